@@ -1,0 +1,1 @@
+"""The mathematics. Nothing here reads a file, prints, or checks user input."""

@@ -1,0 +1,61 @@
+"""Inversions of binomial tails in the error rate, at levels of any depth, rounded upwards."""
+
+import math
+
+from vcexplore.core.series import SUM_DEPTH, descend, log_add
+from vcexplore.core.stirling import log_choose
+
+# Added to the log-odds of each root: over five times the rounding error at 1e10 trials.
+_SAFETY = 2e-10
+
+
+def rate_with_at_most(errors: int, trials: int, log_level: float) -> float:
+    """The q at which Pr{Binomial(trials, q) ≤ errors} falls to the level."""
+    return 1.0 if errors >= trials else _rate(_root(errors, trials, log_level) + _SAFETY)
+
+
+def rate_with_at_least(errors: int, trials: int, log_level: float) -> float:
+    """The q at which Pr{Binomial(trials, q) ≥ errors} rises to the level, for errors ≥ 1."""
+    return 1.0 if errors > trials else _rate(_SAFETY - _root(trials - errors, trials, log_level))
+
+
+def _rate(log_odds: float) -> float:
+    return min(1.0, math.nextafter(math.exp(-log_add(0.0, -log_odds)), 2))
+
+
+def _root(errors: int, trials: int, log_level: float) -> float:
+    """The log-odds of that q. The log-tail is concave in them, so Newton's steps cannot diverge."""
+    log_level = min(log_level, -1e-12)
+    rest = trials - errors
+    log_odds = math.log((errors + 1) / rest) + math.sqrt(-2 * log_level * (1 / (errors + 1) + 1 / rest))
+    previous = math.inf
+    while True:
+        log_tail = _log_at_most(errors, trials, log_odds)
+        log_density = _log_pmf(errors, trials, log_odds) - log_add(0.0, -log_odds) + math.log(rest)
+        step = (log_tail - log_level) * math.exp(log_tail - log_density)
+        log_odds += step
+        if abs(step) < 1e-13 or previous <= abs(step) < 1e-7 * (1 + abs(log_odds)):
+            return log_odds
+        previous = abs(step)
+
+
+def _log_pmf(errors: int, trials: int, log_odds: float) -> float:
+    log_wrong, log_right = -log_add(0.0, -log_odds), -log_add(0.0, log_odds)
+    return log_choose(trials, errors) + errors * log_wrong + (trials - errors) * log_right
+
+
+def _log_at_most(errors: int, trials: int, log_odds: float) -> float:
+    if log_odds > math.log((errors + 1) / (trials - errors)):
+        return _log_sum(errors, trials, log_odds)
+    return math.log1p(-math.exp(_log_sum(trials - errors - 1, trials, -log_odds)))
+
+
+def _log_sum(errors: int, trials: int, log_odds: float) -> float:
+    """The lower tail, for a count below the mode."""
+    if errors == 0:
+        return _log_pmf(0, trials, log_odds)
+    against = math.exp(-log_odds)
+    slope = log_odds - math.log(errors / (trials - errors + 1))
+    variance = errors * (trials - errors) / trials
+    terms = descend(lambda count: against * count / (trials + 1 - count), errors, 0, SUM_DEPTH, slope, variance)
+    return _log_pmf(errors, trials, log_odds) + math.log(terms.sum())

@@ -1,0 +1,174 @@
+"""Closed-form bounds on the true risk of a whole class. E = (ln G(2l) + ln(4/δ))/l."""
+
+import math
+
+from vcexplore.core.bounds.base import HAS_VC_DIM, Condition, Family, Setting
+from vcexplore.core.search import first_true_near
+
+FAMILY = Family("true_risk")
+
+_TEXTBOOK = "Abu-Mostafa, Magdon-Ismail, Lin, Learning From Data"
+_ABOVE_DIMENSION = Condition("more training points than the VC dimension", lambda at: at.train_size > at.vc_dim)
+
+
+def _entropy_rate(at: Setting) -> float:
+    return (at.complexity(2 * at.train_size) + math.log(4)) / at.train_size
+
+
+@FAMILY.declare(
+    "vapnik-additive",
+    sides=1,
+    formula="r + 1/l + √E",
+    origin="Vapnik 1998",
+    about="Vapnik's bound with one margin for every error rate; best when errors are common.",
+)
+def vapnik_additive(at: Setting) -> float:
+    return at.rate + 1 / at.train_size + math.sqrt(_entropy_rate(at))
+
+
+@FAMILY.declare(
+    "vapnik-relative",
+    sides=1,
+    formula="r + 2E(1 + √(1 + r/E))",
+    origin="Vapnik 1998; Cortes, Greenberg, Mohri 2019",
+    about="Vapnik's bound on relative deviations; its margin falls like 1/l when there are no errors.",
+)
+def vapnik_relative(at: Setting) -> float:
+    entropy = _entropy_rate(at)
+    return at.rate + 2 * entropy * (1 + math.sqrt(1 + at.rate / entropy))
+
+
+@FAMILY.declare(
+    "burges",
+    sides=1,
+    formula="r + √((h(ln(2l/h) + 1) + ln(4/δ))/l)",
+    origin="Burges 1998",
+    about="The usual capacity term of structural risk minimisation.",
+    conditions=(
+        HAS_VC_DIM,
+        Condition("a VC dimension of at most 2l", lambda at: 2 * at.train_size >= at.vc_dim),
+    ),
+)
+def burges(at: Setting) -> float:
+    growth = at.vc_dim * (math.log(2 * at.train_size / at.vc_dim) + 1)
+    return at.rate + math.sqrt((growth + math.log(4) - at.delta.log) / at.train_size)
+
+
+@FAMILY.declare(
+    "vc-phi",
+    sides=1,
+    formula="r + √((8/l)(h·ln(l/h) + h + ln(4/δ)))",
+    origin="the φ(h, n, δ) of lecture courses",
+    about="The form most often taught; simple, and loose.",
+    conditions=(HAS_VC_DIM, _ABOVE_DIMENSION),
+)
+def vc_phi(at: Setting) -> float:
+    growth = at.vc_dim * (math.log(at.train_size / at.vc_dim) + 1)
+    return at.rate + math.sqrt(8 * (growth + math.log(4) - at.delta.log) / at.train_size)
+
+
+@FAMILY.declare(
+    "vc-original",
+    sides=2,
+    formula="r + √(8E)",
+    origin=f"Vapnik and Chervonenkis, as in {_TEXTBOOK}",
+    about="The textbook VC bound; the book's numbers use the growth bound 'power'.",
+)
+def vc_original(at: Setting) -> float:
+    return at.rate + math.sqrt(8 * _entropy_rate(at))
+
+
+@FAMILY.declare(
+    "rademacher",
+    sides=1,
+    formula="r + √(2·ln(2l·G(l))/l) + √(2·ln(1/δ)/l) + 1/l",
+    origin=_TEXTBOOK,
+    about="The Rademacher penalty, limited through the growth function.",
+)
+def rademacher(at: Setting) -> float:
+    size = at.train_size
+    penalty = math.sqrt(2 * (math.log(2 * size) + at.capacity.log_count(size)) / size)
+    return at.rate + penalty + math.sqrt(-2 * at.delta.log / size) + 1 / size
+
+
+@FAMILY.declare(
+    "parrondo",
+    sides=2,
+    formula="r + (1 + √(1 + l·ln(6G(2l)/δ)))/l",
+    origin="Parrondo, Van den Broeck 1993",
+    about="A two-sided bound with about a third of the textbook margin.",
+)
+def parrondo(at: Setting) -> float:
+    size = at.train_size
+    return at.rate + (1 + math.sqrt(1 + size * (math.log(6) + at.complexity(2 * size)))) / size
+
+
+@FAMILY.declare(
+    "devroye",
+    sides=2,
+    formula="r + (1 + √(1 + (l−2)·ln(4G(l²)/δ)/2))/(l−2)",
+    origin="Devroye 1982",
+    about="Counts labelings on l² points to gain a better constant; good for large l.",
+    conditions=(Condition("at least 3 training points", lambda at: at.train_size > 2),),
+)
+def devroye(at: Setting) -> float:
+    size = at.train_size - 2
+    return at.rate + (1 + math.sqrt(1 + size * (math.log(4) + at.complexity(at.train_size**2)) / 2)) / size
+
+
+@FAMILY.declare(
+    "blumer",
+    sides=1,
+    formula="(2/l)(log₂G(2l) + log₂(2/δ))",
+    origin="Blumer, Ehrenfeucht, Haussler, Warmuth 1989",
+    about="The PAC bound for a classifier that fits its training set perfectly.",
+    conditions=(Condition("zero training errors", lambda at: at.train_errors == 0),),
+)
+def blumer(at: Setting) -> float:
+    return 2 * (at.complexity(2 * at.train_size) / math.log(2) + 1) / at.train_size
+
+
+def _catoni_cost(at: Setting, copies: int) -> float:
+    growth = at.vc_dim * (1 + math.log((copies + 1) * at.train_size / at.vc_dim))
+    return (1 + 1 / copies) ** 2 * (growth - at.delta.log)
+
+
+def _catoni_copies(at: Setting) -> int:
+    """The whole c with the least A. The limit rises with A whatever the training error."""
+    return first_true_near(lambda copies: _catoni_cost(at, copies + 1) >= _catoni_cost(at, copies), 1, 10**6)
+
+
+@FAMILY.declare(
+    "catoni",
+    sides=1,
+    formula="(r + A/l + √(2Ar(1−r)l + A²)/l)/(1 + 2A/l), A = (1+1/c)²(h·ln(e(c+1)l/h) + ln(1/δ)); "
+    "c is the whole number that gives the least A",
+    origin="Catoni 2004",
+    about="A PAC-Bayesian bound with a ghost sample; as a rule the tightest closed form where it applies.",
+    conditions=(
+        HAS_VC_DIM,
+        _ABOVE_DIMENSION,
+        Condition("a training error of at most 0.5", lambda at: at.rate <= 0.5),
+    ),
+    greatest_limit=0.5,
+    constants=lambda at: {"c": _catoni_copies(at)},
+)
+def catoni(at: Setting) -> float:
+    cost = _catoni_cost(at, _catoni_copies(at)) / at.train_size
+    return (at.rate + cost + math.sqrt(2 * cost * at.rate * (1 - at.rate) + cost * cost)) / (1 + 2 * cost)
+
+
+@FAMILY.declare(
+    "chaining",
+    sides=1,
+    formula="r + 24√(2h/l)(√a + (√π/2)·exp(a)·erfc √a) + √(ln(1/δ)/(2l)), a = (h+1)(2 + ln 2)/(2h)",
+    origin="Lugosi 2002",
+    about="Has no ln l factor, but its constant makes it the loosest at any practical size.",
+    conditions=(HAS_VC_DIM,),
+)
+def chaining(at: Setting) -> float:
+    exponent = (at.vc_dim + 1) * (2 + math.log(2)) / (2 * at.vc_dim)
+    root = math.sqrt(exponent)
+    integral = root + math.sqrt(math.pi) / 2 * math.exp(exponent) * math.erfc(root)
+    confidence = math.sqrt(-at.delta.log / (2 * at.train_size))
+    return at.rate + 24 * math.sqrt(2 * at.vc_dim / at.train_size) * integral + confidence

@@ -1,0 +1,57 @@
+"""Probabilities that may lie far below the smallest float."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from fractions import Fraction
+from functools import cache
+
+Exact = Decimal | Fraction
+
+_WIDE = Context(prec=20, Emax=MAX_EMAX, Emin=MIN_EMIN)
+
+
+def log_of(number: Exact) -> float:
+    """The logarithm of a positive number of any magnitude, to a float's relative precision."""
+    if isinstance(number, Decimal):
+        if 1e-300 < (near := float(number)) < 0.9 or 1.1 < near < 1e300:
+            return math.log(near)
+        return float(number.ln(_WIDE))
+    if 0.5 < number < 2:
+        return math.log1p(number - 1)
+    shift = number.numerator.bit_length() - number.denominator.bit_length()
+    if abs(shift) < 900:
+        return math.log(number)
+    mantissa = (number.numerator << max(0, -shift)) / (number.denominator << max(0, shift))
+    return math.log(mantissa) + shift * math.log(2)
+
+
+@dataclass(frozen=True, slots=True)
+class Level:
+    """A probability as its logarithm, with its exact value on demand for settling ties.
+
+    `exact` gives None when the value is irrational or too long to write out.
+    """
+
+    log: float
+    exact: Callable[[], Fraction | None] = lambda: None
+
+    @classmethod
+    def of(cls, probability: Exact) -> "Level":
+        return cls(log_of(probability), lambda: Fraction(probability))
+
+    def divided(self, log_count: float, count: Callable[[], Fraction | None]) -> "Level":
+        """This level shared among a number of events, given as its logarithm and its exact value."""
+
+        @cache
+        def exact() -> Fraction | None:
+            divisor = count()
+            dividend = None if divisor is None else self.exact()
+            return None if dividend is None or divisor is None else dividend / divisor
+
+        return Level(self.log - log_count, exact) if log_count else self
+
+    def complement(self) -> "Level":
+        exact = self.exact()
+        return Level(math.log(-math.expm1(self.log))) if exact is None else Level.of(1 - exact)

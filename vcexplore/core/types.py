@@ -1,0 +1,26 @@
+"""Names shared by every layer."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+Side = Literal["two", "upper", "lower"]
+SIDES: tuple[Side, ...] = ("two", "upper", "lower")
+
+#: Called with (steps done, steps in all). It may raise `Cancelled`.
+Progress = Callable[[int, int], None]
+
+MAX_POOL_SIZE = 10**9
+MAX_VC_DIM = 10**9
+SMALLEST_LEVEL = Decimal("1e-1000000")
+
+
+def no_progress(done: int, total: int) -> None:
+    """The progress callback of a caller that wants none."""

@@ -1,0 +1,46 @@
+"""The errors that vcexplore raises on purpose."""
+
+import re
+from collections.abc import Callable
+
+_ARGUMENT = re.compile(r"`([a-z0-9_]+)`")
+
+
+class VcexploreError(Exception):
+    """A failure with a message meant for the user.
+
+    Argument names stand in backticks in the message, so that each interface can spell them its own way:
+    ``train_size`` in Python, ``--train-size`` on the command line, a field's label in the explorer.
+    """
+
+    def __str__(self) -> str:
+        return self.spelled(lambda name: name)
+
+    def spelled(self, spell: Callable[[str], str]) -> str:
+        return _ARGUMENT.sub(lambda match: spell(match[1]), self.args[0])
+
+    @property
+    def arguments(self) -> list[str]:
+        """The arguments that the message names, the one most to blame first."""
+        return _ARGUMENT.findall(self.args[0])
+
+
+class InputError(VcexploreError, ValueError):
+    """An argument or an input file is impossible, contradictory, unreadable or over a limit."""
+
+
+class TableError(InputError):
+    """A table file is missing, damaged, foreign or of a newer format."""
+
+
+class Cancelled(VcexploreError):
+    """Raise this from a progress callback to stop the work."""
+
+
+def quoted(value: object) -> str:
+    """A user's value as a message shows it: short and on one line."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a number of over 38 digits"
+    text = str(value)
+    text = text if len(text) <= 40 else text[:37] + "..."
+    return repr(text) if isinstance(value, str) and not re.fullmatch(r"[-+]?[\d.][\w.,%+-]*", text) else text
