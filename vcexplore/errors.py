@@ -33,6 +33,10 @@ class TableError(InputError):
     """A table file is missing, damaged, foreign or of a newer format."""
 
 
+class LearnerError(VcexploreError):
+    """A learner raised while it was being trained."""
+
+
 class Cancelled(VcexploreError):
     """Raise this from a progress callback to stop the work."""
 

@@ -6,17 +6,17 @@ from vcexplore.core.series import SUM_DEPTH, descend, log_add
 from vcexplore.core.stirling import log_choose
 
 # Added to the log-odds of each root: over five times the rounding error at 1e10 trials.
-_SAFETY = 2e-10
+SAFETY = 2e-10
 
 
 def rate_with_at_most(errors: int, trials: int, log_level: float) -> float:
     """The q at which Pr{Binomial(trials, q) ≤ errors} falls to the level."""
-    return 1.0 if errors >= trials else _rate(_root(errors, trials, log_level) + _SAFETY)
+    return 1.0 if errors >= trials else _rate(_root(errors, trials, log_level) + SAFETY)
 
 
 def rate_with_at_least(errors: int, trials: int, log_level: float) -> float:
     """The q at which Pr{Binomial(trials, q) ≥ errors} rises to the level, for errors ≥ 1."""
-    return 1.0 if errors > trials else _rate(_SAFETY - _root(trials - errors, trials, log_level))
+    return 1.0 if errors > trials else _rate(SAFETY - _root(trials - errors, trials, log_level))
 
 
 def _rate(log_odds: float) -> float:

@@ -58,9 +58,7 @@ def _from_window(arms: tuple[Law, ...], level: Level) -> int | None:
         # Terms are in units of the level. The cap only bites at the end of the support, where none follow.
         log_first = min(600.0, law.log_pmf(last) - level.log) if last >= law.least else -math.inf
         matters = log_first > -SUM_DEPTH - 12 or last >= law.mode
-        columns.append(
-            law.terms_down(last, max(0.0, log_first) + SUM_DEPTH) * math.exp(log_first) if matters else ()
-        )
+        columns.append(law.terms_down(last, max(0.0, log_first) + SUM_DEPTH) * math.exp(log_first) if matters else ())
     # Each arm's deviations step by m, so in order of size the two arms alternate.
     terms = np.zeros(len(arms) * max(map(len, columns)) + 1)
     for offset, column in enumerate(columns):

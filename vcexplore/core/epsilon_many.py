@@ -48,9 +48,7 @@ def quantiles(
     exact = np.ones(law_index.size, dtype=np.bool_)
     for cell in np.flatnonzero(~settled):
         law = Law(*laws[:, law_index[cell]].tolist())
-        numerators[cell], exact[cell] = quantile(
-            law, levels[level_index[cell]], "two" if side == "two" else "upper"
-        )
+        numerators[cell], exact[cell] = quantile(law, levels[level_index[cell]], "two" if side == "two" else "upper")
         done += 1
         progress(done, law_index.size)
     return numerators.reshape(shape), exact.reshape(shape)
@@ -83,9 +81,7 @@ def _variance(laws: Ints) -> Floats:
     return variance
 
 
-def _blocks(
-    laws: Ints, law_index: Ints, cells: Ints, log_levels: Floats
-) -> Iterator[tuple[Ints, Ints, Ints, int]]:
+def _blocks(laws: Ints, law_index: Ints, cells: Ints, log_levels: Floats) -> Iterator[tuple[Ints, Ints, Ints, int]]:
     """Group cells by law: (cells, their rows in the block, the block's laws, terms on each side)."""
     if not cells.size:
         return

@@ -75,7 +75,9 @@ def fit_dimension(data: Measurements, scale: float, seed: int, progress: Progres
         "vll": _Problem(lambda size, vc_dim: scale * curves.vll(size, vc_dim), np.ones(used.size), 0.0),
     }
     fits = _least_squares(data, problems, rng, progress) | {"envelope": envelope}
-    drift = _drift(data.sizes[used], data.means[used])
+    # One size shows no slope, so the larger means have to serve.
+    compared = used if used.sum() > 1 else unsaturated
+    drift = _drift(data.sizes[compared], data.means[compared])
     return Fit("drifting" if drift is not None and abs(drift) > MOST_DRIFT else "ok", fits, drift, used)
 
 
@@ -135,7 +137,7 @@ def _least_dimension(data: Measurements, rng: np.random.Generator | None) -> Cur
 
     @cache
     def ceiling(vc_dim: int) -> Floats:
-        return np.array([curves.envelope(size, vc_dim) for size in sizes]) + 1e-12
+        return np.array([curves.envelope(size, vc_dim) + 1e-12 for size in sizes])
 
     def least(means: Floats, share: float) -> int:
         return first_true_near(lambda h: (means <= ceiling(h)).all(axis=1).mean() >= share, 0, 2 * sizes[-1])

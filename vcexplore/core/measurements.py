@@ -6,6 +6,9 @@ import numpy as np
 
 from vcexplore.core.types import Floats, Ints
 
+#: The version of the files that `measure` writes and `fit` reads.
+RUNS_FORMAT = 1
+
 # Up to these many runs of a size, and in all, the runs themselves are resampled. Beyond, a mean is normal.
 _MOST_RESAMPLED_RUNS = 400
 _MOST_RESAMPLED_ROWS = 50_000
@@ -26,7 +29,10 @@ class Measurements:
         cls, sizes: Ints, deviations: Floats, runs: Ints | None = None, sds: Floats | None = None
     ) -> "Measurements":
         """Pool rows of the same size. A row is one run, or the mean of `runs` with the spread `sds`."""
-        weights = np.ones(sizes.size) if runs is None else runs.astype(np.float64)
+        # Sorted, so that not even the rounding depends on the order in which the runs finished.
+        order = np.lexsort((deviations, sizes))
+        sizes, deviations, sds = sizes[order], deviations[order], None if sds is None else sds[order]
+        weights = np.ones(sizes.size) if runs is None else runs[order].astype(np.float64)
         distinct, group = np.unique(sizes, return_inverse=True)
         totals = np.bincount(group, weights)
         means = np.bincount(group, weights * deviations) / totals
@@ -34,8 +40,7 @@ class Measurements:
         squares = np.bincount(group, within + weights * (deviations - means[group]) ** 2)
         spread = np.sqrt(squares / np.where(totals > 1, totals - 1, np.nan))
         keep = sizes.size <= _MOST_RESAMPLED_ROWS and bool((weights == 1).all())
-        values = deviations[np.lexsort((deviations, group))] if keep else None
-        return cls(distinct, means, totals.astype(np.int64), spread, values)
+        return cls(distinct, means, totals.astype(np.int64), spread, deviations if keep else None)
 
     def standard_errors(self) -> Floats:
         """Of each mean. A size with no spread of its own borrows the others', which falls like 1/√l."""

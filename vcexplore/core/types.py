@@ -14,7 +14,7 @@ Bools = NDArray[np.bool_]
 Side = Literal["two", "upper", "lower"]
 SIDES: tuple[Side, ...] = ("two", "upper", "lower")
 
-#: Called with (steps done, steps in all). It may raise `Cancelled`.
+#: Called with (steps done, steps in all), or with (0, 0) when there is no news. It may raise `Cancelled`.
 Progress = Callable[[int, int], None]
 
 MAX_POOL_SIZE = 10**9

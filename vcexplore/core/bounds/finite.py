@@ -2,7 +2,7 @@
 
 import math
 
-from vcexplore.core.binomial import rate_with_at_most
+from vcexplore.core.binomial import SAFETY, rate_with_at_most
 from vcexplore.core.bounds.base import Condition, Family, Setting
 
 FAMILY = Family("true_risk")
@@ -41,7 +41,8 @@ def kl_chernoff(at: Setting) -> float:
     while high - low > 1e-14 * high and high > 1e-300:
         middle = (low + high) / 2
         low, high = (middle, high) if divergence(middle) <= allowed else (low, middle)
-    return min(1.0, high * (1 + 1e-14))
+    # At k = 0 this is the exact binomial limit, so it must be rounded up at least as far as that is.
+    return min(1.0, high * (1 + 2 * SAFETY))
 
 
 @FAMILY.declare(

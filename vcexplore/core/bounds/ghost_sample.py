@@ -1,8 +1,5 @@
 """Bounds on the true risk that invert the hypergeometric tail against a ghost sample of g points."""
 
-import math
-from fractions import Fraction
-
 from vcexplore.core.binomial import rate_with_at_least
 from vcexplore.core.bounds.base import Family, Setting
 from vcexplore.core.interval import most_test_errors
@@ -49,5 +46,5 @@ def hti_quantile(at: Setting) -> float:
 )
 def hti(at: Setting) -> float:
     ghost_size = _mean_ghost_size(at)
-    level = at.capacity.share(at.delta, at.train_size + ghost_size).divided(math.log(4), lambda: Fraction(4))
+    level = at.capacity.share(at.delta, at.train_size + ghost_size).among(4)
     return max(1, most_test_errors(at.train_size, ghost_size, at.train_errors, Judge(level))) / ghost_size

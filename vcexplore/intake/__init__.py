@@ -1,0 +1,1 @@
+"""One reader for typed, pasted and saved text."""

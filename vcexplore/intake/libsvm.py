@@ -1,0 +1,56 @@
+"""LIBSVM's sparse text format: `label index:value index:value …`."""
+
+import io
+import math
+import re
+
+import numpy as np
+
+from vcexplore.core.dataset import MAX_DATA_CELLS
+from vcexplore.core.types import Floats
+from vcexplore.errors import InputError, quoted
+from vcexplore.intake.text import Text
+
+_ROW = re.compile(
+    r"^[ \t]*[^\s,;#]+[ \t]+(?:qid:\d+[ \t]+)?\d+:[-+.\d][^\s:]*(?:[ \t]+\d+:\S+)*[ \t]*(?:#.*)?\r?$", re.M
+)
+
+
+def is_libsvm(text: Text) -> bool:
+    """Two such rows, since one title line such as `Saved 10:30` has the same shape."""
+    return len(_ROW.findall(text.content, 0, 1_000_000)) > 1
+
+
+def read_libsvm(text: Text) -> tuple[Floats, list[str]]:
+    """Column i holds index i. Files may count from 0 or from 1, so column 0 is dropped only if none uses it."""
+    labels: list[str] = []
+    rows, columns, values = [], [], []
+    for line_number, line in enumerate(io.StringIO(text.content.lstrip("\ufeff"), newline=None), start=1):
+        label, *pairs = line.partition("#")[0].split() or [""]
+        seen = set()
+        for place, pair in enumerate(pairs, start=2):
+            index, _, value = pair.partition(":")
+            if index == "qid":
+                continue
+            try:
+                if ":" in label or not index.isdigit() or int(index) in seen or not math.isfinite(float(value)):
+                    raise ValueError
+            except ValueError:
+                where = f"{text.name}, line {line_number}, column {place}"
+                raise InputError(
+                    f"{where}: expected a label and then index:value, each index once, not {quoted(pair)}"
+                ) from None
+            seen.add(int(index))
+            rows.append(len(labels))
+            columns.append(int(index))
+            values.append(float(value))
+        labels += [label] * bool(label)
+    first = min(1, *columns)
+    width = max(columns) + 1 - first
+    if len(labels) * width > MAX_DATA_CELLS:
+        raise InputError(
+            f"{text.name} has {len(labels):,} rows of {width:,} features; the most is {MAX_DATA_CELLS:,} values"
+        )
+    features = np.zeros((len(labels), width))
+    features[rows, np.array(columns) - first] = values
+    return features, labels
