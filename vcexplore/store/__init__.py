@@ -1,0 +1,1 @@
+"""What vcexplore writes to disk and reads back."""

@@ -1,0 +1,92 @@
+"""Compute a grid and write it as an HDF5 table."""
+
+import json
+from contextlib import closing
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+from vcexplore.core.bounds import BOUNDS
+from vcexplore.core.types import Progress, no_progress
+from vcexplore.parallel import on_cores
+from vcexplore.store.cells import compute_slab, slabs
+from vcexplore.store.files import replacing
+from vcexplore.store.grid import Axes, Grid
+from vcexplore.store.layout import FORMAT_NAME, FORMAT_VERSION, VARIABLES, axis_array
+
+# The title by which netCDF knows a dimension that has no values of its own.
+_BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable."
+
+
+def build_table(grid: Grid, path: Path, jobs: int | None = None, progress: Progress = no_progress) -> None:
+    """The same grid and engine give the same bytes, so a table in version control changes only with its content."""
+    tasks = slabs(grid)
+    with (
+        replacing(path) as temporary,
+        h5py.File(temporary, "w", track_order=True, libver=("v110", "v110"), locking=False) as file,
+        closing(on_cores(partial(compute_slab, grid), tasks, jobs)) as answers,
+    ):
+        variables = _lay_out(file, grid)
+        waiting, written = {}, 0
+        progress(0, len(tasks))
+        for done, (slab, parts) in enumerate(answers, start=1):
+            waiting[slab] = parts
+            while written < len(tasks) and tasks[written] in waiting:
+                for name, values in waiting.pop(tasks[written]).items():
+                    variables[name][tasks[written][1:]] = values.astype(VARIABLES[name].dtype)
+                written += 1
+            progress(done, len(tasks))
+
+
+def _lay_out(file: h5py.File, grid: Grid) -> dict[str, h5py.Dataset]:
+    revisions = {bound.id: bound.revision for bound in BOUNDS.values()} if grid.surfaces else {}
+    # Fixed-length text lies in the object header, which HDF5 checksums; variable-length text does not.
+    file.attrs["format"] = np.bytes_(FORMAT_NAME)
+    file.attrs["format_version"] = FORMAT_VERSION
+    file.attrs["grid"] = np.bytes_(grid.to_toml())
+    file.attrs["bound_revisions"] = np.bytes_(json.dumps(revisions))
+
+    axes = grid.epsilon | grid.surfaces | ({"bound": tuple(revisions)} if revisions else {})
+    _write_axes(file, axes)
+
+    variables = {}
+    for name, variable in VARIABLES.items():
+        if variable.axes[0] not in axes:
+            continue
+        shape = tuple(len(axes[axis]) for axis in variable.axes)
+        variables[name] = dataset = file.create_dataset(
+            name,
+            shape,
+            variable.dtype,
+            chunks=(1, 1, *shape[2:]),
+            compression="gzip",
+            compression_opts=6,
+            shuffle=name == "numerator",
+            fletcher32=True,
+            track_times=False,
+        )
+        dataset.attrs["long_name"] = np.bytes_(variable.meaning)
+        for dimension, axis in zip(dataset.dims, variable.axes, strict=True):
+            dimension.attach_scale(file[axis])
+    return variables
+
+
+def _write_axes(file: h5py.File, axes: Axes) -> None:
+    """Text axes are netCDF character arrays: the one form of text that has checksums and that xarray decodes."""
+    numbers = count()
+
+    def dimension(name: str, data: np.ndarray, title: str) -> h5py.Dataset:
+        dataset = file.create_dataset(name, data=data, fletcher32=True, track_times=False)
+        dataset.make_scale(title)
+        dataset.attrs["_Netcdf4Dimid"] = np.int32(next(numbers))
+        return dataset
+
+    for name, values in axes.items():
+        axis = dimension(name, axis_array(values), name)
+        if axis.ndim == 2:
+            letters = dimension(f"{name}_letter", np.arange(axis.shape[1]), _BARE_DIMENSION)
+            axis.attrs["_Netcdf4Coordinates"] = [scale.attrs["_Netcdf4Dimid"] for scale in (axis, letters)]
+            axis.attrs["_Encoding"] = np.bytes_("utf-8")

@@ -1,0 +1,62 @@
+"""What each cell of a table means. Building and verifying both compute cells through this module."""
+
+from decimal import Decimal
+
+import numpy as np
+
+from vcexplore.core.bounds import BOUNDS, Setting
+from vcexplore.core.capacity import Capacity
+from vcexplore.core.epsilon import count_at_least, nearest_count
+from vcexplore.core.epsilon_many import quantiles
+from vcexplore.core.hypergeometric import Law
+from vcexplore.core.level import Level
+from vcexplore.core.types import Floats
+from vcexplore.store.grid import Axes, Grid
+
+#: A section of the grid, and positions on its first two axes.
+Slab = tuple[str, int, int]
+
+
+def law_of(pool_size: int, train_share: Decimal, mu: Decimal) -> Law:
+    return Law(pool_size, nearest_count(train_share, pool_size), nearest_count(mu, pool_size))
+
+
+def setting_of(train_size: int, vc_dim: int, train_error_rate: Decimal, delta: Decimal) -> Setting:
+    """n = l, Sauer's growth bound and default ghost sizes. A dimension of 0 is one fixed classifier."""
+    train_errors = count_at_least(train_error_rate, train_size)
+    return Setting(train_size, train_size, train_errors, Capacity(vc_dim or None), Level.of(delta))
+
+
+def slabs(grid: Grid) -> list[Slab]:
+    return [
+        (section, first, second)
+        for section, axes in (("epsilon", grid.epsilon), ("surfaces", grid.surfaces))
+        if axes
+        for first, second in np.ndindex(*[len(values) for values in axes.values()][:2])
+    ]
+
+
+def compute_slab(grid: Grid, slab: Slab) -> tuple[Slab, dict[str, np.ndarray]]:
+    """The slab, and its part of each variable."""
+    section, first, second = slab
+    if section == "epsilon":
+        return slab, _epsilon_slab(grid.epsilon, first, second)
+    return slab, {"limit": _limit_slab(grid.surfaces, first, second)}
+
+
+def _epsilon_slab(axes: Axes, pool_at: int, share_at: int) -> dict[str, np.ndarray]:
+    laws = np.array([law_of(axes["pool_size"][pool_at], axes["train_share"][share_at], mu) for mu in axes["mu"]])
+    levels = [Level.of(eta) for eta in axes["eta"]]
+    pool, train, errors = laws.T[:, :, None]
+    sides = [quantiles(pool, train, errors, levels, np.arange(len(levels)), side) for side in axes["side"]]
+    numerator, exact = (np.stack(parts, axis=-1) for parts in zip(*sides, strict=True))
+    return {"epsilon": numerator / (train * (pool - train))[0], "numerator": numerator, "exact": exact}
+
+
+def _limit_slab(axes: Axes, size_at: int, dimension_at: int) -> Floats:
+    train_size, vc_dim = axes["train_size"][size_at], axes["vc_dim"][dimension_at]
+    settings = [
+        [setting_of(train_size, vc_dim, rate, delta) for delta in axes["delta"]] for rate in axes["train_error_rate"]
+    ]
+    limits = [[[bound.limit(setting) for bound in BOUNDS.values()] for setting in row] for row in settings]
+    return np.array(limits, dtype=np.float64)

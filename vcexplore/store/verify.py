@@ -1,0 +1,85 @@
+"""Check a table: every checksum, and a sample of its cells against the engine."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from vcexplore.core.bounds import BOUNDS
+from vcexplore.core.epsilon import nearest_count, quantile
+from vcexplore.core.level import Level
+from vcexplore.core.types import Progress, no_progress
+from vcexplore.errors import VcexploreError
+from vcexplore.store.cells import law_of, setting_of, slabs
+from vcexplore.store.layout import axis_array
+from vcexplore.store.table import Table
+
+# Limits are floats, and maths libraries differ in their last digits.
+_LIMIT_TOLERANCE = 1e-10
+
+
+class WrongTable(VcexploreError):
+    """The file reads well, but holds a value that the engine does not give."""
+
+
+class Verified(NamedTuple):
+    cells_read: int
+    cells_recomputed: int
+
+
+def verify_table(table: Table, sample: int, seed: int, progress: Progress = no_progress) -> Verified:
+    """Reads every cell, and recomputes at least `sample` of them, spread evenly over the slabs."""
+    for name, values in table.axes.items():
+        if not np.array_equal(table.read(name), axis_array(values)):
+            raise _wrong(table, f"its axis {name} differs from its grid")
+    rng = np.random.default_rng(seed)
+    parts = slabs(table.grid)
+    per_slab = math.ceil(sample / len(parts))
+    read = recomputed = 0
+    for done, (section, first, second) in enumerate(parts):
+        progress(done, len(parts))
+        stored = table.read("numerator" if section == "epsilon" else "limit", (first, second))
+        if section == "epsilon":
+            _check_ratios(table, first, second, stored)
+        for flat in rng.choice(stored.size, min(per_slab, stored.size), replace=False):
+            within = tuple(map(int, np.unravel_index(flat, stored.shape)))
+            check = _check_numerator if section == "epsilon" else _check_limit
+            recomputed += check(table, (first, second, *within), stored[within].item())
+        read += stored.size
+    return Verified(read, recomputed)
+
+
+def _check_ratios(table: Table, pool_at: int, share_at: int, numerators: np.ndarray) -> None:
+    table.read("exact", (pool_at, share_at))
+    pool = table.axes["pool_size"][pool_at]
+    train = nearest_count(table.axes["train_share"][share_at], pool)
+    if not np.array_equal(table.read("epsilon", (pool_at, share_at)), numerators / (train * (pool - train))):
+        raise _wrong(table, f"epsilon is not numerator/(l·n) at m = {pool}, l = {train}")
+
+
+def _check_numerator(table: Table, cell: tuple[int, ...], stored: int) -> bool:
+    pool, share, mu, eta, side = (axis[at] for axis, at in zip(table.grid.epsilon.values(), cell, strict=True))
+    computed = quantile(law_of(pool, share, mu), Level.of(eta), side).numerator
+    if computed != stored:
+        where = f"m = {pool}, share {share}, μ = {mu}, η = {eta}, side {side}"
+        raise _wrong(table, f"at {where} it holds the numerator {stored}, but the engine gives {computed}")
+    return True
+
+
+def _check_limit(table: Table, cell: tuple[int, ...], stored: float) -> bool:
+    """False for a bound that has been revised since: its stored values are never used."""
+    bound_id = table.axes["bound"][cell[-1]]
+    if not table.is_current(bound_id):
+        return False
+    size, vc_dim, rate, delta = (axis[at] for axis, at in zip(table.grid.surfaces.values(), cell, strict=False))
+    computed = BOUNDS[bound_id].limit(setting_of(size, vc_dim, rate, delta))
+    if not (math.isnan(stored) if computed is None else math.isclose(stored, computed, rel_tol=_LIMIT_TOLERANCE)):
+        where = f"l = {size}, h = {vc_dim}, r = {rate}, δ = {delta}"
+        raise _wrong(table, f"for {bound_id} at {where} it holds {stored}, but the engine gives {computed}")
+    return True
+
+
+def _wrong(table: Table, problem: str) -> WrongTable:
+    return WrongTable(
+        f"the table {table.path} is wrong: {problem}; build a new one with: vcexplore tables build --out FILE"
+    )
