@@ -1,0 +1,118 @@
+"""Card Δ: the distinct error vectors that a learner reaches over the splits of a pool."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import closing
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from vcexplore.core.epsilon_many import quantiles
+from vcexplore.core.level import Level
+from vcexplore.core.types import Ints, Progress, Side
+from vcexplore.learning.examples import Experiment
+from vcexplore.learning.splits import Pool, packed
+from vcexplore.learning.workers import Run
+
+Training = Literal["flip", "ordinary"]
+TRAININGS: tuple[Training, ...] = ("flip", "ordinary")
+
+_POOL_STREAM = 1
+# Beyond this many (split, vector) pairs, the union is measured on a random subset of the splits.
+_MOST_PAIRS = 400_000_000
+_PAIRS_PER_STEP = 1_000_000
+
+
+class Count(NamedTuple):
+    pool: Pool
+    card: int
+    #: Good–Turing: the share of splits whose vector was not seen. 0 if every split was tried.
+    unseen: float
+    #: The share of splits on which some vector exceeds its ε: at level η, and at level δ/Card.
+    exceeded: tuple[float, ...]
+    #: Whether that share is over every split.
+    exceeded_exactly: bool
+
+
+def count_pools(
+    pools: Sequence[Pool],
+    training: Training,
+    eta: Level,
+    delta: Level,
+    side: Side,
+    run: Run,
+    progress: Progress,
+) -> list[Count]:
+    tasks = [(pool, block, training) for pool in pools for block in pool.blocks]
+    total = len(tasks) + len(pools)
+    found: dict[Pool, list[tuple[np.ndarray, Ints]]] = defaultdict(list)
+    progress(0, total)
+    with closing(run(error_vectors, tasks)) as answers:
+        for done, (pool, vectors, times) in enumerate(answers, start=1):
+            found[pool].append((vectors, times))
+            progress(done, total)
+
+    checks, unseen = [], {}
+    for pool, parts in found.items():
+        vectors, times = _distinct(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+        unseen[pool] = 0.0 if pool.exhaustive else int((times == 1).sum()) / pool.splits
+        checks.append((pool, vectors, _safe_counts(pool, [eta, delta.among(len(vectors))], side)))
+    counts = []
+    with closing(run(exceedances, checks)) as answers:
+        for pool, card, shares, exactly in answers:
+            counts.append(Count(pool, card, unseen[pool], shares, exactly))
+            progress(len(tasks) + len(counts), total)
+    return sorted(counts)
+
+
+def pool_examples(experiment: Experiment, pool: Pool) -> tuple[np.ndarray, np.ndarray]:
+    return experiment.source.draw(pool.size, experiment.rng(pool.size, pool.number, _POOL_STREAM))
+
+
+def error_vectors(experiment: Experiment, task: tuple[Pool, int, Training]) -> tuple[Pool, np.ndarray, Ints]:
+    """One block's distinct vectors, packed, and how often each arose."""
+    pool, block, training = task
+    points, labels = pool_examples(experiment, pool)
+    trained = pool.training_sets(experiment, block)
+    taught, seen = (
+        (labels ^ ~trained, None) if training == "flip" else (np.broadcast_to(labels, trained.shape), trained)
+    )
+    predicted = experiment.predictions(points, taught, seen, experiment.seed, f"pool size {pool.size}")
+    return pool, *_distinct(packed(predicted != labels), np.ones(len(trained), dtype=np.int64))
+
+
+def _distinct(vectors: np.ndarray, times: Ints) -> tuple[np.ndarray, Ints]:
+    words = vectors.shape[1]
+    keys = vectors[:, 0] if words == 1 else np.ascontiguousarray(vectors).view(f"V{8 * words}")[:, 0]
+    distinct, group = np.unique(keys, return_inverse=True)
+    return distinct.view(np.uint64).reshape(-1, words), np.bincount(group, times).astype(np.int64)
+
+
+def _safe_counts(pool: Pool, levels: list[Level], side: Side) -> Ints:
+    """levels × 2 × (m+1): for each count of pool errors, the least and most training errors with D ≤ ε."""
+    errors = np.arange(pool.size + 1)
+    sizes = np.array(pool.size), np.array(pool.train_size)
+    numerators, _ = quantiles(*sizes, errors, levels, np.arange(len(levels))[:, None], side)
+    centre = errors * pool.train_size
+    least = np.zeros_like(numerators) if side == "lower" else -((numerators - centre) // pool.size)
+    most = np.full_like(numerators, pool.size) if side == "upper" else (centre + numerators) // pool.size
+    return np.stack([least, most], axis=1)
+
+
+def exceedances(
+    experiment: Experiment, task: tuple[Pool, np.ndarray, Ints]
+) -> tuple[Pool, int, tuple[float, ...], bool]:
+    """The share of splits on which any of the vectors exceeds its ε, at each level."""
+    pool, vectors, safe = task
+    limits = safe[:, :, np.bitwise_count(vectors).sum(axis=1)].astype(np.int16)
+    splits = np.concatenate([packed(pool.training_sets(experiment, block)) for block in pool.blocks])
+    affordable = max(1000, _MOST_PAIRS // vectors.size)
+    exactly = pool.exhaustive and len(splits) <= affordable
+    if len(splits) > affordable:
+        splits = experiment.rng(pool.size, pool.number).choice(splits, affordable, replace=False)
+    exceeded = np.zeros(len(limits), dtype=np.int64)
+    step = max(1, _PAIRS_PER_STEP // vectors.size)
+    for start in range(0, len(splits), step):
+        errors = np.bitwise_count(splits[start : start + step, None] & vectors).sum(axis=2, dtype=np.int16)
+        exceeded += [((errors < least) | (errors > most)).any(axis=1).sum() for least, most in limits]
+    return pool, len(vectors), tuple((exceeded / len(splits)).tolist()), exactly

@@ -1,0 +1,95 @@
+"""The kernels that `select` chooses among, and whether their matrices fit in memory."""
+
+import math
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from vcexplore.core.types import Floats
+from vcexplore.errors import InputError
+
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_USABLE_SHARE = 0.7
+_ROWS_PER_STEP = 64
+
+
+class Polynomial(NamedTuple):
+    """(x·y/d + coef0)^degree."""
+
+    degree: int
+    coef0: float
+
+    @property
+    def name(self) -> str:
+        return str(self.degree)
+
+    def dimension(self, inputs: int) -> float:
+        """Of the feature space, less the constant feature, which the bias already is."""
+        if self.coef0:
+            return math.comb(inputs + self.degree, self.degree) - 1
+        return math.comb(inputs + self.degree - 1, self.degree)
+
+    def matrix(self, first: Floats, second: Floats) -> Floats:
+        kernel: Floats = (first / first.shape[1]) @ second.T
+        with np.errstate(over="ignore", invalid="ignore"):
+            for start in range(0, len(kernel), _ROWS_PER_STEP):
+                rows = kernel[start : start + _ROWS_PER_STEP]
+                rows += self.coef0
+                base = rows.copy()
+                # Repeated products are many times quicker than NumPy's general power.
+                for _ in range(self.degree - 1):
+                    rows *= base
+                if not np.abs(rows).max() < 1e250:
+                    raise InputError(
+                        f"`degrees`: degree {self.degree} overflows on these features; scale them to about ±1"
+                    )
+        return kernel
+
+
+class Radial(NamedTuple):
+    """exp(−γ·|x − y|²)."""
+
+    gamma: float
+
+    @property
+    def name(self) -> str:
+        return f"rbf {self.gamma:g}"
+
+    def dimension(self, inputs: int) -> float:
+        return math.inf
+
+    def matrix(self, first: Floats, second: Floats) -> Floats:
+        centre = second.mean(axis=0)
+        first, second = first - centre, second - centre
+        kernel: Floats = (2 * first) @ second.T
+        kernel -= (first**2).sum(axis=1)[:, None]
+        kernel -= (second**2).sum(axis=1)
+        np.minimum(kernel, 0.0, out=kernel)
+        kernel *= self.gamma
+        np.exp(kernel, out=kernel)
+        return kernel
+
+
+Kernel = Polynomial | Radial
+
+
+def available_bytes() -> int:
+    import psutil
+
+    available = int(psutil.virtual_memory().available)
+    for limit in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):
+            available = min(available, int(Path(limit).read_text()))
+    return available
+
+
+def check_memory(rows: int, name: str) -> None:
+    """One matrix is held at a time."""
+    usable = _USABLE_SHARE * available_bytes()
+    if 8 * rows**2 > usable:
+        raise InputError(
+            f"`data` {name} has {rows:,} rows, whose kernel matrix needs {8 * rows**2 / 1e9:,.1f} GB; "
+            f"the {usable / 1e9:,.1f} GB that can be spared hold at most {math.isqrt(int(usable) // 8):,} rows"
+        )

@@ -1,0 +1,65 @@
+"""Least squares and ridge regression on labels ±1, classifying by the sign."""
+
+import numpy as np
+
+from vcexplore.core.types import Bools, Floats
+from vcexplore.learning.learner import Learner
+
+# Directions with less than this share of the largest variance are rounding noise.
+_RANK_CUT = 1e-12
+# Keeps a training set that does not span the inputs solvable, at its least-norm solution.
+_JITTER = 1e-11
+# A fit this near to 0 is a tie, which goes to the negative class on every machine.
+_TIE = 1e-8
+
+
+class LeastSquares(Learner):
+    """Minimises Σ(w·x + b − y)² + α|w|²."""
+
+    def __init__(self, alpha: float = 0.0) -> None:
+        self.alpha = alpha
+        self.name = f"ridge alpha={alpha!r}" if alpha else "least-squares"
+
+    def vc_dim(self, inputs: int) -> int:
+        return inputs + 1
+
+    def predictions(self, points: Floats, labels: Bools, trained: Bools | None, seed: int) -> Bools:
+        targets = np.where(labels, 1.0, -1.0)
+        centred = points - points.mean(axis=0)
+        seen = len(points) if trained is None else int(trained[0].sum())
+        # Where the solution is unique it does not depend on the inputs' scales, and equal scales are safest.
+        scale_free = not self.alpha and (trained is None or seen > points.shape[1])
+        if scale_free:
+            spreads = np.sqrt(np.einsum("ij,ij->j", centred, centred))
+            centred /= np.where(np.ptp(points, axis=0) > 0, spreads, np.inf)
+        scores, variances = _principal_scores(centred)
+        if trained is None:
+            fitted = (targets @ scores / (variances + self.alpha)) @ scores.T + targets.mean(axis=1, keepdims=True)
+        elif scale_free:
+            fitted = _fit_subsets(scores / np.sqrt(variances), targets, trained, _JITTER)
+        else:
+            fitted = _fit_subsets(scores, targets, trained, self.alpha + _JITTER * variances.max(initial=0.0))
+        return np.asarray(fitted > _TIE)
+
+
+def _principal_scores(centred: Floats) -> tuple[Floats, Floats]:
+    """The points on their principal axes, which changes no length, and each axis's sum of squares."""
+    tall = centred.shape[0] > centred.shape[1]
+    variances, axes = np.linalg.eigh(centred.T @ centred if tall else centred @ centred.T)
+    kept = variances > _RANK_CUT * variances[-1]
+    variances, axes = variances[kept], axes[:, kept]
+    return centred @ axes if tall else axes * np.sqrt(variances), variances
+
+
+def _fit_subsets(scores: Floats, targets: Floats, trained: Bools, penalty: float) -> Floats:
+    design = np.hstack([scores, np.ones((len(scores), 1))])
+    width = design.shape[1]
+    products = (design[:, :, None] * design[:, None, :]).reshape(len(design), -1)
+    fitted = np.empty(targets.shape)
+    step = max(1, 2_000_000 // width**2)
+    for start in range(0, len(targets), step):
+        weights = trained[start : start + step].astype(np.float64)
+        grams = (weights @ products).reshape(-1, width, width) + np.diag([penalty] * (width - 1) + [0.0])
+        moments = (weights * targets[start : start + step]) @ design
+        fitted[start : start + step] = np.linalg.solve(grams, moments[:, :, None])[:, :, 0] @ design.T
+    return fitted

@@ -1,0 +1,97 @@
+"""Where an experiment's tasks run: on the local cores through joblib, or on a Dask cluster."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from vcexplore.core.types import Progress
+from vcexplore.errors import InputError, VcexploreError, quoted
+from vcexplore.learning.examples import Experiment
+from vcexplore.parallel import on_cores
+
+Work = Callable[[Experiment, Any], Any]
+#: Gives the answers of work(experiment, task) as they finish, in any order.
+Run = Callable[[Work, Sequence[Any]], Generator[Any, None, None]]
+
+_CONNECT_SECONDS = 10
+_POLL_SECONDS = 0.2
+
+
+@contextmanager
+def workers(experiment: Experiment, jobs: int | None, scheduler: str | None, progress: Progress) -> Iterator[Run]:
+    """While a cluster is silent, `progress` is called with (0, 0) now and then, so that it can cancel the wait."""
+    if scheduler is None:
+        threads = experiment.learner.vectorised
+        with threadpool_limits(1):
+            yield lambda work, tasks: on_cores(partial(work, experiment), tasks, jobs, threads=threads)
+        return
+    with closing(_connect(scheduler)) as client:
+        # A task, not scattered data: the scheduler can run it again if the worker that holds it is lost.
+        shared = client.submit(_unwrap, _Sealed(experiment), pure=False)
+        yield lambda work, tasks: _on_cluster(client, work, shared, tasks, progress)
+
+
+class _Sealed:
+    """Hides a value from Dask, which would look inside tuples and data classes for tasks."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+def _unwrap(sealed: _Sealed) -> Any:
+    return sealed.value
+
+
+def _do(work: Work, experiment: Experiment, task: _Sealed) -> Any:
+    return work(experiment, task.value)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise VcexploreError(
+            '`scheduler` needs Dask: install the extra "cluster", or run: pip install distributed'
+        ) from None
+    if not address.strip():
+        raise InputError("`scheduler` must be an address such as tcp://127.0.0.1:8786, not empty")
+    try:
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except ValueError as error:
+        raise InputError(
+            f"`scheduler` must be an address such as tcp://127.0.0.1:8786, not {quoted(address)}: {error}"
+        ) from None
+    except OSError:
+        raise VcexploreError(f"no Dask scheduler answers at `scheduler` {address}") from None
+
+
+def _on_cluster(
+    client: Any, work: Work, experiment: Any, tasks: Sequence[Any], progress: Progress
+) -> Generator[Any, None, None]:
+    from concurrent.futures import CancelledError
+    from queue import Empty, SimpleQueue
+
+    from distributed import KilledWorker
+
+    finished: SimpleQueue[Any] = SimpleQueue()
+    futures = [client.submit(_do, work, experiment, _Sealed(task), pure=False) for task in tasks]
+    for future in futures:
+        future.add_done_callback(finished.put)
+    remaining = len(futures)
+    try:
+        while remaining:
+            try:
+                future = finished.get(timeout=_POLL_SECONDS)
+            except Empty:
+                progress(0, 0)
+                continue
+            remaining -= 1
+            yield future.result()
+    except (CancelledError, KilledWorker, OSError) as error:
+        raise VcexploreError(f"the cluster gave up: {error}; finished runs are kept if `out` was given") from error
+    finally:
+        for future in futures:
+            future.release()
