@@ -1,0 +1,84 @@
+"""The entry point: from arguments to an exit code."""
+
+import io
+import os
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+from types import FrameType
+
+from vcexplore.cli.parser import build_parser
+from vcexplore.errors import InputError, VcexploreError
+from vcexplore.report.glossary import TERMS, flag_of
+
+BAD_INPUT, FAILURE, INTERRUPTED, CLOSED_PIPE = 2, 1, 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    _use_utf8()
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, _terminate)
+    try:
+        try:
+            return _run(argv)
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Otherwise Python complains again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return CLOSED_PIPE
+    except VcexploreError as error:
+        _complain(error.spelled(_as_flag))
+        return BAD_INPUT if isinstance(error, InputError) else FAILURE
+    except Exception as error:
+        if os.environ.get("VCEXPLORE_DEBUG"):
+            raise
+        hint = "" if isinstance(error, OSError | MemoryError) else " (VCEXPLORE_DEBUG=1 shows where)"
+        _complain(f"{type(error).__name__}: {error}{hint}")
+        return FAILURE
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    parser = build_parser()
+    given = vars(parser.parse_args(argv))
+    if "shell" in given:
+        import shtab
+
+        print(shtab.complete(parser, given["shell"]))
+        return 0
+    command = given.pop("command", None)
+    if command is not None and "tables" in given and "tables" not in command.flags and "explore" not in given:
+        raise InputError(f"`tables` has no effect on {command.name}, which reads no table")
+    if command is None or "explore" in given:
+        from vcexplore.cli.explore import explore
+
+        return explore(command, given)
+    from vcexplore.cli.answer import answer
+
+    answer(command, given)
+    return 0
+
+
+def _as_flag(name: str) -> str:
+    return "FILE" if name == "file" else flag_of(name) if name in TERMS else name
+
+
+def _complain(message: str) -> None:
+    from vcexplore.report.console import printable
+
+    print(f"vcexplore: error: {printable(message)}", file=sys.stderr)
+
+
+def _terminate(number: int, frame: FrameType | None) -> None:
+    """Unwind, so that temporary files are removed and workers ended."""
+    raise SystemExit(128 + number)
+
+
+def _use_utf8() -> None:
+    """Greek letters and borders do not exist in Latin-1 or ASCII."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

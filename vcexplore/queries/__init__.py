@@ -1,0 +1,1 @@
+"""One function for each question a user can ask. Arguments are checked here, whichever interface gave them."""

@@ -1,0 +1,74 @@
+"""The question `epsilon`."""
+
+from typing import overload
+
+from vcexplore.core.types import Progress, no_progress
+from vcexplore.intake.text import PathLike
+from vcexplore.queries.batch import BatchResult, epsilon_batch
+from vcexplore.queries.epsilon_values import EpsilonResult, Numbers, epsilon_of
+
+
+@overload
+def epsilon(
+    *,
+    train_size: Numbers | None = ...,
+    test_size: Numbers | None = ...,
+    pool_size: Numbers | None = ...,
+    mu: Numbers | None = ...,
+    pool_errors: Numbers | None = ...,
+    eta: Numbers = ...,
+    side: str = ...,
+    batch: None = ...,
+    tables: PathLike | None = ...,
+    progress: Progress = ...,
+) -> EpsilonResult: ...
+
+
+@overload
+def epsilon(
+    *,
+    train_size: Numbers | None = ...,
+    test_size: Numbers | None = ...,
+    pool_size: Numbers | None = ...,
+    mu: Numbers | None = ...,
+    pool_errors: Numbers | None = ...,
+    eta: Numbers = ...,
+    side: str = ...,
+    batch: PathLike,
+    tables: PathLike | None = ...,
+    progress: Progress = ...,
+) -> BatchResult: ...
+
+
+def epsilon(
+    *,
+    train_size: Numbers | None = None,
+    test_size: Numbers | None = None,
+    pool_size: Numbers | None = None,
+    mu: Numbers | None = None,
+    pool_errors: Numbers | None = None,
+    eta: Numbers = 0.05,
+    side: str = "two",
+    batch: PathLike | None = None,
+    tables: PathLike | None = None,
+    progress: Progress = no_progress,
+) -> EpsilonResult | BatchResult:
+    """ε(μ, l, m, η): the smallest value that the deviation D can take with Pr{D > ε} ≤ η.
+
+    A classifier errs on a share μ of a pool of m points, which is split at random into l training and n test
+    points. D is test error minus training error for side "upper", its negative for "lower", and its absolute
+    value for "two". This is eq. 3 of Bottou, Cortes and Vapnik (1994), exactly, ties included.
+
+    Every number may be an array; they broadcast. `batch` names a CSV file with a question in each row, and
+    the other arguments then stand in for columns that it lacks.
+
+    >>> result = epsilon(train_size=500, mu=0.1)
+    >>> result.epsilon, result.numerator, result.denominator, result.source
+    (0.036, 9000, 250000, 'table')
+    >>> epsilon(pool_size=100, train_size=30, pool_errors=range(5, 12)).numerator.tolist()
+    [150, 220, 210, 260, 270, 300, 270]
+    """
+    sizes = train_size, test_size, pool_size
+    if batch is not None:
+        return epsilon_batch(batch, (*sizes, mu, pool_errors, eta, side), tables, progress)
+    return epsilon_of(sizes, mu, pool_errors, eta, side, tables, progress)

@@ -1,0 +1,214 @@
+"""ε for one question, or for arrays of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vcexplore.core.epsilon import nearest_count, quantile
+from vcexplore.core.epsilon_many import quantiles
+from vcexplore.core.hypergeometric import Law
+from vcexplore.core.level import Exact, Level
+from vcexplore.core.types import SIDES, Bools, Ints, Progress, Side, no_progress
+from vcexplore.errors import InputError
+from vcexplore.intake.text import PathLike
+from vcexplore.queries import arguments
+from vcexplore.queries.arguments import Number
+from vcexplore.queries.lookup import chosen_table
+from vcexplore.queries.problem import split_of
+from vcexplore.queries.result import Result, Source, echo
+from vcexplore.store.table import Table
+
+Numbers = Number | ArrayLike | Sequence[Number]
+
+INEXACT_NOTE = "A tie with the level was too costly to settle exactly, so the safer, wider answer was taken."
+
+
+@dataclass(frozen=True, kw_only=True)
+class EpsilonResult(Result):
+    """ε = numerator/denominator. Where the question had arrays, the numbers here are arrays."""
+
+    train_size: Any
+    test_size: Any
+    pool_size: Any
+    pool_errors: Any
+    #: p/m, which is the μ asked for unless that was no multiple of 1/m.
+    mu: Any
+    eta: Any
+    side: Side
+    epsilon: Any
+    numerator: Any
+    #: l·n, unreduced.
+    denominator: Any
+    #: False where a tie was too costly to settle, and the larger ε was taken.
+    exact: Any
+    #: "table" only if every value was read from it.
+    source: Source
+
+
+class Answers(NamedTuple):
+    numerator: Ints
+    exact: Bools
+    from_table: Bools
+
+
+def epsilon_of(
+    sizes: tuple[Numbers | None, Numbers | None, Numbers | None],
+    mu: Numbers | None,
+    pool_errors: Numbers | None,
+    eta: Numbers,
+    side: str,
+    tables: PathLike | None,
+    progress: Progress,
+) -> EpsilonResult:
+    checked_side = arguments.choice("side", side, SIDES)
+    arguments.not_both(mu=mu, pool_errors=pool_errors)
+    if mu is None and pool_errors is None:
+        raise InputError("`mu` is needed: the error rate on the whole pool, from 0 to 1; or give `pool_errors`")
+    if any(map(_is_array, (*sizes, mu, pool_errors, eta))):
+        return _for_arrays(sizes, mu, pool_errors, eta, checked_side, tables, progress)
+
+    train, _, pool = split_of(*sizes)
+    notes = []
+    if mu is None:
+        errors = arguments.whole("pool_errors", pool_errors, 0, pool, "the pool's size")
+    else:
+        asked = arguments.rate("mu", mu)
+        errors = nearest_count(asked, pool)
+        if was_moved(asked, errors, pool):
+            notes.append(f"μ = {echo(asked)} is no multiple of 1/m, so the nearest was used: {errors:,}/{pool:,}.")
+    level = arguments.level("eta", eta)
+    law = Law(pool, train, errors)
+    stored = chosen_table(tables).epsilon(law, level, checked_side)
+    numerator, exact = stored or quantile(law, Level.of(level), checked_side)
+    return _result(law, echo(level), checked_side, numerator, exact, stored is not None, notes)
+
+
+def was_moved(mu: Exact, pool_errors: int, pool_size: int) -> bool:
+    """Not so for the float nearest to p/m."""
+    return float(mu) != pool_errors / pool_size if pool_errors else mu != 0
+
+
+def answer_many(
+    pool: Ints,
+    train: Ints,
+    errors: Ints,
+    levels: Sequence[Exact],
+    level_index: Ints,
+    side: Side,
+    table: Table,
+    progress: Progress = no_progress,
+) -> Answers:
+    """Read the cells that are on the table's grid, and compute the others."""
+    logs = [Level.of(level) for level in levels]
+    if not any(table.position("pool_size", size) is not None for size in set(pool.ravel().tolist())):
+        numerator, exact = quantiles(pool, train, errors, logs, level_index, side, progress)
+        return Answers(numerator, exact, np.zeros(exact.shape, dtype=np.bool_))
+    pool, train, errors, level_index = np.broadcast_arrays(pool, train, errors, level_index)
+    numerator, exact, found = table.epsilons(pool, train, errors, levels, level_index, side)
+    rest = ~found
+    numerator[rest], exact[rest] = quantiles(
+        pool[rest], train[rest], errors[rest], logs, level_index[rest], side, progress
+    )
+    return Answers(numerator, exact, found)
+
+
+def _result(
+    law: tuple[Any, Any, Any],
+    eta: Any,
+    side: Side,
+    numerator: Any,
+    exact: Any,
+    stored: bool,
+    notes: list[str],
+) -> EpsilonResult:
+    pool, train, errors = law
+    denominator = train * (pool - train)
+    return EpsilonResult(
+        train_size=train,
+        test_size=pool - train,
+        pool_size=pool,
+        pool_errors=errors,
+        mu=errors / pool,
+        eta=eta,
+        side=side,
+        epsilon=numerator / denominator,
+        numerator=numerator,
+        denominator=denominator,
+        exact=exact,
+        source="table" if stored else "computed",
+        notes=(*notes, *([] if exact is True or np.all(exact) else [INEXACT_NOTE])),
+    )
+
+
+def _is_array(value: object) -> bool:
+    if value is None or isinstance(value, str | int | float):
+        return False
+    return isinstance(value, Sequence) or np.ndim(value) > 0  # type: ignore[arg-type]
+
+
+def _for_arrays(
+    sizes: tuple[Numbers | None, Numbers | None, Numbers | None],
+    mu: Numbers | None,
+    pool_errors: Numbers | None,
+    eta: Numbers,
+    side: Side,
+    tables: PathLike | None,
+    progress: Progress,
+) -> EpsilonResult:
+    names = ("train_size", "test_size", "pool_size", "mu", "pool_errors", "eta")
+    given = zip(names, (*sizes, mu, pool_errors, eta), strict=True)
+    arrays = {name: _array(name, value) for name, value in given if value is not None}
+    try:
+        shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
+    except ValueError:
+        shapes = ", ".join(f"`{name}` {array.shape}" for name, array in arrays.items() if array.ndim)
+        raise InputError(f"these shapes do not broadcast together: {shapes}") from None
+
+    parts = [name for name in names[:3] if name in arrays] or ["train_size"]
+    splits, index = _distinct(
+        lambda *values: split_of(*map(dict(zip(parts, values, strict=True)).get, names[:3])),
+        *(arrays.get(name, np.array(None)) for name in parts),
+    )
+    train, _, pool = np.moveaxis(np.array(splits, dtype=np.int64).reshape(-1, 3)[index], -1, 0)
+    notes = []
+    if mu is None:
+        errors = _pool_errors(arrays["pool_errors"], pool)
+    else:
+        counts, index = _distinct(lambda x, size: nearest_count(arguments.rate("mu", x), int(size)), arrays["mu"], pool)
+        errors = np.array(counts, dtype=np.int64)[index]
+        notes.append("Each μ was taken as the nearest multiple of 1/m; see pool_errors.")
+    levels, level_index = _distinct(lambda x: arguments.level("eta", x), arrays["eta"])
+    found = answer_many(pool, train, errors, levels, level_index, side, chosen_table(tables), progress)
+
+    echoes = [echo(level) for level in levels]
+    etas = np.array(echoes, dtype=object if any(isinstance(x, str) for x in echoes) else float)[level_index]
+    pool, train, errors, etas = (np.broadcast_to(array, shape) for array in (pool, train, errors, etas))
+    stored = bool(found.from_table.size and found.from_table.all())
+    return _result((pool, train, errors), etas, side, found.numerator, found.exact, stored, notes)
+
+
+def _array(name: str, value: Numbers) -> np.ndarray:
+    try:
+        return np.asarray(value)
+    except ValueError:
+        raise InputError(f"`{name}` must be a number or a rectangular array of numbers") from None
+
+
+def _distinct(convert: Callable[..., Any], *arrays: np.ndarray) -> tuple[list[Any], Ints]:
+    """Convert each distinct combination once, with the checks of a single question. Gives (values, index)."""
+    together = np.broadcast_arrays(*arrays)
+    # Python's own numbers hash faster, but a narrow float must keep its type to keep its shortest decimal.
+    columns = [list(a.ravel()) if a.dtype in (np.float16, np.float32) else a.ravel().tolist() for a in together]
+    places: dict[tuple[Any, ...], int] = {}
+    index = [places.setdefault(values, len(places)) for values in zip(*columns, strict=True)]
+    return [convert(*values) for values in places], np.array(index, dtype=np.int64).reshape(together[0].shape)
+
+
+def _pool_errors(given: np.ndarray, pool: Ints) -> Ints:
+    if given.dtype.kind in "iuf" and ((given >= 0) & (given <= pool) & (given == np.floor(given))).all():
+        return given.astype(np.int64)
+    counts, index = _distinct(lambda x, size: arguments.whole("pool_errors", x, 0, size), given, pool)
+    return np.array(counts, dtype=np.int64)[index]

@@ -1,0 +1,130 @@
+"""The question `fit`."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from vcexplore.core.curves import LINEAR_OFFSET
+from vcexplore.core.fitting import (
+    LINEAR_MOST_MEAN,
+    SATURATED_MEAN,
+    CurveFit,
+    Status,
+    calibrated_scale,
+    fit_dimension,
+)
+from vcexplore.core.measurements import Measurements
+from vcexplore.core.types import MAX_VC_DIM, Progress, no_progress
+from vcexplore.errors import InputError
+from vcexplore.intake.deviations import read_deviations
+from vcexplore.intake.text import Rows, text_of
+from vcexplore.queries import arguments
+from vcexplore.queries.arguments import Number
+from vcexplore.queries.result import Result
+
+_LEAST_SCALE, _MOST_SCALE = 0.01, 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class SizeSummary:
+    #: l, the size of each half.
+    train_size: int
+    runs: int
+    mean: float
+    #: Of one run.
+    sd: float | None
+    standard_error: float | None
+    #: Whether the linear curve was fitted on this size.
+    used: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class FitResult(Result):
+    file: str | None
+    status: Status
+    #: The linear curve's h: an equivalent linear dimension, not a proved VC dimension. None if saturated.
+    vc_dim: float | None
+    fits: dict[str, CurveFit]
+    #: The slope of ln(h from each size alone) on ln l; None with fewer than two usable sizes.
+    drift: float | None
+    #: The factor s of the vll curve.
+    scale: float
+    seed: int
+    sizes: tuple[SizeSummary, ...]
+
+
+def fit(
+    file: Rows | None = None,
+    *,
+    scale: Number | None = None,
+    calibrate: Rows | None = None,
+    known_vc_dim: Number | None = None,
+    seed: Number = 0,
+    progress: Progress = no_progress,
+) -> FitResult:
+    """The effective VC dimension that label-switching runs show, with a 95% bootstrap interval.
+
+    `file` has the columns l,deviation: a row per run, or a mean per size with optional runs and sd. l is the
+    size of each half. The factor s of the vll curve is `scale`, or is calibrated on the runs `calibrate` of a
+    learner whose dimension is `known_vc_dim`, or is 1.
+
+    >>> result = fit([(50, 0.27), (100, 0.19), (200, 0.13)])
+    >>> result.status, round(result.vc_dim)
+    ('ok', 11)
+    """
+    if file is None:
+        raise InputError("`file` is needed: a table with the columns l,deviation")
+    notes: list[str] = []
+    factor = scale_of(scale, calibrate, known_vc_dim, notes)
+    checked_seed = arguments.seed_of(seed)
+    text = text_of("file", file)
+    data, reading_notes = read_deviations(text)
+    return FitResult(file=text.name, **fit_fields(data, factor, checked_seed, reading_notes + notes, progress))
+
+
+def scale_of(scale: object, calibrate: Rows | None, known_vc_dim: object, notes: list[str]) -> float:
+    arguments.not_both(scale=scale, calibrate=calibrate)
+    if calibrate is None:
+        if known_vc_dim is not None:
+            raise InputError("`known_vc_dim` needs `calibrate`: the runs of the learner with that dimension")
+        factor = 1.0 if scale is None else arguments.real("scale", scale, _LEAST_SCALE, _MOST_SCALE)
+    else:
+        dimension = arguments.real("known_vc_dim", known_vc_dim, 1, MAX_VC_DIM)
+        data, reading_notes = read_deviations(text_of("calibrate", calibrate))
+        factor = calibrated_scale(data, dimension)
+        if (data.means >= SATURATED_MEAN).all() or not _LEAST_SCALE <= factor <= _MOST_SCALE:
+            raise InputError("`calibrate` gives no scaling factor: its deviations are all near 1, or all near 0")
+        notes += [*reading_notes, "The vll interval leaves out the uncertainty of the calibration itself."]
+    if factor != 1:
+        notes.append(f"The scaling factor {factor:.4g} applies to the vll curve; the linear curve has none.")
+    return float(factor)
+
+
+def fit_fields(
+    data: Measurements, scale: float, seed: int, notes: list[str], progress: Progress = no_progress
+) -> dict[str, Any]:
+    """Every field of `FitResult` but the file."""
+    status, fits, drift, used = fit_dimension(data, scale, seed, progress)
+    headline, notes = fits["linear"], list(notes)
+    if headline.vc_dim is not None:
+        if headline.low is None:
+            notes.append("No interval: that needs runs of one size that differ, or the columns runs and sd.")
+        elif data.runs[used].sum() - used.sum() < 20:
+            notes.append("With so few repeated runs, the interval itself is rough and likely too narrow.")
+        if drift is None:
+            notes.append("Fewer than two sizes are usable, so nothing checks that one h fits every size.")
+        if (data.means > LINEAR_MOST_MEAN).all():
+            notes.append("Every mean is above 0.5, where the curves are least reliable; measure larger sizes.")
+        if headline.vc_dim < LINEAR_OFFSET + 0.01:
+            notes.append("The means are at or below 0, so no capacity shows; h is the least that the curve has.")
+    columns = (data.sizes, data.runs, data.means, data.sds, data.standard_errors(), used)
+    sizes = tuple(
+        SizeSummary(train_size=size, runs=runs, mean=mean, sd=_known(sd), standard_error=_known(error), used=kept)
+        for size, runs, mean, sd, error, kept in zip(*(column.tolist() for column in columns), strict=True)
+    )
+    found = {"status": status, "vc_dim": headline.vc_dim, "fits": fits, "drift": drift, "sizes": sizes}
+    return found | {"scale": scale, "seed": seed, "notes": tuple(notes)}
+
+
+def _known(value: float) -> float | None:
+    return None if math.isnan(value) else value

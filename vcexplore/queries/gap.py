@@ -1,0 +1,83 @@
+"""The question `gap`."""
+
+from dataclasses import dataclass
+
+from vcexplore.core.gap import least_vc_dim, log_probability, observed_tails
+from vcexplore.core.hypergeometric import Law
+from vcexplore.core.level import Level
+from vcexplore.core.ties import Judge
+from vcexplore.core.types import SIDES, Side
+from vcexplore.queries import arguments
+from vcexplore.queries.arguments import Number
+from vcexplore.queries.problem import CapacityResult, capacity_echo, capacity_of, errors_of, split_of
+from vcexplore.queries.result import Source, log10
+
+
+@dataclass(frozen=True, kw_only=True)
+class GapResult(CapacityResult):
+    train_size: int
+    test_size: int
+    pool_size: int
+    train_errors: int
+    test_errors: int
+    side: Side
+    #: Test error minus training error.
+    gap: float
+    #: Of Pr{D ≥ observed}, times G(m) and capped at 1 where a capacity was given.
+    log10_probability: float
+    #: The same for one classifier fixed before the split.
+    log10_probability_fixed: float
+    #: Whether the probability is at most δ.
+    significant: bool
+    #: The smallest whole h for which G(m)·Pr{D ≥ observed} exceeds δ.
+    least_vc_dim: int
+    source: Source = "computed"
+
+
+def gap(
+    *,
+    train_size: Number | None = None,
+    test_size: Number | None = None,
+    pool_size: Number | None = None,
+    train_errors: Number | None = None,
+    test_errors: Number | None = None,
+    delta: Number = 0.05,
+    side: str = "two",
+    vc_dim: Number | None = None,
+    card: Number | None = None,
+    growth_bound: str = "sauer",
+    estimated: bool = False,
+) -> GapResult:
+    """How probable a random split makes a gap this large, and the least capacity that would explain it.
+
+    A learner below `least_vc_dim` shows such a gap with probability at most δ. So either it has at least
+    that capacity, or the split was not random.
+
+    >>> result = gap(train_size=1000, train_errors=50, test_errors=90)
+    >>> round(result.log10_probability, 6), result.least_vc_dim
+    (-3.230873, 1)
+    """
+    notes: list[str] = []
+    split = split_of(train_size, test_size, pool_size)
+    in_training = errors_of("train_errors", train_errors, split.train_size, notes)
+    in_test = errors_of("test_errors", test_errors, split.test_size, notes)
+    risk = arguments.level("delta", delta)
+    checked_side = arguments.choice("side", side, SIDES)
+    capacity = capacity_of(vc_dim, card, growth_bound, estimated, notes)
+
+    law = Law(split.pool_size, split.train_size, in_training + in_test)
+    tails = observed_tails(law, in_training, checked_side)
+    log_fixed = log_probability(tails)
+    return GapResult(
+        **split._asdict(),
+        **capacity_echo(risk, capacity),
+        train_errors=in_training,
+        test_errors=in_test,
+        side=checked_side,
+        gap=law.deviation(in_training) / (split.train_size * split.test_size),
+        log10_probability=log10(min(0.0, log_fixed + capacity.log_count(split.pool_size))),
+        log10_probability_fixed=log10(log_fixed),
+        significant=not Judge(capacity.share(Level.of(risk), split.pool_size)).exceeds(tails),
+        least_vc_dim=least_vc_dim(tails, Level.of(risk), capacity.growth_bound),
+        notes=tuple(notes),
+    )

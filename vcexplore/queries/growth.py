@@ -1,0 +1,202 @@
+"""The question `growth`."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from vcexplore.core.capacity import GROWTH_BOUNDS, Capacity
+from vcexplore.core.degree import growth_degree
+from vcexplore.core.epsilon_many import quantiles
+from vcexplore.core.level import Exact, Level
+from vcexplore.core.types import MAX_VC_DIM, SIDES, Progress, Side, no_progress
+from vcexplore.learning.counting import TRAININGS, Count, Training, count_pools
+from vcexplore.learning.models import Params
+from vcexplore.learning.splits import Pool
+from vcexplore.learning.workers import workers
+from vcexplore.queries import arguments
+from vcexplore.queries.arguments import Number
+from vcexplore.queries.experiment import experiment_of
+from vcexplore.queries.result import Result, echo
+
+MAX_COUNTED_POOL = 256
+# The splits tried for each pool, and how many make one task: for learners in NumPy, and for the others.
+_SPLITS = {True: 200_000, False: 1000}
+_BLOCK = {True: 16_384, False: 50}
+_REPEATS = {True: 8, False: 3}
+_LEAST_ETA = Fraction(1, 10**300)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PoolCount:
+    pool_size: int
+    train_size: int
+    #: Card Δ, averaged over the pools. Only a lower count where splits were sampled.
+    card: float
+    #: Of each pool.
+    cards: tuple[int, ...]
+    exhaustive: bool
+    splits: int
+    #: Good–Turing: the share of splits whose error vector was never seen.
+    unseen_share: float
+    #: The four limits of eq. 7 on the count; empty unless h is known.
+    growth_limits: dict[str, float | None]
+    #: The largest ε over μ at level δ/Card, and at level δ/G(m) with Sauer's sum.
+    epsilon_from_card: float
+    epsilon_from_vc_dim: float | None
+    #: The share of splits on which any vector exceeds its ε at level η, and the union bound η·Card on it.
+    union_probability: float
+    union_bound: float
+    #: The same share at level δ/Card, where the union bound is δ.
+    union_probability_at_delta: float
+    #: Whether those shares are over every split.
+    union_exhaustive: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class GrowthResult(Result):
+    model: str
+    data: str
+    inputs: int
+    training: Training
+    eta: float | str
+    delta: float | str
+    side: Side
+    seed: int
+    #: Pools of each size.
+    repeats: int
+    #: The h behind `growth_limits`: the one given, or else a proved upper limit.
+    vc_dim: float | None
+    #: The slope of ln E[Card Δ] on ln m. None with one pool size.
+    degree: float | None
+    #: Its 95% interval over the choice of pools. None with one pool of each size.
+    degree_low: float | None
+    degree_high: float | None
+    pools: tuple[PoolCount, ...]
+
+
+def growth(
+    *,
+    model: Any = None,
+    param: Params = None,
+    inputs: Number | None = None,
+    data: Any = None,
+    label: Any = None,
+    pool_sizes: str | Sequence[Number] = (8, 12, 16, 20),
+    training: str = "flip",
+    repeats: Number | None = None,
+    splits: Number | None = None,
+    eta: Number = 0.05,
+    delta: Number = 0.05,
+    side: str = "two",
+    vc_dim: Number | None = None,
+    jobs: Number | None = None,
+    scheduler: str | None = None,
+    seed: Number = 0,
+    progress: Progress = no_progress,
+) -> GrowthResult:
+    """Count Card Δ, the error vectors that a learner reaches over the splits of a pool into halves.
+
+    Its degree of growth with the pool's size is the effective VC dimension as Bottou, Cortes and Vapnik
+    (1994) define it. Training is "ordinary", or "flip", which maximises the deviation. A pool with more than
+    `splits` splits has that many sampled. The learner and the examples are given as for `measure`.
+
+    >>> result = growth(model="threshold", pool_sizes=[8, 12, 16])
+    >>> round(result.degree), all(pool.exhaustive and pool.card <= pool.pool_size + 1 for pool in result.pools)
+    (1, True)
+    """
+    notes: list[str] = []
+    arguments.not_both(jobs=jobs, scheduler=scheduler)
+    cores, kind = arguments.jobs_of(jobs), arguments.choice("training", training, TRAININGS)
+    level = arguments.checked("eta", eta, "a probability from 1e-300 to below 1", lambda x: _LEAST_ETA <= x < 1)
+    risk, checked_side = arguments.level("delta", delta), arguments.choice("side", side, SIDES)
+    given_dimension = None if vc_dim is None else arguments.real("vc_dim", vc_dim, 0, MAX_VC_DIM)
+    experiment = experiment_of(model, param, inputs, data, label, seed, notes)
+    learner, source = experiment.learner, experiment.source
+    largest = min(MAX_COUNTED_POOL, source.rows or MAX_COUNTED_POOL)
+    why = "the rows of the data" * (largest < MAX_COUNTED_POOL)
+    sizes = {arguments.whole("pool_sizes", x, 2, largest, why) for x in arguments.several("pool_sizes", pool_sizes, 64)}
+    count = _REPEATS[learner.vectorised] if repeats is None else arguments.whole("repeats", repeats, 1, 1000)
+    budget = _SPLITS[learner.vectorised] if splits is None else arguments.whole("splits", splits, 1, 50_000_000)
+
+    pools = [
+        Pool(size, number, min(budget, math.comb(size, size // 2)), _BLOCK[learner.vectorised])
+        for size in sorted(sizes)
+        for number in range(count)
+    ]
+    with workers(experiment, cores, scheduler, progress) as run:
+        counts = count_pools(pools, kind, Level.of(level), Level.of(risk), checked_side, run, progress)
+    dimension = learner.vc_dim(source.inputs) if given_dimension is None else given_dimension
+    groups = [counts[start : start + count] for start in range(0, len(counts), count)]
+    summaries = tuple(_summarise(group, level, risk, checked_side, dimension) for group in groups)
+    degree, low, high = growth_degree(np.array(sorted(sizes)), np.array([pool.cards for pool in summaries]))
+    return GrowthResult(
+        model=learner.name,
+        data=source.name,
+        inputs=source.inputs,
+        training=kind,
+        eta=echo(level),
+        delta=echo(risk),
+        side=checked_side,
+        seed=experiment.seed,
+        repeats=count,
+        vc_dim=dimension,
+        degree=degree,
+        degree_low=low,
+        degree_high=high,
+        pools=summaries,
+        notes=(*notes, *_cautions(summaries)),
+    )
+
+
+def _summarise(group: list[Count], eta: Exact, delta: Exact, side: Side, vc_dim: float | None) -> PoolCount:
+    pool = group[0].pool
+    card = Fraction(sum(count.card for count in group), len(group))
+    at_eta, at_delta = np.mean([count.exceeded for count in group], axis=0).tolist()
+
+    def largest_epsilon(capacity: Capacity) -> float:
+        level = capacity.share(Level.of(delta), pool.size)
+        sizes = np.array(pool.size), np.array(pool.train_size)
+        numerators, _ = quantiles(*sizes, np.arange(pool.size + 1), [level], np.array(0), side)
+        return int(numerators.max()) / (pool.train_size * (pool.size - pool.train_size))
+
+    def growth_limit(capacity: Capacity) -> float | None:
+        log_count = capacity.log_count(pool.size)
+        return None if log_count > 700 else float(capacity.count(pool.size) or math.exp(log_count))
+
+    forms = () if vc_dim is None else GROWTH_BOUNDS
+    return PoolCount(
+        pool_size=pool.size,
+        train_size=pool.train_size,
+        card=float(card),
+        cards=tuple(count.card for count in group),
+        exhaustive=pool.exhaustive,
+        splits=pool.splits,
+        unseen_share=float(np.mean([count.unseen for count in group])),
+        growth_limits={form: growth_limit(Capacity(vc_dim, None, form)) for form in forms},
+        epsilon_from_card=largest_epsilon(Capacity(card=card)),
+        epsilon_from_vc_dim=None if vc_dim is None else largest_epsilon(Capacity(vc_dim)),
+        union_probability=at_eta,
+        union_bound=float(Fraction(eta) * card),
+        union_probability_at_delta=at_delta,
+        union_exhaustive=all(count.exceeded_exactly for count in group),
+    )
+
+
+def _cautions(pools: tuple[PoolCount, ...]) -> list[str]:
+    cautions = []
+    if sampled := [str(pool.pool_size) for pool in pools if not pool.exhaustive]:
+        cautions.append(
+            f"Splits were sampled at m = {', '.join(sampled)}. Those counts and the degree may be too low, "
+            "and an ε built on them is no guarantee."
+        )
+    if any(min(pool.cards) > 0.9 * pool.splits for pool in pools):
+        cautions.append(
+            "Nearly every split gave a new vector, so the count shows the number of splits, not the capacity."
+        )
+    if any(max(pool.cards) > (pool.growth_limits.get("sauer") or math.inf) for pool in pools):
+        cautions.append("A count exceeds Sauer's sum, so the learner's VC dimension is above the one given.")
+    return cautions

@@ -1,0 +1,73 @@
+"""The question `interval`."""
+
+from dataclasses import dataclass
+
+from vcexplore.core.interval import error_interval
+from vcexplore.core.level import Level
+from vcexplore.core.types import SIDES, Side
+from vcexplore.queries import arguments
+from vcexplore.queries.arguments import Number
+from vcexplore.queries.epsilon_values import INEXACT_NOTE
+from vcexplore.queries.problem import CapacityResult, capacity_echo, capacity_of, errors_of, split_of
+from vcexplore.queries.result import Source, log10
+
+
+@dataclass(frozen=True, kw_only=True)
+class IntervalResult(CapacityResult):
+    train_size: int
+    test_size: int
+    pool_size: int
+    train_errors: int
+    side: Side
+    #: (low, high), both included.
+    test_errors: tuple[int, int]
+    test_error_rate: tuple[float, float]
+    #: Of η = δ/G(m), the level left to each error vector.
+    log10_eta: float
+    #: False if a tie was too costly to settle, and the wider interval was taken.
+    exact: bool
+    source: Source = "computed"
+
+
+def interval(
+    *,
+    train_size: Number | None = None,
+    test_size: Number | None = None,
+    pool_size: Number | None = None,
+    train_errors: Number | None = None,
+    delta: Number = 0.05,
+    side: str = "two",
+    vc_dim: Number | None = None,
+    card: Number | None = None,
+    growth_bound: str = "sauer",
+    estimated: bool = False,
+) -> IntervalResult:
+    """The test errors that k training errors allow, with probability at least 1−δ over the random split.
+
+    A count j is kept if the observed deviation is at most ε((k+j)/m, l, m, δ/G(m)): eq. 6 and 8 of Bottou,
+    Cortes and Vapnik (1994), inverted. G comes from `vc_dim` or `card`. With neither, the interval holds only
+    for a classifier that was fixed before the split.
+
+    >>> interval(train_size=1000, train_errors=50).test_errors
+    (32, 71)
+    """
+    notes: list[str] = []
+    split = split_of(train_size, test_size, pool_size)
+    errors = errors_of("train_errors", train_errors, split.train_size, notes)
+    risk = arguments.level("delta", delta)
+    checked_side = arguments.choice("side", side, SIDES)
+    capacity = capacity_of(vc_dim, card, growth_bound, estimated, notes)
+
+    level = capacity.share(Level.of(risk), split.pool_size)
+    low, high, exact = error_interval(split.train_size, split.test_size, errors, level, checked_side)
+    return IntervalResult(
+        **split._asdict(),
+        **capacity_echo(risk, capacity),
+        train_errors=errors,
+        side=checked_side,
+        test_errors=(low, high),
+        test_error_rate=(low / split.test_size, high / split.test_size),
+        log10_eta=log10(level.log),
+        exact=exact,
+        notes=(*notes, *([] if exact else [INEXACT_NOTE])),
+    )

@@ -1,0 +1,23 @@
+"""Choose the table that a question is looked up in."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from vcexplore.intake.text import PathLike
+from vcexplore.store.files import user_path
+from vcexplore.store.grid import shipped
+from vcexplore.store.table import Table, open_table
+
+TABLES_VARIABLE = "VCEXPLORE_TABLES"
+
+
+@cache
+def default_table_path() -> Path:
+    return shipped("default.h5")
+
+
+def chosen_table(tables: PathLike | None) -> Table:
+    """The file given, or else the one that the environment names, or else the default table."""
+    given = tables if tables is not None else os.environ.get(TABLES_VARIABLE) or None
+    return open_table(default_table_path() if given is None else user_path(given))

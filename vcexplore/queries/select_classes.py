@@ -1,0 +1,61 @@
+"""Structural risk minimisation: share δ among the classes, and take the one with the lowest limit."""
+
+from itertools import pairwise
+
+from vcexplore.core.bounds import Bound, Setting
+from vcexplore.core.capacity import Capacity, GrowthBound
+from vcexplore.core.level import Exact, Level
+from vcexplore.core.types import Progress
+from vcexplore.errors import InputError
+from vcexplore.intake.candidates import CandidateRow, read_candidates
+from vcexplore.intake.text import Text
+from vcexplore.queries.problem import Split
+from vcexplore.queries.result import echo
+from vcexplore.queries.selection import Candidate, SelectResult, tightest_bound
+
+
+def select_class(
+    text: Text, split: Split, delta: Exact, bound: Bound | None, growth: GrowthBound, progress: Progress
+) -> SelectResult:
+    rows, notes = read_candidates(text, split.train_size)
+    level = Level.of(delta).among(len(rows))
+    settings = [
+        Setting(split.train_size, split.test_size, row.train_errors, Capacity(row.vc_dim, None, growth), level)
+        for row in rows
+    ]
+    bound = bound or tightest_bound(settings)
+    candidates: list[Candidate] = []
+    for row, setting in zip(rows, settings, strict=True):
+        progress(len(candidates), len(rows))
+        candidates.append(_candidate(row, setting, bound))
+    limited = [candidate for candidate in candidates if candidate.limit is not None]
+    if not limited:
+        raise InputError(f"`bound` {bound.id} applies to none of the candidates: it {candidates[0].reason}")
+    by_capacity = sorted(rows, key=lambda row: (row.vc_dim, -row.train_errors))
+    if any(larger.train_errors > smaller.train_errors for smaller, larger in pairwise(by_capacity)):
+        notes.append("A larger class has more training errors than a smaller one; the limits hold all the same.")
+    return SelectResult(
+        chosen_by="limit",
+        chosen=min(limited, key=lambda candidate: (candidate.limit, candidate.vc_dim)).name,
+        data=text.name,
+        train_size=split.train_size,
+        delta=echo(delta),
+        bound=bound.id,
+        target=bound.target,
+        growth_bound=growth,
+        heuristic=any(row.vc_dim % 1 for row in rows),
+        candidates=tuple(candidates),
+        notes=tuple(notes),
+    )
+
+
+def _candidate(row: CandidateRow, setting: Setting, bound: Bound) -> Candidate:
+    limit = bound.limit(setting)
+    return Candidate(
+        **row._asdict(),
+        train_error_rate=setting.rate,
+        capacity_term=None if limit is None else limit - setting.rate,
+        limit=limit,
+        vacuous=limit is not None and limit >= 1,
+        reason=bound.reason(setting) if limit is None else None,
+    )

@@ -1,0 +1,153 @@
+"""The question `surface`: a two-dimensional slice of a table."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from vcexplore.core.bounds import BOUNDS
+from vcexplore.errors import InputError
+from vcexplore.intake.text import PathLike
+from vcexplore.queries import arguments
+from vcexplore.queries.arguments import Number
+from vcexplore.queries.lookup import chosen_table
+from vcexplore.queries.result import Result, Source, plain
+from vcexplore.store.layout import EPSILON_AXES, SURFACE_AXES
+from vcexplore.store.table import Table
+
+#: For ε and for the bounds: the axes, and the two that are drawn unless others are chosen.
+AXES = {"epsilon": EPSILON_AXES, "limit": SURFACE_AXES[:-1]}
+DEFAULT_PLANE = {"epsilon": ("mu", "pool_size"), "limit": ("train_size", "vc_dim")}
+#: An axis that is not drawn is held at this value, or at the nearest that the table has.
+USUAL = {
+    "pool_size": 1000,
+    "train_share": 0.5,
+    "mu": 0.1,
+    "eta": 0.05,
+    "train_size": 1000,
+    "vc_dim": 10,
+    "train_error_rate": 0.05,
+    "delta": 0.05,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SurfaceResult(Result):
+    #: "epsilon", or a bound's id.
+    show: str
+    #: The bound whose limit divides each value.
+    over: str | None
+    x: str
+    y: str
+    x_values: tuple[Any, ...]
+    y_values: tuple[Any, ...]
+    #: The value of each other axis.
+    fixed: dict[str, Any]
+    #: values[y][x]; None where a bound does not apply.
+    values: tuple[tuple[float | None, ...], ...]
+    source: Source = "table"
+
+    def cell(self, column: int, row: int) -> dict[str, Any]:
+        """The value of every axis at one cell."""
+        return self.fixed | {self.x: self.x_values[column], self.y: self.y_values[row]}
+
+
+def variable_of(show: str) -> str:
+    return "epsilon" if show == "epsilon" else "limit"
+
+
+def surfaces_in(table: Table) -> list[str]:
+    """What a table can show."""
+    return ["epsilon"] * ("epsilon" in table.variables) + [name for name in BOUNDS if table.is_current(name)]
+
+
+def surface(
+    *,
+    show: str = "epsilon",
+    over: str | None = None,
+    x: str | None = None,
+    y: str | None = None,
+    pool_size: Number | None = None,
+    train_share: Number | None = None,
+    mu: Number | None = None,
+    eta: Number | None = None,
+    side: str | None = None,
+    train_size: Number | None = None,
+    vc_dim: Number | None = None,
+    train_error_rate: Number | None = None,
+    delta: Number | None = None,
+    tables: PathLike | None = None,
+) -> SurfaceResult:
+    """ε, a bound's limit, or the ratio of two bounds' limits, over two axes of a table.
+
+    The other axes are held at the values given, which must be on the table's grid.
+
+    >>> result = surface(show="vc-original", over="hti-quantile")
+    >>> result.cell(3, 4), round(result.values[4][3], 2)
+    ({'train_error_rate': 0.05, 'delta': 0.05, 'train_size': 1000, 'vc_dim': 10}, 4.43)
+    """
+    table = chosen_table(tables)
+    shown = arguments.choice("show", show, surfaces_in(table))
+    variable = variable_of(shown)
+    if over is not None:
+        if variable == "epsilon":
+            raise InputError("`over` divides one bound by another, so `show` must be a bound, not epsilon")
+        over = arguments.choice("over", over, [name for name in surfaces_in(table) if name != "epsilon"])
+    across, upwards = _plane(variable, x, y)
+
+    values = (pool_size, train_share, mu, eta, side, train_size, vc_dim, train_error_rate, delta)
+    given = dict(zip(AXES["epsilon"] + AXES["limit"], values, strict=True))
+    held = [axis for axis in AXES[variable] if axis not in (across, upwards)]
+    for name, value in given.items():
+        if value is not None and name not in held:
+            raise InputError(f"`{name}` is not one of the axes held fixed here, which are {', '.join(held)}")
+    positions = {axis: _position(table, axis, given[axis]) for axis in held}
+    where = tuple(positions.get(axis, slice(None)) for axis in AXES[variable])
+
+    def plane(name: str) -> np.ndarray:
+        cells = table.read(variable, where if name == "epsilon" else (*where, table.position("bound", name)))
+        return cells.T if AXES[variable].index(across) < AXES[variable].index(upwards) else cells
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        cells = plane(shown) if over is None else plane(shown) / plane(over)
+    mixed = over is not None and BOUNDS[shown].target != BOUNDS[over].target
+    return SurfaceResult(
+        show=shown,
+        over=over,
+        x=across,
+        y=upwards,
+        x_values=tuple(plain(table.axes[across])),
+        y_values=tuple(plain(table.axes[upwards])),
+        fixed={axis: plain(table.axes[axis][at]) for axis, at in positions.items()},
+        values=tuple(tuple(value if math.isfinite(value) else None for value in row) for row in cells.tolist()),
+        notes=("One of these bounds limits the test error and the other the true risk.",) * mixed,
+    )
+
+
+def _plane(variable: str, x: str | None, y: str | None) -> tuple[str, str]:
+    across, upwards = (
+        None if given is None else arguments.choice(name, str(given).replace("-", "_"), AXES[variable])
+        for name, given in (("x", x), ("y", y))
+    )
+    if across is not None and across == upwards:
+        raise InputError(f"`y` must differ from `x`, but both are {across}")
+    across = across or next(axis for axis in DEFAULT_PLANE[variable] if axis != upwards)
+    return across, upwards or next(axis for axis in reversed(DEFAULT_PLANE[variable]) if axis != across)
+
+
+def usual_position(table: Table, axis: str) -> int:
+    if axis not in USUAL:
+        return 0
+    return int(np.argmin([abs(float(value) - USUAL[axis]) for value in table.axes[axis]]))
+
+
+def _position(table: Table, axis: str, value: object) -> int:
+    if value is None:
+        return usual_position(table, axis)
+    position = table.position(axis, value if axis == "side" else arguments.as_exact(value))
+    if position is None:
+        values = [str(value) for value in plain(table.axes[axis])]
+        listed = values if len(values) <= 16 else [*values[:3], "…", values[-1]]
+        raise arguments.refusal(axis, value, f"on the table's grid ({', '.join(listed)})")
+    return position

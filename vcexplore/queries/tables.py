@@ -1,0 +1,127 @@
+"""The questions `tables build`, `tables info` and `tables verify`."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from vcexplore.core.types import Progress, no_progress
+from vcexplore.errors import InputError, TableError
+from vcexplore.intake.text import PathLike, read_text
+from vcexplore.queries import arguments
+from vcexplore.queries.arguments import Number
+from vcexplore.queries.lookup import chosen_table
+from vcexplore.queries.result import Result
+from vcexplore.store.build import build_table
+from vcexplore.store.files import user_path
+from vcexplore.store.grid import default_grid, parse_grid
+from vcexplore.store.layout import VARIABLES
+from vcexplore.store.table import DamagedTable, open_table
+from vcexplore.store.verify import verify_table
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableInfo(Result):
+    file: str
+    bytes: int
+    format_version: int
+    #: Each variable's axes.
+    variables: dict[str, tuple[str, ...]]
+    #: Each axis's values.
+    axes: dict[str, tuple[Any, ...]]
+    cells: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableCheck(Result):
+    """Only a sound table gives a result; any other raises."""
+
+    file: str
+    ok: bool = True
+    cells_read: int
+    cells_recomputed: int
+    seed: int
+
+
+class Tables:
+    """Precomputed HDF5 tables. `tables.info(file)` and `tables("info", file)` are the same call.
+
+    >>> tables.info().variables["epsilon"]
+    ('pool_size', 'train_share', 'mu', 'eta', 'side')
+    """
+
+    def __call__(self, action: str, *positional: Any, **named: Any) -> Any:
+        return getattr(self, arguments.choice("action", action, ("build", "info", "verify")))(*positional, **named)
+
+    def build(
+        self,
+        *,
+        out: PathLike | None = None,
+        grid: PathLike | None = None,
+        jobs: Number | None = None,
+        force: bool = False,
+        progress: Progress = no_progress,
+    ) -> TableInfo:
+        """Compute a TOML grid, or the default one, into `out`. An old file stays whole until the new one is."""
+        if out is None:
+            raise InputError("`out` is needed: the file to write the table to")
+        path, workers = user_path(out), arguments.jobs_of(jobs)
+        if grid is None:
+            chosen = default_grid()
+        else:
+            text = read_text(grid)
+            chosen = parse_grid(text.content, text.name)
+        if not force and not _may_replace(path):
+            raise InputError(f"`out` {path} exists and is not a table that this version wrote; `force` replaces it")
+        build_table(chosen, path, workers, progress)
+        return self.info(path)
+
+    def info(self, file: PathLike | None = None, *, tables: PathLike | None = None) -> TableInfo:
+        """Describe a table: the one in use, unless a file is given."""
+        arguments.not_both(file=file, tables=tables)
+        table = chosen_table(tables if file is None else file)
+        variables = {name: VARIABLES[name].axes for name in table.variables}
+        revised = [name for name in table.revisions if not table.is_current(name)]
+        return TableInfo(
+            file=str(table.path),
+            bytes=table.path.stat().st_size,
+            format_version=table.format_version,
+            variables=variables,
+            axes=table.axes,
+            cells=sum(math.prod(len(table.axes[axis]) for axis in axes) for axes in set(variables.values())),
+            notes=tuple(
+                f"The bound {name} has changed since this table was built; it is computed." for name in revised
+            ),
+        )
+
+    def verify(
+        self,
+        file: PathLike | None = None,
+        *,
+        tables: PathLike | None = None,
+        sample: Number = 2000,
+        seed: Number = 0,
+        progress: Progress = no_progress,
+    ) -> TableCheck:
+        """Check every checksum, and recompute a seeded sample of the cells."""
+        arguments.not_both(file=file, tables=tables)
+        count, checked_seed = arguments.whole("sample", sample, 1, 10**12), arguments.seed_of(seed)
+        table = chosen_table(tables if file is None else file)
+        read, recomputed = verify_table(table, count, checked_seed, progress)
+        return TableCheck(file=str(table.path), cells_read=read, cells_recomputed=recomputed, seed=checked_seed)
+
+
+def _may_replace(path: Path) -> bool:
+    """Only a table, sound or damaged, is replaced without being asked."""
+    if not path.is_file() or path.stat().st_size == 0:
+        return True
+    try:
+        open_table(path)
+    except DamagedTable:
+        return path.suffix.lower() in (".h5", ".hdf5", ".nc")
+    except TableError:
+        return False
+    return True
+
+
+tables = Tables()

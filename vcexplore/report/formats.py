@@ -1,0 +1,91 @@
+"""Numbers as text. An upper limit is rounded up and a lower limit down, so a quoted figure stays true."""
+
+import math
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
+from fractions import Fraction
+from typing import Literal
+
+from vcexplore.queries.problem import CapacityResult
+
+Direction = Literal["up", "down", "nearest"]
+
+_ROUNDING = {"up": ROUND_CEILING, "down": ROUND_FLOOR, "nearest": ROUND_HALF_EVEN}
+
+
+def _context(digits: int, direction: Direction) -> Context:
+    return Context(prec=digits, rounding=_ROUNDING[direction], Emax=MAX_EMAX, Emin=MIN_EMIN)
+
+
+def number(value: float | Decimal, digits: int = 4, direction: Direction = "nearest") -> str:
+    """To that many significant digits, without trailing zeros.
+
+    >>> number(0.17447, 4, "up"), number(0.036, 6, "up"), number(18566.4), number(3e-9)
+    ('0.1745', '0.036', '18,566', '3e-9')
+    """
+    exact = Decimal(str(value))
+    if 0 < exact.adjusted() < 12:
+        digits = max(digits, exact.adjusted() + 1)
+    rounded = exact.normalize(_context(digits, direction))
+    return f"{rounded + 0:,f}" if -7 < rounded.adjusted() < 12 else f"{rounded:e}".replace("e+", "e")
+
+
+def percent(rate: float, direction: Direction = "nearest", digits: int = 4) -> str:
+    return number(Decimal(str(rate)) * 100, digits, direction) + "%"
+
+
+def power_of_ten(log10: float, direction: Direction = "up") -> str:
+    """10**log10 at any magnitude, so that no positive probability is shown as 0.
+
+    >>> power_of_ten(-972.720294565978)
+    '1.91e-973'
+    """
+    exponent = math.floor(log10)
+    # Ten digits first, so that the rounding error of the logarithm does not turn 0.05 into 0.0501.
+    return number(Decimal(f"{10 ** (log10 - exponent):.9f}e{exponent}"), 3, direction)
+
+
+def given(value: object) -> str:
+    """An input as it was typed."""
+    if isinstance(value, int):
+        return f"{value:,}"
+    return number(value, 17) if isinstance(value, float) else str(value)
+
+
+def confidence(level: float | str) -> str:
+    """1 − level: "95%", or "1 − 1e-9" where a percentage would hide it."""
+    if isinstance(level, float) and level >= 1e-6:
+        return percent(float(1 - Fraction(str(level))), "down", 8)
+    return f"1 − {given(level)}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
+def capacity(result: CapacityResult) -> str:
+    if result.vc_dim is not None:
+        return f"h = {given(result.vc_dim)}{' (estimated)' * result.heuristic}, growth bound {result.growth_bound}"
+    return "one fixed classifier" if result.card is None else f"N = {given(result.card)} error vectors"
+
+
+def scope(result: CapacityResult) -> str:
+    """For which classifiers an answer holds. It completes "This holds …"."""
+    if result.heuristic:
+        return f"only as a heuristic, not a guarantee, because h = {given(result.vc_dim)} is an estimate"
+    if result.fixed_classifier:
+        return "only for a classifier fixed before the split, not for one trained on it"
+    if result.vc_dim is None:
+        return f"for any learner that can reach at most {given(result.card)} error vectors"
+    return f"for any learner of VC dimension at most {given(result.vc_dim)}"
+
+
+def sizes(train_size: int, test_size: int) -> str:
+    return f"l = {train_size:,} training, n = {test_size:,} test"
+
+
+def errors(count: int, size: int) -> str:
+    return f"{count:,} ({percent(count / size)})"
+
+
+def origin(source: str) -> str:
+    return "read from the table" if source == "table" else "computed"

@@ -1,0 +1,29 @@
+"""A result as a notebook shows it."""
+
+from html import escape
+
+from vcexplore.queries.result import Result
+from vcexplore.report.results import report_of
+from vcexplore.report.summary import Listing
+
+_STYLES = {"plain": "", "best": "font-weight:bold", "faint": "opacity:0.6"}
+
+
+def as_html(result: Result) -> str:
+    summary = report_of(result).summary(result)
+    notes = "".join(f"<p><em>{escape(note)}</em></p>" for note in result.notes)
+    return f"<div>{''.join(map(_table, summary.listings))}<p>{escape(summary.sentence)}</p>{notes}</div>"
+
+
+def _table(listing: Listing) -> str:
+    def row(tag: str, cells: tuple[str, ...], style: str = "") -> str:
+        aligned = (
+            f'<{tag} style="text-align:{"right" if at in listing.right_aligned else "left"}">{escape(cell)}</{tag}>'
+            for at, cell in enumerate(cells)
+        )
+        return f'<tr style="{style}">{"".join(aligned)}</tr>'
+
+    caption = f"<caption>{escape(listing.title)}</caption>" if listing.title else ""
+    head = f"<thead>{row('th', listing.columns)}</thead>" if listing.columns else ""
+    body = "".join(row("td", line.cells, _STYLES[line.emphasis]) for line in listing.lines)
+    return f"<table>{caption}{head}<tbody>{body}</tbody></table>"

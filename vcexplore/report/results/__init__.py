@@ -1,0 +1,39 @@
+"""Find the report of a result. Each is loaded on first use, so that a quick lookup stays quick."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Protocol, cast
+
+from vcexplore.queries.result import Result
+from vcexplore.report.summary import Summary
+
+if TYPE_CHECKING:
+    from vcexplore.report.chart import Figure
+
+_MODULES = {
+    "BatchResult": "batch",
+    "CompareResult": "compare",
+    "EpsilonResult": "epsilon",
+    "FitResult": "fit",
+    "GapResult": "gap",
+    "GrowthResult": "growth",
+    "IntervalResult": "interval",
+    "MeasureResult": "fit",
+    "SamplesResult": "samples",
+    "SelectResult": "select",
+    "SurfaceResult": "surface",
+    "SweepResult": "sweep",
+    "TableCheck": "tables",
+    "TableInfo": "tables",
+}
+
+
+class Report(Protocol):
+    def summary(self, result: Any) -> Summary: ...
+
+    def rows(self, result: Any) -> list[dict[str, Any]]: ...
+
+    def charts(self, result: Any) -> "list[Figure]": ...
+
+
+def report_of(result: Result) -> Report:
+    return cast(Report, import_module(f"{__name__}.{_MODULES[type(result).__name__]}"))

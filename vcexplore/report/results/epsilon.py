@@ -1,0 +1,79 @@
+"""The report of `epsilon`."""
+
+from typing import Any
+
+import numpy as np
+
+from vcexplore.core.epsilon import absolute_epsilon, relative_epsilon
+from vcexplore.core.hypergeometric import Law
+from vcexplore.core.level import Level
+from vcexplore.errors import InputError
+from vcexplore.queries import arguments
+from vcexplore.queries.epsilon import epsilon
+from vcexplore.queries.epsilon_values import EpsilonResult
+from vcexplore.queries.result import plain
+from vcexplore.report import formats
+from vcexplore.report.chart import Chart, Figure, Series
+from vcexplore.report.distribution import distribution
+from vcexplore.report.export import scalars
+from vcexplore.report.results.batch import first_rows
+from vcexplore.report.summary import Summary, facts
+
+_CLAIMS = {
+    "two": "test and training error differ by at most",
+    "upper": "test error minus training error is at most",
+    "lower": "training error minus test error is at most",
+}
+_PER_VALUE = ("pool_size", "train_size", "pool_errors", "eta", "epsilon", "numerator", "denominator", "exact")
+
+
+def summary(result: EpsilonResult) -> Summary:
+    if np.ndim(result.epsilon):
+        return first_rows(rows(result))
+    value = formats.number(result.epsilon, 6, "up")
+    listing = facts(
+        ("ε", value),
+        ("as a fraction", f"{result.numerator:,} / {result.denominator:,}"),
+        ("sizes", formats.sizes(result.train_size, result.test_size)),
+        (
+            "pool errors",
+            f"p = {result.pool_errors:,} of {result.pool_size:,} (μ = {formats.number(result.mu, 6)})",
+        ),
+        ("level", f"η = {formats.given(result.eta)}, side {result.side}"),
+        ("source", formats.origin(result.source)),
+    )
+    sentence = (
+        f"For one fixed classifier that errs on {formats.percent(result.mu)} of the pool, {_CLAIMS[result.side]} "
+        f"{value} on a share of at least {formats.confidence(result.eta)} of all splits."
+    )
+    return Summary(f"ε = {value}, {formats.origin(result.source)}", (listing,), sentence)
+
+
+def rows(result: EpsilonResult) -> list[dict[str, Any]]:
+    if not np.ndim(result.epsilon):
+        return [scalars(result)]
+    columns = (plain(np.ravel(getattr(result, name))) for name in _PER_VALUE)
+    return [dict(zip(_PER_VALUE, values, strict=True)) for values in zip(*columns, strict=True)]
+
+
+def charts(result: EpsilonResult) -> list[Figure]:
+    if np.ndim(result.epsilon):
+        raise InputError("`plot` draws one ε, not an array of them")
+    law = Law(result.pool_size, result.train_size, result.pool_errors)
+    return [
+        distribution(law, result.side, result.numerator + 1, ("within ε", "beyond ε")),
+        _against_mu(result),
+    ]
+
+
+def _against_mu(result: EpsilonResult) -> Chart:
+    size = result.train_size
+    counts = np.unique(np.linspace(0, result.pool_size, 51).round().astype(np.int64))
+    curve = epsilon(train_size=size, test_size=result.test_size, pool_errors=counts, eta=result.eta, side=result.side)
+    series = [Series("exact ε", curve.mu, curve.epsilon)]
+    title = "ε against μ (eq. 4 and 5 need n = l ≥ 2)"
+    if result.test_size == size >= 2:
+        title, level = "ε against μ", Level.of(arguments.level("eta", result.eta))
+        series.append(Series("eq. 4", curve.mu, [absolute_epsilon(size, level)] * counts.size))
+        series.append(Series("eq. 5", curve.mu, [relative_epsilon(mu, size, level) for mu in curve.mu]))
+    return Chart(title, "pool error μ", "ε", (*series, Series("yours", [result.mu], [result.epsilon], "points")))

@@ -1,0 +1,108 @@
+"""The report of `fit` and `measure`."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from vcexplore.core import curves
+from vcexplore.core.fitting import CurveFit
+from vcexplore.core.types import Floats
+from vcexplore.queries.fit import FitResult
+from vcexplore.queries.measure import MeasureResult
+from vcexplore.queries.result import plain
+from vcexplore.report import formats
+from vcexplore.report.chart import Chart, Figure, Series
+from vcexplore.report.export import scalars
+from vcexplore.report.summary import Line, Listing, Summary
+
+_MEANINGS = {
+    "linear": "the estimate: an equivalent linear dimension",
+    "vll": "Vapnik, Levin and Le Cun's curve",
+    "envelope": "the least h that the means allow",
+}
+_MOST_POINTS = 300
+
+
+def summary(result: FitResult) -> Summary:
+    trusted = result.status == "ok"
+    lines = tuple(
+        Line(
+            (name, _value(fit), _interval(fit) or "none", _MEANINGS[name]),
+            "best" if trusted and not at else "plain",
+        )
+        for at, (name, fit) in enumerate(result.fits.items())
+    )
+    runs = formats.plural(sum(size.runs for size in result.sizes), "run")
+    title = f"{runs} at {formats.plural(len(result.sizes), 'size')}: status {result.status}"
+    if isinstance(result, MeasureResult):
+        title = f"{result.model} on {result.data}, {title}"
+    listing = Listing(("curve", "h", "95% interval", ""), lines, title, (1, 2))
+    linear = result.fits["linear"]
+    if result.status == "saturated":
+        headline = "Saturated: no estimate of h"
+        sentence = (
+            "Saturated: the learner fits switched labels almost perfectly at every size, so its capacity is "
+            "beyond these sizes, or unlimited, and there is no estimate."
+        )
+    elif result.status == "drifting":
+        headline = "Drifting: no one h fits every size"
+        sentence = (
+            f"Drifting: the h from each size alone changes like l^{result.drift:.2f}, so the learner's capacity "
+            f"depends on the amount of data and no one h describes it; the equivalent linear dimension "
+            f"{_value(linear)} is only an average over these sizes."
+        )
+    else:
+        interval = f"95% interval {_interval(linear)}" if _interval(linear) else "no interval"
+        headline = f"h ≈ {_value(linear)} ({interval}), an equivalent linear dimension"
+        sentence = (
+            f"The learner overfits like a linear classifier of dimension {_value(linear)} ({interval}). This is an "
+            "equivalent linear dimension, not a proved VC dimension, so a bound computed from it is a heuristic."
+        )
+    return Summary(headline, (listing,), sentence)
+
+
+def _value(fit: CurveFit) -> str:
+    return "–" if fit.vc_dim is None else formats.number(fit.vc_dim, 3)
+
+
+def _interval(fit: CurveFit) -> str:
+    if fit.low is None or fit.high is None:
+        return ""
+    return f"{formats.number(fit.low, 3, 'down')} to {formats.number(fit.high, 3, 'up')}"
+
+
+def rows(result: FitResult) -> list[dict[str, Any]]:
+    return [scalars(result) | {"curve": name} | plain(fit) for name, fit in result.fits.items()]
+
+
+def charts(result: FitResult) -> list[Figure]:
+    shown = result.sizes[:: math.ceil(len(result.sizes) / _MOST_POINTS)]
+    sizes, means = np.array([(size.train_size, size.mean) for size in shown]).T
+    errors = np.array([1.96 * (size.standard_error or 0.0) for size in shown])
+    smooth = np.geomspace(max(1.0, sizes[0] / 1.2), sizes[-1] * 1.2, 48)
+    fitted = [Series(f"{name} h = {_value(result.fits[name])}", smooth, y) for name, y in _curves(result, smooth)]
+    if (least := result.fits["envelope"].vc_dim) is not None:
+        whole = np.unique(smooth[::4].round().astype(np.int64))
+        envelope = [curves.envelope(size, int(least)) for size in whole.tolist()]
+        fitted.append(Series(f"envelope h = {least:,}", whole.tolist(), envelope))
+    measured = Series("mean ± 95%", sizes, means, "points", errors)
+    residuals = [Series(name, sizes, means - y, "points", errors) for name, y in _curves(result, sizes)]
+    residuals.append(Series("zero", smooth[[0, -1]], [0.0, 0.0]))
+    return [
+        Chart(
+            "Mean deviation and the fitted curves",
+            "half size l",
+            "deviation",
+            (*fitted, measured),
+            log_x=True,
+        ),
+        Chart("Residuals", "half size l", "mean − curve", tuple(residuals), log_x=True),
+    ]
+
+
+def _curves(result: FitResult, sizes: Floats) -> list[tuple[str, Floats]]:
+    linear, vll = result.fits["linear"].vc_dim, result.fits["vll"].vc_dim
+    if linear is None or vll is None:
+        return []
+    return [("linear", curves.linear(sizes, linear)), ("vll", result.scale * curves.vll(sizes, vll))]

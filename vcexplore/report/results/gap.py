@@ -1,0 +1,52 @@
+"""The report of `gap`."""
+
+from typing import Any
+
+from vcexplore.core.gap import observed_deviation
+from vcexplore.core.hypergeometric import Law
+from vcexplore.queries.gap import GapResult
+from vcexplore.report import formats
+from vcexplore.report.chart import Figure
+from vcexplore.report.distribution import distribution
+from vcexplore.report.export import scalars
+from vcexplore.report.summary import Summary, facts
+
+
+def summary(result: GapResult) -> Summary:
+    fixed = formats.power_of_ten(result.log10_probability_fixed)
+    chance = fixed if result.fixed_classifier else f"at most {formats.power_of_ten(result.log10_probability)}"
+    gap = "+" * (result.gap > 0) + formats.number(result.gap)
+    listing = facts(
+        ("probability", chance),
+        *[("for a fixed classifier", fixed)] * (not result.fixed_classifier),
+        ("least VC dimension", f"{result.least_vc_dim:,}"),
+        ("gap", f"{gap} (test − training error)"),
+        (
+            "training errors",
+            f"{formats.errors(result.train_errors, result.train_size)} of {result.train_size:,}",
+        ),
+        ("test errors", f"{formats.errors(result.test_errors, result.test_size)} of {result.test_size:,}"),
+        ("capacity", formats.capacity(result)),
+        ("level", f"δ = {formats.given(result.delta)}, side {result.side}"),
+        ("source", formats.origin(result.source)),
+    )
+    if result.least_vc_dim:
+        verdict = f"Either the learner has VC dimension at least {result.least_vc_dim:,}, or the split was not random"
+    else:
+        verdict = "Chance alone explains it"
+    sentence = (
+        f"A random split gives a gap this large with probability {chance}; this holds {formats.scope(result)}. "
+        f"{verdict}, at level δ = {formats.given(result.delta)}."
+    )
+    needs = f"it takes h ≥ {result.least_vc_dim:,}" if result.least_vc_dim else "chance explains it"
+    return Summary(f"Gap {gap}: probability {fixed} for a fixed classifier; {needs}", (listing,), sentence)
+
+
+def rows(result: GapResult) -> list[dict[str, Any]]:
+    return [scalars(result)]
+
+
+def charts(result: GapResult) -> list[Figure]:
+    law = Law(result.pool_size, result.train_size, result.train_errors + result.test_errors)
+    observed = observed_deviation(law, result.train_errors, result.side)
+    return [distribution(law, result.side, observed, ("smaller gaps", "as large as yours"))]

@@ -1,0 +1,102 @@
+"""The report of `growth`."""
+
+from typing import Any
+
+import numpy as np
+
+from vcexplore.queries.growth import GrowthResult, PoolCount
+from vcexplore.queries.result import plain
+from vcexplore.report import formats
+from vcexplore.report.chart import Chart, Figure, Series
+from vcexplore.report.export import scalars
+from vcexplore.report.summary import Line, Listing, Summary
+
+
+def summary(result: GrowthResult) -> Summary:
+    pools = formats.plural(result.repeats, "pool")
+    counts = Listing(
+        ("m", "Card Δ", "ε by count", "ε by h", "splits"),
+        tuple(map(_count_line, result.pools)),
+        f"{result.model} on {result.data}, {result.training} training, mean of {pools}",
+        (0, 1, 2, 3),
+    )
+    union = Listing(
+        ("m", "real share", "η·Card", "loose by", "at δ/Card"),
+        tuple(map(_union_line, result.pools)),
+        f"The union bound: splits on which any vector exceeds its ε, at η = {formats.given(result.eta)}",
+        (0, 1, 2, 3, 4),
+    )
+    listings = [counts, union]
+    if result.vc_dim is not None:
+        forms = tuple(result.pools[0].growth_limits)
+        lines = tuple(Line((str(pool.pool_size), *map(_number, pool.growth_limits.values()))) for pool in result.pools)
+        title = f"The limits of eq. 7 on Card Δ, for h = {formats.given(result.vc_dim)}"
+        listings.insert(1, Listing(("m", *forms), lines, title, (0, 1, 2, 3, 4)))
+    growth, looseness = _growth(result), _looseness(result)
+    meaning = " That is the paper's effective dimension, at these pool sizes only." * (result.degree is not None)
+    return Summary(f"{growth}\n{looseness}", tuple(listings), f"{growth}.{meaning} {looseness}.")
+
+
+def _growth(result: GrowthResult) -> str:
+    if result.degree is None:
+        return "No degree of growth: that needs two pool sizes"
+    spread = "one pool of each size, so no interval"
+    if result.degree_low is not None and result.degree_high is not None:
+        spread = f"95% interval {result.degree_low:.2f} to {result.degree_high:.2f}"
+    sampled = ", from sampled splits" * (not all(pool.exhaustive for pool in result.pools))
+    return f"The count grows with degree {result.degree:.2f} ({spread}){sampled}"
+
+
+def _looseness(result: GrowthResult) -> str:
+    ratios = [pool.union_bound / pool.union_probability for pool in result.pools if pool.union_probability]
+    if not ratios:
+        return "The union bound was not put to the test: no split exceeded ε"
+    ends = dict.fromkeys(formats.number(ratio, 2) for ratio in (min(ratios), max(ratios)))
+    return f"The union bound is {' to '.join(ends)} times the real share"
+
+
+def _number(value: float | None) -> str:
+    return "–" if value is None else formats.number(value, 3)
+
+
+def _count_line(pool: PoolCount) -> Line:
+    unseen = formats.percent(pool.unseen_share, "up", 2)
+    splits = f"all {pool.splits:,}" if pool.exhaustive else f"{pool.splits:,} sampled, {unseen} unseen"
+    epsilons = (pool.epsilon_from_card, pool.epsilon_from_vc_dim)
+    limits = ("–" if value is None else formats.number(value, 3, "up") for value in epsilons)
+    return Line((str(pool.pool_size), formats.number(pool.card, 4), *limits, splits))
+
+
+def _union_line(pool: PoolCount) -> Line:
+    ratio = f"{pool.union_bound / pool.union_probability:,.1f}×" if pool.union_probability else "–"
+    about = "" if pool.union_exhaustive else "≈"
+    shares = about + _number(pool.union_probability), about + _number(pool.union_probability_at_delta)
+    return Line((str(pool.pool_size), shares[0], _number(pool.union_bound), ratio, shares[1]))
+
+
+def rows(result: GrowthResult) -> list[dict[str, Any]]:
+    return [
+        scalars(result)
+        | {name: value for name, value in plain(pool).items() if name not in ("cards", "growth_limits")}
+        | pool.growth_limits
+        for pool in result.pools
+    ]
+
+
+def charts(result: GrowthResult) -> list[Figure]:
+    sizes, cards, shares, bounds = np.array(
+        [(pool.pool_size, pool.card, pool.union_probability, pool.union_bound) for pool in result.pools]
+    ).T
+    series = []
+    if result.degree is not None:
+        centre = np.log(cards).mean() + result.degree * (np.log(sizes) - np.log(sizes).mean())
+        series.append(Series(f"slope {result.degree:.2f}", sizes, np.exp(centre)))
+    if result.vc_dim is not None:
+        sauer = [pool.growth_limits["sauer"] or np.nan for pool in result.pools]
+        series.append(Series(f"Sauer, h = {formats.given(result.vc_dim)}", sizes, sauer))
+    counted = Series("counted", sizes, cards, "points")
+    union = Series("η·Card", sizes, bounds), Series("real share", sizes, shares, "points")
+    return [
+        Chart("Error vectors reached", "pool size m", "Card Δ", (*series, counted), log_x=True, log_y=True),
+        Chart("The union bound", "pool size m", "share of splits beyond ε", union, log_x=True, log_y=True),
+    ]

@@ -1,0 +1,54 @@
+"""The report of `interval`."""
+
+from typing import Any
+
+import numpy as np
+
+from vcexplore.queries.interval import IntervalResult, interval
+from vcexplore.report import formats
+from vcexplore.report.chart import Chart, Figure, Series
+from vcexplore.report.export import scalars
+from vcexplore.report.summary import Summary, facts
+
+_INPUTS = ("train_size", "test_size", "delta", "side", "vc_dim", "card", "growth_bound")
+
+
+def summary(result: IntervalResult) -> Summary:
+    low, high = result.test_errors
+    counts = f"{low:,} to {high:,}"
+    least, most = result.test_error_rate
+    rates = f"{formats.percent(least, 'down')} to {formats.percent(most, 'up')}"
+    listing = facts(
+        ("test errors", counts),
+        ("test error rate", rates),
+        ("training errors", formats.errors(result.train_errors, result.train_size)),
+        ("sizes", formats.sizes(result.train_size, result.test_size)),
+        ("capacity", formats.capacity(result)),
+        ("level", f"δ = {formats.given(result.delta)}, side {result.side}"),
+        ("source", formats.origin(result.source)),
+    )
+    vacuous = ", which rules nothing out" * (high - low == result.test_size)
+    confidence = formats.confidence(result.delta)
+    sentence = (
+        f"With confidence {confidence} over the random split, there are {counts} test errors{vacuous}; "
+        f"this holds {formats.scope(result)}."
+    )
+    headline = f"{counts} test errors ({rates}) with confidence {confidence}, {formats.scope(result)}"
+    return Summary(headline, (listing,), sentence)
+
+
+def rows(result: IntervalResult) -> list[dict[str, Any]]:
+    names = ("test_errors_low", "test_errors_high", "test_error_rate_low", "test_error_rate_high")
+    return [scalars(result) | dict(zip(names, result.test_errors + result.test_error_rate, strict=True))]
+
+
+def charts(result: IntervalResult) -> list[Figure]:
+    size, inputs = result.train_size, {name: getattr(result, name) for name in _INPUTS}
+    counts = np.unique(np.append(np.linspace(0, size, 41).round(), result.train_errors).astype(np.int64))
+    low, high = np.array([interval(train_errors=count, **inputs).test_error_rate for count in counts]).T
+    series = (
+        Series("upper end", counts / size, high),
+        Series("lower end", counts / size, low),
+        Series("yours", [result.train_errors / size] * 2, result.test_error_rate, "points"),
+    )
+    return [Chart(f"The interval for {formats.capacity(result)}", "training error", "test error", series)]

@@ -1,0 +1,144 @@
+"""The report of `select`."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from vcexplore.core.bounds import BOUNDS
+from vcexplore.queries.result import plain
+from vcexplore.queries.selection import Candidate, SelectResult
+from vcexplore.report import formats
+from vcexplore.report.chart import Chart, Figure, Series
+from vcexplore.report.export import scalars
+from vcexplore.report.results.compare import TARGET_NAMES
+from vcexplore.report.summary import Line, Listing, Summary
+
+#: A column's heading, its field, and how to write it.
+_Column = tuple[str, str, Callable[[float], str]]
+
+
+def _limit(rate: float) -> str:
+    return formats.percent(rate, "up")
+
+
+def _rate(rate: float) -> str:
+    return formats.percent(rate, digits=3)
+
+
+_DIMENSION: _Column = ("h", "vc_dim", formats.given)
+_TRAINING: _Column = ("train", "train_error_rate", _rate)
+_LIMIT: _Column = ("limit", "limit", _limit)
+_TEST: _Column = ("test", "test_error_rate", _rate)
+_MARGIN: tuple[_Column, ...] = (
+    ("R²", "squared_radius", formats.number),
+    ("|w|²", "squared_norm", formats.number),
+    ("score", "score", formats.number),
+    _DIMENSION,
+)
+
+
+def summary(result: SelectResult) -> Summary:
+    chosen = result[result.chosen]
+    caveat = ", not peer-reviewed" * bool(BOUNDS[result.bound].caveat)
+    limits = f"{TARGET_NAMES[result.target]} by {result.bound}{caveat}, δ = {formats.given(result.delta)} shared out"
+    if result.chosen_by == "limit":
+        columns = (_DIMENSION, _TRAINING, ("capacity", "capacity_term", _limit), _LIMIT, _TEST)
+        listing = _listing(result, "class", columns, f"Training error + capacity term = limit on the {limits}")
+        claim = _class_claim(result, chosen)
+        return Summary(f"Chosen {chosen.name}: {claim}", (listing,), f"{chosen.name} has the lowest limit: {claim}.")
+    errors = (_TRAINING, _LIMIT, ("cross-val.", "cv_error_rate", _rate), _TEST)
+    machines = f", mean of {result.classes} machines" * (result.classes != 2)
+    listings = (
+        _listing(result, "kernel", _MARGIN, f"Margins on {result.train_size:,} examples{machines}"),
+        _listing(result, "kernel", errors, f"Errors, and the heuristic limit on the {limits}"),
+    )
+    score, name = formats.number(chosen.score or 0), _kernel_name(chosen.name)
+    sentence = f"The least score R²|w|², {score}, chooses {name}; it comes from the data, so it is no guarantee."
+    remarks = (_agreement(result, chosen), _distance(chosen))
+    headline = f"Chosen {name}, by its score {score} (no guarantee)\n{remarks[0]}"
+    return Summary(headline, listings, " ".join(filter(None, (sentence, *remarks))))
+
+
+def _listing(result: SelectResult, first: str, columns: tuple[_Column, ...], title: str) -> Listing:
+    shown = [column for column in columns if any(getattr(x, column[1]) is not None for x in result.candidates)]
+    remarked = _LIMIT in columns
+
+    def line(candidate: Candidate) -> Line:
+        cells = ("–" if (value := getattr(candidate, field)) is None else write(value) for _, field, write in shown)
+        is_chosen = candidate.name == result.chosen
+        remarks = ["chosen"] * is_chosen + ["vacuous"] * (remarked and candidate.vacuous)
+        remarks += [candidate.reason] if remarked and candidate.reason else []
+        return Line((candidate.name, *cells, ", ".join(remarks)), "best" if is_chosen else "plain")
+
+    names = (first, *(heading for heading, _, _ in shown), "")
+    return Listing(names, tuple(map(line, result.candidates)), title, tuple(range(1, len(shown) + 1)))
+
+
+def _class_claim(result: SelectResult, chosen: Candidate) -> str:
+    if chosen.vacuous or chosen.limit is None:
+        return "every limit is vacuous, so the choice has no guarantee behind it"
+    confidence = formats.confidence(result.delta)
+    claim = f"its {TARGET_NAMES[result.target]} is at most {_limit(chosen.limit)} with confidence {confidence}"
+    return claim + ", as a heuristic, since some h is an estimate" * result.heuristic
+
+
+def _kernel_name(name: str) -> str:
+    return f"degree {name}" if name.isdigit() else name
+
+
+def _agreement(result: SelectResult, chosen: Candidate) -> str:
+    if result.cv_chosen is None:
+        return "Cross-validation was not run; 5 folds would check the choice."
+    if result.cv_chosen == result.chosen:
+        return "Cross-validation agrees."
+    rates = (_rate(candidate.cv_error_rate or 0) for candidate in (result[result.cv_chosen], chosen))
+    return f"Cross-validation disagrees: it prefers {_kernel_name(result.cv_chosen)}, with {' against '.join(rates)}."
+
+
+def _distance(chosen: Candidate) -> str:
+    tested = chosen.test_error_rate is not None
+    real, kind = (chosen.test_error_rate, "test") if tested else (chosen.cv_error_rate, "cross-validated")
+    if chosen.limit is None:
+        return f"There is no limit: the bound {chosen.reason}."
+    limit = f"The limit, {_limit(chosen.limit)}{' and so vacuous' * chosen.vacuous},"
+    if real is None:
+        return f"{limit} has no real error here to be set against."
+    times = f"is {formats.number(chosen.limit / real, 2)} times" if real else "stands against"
+    return f"{limit} {times} the {kind} error of {_rate(real)}."
+
+
+def rows(result: SelectResult) -> list[dict[str, Any]]:
+    return [scalars(result) | plain(candidate) for candidate in result.candidates]
+
+
+def charts(result: SelectResult) -> list[Figure]:
+    ordered = (
+        sorted(result.candidates, key=lambda x: x.vc_dim or 0) if result.chosen_by == "limit" else result.candidates
+    )
+    names = tuple(candidate.name for candidate in ordered)
+
+    def lines(**fields: str) -> tuple[Series, ...]:
+        columns = {label: [getattr(candidate, field) for candidate in ordered] for field, label in fields.items()}
+        return tuple(
+            Series(label, range(len(ordered)), [math.nan if value is None else value for value in values])
+            for label, values in columns.items()
+            if any(value is not None for value in values)
+        )
+
+    chosen = Series(
+        "chosen", [names.index(result.chosen)], [getattr(result[result.chosen], result.chosen_by)], "points"
+    )
+    if result.chosen_by == "limit":
+        series = lines(limit="limit", capacity_term="capacity term", train_error_rate="training")
+        choice = Chart("Structural risk minimisation", "class", "error", (*series, chosen), categories=names)
+    else:
+        choice = Chart(
+            "The score",
+            "kernel",
+            "score R²|w|²",
+            (*lines(score="score"), chosen),
+            log_y=True,
+            categories=names,
+        )
+    errors = lines(train_error_rate="training", cv_error_rate="cross-validated", test_error_rate="test")
+    return [choice, Chart("The real errors", choice.x_label, "error", errors, categories=names)]

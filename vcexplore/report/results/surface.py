@@ -1,0 +1,92 @@
+"""The report of `surface`."""
+
+from typing import Any
+
+import numpy as np
+
+from vcexplore.queries.surface import SurfaceResult
+from vcexplore.report import formats
+from vcexplore.report.chart import Figure, HeatMap
+from vcexplore.report.summary import Line, Listing, Summary
+
+SYMBOLS = {
+    "pool_size": "m",
+    "train_share": "l/m",
+    "mu": "μ",
+    "eta": "η",
+    "side": "side",
+    "train_size": "l",
+    "vc_dim": "h",
+    "train_error_rate": "r",
+    "delta": "δ",
+}
+_MOST_COLUMNS, _MOST_ROWS = 7, 26
+
+
+def quantity(result: SurfaceResult) -> str:
+    if result.show == "epsilon":
+        return "ε"
+    return f"{result.show} limit" if result.over is None else f"{result.show} / {result.over}"
+
+
+def value_text(result: SurfaceResult, value: float | None) -> str:
+    if value is None:
+        return "–"
+    return formats.number(value, 4, "up" if result.over is None else "nearest")
+
+
+def where(values: dict[str, Any]) -> str:
+    return ", ".join(f"{SYMBOLS[axis]} = {formats.given(value)}" for axis, value in values.items())
+
+
+def summary(result: SurfaceResult) -> Summary:
+    columns, upwards = _spaced(len(result.x_values), _MOST_COLUMNS), _spaced(len(result.y_values), _MOST_ROWS)
+    lines = tuple(
+        Line((tick(result.y_values[row]), *(value_text(result, result.values[row][at]) for at in columns)))
+        for row in upwards
+    )
+    names = (f"{SYMBOLS[result.y]} \\ {SYMBOLS[result.x]}", *(tick(result.x_values[at]) for at in columns))
+    headline = f"{quantity(result)} at {where(result.fixed)}"
+    partial = len(columns) < len(result.x_values) or len(upwards) < len(result.y_values)
+    sentence = f"{headline}, read from the table." + " CSV and JSON have every cell." * partial
+    return Summary(headline, (Listing(names, lines, "", tuple(range(len(names)))),), sentence)
+
+
+def rows(result: SurfaceResult) -> list[dict[str, Any]]:
+    return [
+        {"show": result.show, "over": result.over} | result.cell(column, row) | {"value": value}
+        for row, values in enumerate(result.values)
+        for column, value in enumerate(values)
+    ]
+
+
+def charts(result: SurfaceResult) -> list[Figure]:
+    return [heat_map(result)]
+
+
+def heat_map(result: SurfaceResult) -> HeatMap:
+    values = np.array(result.values, dtype=np.float64)
+    known = values[~np.isnan(values)]
+    positive = known[known > 0]
+    return HeatMap(
+        f"{quantity(result)} at {where(result.fixed)}",
+        SYMBOLS[result.x],
+        SYMBOLS[result.y],
+        tuple(map(tick, result.x_values)),
+        tuple(map(tick, result.y_values)),
+        values,
+        logarithmic=bool(positive.size and known.min() >= 0 and positive.max() > 10 * positive.min()),
+        ceiling=1.0 if result.show != "epsilon" and result.over is None else None,
+    )
+
+
+def tick(value: Any) -> str:
+    """A short label: 500, 20k, 1M, 0.05, 1e-6."""
+    for unit, suffix in ((10**6, "M"), (1000, "k")):
+        if isinstance(value, int) and value and value % unit == 0:
+            return f"{value // unit}{suffix}"
+    return f"{value:g}".replace("e-0", "e-") if isinstance(value, float) else str(value)
+
+
+def _spaced(count: int, most: int) -> list[int]:
+    return sorted(set(np.linspace(0, count - 1, most).round().astype(int).tolist()))

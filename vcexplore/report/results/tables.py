@@ -1,0 +1,32 @@
+"""The reports of `tables build`, `tables info` and `tables verify`."""
+
+from typing import Any
+
+from vcexplore.queries.result import plain
+from vcexplore.queries.tables import TableCheck, TableInfo
+from vcexplore.report import formats
+from vcexplore.report.summary import Line, Listing, Summary, facts
+
+
+def summary(result: TableInfo | TableCheck) -> Summary:
+    if isinstance(result, TableCheck):
+        read, recomputed = f"{result.cells_read:,}", f"{result.cells_recomputed:,}"
+        listing = facts(("file", result.file), ("cells read", read), ("recomputed", recomputed), best=-1)
+        sentence = "The table is sound: every checksum holds, and the recomputed cells agree with the engine."
+        return Summary("The table is sound", (listing,), sentence)
+    about = facts(
+        ("file", result.file),
+        ("size", f"{formats.number(result.bytes / 1e6, 3)} MB"),
+        ("format", str(result.format_version)),
+        *((name, " × ".join(axes)) for name, axes in result.variables.items()),
+        best=-1,
+    )
+    lines = tuple(Line((name, f"{len(values):,}", _some(plain(values)))) for name, values in result.axes.items())
+    cells = formats.plural(result.cells, "cell")
+    sentence = f"The table has {cells}. A question on this grid is read from it; any other is computed."
+    return Summary(cells, (about, Listing(("axis", "length", "values"), lines, "", (1,))), sentence)
+
+
+def _some(values: list[Any]) -> str:
+    shown = [formats.given(value) for value in values]
+    return "  ".join(shown if len(shown) <= 5 else [*shown[:3], "…", shown[-1]])
