@@ -1,0 +1,90 @@
+"""Slow work off the screen's thread, where only the newest request is ever answered."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from textual.widget import Widget
+
+from vcexplore.core.types import Progress
+from vcexplore.errors import Cancelled
+
+Work = Callable[[Progress], Any]
+#: Gets the work's answer, or the exception that it raised.
+Finish = Callable[[Any], None]
+
+
+class Job:
+    """Runs one piece of work at a time. A new request stops the running one at its next progress report."""
+
+    def __init__(self, owner: Widget) -> None:
+        self._owner = owner
+        self._next: tuple[Work, Finish] | None = None
+        self._stale = threading.Event()
+        self._thread: threading.Thread | None = None
+        self.busy = False
+        self.started = 0.0
+        self.progress = (0, 0)
+
+    @property
+    def wanted(self) -> bool:
+        """Whether an answer is still to come."""
+        return self._next is not None or (self.busy and not self._stale.is_set())
+
+    def start(self, work: Work, finish: Finish) -> None:
+        self.stop()
+        self._next = work, finish
+        if not self.busy:
+            self.busy = True
+            self._owner.run_worker(self._drain)  # type: ignore[arg-type]
+
+    def stop(self) -> None:
+        self._next = None
+        self._stale.set()
+
+    def join(self, seconds: float) -> None:
+        if self._thread is not None:
+            self._thread.join(seconds)
+
+    async def _drain(self) -> None:
+        try:
+            while self._next is not None:
+                (work, finish), self._next = self._next, None
+                self._stale = stale = threading.Event()
+                self.started, self.progress = time.monotonic(), (0, 0)
+                outcome = await self._in_thread(work, stale)
+                if not stale.is_set():
+                    stale.set()
+                    finish(outcome)
+        finally:
+            self.busy = False
+
+    def _in_thread(self, work: Work, stale: threading.Event) -> "asyncio.Future[Any]":
+        """A daemon thread, so that quitting never waits for a learner that cannot be interrupted."""
+        loop = asyncio.get_running_loop()
+        future: asyncio.Future[Any] = loop.create_future()
+
+        def report(done: int, total: int) -> None:
+            if stale.is_set():
+                raise Cancelled("stopped")
+            if total:
+                self.progress = done, total
+
+        def deliver(outcome: Any) -> None:
+            if not future.done():
+                future.set_result(outcome)
+
+        def run() -> None:
+            try:
+                outcome = work(report)
+            except Exception as error:
+                outcome = error
+            with suppress(RuntimeError):  # the loop closes when the app quits
+                loop.call_soon_threadsafe(deliver, outcome)
+
+        self._thread = threading.Thread(target=run, daemon=True)
+        self._thread.start()
+        return future

@@ -1,0 +1,96 @@
+"""The pane Capacity: count a learner's error vectors, and test the union bound."""
+
+from collections.abc import Iterable
+
+from vcexplore.core.types import SIDES
+from vcexplore.learning.counting import TRAININGS
+from vcexplore.learning.models import BUILT_IN
+from vcexplore.queries.growth import GrowthResult
+from vcexplore.report.glossary import TERMS
+from vcexplore.report.results import growth as report
+from vcexplore.tui import fields, stepping
+from vcexplore.tui.exporting import Export, present
+from vcexplore.tui.fields import Spec
+from vcexplore.tui.panes.base import Pane
+from vcexplore.tui.panes.learner import learner_arguments, learner_fields
+from vcexplore.tui.question import Question
+from vcexplore.tui.widgets.plot import Plot
+from vcexplore.tui.widgets.views import View
+from vcexplore.tui.widgets.words import Words
+
+
+class CapacityPane(Pane):
+    ABOUT = (
+        "Train on every split of a small pool, and count the distinct patterns of errors that come out. That "
+        "count, Card Δ, is all that the bounds really need, and the degree of its growth with the pool is the "
+        "paper's effective dimension. The bounds also add up one failure probability for each pattern; the "
+        "union-bound check shows how much that gives away."
+    )
+    FORM = (
+        "The learner",
+        *learner_fields(inputs="2"),
+        Spec("learner_vc_dim", placeholder="if known", step=stepping.count, own_term=TERMS["vc_dim"]),
+        "The count",
+        Spec("pool_sizes", "8,10,12,14,16", "8,12,16,20"),
+        Spec("training", "flip", choices=TRAININGS),
+        Spec("repeats", placeholder="automatic", step=stepping.one),
+        Spec("splits", placeholder="automatic", step=stepping.count),
+        fields.SEED,
+        "The union bound",
+        fields.ETA,
+        fields.DELTA,
+        Spec("side", "two", choices=SIDES),
+        "@run stop",
+    )
+    ACTIONS = (("run", "Count", "Count the error vectors (Ctrl+R)"), ("stop", "Stop", "Stop counting (Esc)"))
+
+    def make_views(self) -> Iterable[View]:
+        yield View(
+            "counts",
+            "Counts",
+            "The mean count against the pool size, on log axes, where a power law is a straight line. Its slope "
+            "is the degree. No count can lie above Sauer's limit.",
+            Plot("counts"),
+        )
+        yield View(
+            "union",
+            "Union bound",
+            "The share of splits on which some error vector strays beyond its ε, under the union bound η·Card. "
+            "The paper conjectures that the two are close.",
+            Plot("union"),
+        )
+        yield View("words", "Tables", "The counts, the limits of eq. 7, and the ε that each gives.", Words())
+
+    def questions(self) -> list[Question]:
+        given = learner_arguments(self) | self.texts(
+            "pool_sizes", "training", "repeats", "splits", "seed", "eta", "delta", "side"
+        )
+        return [Question("growth", given | {"vc_dim": self.fields["learner_vc_dim"].text.strip()})]
+
+    def field_to_blame(self, job: str, error: Exception) -> str | None:
+        return "learner_vc_dim" if "`vc_dim`" in str(error.args) else super().field_to_blame(job, error)
+
+    def recompute(self) -> None:
+        """The learners written in NumPy are quick enough to count as you type. The others wait to be asked."""
+        (question,) = self.questions()
+        model = question.arguments["model"]
+        if model in BUILT_IN and model != "logistic" and not question.arguments["data"]:
+            self.ask("growth", question, question.ask, self._show)
+        else:
+            self.withdraw("growth", question, self._show)
+
+    def action_run(self) -> None:
+        (question,) = self.questions()
+        self.ask_again("growth", question, question.ask, self._show)
+
+    def _show(self, result: GrowthResult | None) -> None:
+        self.show_plots(report.charts(result) if result else ())
+        self.query_one(Words).show(report.summary(result) if result else None, result.notes if result else ())
+
+    def headline(self) -> str:
+        if (result := self.answers.get("growth")) is None:
+            return self.invitation("growth", "Press Ctrl+R to count.")
+        return report.summary(result).headline
+
+    def exported(self) -> Export:
+        return Export(present(growth=self.result("growth")), self.charts_on_show())

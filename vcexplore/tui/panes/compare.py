@@ -1,0 +1,201 @@
+"""The pane Compare: the ranking, the curves and the sample-size planner."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from rich.text import Text
+from textual.widgets import OptionList
+
+from vcexplore.core.bounds import BOUNDS
+from vcexplore.queries.ranking import CompareResult
+from vcexplore.queries.sweep import sweep_of
+from vcexplore.report.glossary import TERMS, Term
+from vcexplore.report.results import compare as compare_report
+from vcexplore.report.results import samples as samples_report
+from vcexplore.report.results import sweep as sweep_report
+from vcexplore.tui import fields, stepping
+from vcexplore.tui.exporting import Export, present
+from vcexplore.tui.fields import Spec
+from vcexplore.tui.panes.base import Pane
+from vcexplore.tui.question import Question
+from vcexplore.tui.widgets.form import Field
+from vcexplore.tui.widgets.plot import Plot
+from vcexplore.tui.widgets.ranking import Ranking
+from vcexplore.tui.widgets.views import View, Views
+from vcexplore.tui.widgets.words import Words
+
+_AXES = {"size l": "train_size", "dimension h": "vc_dim", "error r": "train_error_rate", "risk δ": "delta"}
+_SCALES = {
+    "log x": (True, False),
+    "log x and y": (True, True),
+    "log y": (False, True),
+    "linear": (False, False),
+}
+_CAPACITY = ("delta", "vc_dim", "estimated", "card", "growth_bound")
+_FIRST_CURVES = "hypergeometric,hti-quantile,burges,vc-original"
+_VIEW_OF = {"axis": "curves", "range": "curves", "scales": "curves", "margin": "planner"}
+
+
+class ComparePane(Pane):
+    ABOUT = (
+        "Each bound gives an upper limit that holds with probability 1−δ. Some limit the error on your test "
+        "points, and others the true risk on all future data, so they are ranked apart. A limit of 100% or "
+        "more is vacuous: true, and useless."
+    )
+    FORM = (
+        "The setting",
+        fields.TRAIN_SIZE,
+        fields.TEST_SIZE,
+        fields.TRAIN_ERRORS,
+        fields.DELTA,
+        *fields.CAPACITY,
+        Spec("ghost_size", placeholder="automatic", step=stepping.count),
+        "Curves",
+        Spec(
+            "axis",
+            "size l",
+            choices=tuple(_AXES),
+            own_term=TERMS["sweep"]._replace(brief="what the curves run along"),
+        ),
+        Spec(
+            "range",
+            placeholder="automatic",
+            own_term=Term("Range", "FROM:TO, FROM:TO:POINTS or a list A,B,C"),
+        ),
+        Spec("scales", "log x", choices=tuple(_SCALES), own_term=Term("Scales", "which axes are logarithmic")),
+        "Sample size",
+        Spec("margin", "0.05", step=stepping.rate),
+    )
+    ACTIONS = (("toggle_curve", "Curve on/off", "Show or hide the curve of the bound under the cursor"),)
+
+    def make_views(self) -> Iterable[View]:
+        yield View(
+            "ranking",
+            "Ranking",
+            "The margin is the limit minus the training error; the last column says how many times the best "
+            "margin it is. Move with ↑ and ↓ to read about a bound. Space or a click switches its curve on (●) "
+            "or off (○). n/a means that it does not apply, and the text below says why.",
+            Ranking(),
+            Words(id="about-bound"),
+        )
+        yield View(
+            "curves",
+            "Curves",
+            "The limits marked ● in the ranking, along the axis chosen. Limits above 1 are left out.",
+            Plot("curves"),
+        )
+        yield View(
+            "planner",
+            "Sample size",
+            "For each bound, the least training size that brings its limit within the margin of your training "
+            "error rate k/l, with as many test as training points.",
+            Words(id="planner"),
+        )
+
+    @property
+    def _drawn(self) -> list[str]:
+        chosen = self.explorer.values.get("curves", _FIRST_CURVES).split(",")
+        return [name for name in BOUNDS if name in chosen]
+
+    def opened_by(self, command: str) -> None:
+        if command == "samples":
+            self.views.select("planner")
+        elif sweep := self.explorer.values.pop("sweep", ""):
+            axis = next(label for label, name in _AXES.items() if name == sweep_of(sweep)[0])
+            self.fill(axis=axis, range=sweep.partition("=")[2])
+            self.views.select("curves")
+
+    def _ranking_question(self) -> Question:
+        given = self.texts("train_size", "test_size", "train_errors", *_CAPACITY, "ghost_size")
+        return Question("compare", given | {"tables": self.explorer.tables})
+
+    def _curves_question(self, result: CompareResult) -> Question:
+        axis, span = _AXES[self.fields["axis"].text], self.fields["range"].text.strip()
+        sweep = f"{axis}={span}" if span else sweep_report.around(axis, result)
+        return Question(
+            "compare", self._ranking_question().arguments | {"sweep": sweep, "bounds": ",".join(self._drawn)}
+        )
+
+    def _planner_question(self, result: CompareResult) -> Question:
+        typed = self.fields["train_errors"].text.strip()
+        rate = typed if typed.endswith("%") else f"{result.train_errors}/{result.train_size}"
+        return Question("samples", self.texts("margin", *_CAPACITY) | {"train_error_rate": rate})
+
+    def recompute(self) -> None:
+        question = self._ranking_question()
+        self.ask("ranking", question, question.ask, self._show_ranking)
+        if not self.jobs["ranking"].wanted:
+            self._follow_up()
+
+    def _follow_up(self) -> None:
+        """The curves and the planner start from the ranking's checked values, and run only while on show."""
+        result = self.answers.get("ranking")
+        plot, planner = self.query_one(Plot), self.query_one("#planner", Words)
+        if result is None or not self._drawn or not self.views.is_shown("curves"):
+            self.forget("curves")
+            plot.show(None, "Switch a curve on in the ranking, with Space." * (not self._drawn))
+        else:
+            curves = self._curves_question(result)
+            self.ask("curves", (curves, self.fields["scales"].text), curves.ask, self._show_curves)
+        if result is None or not self.views.is_shown("planner"):
+            self.forget("planner")
+            planner.show_text("")
+        else:
+            sizes = self._planner_question(result)
+            self.ask("planner", sizes, sizes.ask, self._show_planner)
+
+    def on_views_changed(self, event: Views.Changed) -> None:
+        self.recompute()
+
+    def on_field_edited(self, event: Field.Edited) -> None:
+        if event.field.spec.name == "axis":
+            self.fill(range="")
+        if view := _VIEW_OF.get(event.field.spec.name):
+            self.views.select(view)
+
+    def field_to_blame(self, job: str, error: Exception) -> str | None:
+        return "range" if job == "curves" and "`sweep`" in str(error.args) else super().field_to_blame(job, error)
+
+    def _show_ranking(self, result: CompareResult | None) -> None:
+        self.query_one(Ranking).show(result, set(self._drawn))
+        self._describe()
+        self._follow_up()
+
+    def _show_curves(self, result: Any) -> None:
+        log_x, log_y = _SCALES[self.fields["scales"].text]
+        chart = result and sweep_report.curves(result, self._drawn, "Upper limits", None if log_x else False, log_y)
+        self.query_one(Plot).show(chart)
+
+    def _show_planner(self, result: Any) -> None:
+        self.query_one("#planner", Words).show(result and samples_report.summary(result), tables_first=True)
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        self._describe()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if isinstance(event.option_list, Ranking):
+            self.action_toggle_curve()
+
+    def action_toggle_curve(self) -> None:
+        if (bound := self.query_one(Ranking).current) is not None:
+            self.explorer.values["curves"] = ",".join(sorted(set(self._drawn) ^ {bound.id}))
+            self._show_ranking(self.answers.get("ranking"))
+
+    def _describe(self) -> None:
+        bound = self.query_one(Ranking).current
+        parts = compare_report.describe(bound) if bound else []
+        lines = (Text.assemble((f"{heading}: ", "bold"), text) for heading, text in parts)
+        self.query_one("#about-bound", Words).show_text(Text("\n").join(lines))
+
+    def headline(self) -> str:
+        result = self.answers.get("ranking")
+        return "" if result is None else "\n".join([compare_report.summary(result).headline, *result.notes])
+
+    def questions(self) -> list[Question]:
+        result, view = self.answers.get("ranking"), self.views.current.key
+        if result is None or view == "ranking":
+            return [self._ranking_question()]
+        return [self._curves_question(result) if view == "curves" else self._planner_question(result)]
+
+    def exported(self) -> Export:
+        return Export(present(compare=self.result(self.views.current.key)), self.charts_on_show())

@@ -1,0 +1,69 @@
+"""A one-line choice. Textual's Select builds its whole list up front, which made panes slow to open."""
+
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import OptionList
+
+
+class Chooser(Widget, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("down,right", "step(1)", "Next choice", show=False),
+        Binding("up,left", "step(-1)", "Previous choice", show=False),
+        Binding("enter,space", "open", "List", show=False),
+    ]
+
+    class Chosen(Message):
+        pass
+
+    def __init__(self, title: str, choices: tuple[str, ...], value: str, id: str) -> None:
+        super().__init__(id=id)
+        self._title = title
+        self.choices = choices
+        self.value = value
+
+    def render(self) -> Content:
+        return Content(self.value).truncate(max(1, self.size.width - 1), ellipsis=True, pad=True) + "▾"
+
+    def action_step(self, direction: int) -> None:
+        self._choose(self.choices[(self.choices.index(self.value) + direction) % len(self.choices)])
+
+    def action_open(self) -> None:
+        self.app.push_screen(ChoiceList(self._title, self.choices, self.value), self._choose)
+
+    def on_click(self) -> None:
+        self.action_open()
+
+    def _choose(self, value: str | None) -> None:
+        if value is not None and value in self.choices:
+            self.value = value
+            self.refresh()
+            self.post_message(self.Chosen())
+
+
+class ChoiceList(ModalScreen[str | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel")]
+
+    def __init__(self, title: str, choices: tuple[str, ...], value: str) -> None:
+        super().__init__()
+        self._choices = choices
+        self._options = OptionList(*choices, markup=False, classes="dialog")
+        self._options.border_title = title
+        self._options.highlighted = choices.index(value)
+
+    def compose(self) -> ComposeResult:
+        yield self._options
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if self.is_current:
+            self.dismiss(self._choices[event.option_index])
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self:
+            self.dismiss()
