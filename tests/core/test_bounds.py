@@ -1,0 +1,207 @@
+import math
+from fractions import Fraction
+from functools import cache
+from statistics import median
+
+import mpmath
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+import vcexplore
+from tests import oracle
+from vcexplore.core.binomial import rate_with_at_least, rate_with_at_most
+from vcexplore.core.bounds import BOUNDS
+
+deltas = st.sampled_from([0.9, 0.5, 0.05, 1e-3, 1e-12])
+sizes = st.one_of(st.integers(1, 30), st.integers(1, 5000))
+
+
+def limits(**question):
+    return {bound.id: bound.limit for bound in vcexplore.compare(**question).bounds if bound.limit is not None}
+
+
+def test_published_values():
+    for row in oracle.cases("published"):
+        names = ("train_size", "train_errors", "vc_dim", "card", "growth_bound", "ghost_size", "delta")
+        limit = limits(**{name: row[name] for name in names if row[name]})[row["bound"]]
+        assert limit == pytest.approx(float(row["expected_limit"]), abs=float(row["tolerance"])), row
+
+
+def test_closed_forms_worked_separately():
+    ln, root = mpmath.log, mpmath.sqrt
+    size, rate, h, delta = 4000, mpmath.mpf("0.05"), 10, mpmath.mpf("0.05")
+    big_l = ln(oracle.sauer(8000, h) / delta)
+    entropy, cost, a = (big_l + ln(4)) / size, (big_l + ln(2)) / size, (h + 1) * (2 + ln(2)) / (2 * h)
+    catoni = min((1 + 1 / c) ** 2 * (h * ln(mpmath.e * (c + 1) * size / h) - ln(delta)) for c in range(1, 300))
+    entropy_integral = mpmath.quad(lambda u: root(a - ln(u)), [0, 1])
+    expected = {
+        "absolute": rate + root((big_l + ln(2)) / (size - 1)),
+        "relative": mpmath.findroot(lambda x: x - rate - 2 * root((x + rate) / 2 * cost), 0.2),
+        "vapnik-additive": rate + 1 / size + root(entropy),
+        "vapnik-relative": mpmath.findroot(lambda x: x - rate - 2 * root(x * entropy), 0.2),
+        "vc-phi": rate + root(8 * ln(4 * (mpmath.e * size / h) ** h / delta) / size),
+        "catoni": mpmath.findroot(lambda x: x - rate - root(2 * catoni * x * (1 - x) / size), 0.2),
+        "chaining": rate + 24 * root(2 * h / size) * entropy_integral + root(-ln(delta) / (2 * size)),
+    }
+    found = limits(train_size=size, train_errors=200, vc_dim=h)
+    assert {name: found[name] for name in expected} == pytest.approx(
+        {name: float(x) for name, x in expected.items()}, rel=1e-9
+    )
+    blumer = 2 / size * math.log2(2 * oracle.sauer(8000, h) / 0.05)
+    assert limits(train_size=size, train_errors=0, vc_dim=h)["blumer"] == pytest.approx(blumer)
+    uneven = limits(train_size=300, test_size=100, train_errors=30)
+    assert uneven["serfling"] == pytest.approx(0.1 + 4 * math.sqrt((1 - 299 / 400) * math.log(20) / 600))
+    assert uneven["bardenet-maillard"] == pytest.approx(0.1 + 4 * math.sqrt(0.25 * 301 / 300 * math.log(20) / 600))
+
+
+@given(sizes, st.one_of(st.none(), sizes), st.floats(0, 1), st.integers(0, 40), deltas)
+def test_no_test_error_bound_is_below_the_hypergeometric(train, test, rate, vc_dim, delta):
+    found = limits(train_size=train, test_size=test, train_errors=round(rate * train), vc_dim=vc_dim, delta=delta)
+    assert found["hypergeometric"] == min(limit for name, limit in found.items() if BOUNDS[name].target == "test_error")
+
+
+@given(sizes, st.floats(0, 1), deltas)
+def test_no_true_risk_bound_is_below_clopper_pearson(train, rate, delta):
+    found = limits(train_size=train, train_errors=round(rate * train), card=1, delta=delta)
+    assert found["clopper-pearson"] == min(limit for name, limit in found.items() if BOUNDS[name].target == "true_risk")
+
+
+def test_every_bound_holds_for_thresholds_on_a_line():
+    """Points are uniform on [0,1], positive above ½, with 10% of labels wrong. All thresholds are checked at once."""
+    size, delta, trials, rng = 120, 0.3, 300, np.random.default_rng(0)
+    table = [limits(train_size=size, train_errors=k, vc_dim=1, delta=delta) for k in range(size + 1)]
+    finite = [limits(train_size=size, train_errors=k, card=41, delta=delta) for k in range(size + 1)]
+    cuts = np.linspace(0, 1, 41)
+    risks = 0.1 + 0.8 * np.abs(cuts - 0.5)
+    failures = dict.fromkeys(BOUNDS, 0)
+    for _ in range(trials):
+        points = rng.random(2 * size)
+        wrong = (points >= cuts[:, None]) != ((points > 0.5) ^ (rng.random(2 * size) < 0.1))
+        seen, tested = wrong[:, :size].sum(axis=1), wrong[:, size:].mean(axis=1)
+        for name, bound in BOUNDS.items():
+            allowed = [table[k].get(name, finite[k].get(name, 1.0)) for k in seen]
+            failures[name] += bool(((risks if bound.target == "true_risk" else tested) > allowed).any())
+    assert max(failures.values()) <= delta * trials
+    assert failures["clopper-pearson"] > 0, "the test must be able to see a failure"
+
+
+@pytest.mark.parametrize(("size", "ghost", "card"), [(20, 60, 1), (40, 40, 3), (30, 150, 50)])
+def test_hti_quantile_equals_its_definition(size, ghost, card):
+    beta = math.exp(-(math.log(card) + 3) / 4)
+    for errors in range(0, size, 3):
+        pooled = (
+            next(
+                p
+                for p in range(errors, size + ghost + 1)
+                if stats.hypergeom.cdf(errors, size + ghost, p, size) <= beta * 0.05 / card
+            )
+            if errors < size - 6
+            else None
+        )
+        if pooled is not None:
+            needed = pooled - errors
+            expected = stats.beta.ppf(beta, needed, ghost - needed + 1) if needed <= ghost else 1.0
+            found = limits(train_size=size, train_errors=errors, card=card, ghost_size=ghost)["hti-quantile"]
+            assert expected <= found <= expected + 1e-9
+
+
+def test_hti_quantile_beats_the_published_hti():
+    ratios = []
+    for size in (100, 300, 1000):
+        for vc_dim in (5, 20, 50):
+            for rate in (0, 0.1, 0.3, 0.5):
+                question = {"train_size": size, "train_errors": round(rate * size), "vc_dim": vc_dim}
+                published = min(
+                    limits(**question, growth_bound="exponential", ghost_size=round(times * size), bounds="hti")["hti"]
+                    for times in np.geomspace(1, 14, 25)
+                )
+                if published < 0.95:
+                    ratios.append(
+                        (limits(**question, bounds="hti-quantile")["hti-quantile"] - rate) / (published - rate)
+                    )
+    assert len(ratios) > 25 and max(ratios) < 1 and median(ratios) <= 0.9
+
+
+def test_free_constants_do_not_depend_on_the_training_errors():
+    chosen = [
+        {
+            bound.id: bound.constants
+            for bound in vcexplore.compare(train_size=5000, train_errors=k, vc_dim=7).bounds
+            if bound.constants
+        }
+        for k in (0, 13, 400, 1500)
+    ]
+    assert chosen[0].keys() == {"hti", "hti-quantile", "catoni"}
+    assert chosen == [chosen[0]] * 4
+    for k in (13, 1500):
+        for name in ("hti", "hti-quantile"):
+            question = {"train_size": 5000, "train_errors": k, "vc_dim": 7}
+            assert limits(**question)[name] == limits(**question, **chosen[0][name])[name]
+
+
+@pytest.mark.parametrize("growth", ["sauer", "vapnik", "exponential", "power"])
+@pytest.mark.parametrize(("size", "vc_dim"), [(1, 5), (100, 1000), (100, 10**9), (10**6, 10**9)])
+def test_a_dimension_far_above_the_size_is_never_informative(size, vc_dim, growth):
+    for bound in vcexplore.compare(train_size=size, train_errors=0, vc_dim=vc_dim, growth_bound=growth).bounds:
+        assert bound.vacuous or (bound.limit is None and bound.reason), bound
+
+
+def test_the_largest_sizes_work():
+    found = limits(train_size=10**9 - 10**6, test_size=10**6, train_errors="5%", vc_dim=10**6)
+    assert 0.05 < found["hti-quantile"] < found["hti"] < found["burges"] < 0.2
+
+
+@settings(max_examples=60)
+@given(st.integers(1, 300), st.floats(0, 1), st.floats(-500, -0.01))
+def test_binomial_inversions_round_upwards(trials, rate, log_level):
+    errors = min(trials - 1, round(rate * trials))
+
+    def log_chance(counts, risk):
+        risk = mpmath.mpf(risk)
+        return mpmath.log(sum(math.comb(trials, k) * risk**k * (1 - risk) ** (trials - k) for k in counts))
+
+    with mpmath.workdps(50):
+        risk = rate_with_at_most(errors, trials, log_level)
+        assert log_chance(range(errors + 1), risk) <= log_level < log_chance(range(errors + 1), risk * (1 - 1e-8))
+        risk, above = rate_with_at_least(errors + 1, trials, log_level), range(errors + 1, trials + 1)
+        assert log_chance(above, risk) >= log_level > log_chance(above, risk * (1 - 1e-8))
+
+
+def test_the_textbook_sample_size():
+    assert vcexplore.samples(vc_dim=10, margin=0.05, growth_bound="power")["vc-original"].train_size == 452_957
+
+
+@pytest.mark.parametrize(
+    ("rate", "margin", "capacity"),
+    [
+        ("0", "0.2", {"vc_dim": 2}),
+        ("0.13", "0.21", {"vc_dim": 1}),
+        ("0.3", "0.06", {}),
+        ("0", "0.9", {}),
+        ("0.5", "0.15", {"card": 9}),
+    ],
+)
+def test_sample_size_is_the_least_of_all(rate, margin, capacity):
+    goal = float(Fraction(rate) + Fraction(margin))
+
+    @cache
+    def at(size):
+        return limits(train_size=size, train_errors=math.ceil(Fraction(rate) * size), **capacity)
+
+    found = {
+        bound.id: bound.train_size
+        for bound in vcexplore.samples(margin=margin, train_error_rate=rate, **capacity).bounds
+    }
+    small = {name: size for name, size in found.items() if size and size < 700}
+    assert len(small) > 3
+    for name, size in small.items():
+        assert size == next(least for least in range(1, 700) if at(least).get(name, 2) <= goal), name
+
+
+def test_sample_size_says_why_there_is_none():
+    result = vcexplore.samples(vc_dim=10**7, margin=0.01, train_error_rate=0.1)
+    assert result["blumer"].reason == "needs zero training errors"
+    assert (result["vc-original"].train_size, result["vc-original"].reason) == (None, "needs over 1,000,000,000 points")

@@ -1,0 +1,90 @@
+import numpy as np
+import pandas
+import pytest
+from sklearn.datasets import dump_svmlight_file
+
+from vcexplore.errors import InputError
+from vcexplore.queries.experiment import dataset_of, training_set_of
+
+FEATURES = np.array([[1.5, 0.0, -2.0], [0.25, 3.0, 0.0], [4.0, 1.0, 7.0]])
+LABELS = ["1", "0", "1"]
+
+
+def assert_clean(dataset, labels=LABELS):
+    assert dataset.features.tolist() == FEATURES.tolist()
+    assert dataset.labels.tolist() == labels
+
+
+@pytest.mark.parametrize(
+    ("content", "label"),
+    [
+        ("a,b,c,label\n1.5,0,-2,1\n.25,3,0,0\n4,1,7,1.0\n", None),
+        ("Title\n\nKind;a;b;c\n1;1,5;0;-2\n0;0,25;3;0\n1;4;1;7\n", "kind"),
+        (",0,1,2,y\n7,1.5,0,-2,1\n2,.25,3,0,0\n5,4,1,7,1\n", None),
+        ("0,1,2,3\n1.5,0,-2,1\n.25,3,0,0\n4,1,7,1\n", "3"),
+        ("1.5 0 -2 1\n.25 3 0 0\n4 1 7 1\n", "4"),
+        ("1.5,0,-2,1\n.25,3,0,0\n4,1,7,1\n", "-1"),
+        ("# a b c target\n1.5 0 -2 1\n.25 3 0 0\n4 1 7 1\n", None),
+        ("# a comment\n+1 1:1.5 3:-2\n0 1:.25 2:3 # remark\n1 qid:4 1:4 2:1 3:7\n", None),
+    ],
+)
+def test_forms_of_a_file(content, label, file_with):
+    assert_clean(dataset_of("data", file_with(content), label))
+
+
+def test_text_labels_and_ones_that_look_alike(file_with):
+    dataset = dataset_of("data", file_with("1.5,0,-2,y\n.25,3,0,n\n4,1,7,Y\n"), 4)
+    assert_clean(dataset, ["y", "n", "Y"])
+    assert "look alike" in dataset.notes[0]
+
+
+def test_files_written_by_other_programs(tmp_path):
+    labels = np.array(LABELS, dtype=float)
+    np.savez(tmp_path / "named.npz", X=FEATURES, y=labels)
+    np.savez_compressed(tmp_path / "bare.npz", FEATURES, labels)
+    dump_svmlight_file(FEATURES, labels, str(tmp_path / "zero.svm"))
+    dump_svmlight_file(FEATURES, labels, str(tmp_path / "one.txt"), zero_based=False, comment="by sklearn")
+    pandas.DataFrame(FEATURES).assign(label=labels).to_csv(tmp_path / "frame.csv")
+    for path in tmp_path.iterdir():
+        assert_clean(dataset_of("data", path, None))
+
+
+def test_arrays_and_frames():
+    assert_clean(dataset_of("data", (FEATURES, [1, 0, 1]), None))
+    assert_clean(dataset_of("data", FEATURES.tolist(), np.array([1.0, 0.0, 1.0])))
+    assert_clean(dataset_of("data", pandas.DataFrame(FEATURES).assign(kind=LABELS), "kind"))
+    assert dataset_of("data", "sklearn:breast_cancer", None).features.shape == (569, 30)
+
+
+@pytest.mark.parametrize(
+    ("content", "label", "words"),
+    [
+        ("a,b,y\n1,,0\n2,3,1\n", None, r"line 2, column 2 \(b\): the value is missing"),
+        ("a,b,y\n1,?,0\n2,3,1\n", None, "line 2, column 2.*missing"),
+        ("a,colour,y\n1,red,0\n2,blue,1\n", None, "line 2, column 2.*'red' is text"),
+        ("a,b,y\n1,2,cat\n2,3,\n", None, "line 3, column 3.*missing"),
+        ("a,b,c\n1,2,0\n2,3,1\n", None, "label is needed.*a, b, c"),
+        ("a,b,c\n1,2,0\n2,3,1\n", "d", "label must be a column"),
+        ("a,y\n1,0\n2,0\n", None, "only the class 0"),
+        ("a,y\n" + "".join(f"{row},{row / 7}\n" for row in range(50)), None, "50 different labels"),
+        ("1 1:2\n0 1:3\n1 1:x\n", None, "line 3, column 2"),
+        ("1 1:2\n0 999999999:3\n", None, "the most is"),
+    ],
+)
+def test_unusable_data_get_a_clear_message(content, label, words, file_with):
+    with pytest.raises(InputError, match=words):
+        training_set_of(file_with(content), label)
+
+
+def test_unusable_arrays(tmp_path):
+    np.savez(tmp_path / "objects.npz", X=np.array([{}, {}]), y=[0, 1])
+    bad = {
+        "holds Python objects": tmp_path / "objects.npz",
+        "row 2, column 1": ([[1.0], [np.nan]], [0, 1]),
+        "a row of features for each label": ([[1.0], [2.0]], [0, 1, 1]),
+        "real numbers": ([["a"], ["b"]], [0, 1]),
+        "sklearn:digits": "sklearn:mnist",
+    }
+    for words, data in bad.items():
+        with pytest.raises(InputError, match=words):
+            dataset_of("data", data, None)

@@ -1,0 +1,50 @@
+"""A real Dask cluster of two processes, on the loopback address only."""
+
+import logging
+import os
+import signal
+
+import pytest
+from distributed import LocalCluster
+
+import vcexplore
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {"n_workers": 2, "threads_per_worker": 1, "silence_logs": logging.CRITICAL}
+    loopback = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+    with LocalCluster(
+        **options, **loopback, scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    ) as running:
+        yield running
+
+
+def test_counting_on_a_cluster_equals_counting_here(cluster):
+    question = {"model": "interval", "pool_sizes": [8, 10], "repeats": 2}
+    assert vcexplore.growth(**question, scheduler=cluster.scheduler_address) == vcexplore.growth(**question, jobs=1)
+
+
+def test_a_learner_that_raises_on_a_worker_is_reported(cluster):
+    with pytest.raises(vcexplore.LearnerError, match=r"l = 8 .*n_neighbors"):
+        vcexplore.measure(
+            model="sklearn.neighbors.KNeighborsClassifier",
+            param={"n_neighbors": 50},
+            inputs=2,
+            scheduler=cluster.scheduler_address,
+        )
+
+
+def test_a_worker_lost_midway_changes_nothing(cluster):
+    question = {"model": "least-squares", "data": "sklearn:digits", "sizes": [400, 800], "runs": 60}
+    victim, killed = next(iter(cluster.workers.values())).pid, []
+
+    def kill_a_worker(done, total):
+        if done == 5 and not killed:
+            os.kill(victim, signal.SIGKILL)
+            killed.append(victim)
+
+    remote = vcexplore.measure(**question, scheduler=cluster.scheduler_address, progress=kill_a_worker)
+    assert killed and remote == vcexplore.measure(**question, jobs=1)

@@ -1,0 +1,62 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.linear_model import LinearRegression, Ridge
+
+from vcexplore.learning.cuts import Interval, Stump, Threshold
+from vcexplore.learning.linear import LeastSquares
+
+
+def every_classifier(learner, points):
+    for values in points.T:
+        cuts = [*sorted(set(values)), np.inf]
+        if isinstance(learner, Interval):
+            yield from ((values >= low) & (values < high) for low, high in product(cuts, cuts))
+        else:
+            yield from (values >= cut for cut in cuts)
+            yield from (values < cut for cut in cuts if isinstance(learner, Stump))
+
+
+@given(st.sampled_from([Threshold(), Interval(), Stump()]), st.integers(2, 12), st.booleans(), st.integers(0, 10**6))
+def test_cuts_reach_the_fewest_errors_and_ignore_unseen_points(learner, size, with_ties, seed):
+    rng = np.random.default_rng(seed)
+    points = rng.normal(size=(size, 3 if isinstance(learner, Stump) else 1)).round(0 if with_ties else 9)
+    labels, trained = rng.random((2, 6, size)) < 0.5
+    trained[:, 0] = True
+    predicted = learner.predictions(points, labels, trained, 0)
+    classifiers = [vector.tolist() for vector in every_classifier(learner, points)]
+    for wanted, seen, got in zip(labels, trained, predicted, strict=True):
+        assert got.tolist() in classifiers
+        assert (got != wanted)[seen].sum() == min((wanted != vector)[seen].sum() for vector in classifiers)
+        assert learner.predictions(points[seen], wanted[None, seen], None, 0)[0].tolist() == got[seen].tolist()
+
+
+def test_the_stump_dimension():
+    # C(h, ⌊h/2⌋) ≤ 2d, where the binomials run 2, 3, 6, 10, 20 from h = 2.
+    assert [Stump().vc_dim(inputs) for inputs in (1, 2, 3, 4, 5, 10)] == [2, 3, 4, 4, 5, 6]
+
+
+@pytest.mark.parametrize("alpha", [0, 3.0])
+@pytest.mark.parametrize(("size", "inputs"), [(30, 4), (12, 9), (10, 25)])
+def test_linear_learners_agree_with_scikit_learn(alpha, size, inputs):
+    rng = np.random.default_rng(size)
+    points, labels = rng.normal(2, 1, (size, inputs)), rng.random((20, size)) < 0.5
+    halves = rng.permuted(np.tile(np.arange(size) < size // 2, (20, 1)), axis=1)
+    for trained in (None, halves):
+        predicted = LeastSquares(alpha).predictions(points, labels, trained, 0)
+        for row, targets in enumerate(2.0 * labels - 1):
+            seen = slice(None) if trained is None else trained[row]
+            model = (Ridge(alpha) if alpha else LinearRegression()).fit(points[seen], targets[seen])
+            assert predicted[row].tolist() == (model.predict(points) > 0).tolist()
+
+
+def test_least_squares_ignores_scales_copies_and_constants():
+    rng = np.random.default_rng(0)
+    points, labels = rng.normal(size=(60, 5)), rng.random((10, 60)) < 0.5
+    awkward = np.hstack([points * [1e-8, 1, 1e8, 1, 1], points[:, :2] * 3, np.full((60, 1), 0.1)])
+    assert (
+        LeastSquares().predictions(awkward, labels, None, 0) == LeastSquares().predictions(points, labels, None, 0)
+    ).all()

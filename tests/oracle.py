@@ -1,0 +1,73 @@
+"""The definitions, in whole numbers and with no cleverness. Nothing here uses the package."""
+
+import csv
+from fractions import Fraction
+from itertools import combinations
+from math import comb
+from pathlib import Path
+
+DATA = Path(__file__).parent / "data"
+ROOT = Path(__file__).parents[1]
+SIDES = ("two", "upper", "lower")
+
+
+def cases(name):
+    with (DATA / "cases" / f"{name}.csv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def deviation(pool, train, errors, train_errors, side):
+    signed = (errors - train_errors) * train - train_errors * (pool - train)
+    return {"two": abs(signed), "upper": signed, "lower": -signed}[side]
+
+
+def ways(pool, train, errors):
+    """The number of splits with each count of training errors."""
+    counts = range(max(0, errors + train - pool), min(train, errors) + 1)
+    return {count: comb(errors, count) * comb(pool - errors, train - count) for count in counts}
+
+
+def epsilon_from(weights, eta):
+    """`weights` says how many splits give each deviation."""
+    total = above = sum(weights.values())
+    for value in sorted(weights):
+        above -= weights[value]
+        if Fraction(above, total) <= eta:
+            return value
+    raise AssertionError("the largest deviation always qualifies")
+
+
+def epsilon(pool, train, errors, eta, side):
+    weights = {}
+    for count, number in ways(pool, train, errors).items():
+        value = deviation(pool, train, errors, count, side)
+        weights[value] = weights.get(value, 0) + number
+    return epsilon_from(weights, Fraction(eta))
+
+
+def chance_of_at_least(pool, train, errors, train_errors, side):
+    observed = deviation(pool, train, errors, train_errors, side)
+    hits = (
+        n for count, n in ways(pool, train, errors).items() if deviation(pool, train, errors, count, side) >= observed
+    )
+    return Fraction(sum(hits), comb(pool, train))
+
+
+def interval(train, test, train_errors, eta, side):
+    pool = train + test
+    kept = [
+        count
+        for count in range(test + 1)
+        if deviation(pool, train, train_errors + count, train_errors, side)
+        <= epsilon(pool, train, train_errors + count, eta, side)
+    ]
+    return kept[0], kept[-1]
+
+
+def sauer(points, dimension):
+    return sum(comb(points, size) for size in range(dimension + 1))
+
+
+def train_errors_of_every_split(pool, train, errors):
+    """Points 0 to p−1 are the errors."""
+    return [sum(point < errors for point in split) for split in combinations(range(pool), train)]

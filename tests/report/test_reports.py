@@ -1,0 +1,31 @@
+import pytest
+
+import vcexplore
+from vcexplore.report import formats
+
+
+@pytest.mark.parametrize(
+    ("rate", "up", "down"),
+    [(0.211, "21.1%", "21.1%"), (0.174472, "17.45%", "17.44%"), (1e-12, "1e-10%", "1e-10%"), (0, "0%", "0%")],
+)
+def test_limits_are_rounded_outwards(rate, up, down):
+    assert (formats.percent(rate, "up"), formats.percent(rate, "down")) == (up, down)
+
+
+def test_no_positive_probability_is_shown_as_zero(cli):
+    outcome = cli("gap -l 50000 -n 9950000 -k 10001 --test-errors 989999 --side lower")
+    assert "1.91e-973" in outcome.out
+    assert formats.power_of_ten(-3e8) == "1e-300000000"
+    assert (formats.confidence(1e-30), formats.confidence("1e-5000")) == ("1 − 1e-30", "1 − 1e-5000")
+
+
+def test_results_show_themselves_in_a_notebook():
+    assert "0.036</td>" in vcexplore.epsilon(train_size=500, mu=0.1)._repr_html_()
+    assert "the first 20 are shown" in vcexplore.epsilon(train_size=50, pool_errors=range(30))._repr_html_()
+    page = vcexplore.select(candidates=[("<b>", 3, 5)], train_size=100)._repr_html_()
+    assert "&lt;b&gt;" in page and "<b>" not in page
+
+
+def test_terminal_codes_in_a_file_are_not_passed_on(cli, file_with):
+    outcome = cli("select -l 100 --candidates", file_with("name,vc_dim,train_errors\n\x1b[2Jx,3,5\n"))
+    assert "[2Jx" in outcome.out and "\x1b" not in outcome.out

@@ -1,0 +1,231 @@
+import json
+import shutil
+from decimal import Decimal
+
+import h5py
+import numpy as np
+import pytest
+import xarray
+from hypothesis import given
+from hypothesis import strategies as st
+
+import vcexplore
+from tests import oracle
+from vcexplore.core.bounds import BOUNDS
+from vcexplore.queries.lookup import default_table_path
+from vcexplore.store.grid import default_grid
+from vcexplore.store.table import open_table
+
+SAMPLE = oracle.DATA / "formats" / "table-1.h5"
+GRID = oracle.DATA / "formats" / "grid-1.toml"
+
+
+@pytest.fixture
+def table(tmp_path):
+    path = tmp_path / "mine.h5"
+    vcexplore.tables.build(grid=GRID, out=path, jobs=1)
+    return path
+
+
+def test_the_default_table_is_current_small_and_right():
+    table = open_table(default_table_path())
+    assert table.grid == default_grid()
+    assert table.revisions == {bound.id: bound.revision for bound in BOUNDS.values()}
+    assert table.path.stat().st_size <= 5_000_000
+    assert vcexplore.tables.verify(sample=6000).cells_recomputed >= 6000
+
+
+@given(
+    st.sampled_from([100, 200, 500, 1000]),
+    st.integers(1, 9),
+    st.integers(0, 100),
+    st.sampled_from(["0.2", "0.05", "1e-9"]),
+    st.sampled_from(oracle.SIDES),
+)
+def test_the_default_table_equals_the_oracle(pool, tenths, hundredths, eta, side):
+    train, errors = pool * tenths // 10, pool * hundredths // 100
+    result = vcexplore.epsilon(pool_size=pool, train_size=train, mu=hundredths / 100, eta=eta, side=side)
+    assert (result.source, result.numerator) == ("table", oracle.epsilon(pool, train, errors, eta, side))
+
+
+@pytest.mark.parametrize(
+    "change", [{"pool_errors": 101}, {"train_size": 501}, {"eta": "0.0500000000000000001"}, {"pool_size": 1001}]
+)
+def test_a_question_beside_the_grid_is_computed(change):
+    question = {"pool_size": 1000, "train_size": 500, "pool_errors": 100, "eta": "0.05"} | change
+    result = vcexplore.epsilon(**question)
+    assert (result.source, result.numerator) == ("computed", oracle.epsilon(*question.values(), "two"))
+
+
+def test_arrays_mix_stored_and_computed_cells():
+    mixed = vcexplore.epsilon(train_size=[[100], [101]], pool_size=200, pool_errors=[20, 21, 22], eta=0.1)
+    assert mixed.numerator.tolist() == [
+        [oracle.epsilon(200, size, p, "0.1", "two") for p in (20, 21, 22)] for size in (100, 101)
+    ]
+    assert mixed.source == "computed"
+    assert vcexplore.epsilon(train_size=100, mu=[0.1, 0.2]).source == "table"
+
+
+def test_compare_reads_only_its_own_cell(table):
+    question = {"train_size": 1000, "train_errors": 50, "vc_dim": 10}
+    stored, computed = vcexplore.compare(**question), vcexplore.compare(**question, tables=table)
+    assert (stored.source, computed.source) == ("table", "computed")
+    assert [x.limit or -1 for x in stored.bounds] == pytest.approx([x.limit or -1 for x in computed.bounds], rel=1e-10)
+    changes = {
+        "train_errors": 51,
+        "vc_dim": 0,
+        "growth_bound": "power",
+        "ghost_size": 9,
+        "test_size": 999,
+        "delta": 0.06,
+    }
+    assert {vcexplore.compare(**question | {name: value}).source for name, value in changes.items()} == {"computed"}
+
+
+def test_a_revised_bound_is_computed_not_read(table):
+    with h5py.File(table, "r+") as file:
+        revisions = json.loads(file.attrs["bound_revisions"]) | {"burges": 0}
+        file.attrs["bound_revisions"] = np.bytes_(json.dumps(revisions))
+        file["limit"][..., list(revisions).index("burges")] = 0.0
+    result = vcexplore.compare(train_size=50, train_errors=5, vc_dim=3, tables=table)
+    assert result.source == "computed" and result["burges"].limit > 0.1
+    assert "burges" in vcexplore.tables.info(table).notes[0]
+
+
+def test_a_users_table_is_used(table, monkeypatch):
+    question = {"pool_size": 37, "train_size": 19, "pool_errors": 9, "eta": "1e-500", "side": "upper"}
+    expected = oracle.epsilon(*question.values())
+    assert vcexplore.epsilon(**question).source == "computed"
+    monkeypatch.setenv("VCEXPLORE_TABLES", str(table))
+    result = vcexplore.epsilon(**question)
+    assert (result.source, result.numerator) == ("table", expected)
+
+
+def test_the_stored_sample_of_format_1_opens_whole():
+    assert vcexplore.tables.verify(SAMPLE, sample=10**6).cells_read == 60 + 4 * 22
+    result = vcexplore.epsilon(pool_size=37, train_size=19, mu=0.25, eta=0.03, tables=SAMPLE)
+    assert (result.source, result.numerator) == ("table", oracle.epsilon(37, 19, 9, "0.03", "two"))
+
+
+def test_xarray_opens_it_with_named_axes():
+    with xarray.open_dataset(default_table_path(), engine="h5netcdf") as data:
+        cell = data.sel(pool_size=1000, train_share=0.5, mu=0.1, eta=0.05, side="two")
+        assert (cell.epsilon.item(), cell.numerator.item()) == (0.036, 9000)
+        limit = data.limit.sel(train_size=1000, vc_dim=10, train_error_rate=0.05, delta=0.05, bound="hti-quantile")
+        assert limit.item() == pytest.approx(0.17447215, abs=1e-7)
+
+
+def test_the_bytes_do_not_depend_on_the_workers(table, tmp_path):
+    vcexplore.tables("build", grid=GRID, out=tmp_path / "again.h5", jobs=2)
+    assert (tmp_path / "again.h5").read_bytes() == table.read_bytes()
+
+
+def test_an_interrupted_build_leaves_the_old_file_whole(table):
+    before = table.read_bytes()
+
+    def interrupt(done, total):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        vcexplore.tables.build(out=table, jobs=1, progress=interrupt)
+    assert table.read_bytes() == before
+    assert list(table.parent.iterdir()) == [table]
+
+
+def test_a_build_under_an_open_reader(table, file_with):
+    grid = file_with("[epsilon]\npool_size = [44]\ntrain_share = 0.5\nmu = [0.5]\n", "new.toml")
+    with h5py.File(table) as reader:
+        assert vcexplore.tables.info(table).axes["pool_size"] == (20, 37)
+        vcexplore.tables.build(grid=grid, out=table, jobs=1)
+        assert reader["pool_size"][:].tolist() == [20, 37]
+    assert vcexplore.epsilon(train_size=22, mu=0.5, tables=table).source == "table"
+
+
+def test_no_flipped_bit_gives_a_wrong_answer(table, tmp_path):
+    def everything(path):
+        opened = open_table(path)
+        return [opened.read(name).tobytes() for name in (*opened.variables, *opened.axes)], opened.grid
+
+    content, right, caught = table.read_bytes(), everything(table), 0
+    for number, place in enumerate(np.random.default_rng(0).integers(len(content), size=150).tolist()):
+        damaged = tmp_path / f"{number}.h5"
+        damaged.write_bytes(content[:place] + bytes([content[place] ^ 16]) + content[place + 1 :])
+        try:
+            assert everything(damaged) == right
+        except vcexplore.TableError as error:
+            assert "tables build" in str(error)
+            caught += 1
+    assert caught > 30
+
+
+@pytest.mark.parametrize("variable", ["numerator", "epsilon", "limit", "mu"])
+def test_verify_finds_a_wrong_value_with_a_right_checksum(table, cli, variable):
+    with h5py.File(table, "r+") as file:
+        file[variable][(0,) * file[variable].ndim] += 1
+    outcome = cli("tables verify", table)
+    assert outcome.code == 1 and "is wrong" in outcome.err
+
+
+def test_unusable_files_say_what_to_do(table, tmp_path, file_with, cli):
+    newer = shutil.copy(table, tmp_path / "newer.h5")
+    with h5py.File(newer, "r+") as file:
+        file.attrs["format_version"] = 2
+    h5py.File(tmp_path / "foreign.h5", "w").close()
+    files = {
+        newer: "upgrade vcexplore",
+        tmp_path / "foreign.h5": "not a vcexplore table",
+        file_with("a,b\n", "text.h5"): "not a vcexplore table",
+        file_with(table.read_bytes()[:3000], "short.h5"): "damaged",
+        tmp_path / "absent.h5": "check the path",
+    }
+    for path, words in files.items():
+        for command in ("tables info", "tables verify", "epsilon -l 7 --mu 0.5 --tables"):
+            outcome = cli(command, path)
+            assert outcome.code == 2 and words in outcome.err and "tables build" in outcome.err
+
+
+def test_build_replaces_only_tables(file_with, cli):
+    notes = file_with("my notes", "notes.txt")
+    assert cli("tables build --jobs 1 --grid", GRID, "--out", notes).code == 2
+    assert notes.read_text() == "my notes"
+    assert cli("tables build --jobs 1 --force --grid", GRID, "--out", notes).code == 0
+    assert cli("tables build --jobs 1 --grid", GRID, "--out", file_with("broken", "old.h5")).code == 0
+
+
+@pytest.mark.parametrize(
+    ("grid", "words"),
+    [
+        ("[epsilon\n", "not valid TOML"),
+        ("", "must have the section"),
+        ("format = 2\n[epsilon]", "upgrade"),
+        ("[epsilon]\npools = [1]", "no axis pools"),
+        ("[epsilon]\npool_size = [2e9]", "pool_size must hold"),
+        ("[epsilon]\npool_size = [4]", "empty"),
+        ("[epsilon]\neta = [nan]", "eta must hold"),
+        ("[epsilon]\nside = ['both']", "side must hold"),
+        ("[epsilon]\nmu = []", "from 1 to"),
+        ("[epsilon]\nmu = {start = 0, stop = 1, step = 0}", "must rise"),
+        ("[epsilon]\npool_size = {start = 100, stop = 90000, step = 1}", "over the limit"),
+    ],
+)
+def test_bad_grids(grid, words, file_with, tmp_path):
+    with pytest.raises(vcexplore.InputError, match=words):
+        vcexplore.tables.build(grid=file_with(grid, "grid.toml"), out=tmp_path / "out.h5")
+
+
+def test_the_default_grid_is_the_one_promised():
+    axes = default_grid().epsilon
+    assert axes["pool_size"] == (*(digit * 10**power for power in range(2, 6) for digit in (1, 2, 5)), 10**6)
+    assert axes["mu"] == tuple(Decimal(step) / 100 for step in range(101))
+    assert len(axes["eta"]) >= 12 and len(axes["train_share"]) == 9
+
+
+def test_surfaces_lie_the_right_way_round():
+    ratio = vcexplore.surface(show="burges", over="hti", x="vc_dim", y="train_size", train_error_rate="10%")
+    direct = vcexplore.compare(train_size=500, train_errors=50, vc_dim=20)
+    value = ratio.values[ratio.y_values.index(500)][ratio.x_values.index(20)]
+    assert value == pytest.approx(direct["burges"].limit / direct["hti"].limit)
+    assert ratio.values[0][0] is None
+    exact = vcexplore.surface(x="pool_size", y="side", mu=0.3, train_share=0.2, eta=0.01)
+    assert exact.values[2][1] == oracle.epsilon(200, 40, 60, "0.01", "lower") / (40 * 160)
