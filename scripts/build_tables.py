@@ -8,15 +8,16 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 
 
-def main(arguments: list[str]) -> int:
+def main(arguments: list[str]) -> None:
     if not any(argument.startswith(("--grid", "--out")) for argument in arguments):
         arguments = [*arguments, "--out", str(ROOT / "tables" / "default.h5"), "--force"]
+    sys.argv[1:] = ["tables", "build", *arguments]
     try:
-        from vcexplore.cli.main import main as vcexplore
+        from vcexplore.cli.main import program
     except ImportError:
-        return subprocess.call([ROOT / "scripts" / "run", "tables", "build", *arguments])
-    return vcexplore(["tables", "build", *arguments])
+        sys.exit(subprocess.call([ROOT / "scripts" / "run", *sys.argv[1:]]))
+    program()
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main(sys.argv[1:])

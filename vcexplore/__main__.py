@@ -1,6 +1,4 @@
-import sys
-
-from vcexplore.cli.main import main
+from vcexplore.cli.main import program
 
 if __name__ == "__main__":
-    sys.exit(main())
+    program()

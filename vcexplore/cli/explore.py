@@ -28,6 +28,8 @@ def explore(command: Command | None, given: dict[str, Any]) -> int:
     from vcexplore.tui.app import Explorer
 
     app = Explorer(command and command.name, values, tables=tables, settings_file=settings_path())
+    # A worker's turn on the interpreter must be short, or it holds up typing.
+    sys.setswitchinterval(0.0005)
     app.run()
     return app.return_code or 0
 

@@ -1,12 +1,13 @@
 """The entry point: from arguments to an exit code."""
 
+import gc
 import io
 import os
 import signal
 import sys
-import threading
 from collections.abc import Sequence
 from types import FrameType
+from typing import NoReturn
 
 from vcexplore.cli.parser import build_parser
 from vcexplore.errors import InputError, VcexploreError
@@ -15,10 +16,20 @@ from vcexplore.report.glossary import TERMS, flag_of
 BAD_INPUT, FAILURE, INTERRUPTED, CLOSED_PIPE = 2, 1, 130, 141
 
 
+def program() -> NoReturn:
+    """`main` as a process of its own, which may tune the interpreter for a short life."""
+    # Loading modules makes many objects and no garbage, so collecting during or after it only costs time.
+    gc.set_threshold(100_000)
+    # Otherwise OpenBLAS's idle threads spin, and compete with the start-up for the cores.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    signal.signal(signal.SIGTERM, _terminate)
+    code = main()
+    gc.freeze()
+    sys.exit(code)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     _use_utf8()
-    if threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGTERM, _terminate)
     try:
         try:
             return _run(argv)

@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vcexplore.core.hypergeometric import Law
+from vcexplore.core.hypergeometric import Law, Tail
 from vcexplore.core.level import Exact, Level
 from vcexplore.core.search import first_true
-from vcexplore.core.series import SUM_DEPTH
 from vcexplore.core.ties import Judge
-from vcexplore.core.types import Side
+from vcexplore.core.types import Floats, Side
 
 # Above this log-level, summing from the centre is quicker than searching for a better start.
-_SHALLOW = -30.0
+_SHALLOW = -22.0
 
 
 class Quantile(NamedTuple):
@@ -45,50 +44,66 @@ def quantile(law: Law, level: Level, side: Side) -> Quantile:
     Quantile(numerator=1, exact=True)
     """
     arms = law.arms(side)
-    numerator = _from_window(arms, level)
-    return _by_bisection(arms, level) if numerator is None else Quantile(numerator, True)
+    if len(arms) == 1 and level.log > -0.69:
+        # Short of a tie, the same count is the quantile of the other side at 1 − η.
+        opposite, settled = _from_window((arms[0].mirrored(),), level.complement())
+        numerator = -opposite
+    else:
+        numerator, settled = _from_window(arms, level)
+    return Quantile(numerator, True) if settled else _by_bisection(arms, level, numerator)
 
 
-def _from_window(arms: tuple[Law, ...], level: Level) -> int | None:
-    """Sum the terms around the answer in floats. None if the window misses it or floats cannot tell."""
+def _from_window(arms: tuple[Law, ...], level: Level) -> tuple[int, bool]:
+    """Sum the terms around the answer in floats. Gives the numerator, and whether floats settle it."""
     start = max(_inner_deviation(arm, level, len(arms)) for arm in arms)
     tails = sorted((arm.reaching(start) for arm in arms), key=lambda tail: tail.law.deviation(tail.last))
-    columns = []
-    for law, last in tails:
-        # Terms are in units of the level. The cap only bites at the end of the support, where none follow.
-        log_first = min(600.0, law.log_pmf(last) - level.log) if last >= law.least else -math.inf
-        matters = log_first > -SUM_DEPTH - 12 or last >= law.mode
-        columns.append(law.terms_down(last, max(0.0, log_first) + SUM_DEPTH) * math.exp(log_first) if matters else ())
-    # Each arm's deviations step by m, so in order of size the two arms alternate.
-    terms = np.zeros(len(arms) * max(map(len, columns)) + 1)
-    for offset, column in enumerate(columns):
-        terms[offset : len(arms) * len(column) : len(arms)] = column
-    rising = np.add.accumulate(terms[::-1])
-    within = int(rising.searchsorted(1.0))
     error = arms[0].log_error(level.log)
-    if within == len(rising) or rising[within] <= 1 + error or rising[within - 1] >= 1 - error:
-        return None
+    columns = [_terms_in_levels(tail, level, error) for tail in tails]
+    # Each arm's deviations step by m, so in order of size the two arms alternate.
+    rising = np.zeros(len(arms) * max(map(len, columns)) + 1)
+    for offset, column in enumerate(columns):
+        rising[::-1][offset : len(arms) * len(column) : len(arms)] = column
+    np.add.accumulate(rising, out=rising)
+    within = int(rising.searchsorted(1.0))
+    settled = within < len(rising) and rising[within] > 1 + error and rising[within - 1] < 1 - error
     steps, offset = divmod(len(rising) - 1 - within, len(arms))
     law, last = tails[offset]
-    return law.deviation(last - steps)
+    return law.deviation(last - steps), bool(settled)
+
+
+def _terms_in_levels(tail: Tail, level: Level, error: float) -> Floats:
+    """The tail's terms from the last one down, divided by the level, leaving out under a tenth of `error`."""
+    law, last = tail
+    if last < law.least:
+        return np.empty(0)
+    # The cap only bites at the end of the support, where no terms follow.
+    log_first = min(600.0, law.log_pmf(last) - level.log)
+    terms = law.terms_down(last, max(0.0, log_first) + math.log(10 / error))
+    terms *= math.exp(log_first)
+    return terms
 
 
 def _inner_deviation(arm: Law, level: Level, sides: int) -> int:
-    """A deviation that is not beyond ε, unless a one-sided level is above one half."""
+    """A deviation that is not beyond ε. One-sided, that holds for levels up to about one half."""
     if level.log <= _SHALLOW:
         return arm.deviation(first_true(lambda count: arm.log_pmf(count) > level.log, arm.least, arm.mode))
     return 0 if sides == 2 else arm.deviation(min(arm.most, arm.mode + 1))
 
 
-def _by_bisection(arms: tuple[Law, ...], level: Level) -> Quantile:
+def _by_bisection(arms: tuple[Law, ...], level: Level, guess: int) -> Quantile:
     judge = Judge(level)
     exceeds = cache(judge.exceeds)
-    numerator = first_true(
-        lambda deviation: not exceeds(tuple(arm.reaching(deviation + 1) for arm in arms)),
-        0 if len(arms) == 2 else arms[0].deviation(arms[0].most),
-        max(arm.deviation(arm.least) for arm in arms),
-    )
-    return Quantile(numerator, judge.exact)
+
+    def within_level(deviation: int) -> bool:
+        return not exceeds(tuple(arm.reaching(deviation + 1) for arm in arms))
+
+    low = 0 if len(arms) == 2 else arms[0].deviation(arms[0].most)
+    high = max(arm.deviation(arm.least) for arm in arms)
+    # The guess is rarely off by more than one count.
+    for probe in (guess - arms[0].pool_size - 1, guess + arms[0].pool_size):
+        if low <= probe < high:
+            low, high = (low, probe) if within_level(probe) else (probe + 1, high)
+    return Quantile(first_true(within_level, low, high), judge.exact)
 
 
 def absolute_epsilon(train_size: int, level: Level) -> float:

@@ -1,5 +1,6 @@
 """ε for many laws and levels at once. Each law is summed once, whatever the number of levels."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -9,14 +10,14 @@ from vcexplore.core.hypergeometric import Law
 from vcexplore.core.level import Level
 from vcexplore.core.types import Bools, Floats, Ints, Progress, Side, no_progress
 
-# Plain floats serve down to this log-level; deeper cells take the scalar path, which works in logarithms.
-_DEEPEST = -600.0
+# Plain floats serve down to this level; deeper cells take the scalar path, which works in logarithms.
+_LEAST_PLAIN = 1e-260
 # Cells whose tail is this near to the level also take the scalar path.
 _DOUBT = 1e-6
 # The window leaves out under exp(−_SPARE_DEPTH) of the level on each side, well inside _DOUBT.
 _SPARE_DEPTH = 16.0
-# Terms per block: few enough to stay in the processor's cache.
-_BLOCK = 24_000
+# Terms per block: few enough to stay in the processor's cache, and to leave under 4,096 rows.
+_BLOCK = 8000
 
 
 def quantiles(
@@ -29,19 +30,19 @@ def quantiles(
     progress: Progress = no_progress,
 ) -> tuple[Ints, Bools]:
     """The numerators of ε, and which of them are exact, over the broadcast of the four arrays."""
-    pool, train, errors = np.broadcast_arrays(pool_size, train_size, pool_errors)
-    laws, law_index = _distinct_laws(pool.ravel(), train.ravel(), errors.ravel(), side)
-    law_index, level_index = np.broadcast_arrays(law_index.reshape(pool.shape), level_index)
-    shape = law_index.shape
-    law_index, level_index = law_index.ravel(), level_index.ravel()
-    log_levels = np.array([level.log for level in levels])[level_index]
+    law_shape = np.broadcast(pool_size, train_size, pool_errors).shape
+    pool, train, errors = _flat(law_shape, pool_size, train_size, pool_errors)
+    laws, law_index = _distinct_laws(pool, train, errors, side)
+    shape = np.broadcast(pool_size, train_size, pool_errors, level_index).shape
+    law_index, level_index = _flat(shape, law_index.reshape(law_shape), level_index)
+    plain_levels = np.array([math.exp(level.log) for level in levels])[level_index]
 
     numerators = np.zeros(law_index.size, dtype=np.int64)
     settled = np.zeros(law_index.size, dtype=np.bool_)
-    shallow = np.flatnonzero(log_levels > _DEEPEST)
+    shallow = np.flatnonzero(plain_levels > _LEAST_PLAIN)
     done = 0
-    for cells, rows, block, width in _blocks(laws, law_index, shallow, log_levels):
-        numerators[cells], settled[cells] = _solve(block, width, rows, np.exp(log_levels[cells]), side)
+    for cells, rows, block, width in _blocks(laws, law_index, shallow, plain_levels):
+        numerators[cells], settled[cells] = _solve(block, width, rows, plain_levels[cells], side)
         done += int(np.count_nonzero(settled[cells]))
         progress(done, law_index.size)
 
@@ -52,6 +53,10 @@ def quantiles(
         done += 1
         progress(done, law_index.size)
     return numerators.reshape(shape), exact.reshape(shape)
+
+
+def _flat(shape: tuple[int, ...], *arrays: Ints) -> list[Ints]:
+    return [np.full(shape, array).ravel() for array in arrays]
 
 
 def _distinct_laws(pool: Ints, train: Ints, errors: Ints, side: Side) -> tuple[Ints, Ints]:
@@ -65,7 +70,7 @@ def _distinct_laws(pool: Ints, train: Ints, errors: Ints, side: Side) -> tuple[I
     elif side == "two":
         errors = np.minimum(errors, pool - errors)
         errors = np.where(2 * (errors * train % pool) > pool, pool - errors, errors)
-    laws = np.stack([pool, train, errors])
+    laws = np.array([pool, train, errors])
     order = np.lexsort((errors, train, pool, _variance(laws)))
     laws = laws[:, order]
     is_new = np.ones(order.size, dtype=np.bool_)
@@ -81,12 +86,12 @@ def _variance(laws: Ints) -> Floats:
     return variance
 
 
-def _blocks(laws: Ints, law_index: Ints, cells: Ints, log_levels: Floats) -> Iterator[tuple[Ints, Ints, Ints, int]]:
+def _blocks(laws: Ints, law_index: Ints, cells: Ints, levels: Floats) -> Iterator[tuple[Ints, Ints, Ints, int]]:
     """Group cells by law: (cells, their rows in the block, the block's laws, terms on each side)."""
     if not cells.size:
         return
     # k is a sum of independent coin flips, so Bernstein's inequality limits the mass beyond a width.
-    depth = _SPARE_DEPTH - log_levels[cells].min()
+    depth = _SPARE_DEPTH - np.log(levels[cells].min())
     widths = (depth / 3 + np.sqrt(depth**2 / 9 + 2 * depth * _variance(laws))).astype(np.int64) + 2
     widths = np.minimum(widths, int(np.minimum(laws[1], laws[0] - laws[1]).max()) + 2)
     cells = cells[np.argsort(law_index[cells], kind="stable")]
@@ -108,13 +113,10 @@ def _solve(laws: Ints, width: int, rows: Ints, levels: Floats, side: Side) -> tu
     length = rising.shape[1]
     thresholds = levels * rising[rows, -1]
     flat = rising.ravel()
-    # A bisection in lockstep, for the last entry of each row that is within the level.
-    found = rows * length
-    span = length - 1
-    while span > 1:
-        half = span // 2
-        found += half * (flat[found + half] <= thresholds)
-        span -= half
+    # One search serves every row: positive floats sort as their bits do, so the row can go in front of those.
+    keys = rising.view(np.int64) >> 12
+    keys += np.arange(len(rising))[:, None] << 51
+    found = keys.ravel().searchsorted((thresholds.view(np.int64) >> 12) + (rows << 51)) - 1
     settled = (flat[found] < thresholds * (1 - _DOUBT)) & (flat[found + 1] > thresholds * (1 + _DOUBT))
     rank = (rows + 1) * length - 2 - found
     pool, nearest = laws[0, rows], nearest[rows]
@@ -125,7 +127,7 @@ def _solve(laws: Ints, width: int, rows: Ints, levels: Floats, side: Side) -> tu
 
 def _rising_tails(laws: Ints, centre: Ints, width: int, side: Side) -> Floats:
     """For each law, 0 and then the running sum of its terms from the largest deviation to the smallest."""
-    pool, train, errors = laws.astype(np.float64)[:, :, None]
+    pool, train, errors = laws
     spare = pool - train - errors
     terms = np.zeros((centre.size, 2 * width + 1))
     inwards = terms[:, :0:-1]
@@ -133,13 +135,18 @@ def _rising_tails(laws: Ints, centre: Ints, width: int, side: Side) -> Floats:
         below, above = inwards[:, 0::2], inwards[:, 1::2]
     else:
         below, above = inwards[:, width:], inwards[:, width - 1 :: -1]
+    # Each part of `Law.step_down` is (a ± i)(b ± i) at i steps from the centre, so one matrix product gives
+    # them all. It is exact wherever a factor is small, so a ratio is 0 at the end of the support, which zeroes
+    # every term after it.
+    signs = np.array([-1.0, 1.0, -1.0, 1.0])[:, None]
+    first = np.array([centre, errors + 1 - centre, errors - centre, centre + 1], dtype=np.float64)
+    second = np.array([centre + spare, train + 1 - centre, train - centre, centre + 1 + spare], dtype=np.float64)
+    coefficients = np.ones((*first.shape, 3))
+    coefficients[..., 0], coefficients[..., 1] = first * second, signs * (first + second)
     steps = np.arange(float(width))
-    # A ratio is 0 at the end of the support, which zeroes every term after it.
-    count = centre[:, None] - steps[:-1]
+    parts = coefficients @ np.array([np.ones(width), steps, steps * steps])
+    falling, rising = np.divide(parts[0::2], parts[1::2], out=parts[0::2])
     below[:, 0] = 1.0
-    ratios = count * (count + spare) / ((errors + 1 - count) * (train + 1 - count))
-    np.multiply.accumulate(ratios, axis=1, out=below[:, 1:])
-    count = centre[:, None] + (steps + 1)
-    ratios = (errors + 1 - count) * (train + 1 - count) / (count * (count + spare))
-    np.multiply.accumulate(ratios, axis=1, out=above)
+    np.multiply.accumulate(falling[:, :-1], axis=1, out=below[:, 1:])
+    np.multiply.accumulate(rising, axis=1, out=above)
     return np.add.accumulate(terms, axis=1, out=terms)

@@ -1,11 +1,13 @@
 """The question `epsilon`."""
 
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 from vcexplore.core.types import Progress, no_progress
 from vcexplore.intake.text import PathLike
-from vcexplore.queries.batch import BatchResult, epsilon_batch
 from vcexplore.queries.epsilon_values import EpsilonResult, Numbers, epsilon_of
+
+if TYPE_CHECKING:
+    from vcexplore.queries.batch import BatchResult
 
 
 @overload
@@ -37,7 +39,7 @@ def epsilon(
     batch: PathLike,
     tables: PathLike | None = ...,
     progress: Progress = ...,
-) -> BatchResult: ...
+) -> "BatchResult": ...
 
 
 def epsilon(
@@ -52,7 +54,7 @@ def epsilon(
     batch: PathLike | None = None,
     tables: PathLike | None = None,
     progress: Progress = no_progress,
-) -> EpsilonResult | BatchResult:
+) -> "EpsilonResult | BatchResult":
     """ε(μ, l, m, η): the smallest value that the deviation D can take with Pr{D > ε} ≤ η.
 
     A classifier errs on a share μ of a pool of m points, which is split at random into l training and n test
@@ -70,5 +72,7 @@ def epsilon(
     """
     sizes = train_size, test_size, pool_size
     if batch is not None:
+        from vcexplore.queries.batch import epsilon_batch
+
         return epsilon_batch(batch, (*sizes, mu, pool_errors, eta, side), tables, progress)
     return epsilon_of(sizes, mu, pool_errors, eta, side, tables, progress)

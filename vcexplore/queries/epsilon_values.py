@@ -144,7 +144,7 @@ def _result(
 
 
 def _is_array(value: object) -> bool:
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, (str, int, float)):
         return False
     return isinstance(value, Sequence) or np.ndim(value) > 0  # type: ignore[arg-type]
 
@@ -172,7 +172,7 @@ def _for_arrays(
         lambda *values: split_of(*map(dict(zip(parts, values, strict=True)).get, names[:3])),
         *(arrays.get(name, np.array(None)) for name in parts),
     )
-    train, _, pool = np.moveaxis(np.array(splits, dtype=np.int64).reshape(-1, 3)[index], -1, 0)
+    train, _, pool = np.array(splits, dtype=np.int64).reshape(-1, 3).T[:, index]
     notes = []
     if mu is None:
         errors = _pool_errors(arrays["pool_errors"], pool)
@@ -185,7 +185,7 @@ def _for_arrays(
 
     echoes = [echo(level) for level in levels]
     etas = np.array(echoes, dtype=object if any(isinstance(x, str) for x in echoes) else float)[level_index]
-    pool, train, errors, etas = (np.broadcast_to(array, shape) for array in (pool, train, errors, etas))
+    pool, train, errors, etas = (np.full(shape, array) for array in (pool, train, errors, etas))
     stored = bool(found.from_table.size and found.from_table.all())
     return _result((pool, train, errors), etas, side, found.numerator, found.exact, stored, notes)
 
@@ -199,7 +199,7 @@ def _array(name: str, value: Numbers) -> np.ndarray:
 
 def _distinct(convert: Callable[..., Any], *arrays: np.ndarray) -> tuple[list[Any], Ints]:
     """Convert each distinct combination once, with the checks of a single question. Gives (values, index)."""
-    together = np.broadcast_arrays(*arrays)
+    together = np.broadcast_arrays(*arrays) if len({array.shape for array in arrays}) > 1 else arrays
     # Python's own numbers hash faster, but a narrow float must keep its type to keep its shortest decimal.
     columns = [list(a.ravel()) if a.dtype in (np.float16, np.float32) else a.ravel().tolist() for a in together]
     places: dict[tuple[Any, ...], int] = {}

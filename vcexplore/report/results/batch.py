@@ -1,20 +1,22 @@
 """The report of `epsilon --batch`."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from vcexplore.queries.batch import BatchResult
 from vcexplore.report import formats
 from vcexplore.report.summary import Line, Listing, Summary
+
+if TYPE_CHECKING:
+    from vcexplore.queries.batch import BatchResult
 
 _MOST_SHOWN = 20
 
 
-def summary(result: BatchResult) -> Summary:
+def summary(result: "BatchResult") -> Summary:
     return first_rows(result.rows)
 
 
-def rows(result: BatchResult) -> list[dict[str, Any]]:
+def rows(result: "BatchResult") -> list[dict[str, Any]]:
     return list(result.rows)
 
 

@@ -92,7 +92,8 @@ def _claim(result: CompareResult, target: str) -> str:
     best = result.tightest(target)
     if best is None or best.limit is None:
         return f"no bound here limits the {TARGET_NAMES[target]}"
-    return f"the {TARGET_NAMES[target]} is at most {formats.percent(best.limit, 'up')} ({best.id})"
+    caveat = ", not peer-reviewed" * bool(best.caveat)
+    return f"the {TARGET_NAMES[target]} is at most {formats.percent(best.limit, 'up')} ({best.id}{caveat})"
 
 
 def _short_claim(result: CompareResult, target: str) -> str:

@@ -34,10 +34,11 @@ def summary(result: GapResult) -> Summary:
         verdict = f"Either the learner has VC dimension at least {result.least_vc_dim:,}, or the split was not random"
     else:
         verdict = "Chance alone explains it"
-    sentence = (
-        f"A random split gives a gap this large with probability {chance}; this holds {formats.scope(result)}. "
-        f"{verdict}, at level δ = {formats.given(result.delta)}."
-    )
+    sentence = f"A random split gives a classifier fixed in advance a gap this large with probability {fixed}. "
+    if not result.fixed_classifier:
+        outcome = f"is {chance}" if result.log10_probability < 0 else "has no limit below 1"
+        sentence += f"With the capacity given, the probability {outcome}; this holds {formats.scope(result)}. "
+    sentence += f"{verdict}, at level δ = {formats.given(result.delta)}."
     needs = f"it takes h ≥ {result.least_vc_dim:,}" if result.least_vc_dim else "chance explains it"
     return Summary(f"Gap {gap}: probability {fixed} for a fixed classifier; {needs}", (listing,), sentence)
 

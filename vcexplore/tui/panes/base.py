@@ -11,7 +11,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widget import Widget
-from textual.widgets import Button, Label, Static
+from textual.widgets import Button, Label
 
 from vcexplore.errors import VcexploreError
 from vcexplore.queries.result import Result
@@ -23,6 +23,7 @@ from vcexplore.tui.exporting import EXPORT_SUFFIXES, Export, export
 from vcexplore.tui.fields import Spec
 from vcexplore.tui.job import Job, Work
 from vcexplore.tui.question import Question
+from vcexplore.tui.widgets.caption import Caption
 from vcexplore.tui.widgets.form import Field, field_for
 from vcexplore.tui.widgets.plot import Plot
 from vcexplore.tui.widgets.views import View, Views
@@ -53,8 +54,8 @@ class Pane(Horizontal):
         self._asked: dict[str, object] = {}
         self._shows: dict[str, Callable[[Any], None]] = {}
         self._problems: dict[str, Exception] = {}
-        self._headline = Static(id="headline", markup=False)
-        self._status = Static(id="status", markup=False)
+        self._headline = Caption(id="headline")
+        self._status = Caption(id="status")
 
     def make_views(self) -> Iterable[View]:
         raise NotImplementedError
@@ -206,8 +207,7 @@ class Pane(Horizontal):
         lines = filter(None, (self.headline(), beside.get(None, marked)))
         text = Text(printable("\n".join(lines)))
         text.highlight_regex(_LEAD, "bold")
-        if text != self._headline.content:
-            self._headline.update(text)
+        self._headline.say(text)
         self.tick()
 
     def _wording(self, error: Exception) -> str:
@@ -222,7 +222,7 @@ class Pane(Horizontal):
         ]
         if slow:
             done, total = slow[-1].progress
-            self._status.update(f"Working… {f'{done:,} of {total:,} ' * bool(total)}(Esc stops)")
+            self._status.say(f"Working… {f'{done:,} of {total:,} ' * bool(total)}(Esc stops)")
         if self._status.display != bool(slow):
             self._status.display = bool(slow)
             self._headline.set_class(bool(slow), "-outdated")

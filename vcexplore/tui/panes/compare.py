@@ -159,7 +159,8 @@ class ComparePane(Pane):
     def _show_ranking(self, result: CompareResult | None) -> None:
         self.query_one(Ranking).show(result, set(self._drawn))
         self._describe()
-        self._follow_up()
+        # The ranking is drawn before the slower work competes with it.
+        self.call_after_refresh(self.recompute)
 
     def _show_curves(self, result: Any) -> None:
         log_x, log_y = _SCALES[self.fields["scales"].text]

@@ -1,18 +1,20 @@
 """A chart in the terminal. Each curve has its own marker as well as its own colour."""
 
+from contextlib import ExitStack
 from itertools import cycle
 
 import numpy as np
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.widgets import Static
+from textual_hires_canvas import Canvas
 from textual_plot import HiResMode, PlotWidget
 
 from vcexplore.core.types import Floats
 from vcexplore.report.chart import Chart, Series
 from vcexplore.report.console import printable
 from vcexplore.tui.widgets.axes import Ticks
+from vcexplore.tui.widgets.caption import Caption
 
 _DARK = ("#56b4e9", "#e69f00", "#2fc59a", "#e58fc0", "#f0e442", "#ff7f50", "#b9a7ff")
 _LIGHT = ("#0062a3", "#b85000", "#007a58", "#a8407f", "#7a6a00", "#c01818", "#5b3fc4")
@@ -30,7 +32,11 @@ class _Axes(PlotWidget, can_focus=False):
     def _render_plot(self) -> None:
         # The library cannot draw its frame in less.
         if self.size.width >= 16 and self.size.height >= 4:
-            super()._render_plot()
+            # Unless batched, a canvas asks to be repainted after every dot.
+            with ExitStack() as batches:
+                for canvas in self.query(Canvas):
+                    batches.enter_context(canvas.batch_refresh())
+                super()._render_plot()
 
 
 class Plot(Vertical):
@@ -39,9 +45,9 @@ class Plot(Vertical):
         self.chart: Chart | None = None
         self._drawn = True
         self._entries: list[Text] = []
-        self._caption = Static(classes="caption", markup=False)
+        self._caption = Caption(classes="caption")
         self._axes = _Axes()
-        self._legend = Static(classes="legend", markup=False)
+        self._legend = Caption(classes="legend")
 
     def compose(self) -> ComposeResult:
         yield from (self._caption, self._axes, self._legend)
@@ -55,7 +61,7 @@ class Plot(Vertical):
         self.chart, self._drawn = chart, False
         if chart is None:
             self._axes.visible = False
-            self._caption.update(instead)
+            self._caption.say(instead)
             self._entries = []
             self._flow_legend()
         elif self.size:
@@ -76,7 +82,7 @@ class Plot(Vertical):
         placed = [(series, *_placed(chart, series)) for series in chart.series]
         shown = [entry for entry in placed if entry[1].size]
         axes.visible = bool(shown)
-        self._caption.update(printable(f"{chart.y_label} against {chart.x_label}" if shown else "Nothing to draw."))
+        self._caption.say(printable(f"{chart.y_label} against {chart.x_label}" if shown else "Nothing to draw."))
         if shown:
             axes.set_xlimits(*_limits(np.concatenate([x for _, x, _, _ in shown]), 0.02))
             reach = np.concatenate([part for _, _, y, ends in shown for part in (y, ends.ravel())])
@@ -114,8 +120,7 @@ class Plot(Vertical):
                 lines[-1] = Text("  ").join([lines[-1], entry])
             else:
                 lines.append(entry)
-        if (legend := Text("\n").join(lines)) != self._legend.content:
-            self._legend.update(legend)
+        self._legend.say(Text("\n").join(lines))
 
     def _draw_strokes(self, x: Floats, ends: Floats, colour: str) -> None:
         """Bars and error bars, as one cloud of dots: far quicker than a line for each."""
@@ -147,4 +152,5 @@ def _limits(values: Floats, spare: float) -> tuple[float, float]:
     low, high = float(values.min()), float(values.max())
     size = max(abs(low), abs(high))
     room = spare * (high - low) if high - low > max(1e-9 * size, 1e-200) else max(0.1 * size, 0.1 * (size < 1e-100))
-    return low - room * (low != 0 or high == low), high + room
+    # An axis from 0 needs a hair of room too, or a line along 0 is hidden by the frame.
+    return low - room * (1 if low or high == low else 0.01), high + room
