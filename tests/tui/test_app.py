@@ -1,0 +1,236 @@
+import json
+import random
+import shlex
+import shutil
+import threading
+
+import pytest
+
+import vcexplore
+from tests import oracle
+from tests.tui.driving import explorer
+from vcexplore.cli.explore import field_values
+from vcexplore.cli.parser import build_parser
+from vcexplore.intake.text import Text
+from vcexplore.tui.panes import PANES
+from vcexplore.tui.question import Question
+
+
+async def test_values_are_shared_and_restored_with_the_theme(tmp_path):
+    settings = tmp_path / "deep" / "settings.json"
+    async with explorer(settings_file=settings) as ui:
+        await ui.enter("train_size", "2k")
+        await ui.press("ctrl+n")
+        assert (ui.app.pane.id, ui.app.pane.result("ranking").train_size) == ("compare", 2000)
+        ui.app.theme = "textual-light"
+        await ui.press("ctrl+q")
+    async with explorer(settings_file=settings) as ui:
+        assert (ui.app.theme, ui.app.pane.id, ui.text("train_size")) == ("textual-light", "compare", "2k")
+    async with explorer("interval", {"train_size": "77"}, settings_file=settings) as ui:
+        assert (ui.app.pane.id, ui.text("train_size")) == ("interval", "77")
+
+
+async def test_the_stored_sample_of_format_1_opens(tmp_path):
+    settings = tmp_path / "settings.json"
+    shutil.copy(oracle.DATA / "formats" / "settings-1.json", settings)
+    async with explorer(settings_file=settings) as ui:
+        result = ui.app.pane.result("ranking")
+        assert (ui.app.theme, result.train_size, result.vc_dim) == ("textual-light", 2000, 7)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"\xff{",
+        b"[]",
+        b'{"format": 1, "theme": 3, "pane": [], "values": {"side": "up", "mu": 1}}',
+        b'{"format": 2}',
+        None,
+    ],
+)
+async def test_unusable_settings_are_no_obstacle(content, file_with):
+    # A path below a file can be neither read nor written, even by root.
+    path = file_with(content or b"", "settings.json")
+    async with explorer(settings_file=path if content else path / "settings.json") as ui:
+        assert "ε = 0.026" in ui.screen
+    assert content != b'{"format": 2}' or path.read_bytes() == content
+
+
+@pytest.mark.parametrize(
+    ("line", "job"),
+    [
+        ("epsilon -m 300 -n 100 -p 7 --eta 1e-400 --side lower", "epsilon"),
+        ("interval -l 1k -k 5%", "interval"),
+        ("gap -l 90 -k 3 --test-errors 20 --vc-dim 2 --estimated", "gap"),
+        ("compare -l 300 -k 9 --card 1e6 --ghost-size 500", "ranking"),
+        ("samples --margin 0.2 --train-error-rate 0.125 --vc-dim 3", "planner"),
+        ("surface --show hti --over burges --x train-error-rate --delta 1%", "map"),
+        ("growth --model ridge --param alpha=2 --inputs 2 --pool-sizes 6,8 --vc-dim 3", "growth"),
+    ],
+)
+async def test_explore_shows_what_the_command_prints_and_copies_it_back(line, job, cli):
+    printed = json.loads(cli(line, "--json").out)
+    given = vars(build_parser().parse_args(line.split()))
+    command = given.pop("command")
+    async with explorer(command.name, field_values(command, given)) as ui:
+        assert ui.app.pane.result(job).to_dict() == printed
+        await ui.press("ctrl+y")
+        copied = next(text for text in ui.app.clipboard.splitlines() if text.startswith(f"vcexplore {command.name}"))
+    assert json.loads(cli(*shlex.split(copied)[1:], "--json").out) == printed
+
+
+def test_typed_rows_are_copied_as_standard_input():
+    command = Question("fit", {"file": Text("rows", "10,0.5\n"), "scale": "", "seed": "3"}).as_command()
+    assert command == "vcexplore fit - --seed 3 <<'END_OF_ROWS'\n10,0.5\nEND_OF_ROWS"
+
+
+@pytest.mark.parametrize("pane", PANES)
+async def test_every_pane_exports_and_asks_before_replacing(pane, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.json").write_text("precious")
+    async with explorer(PANES[pane].commands[0]) as ui:
+        await ui.press("ctrl+s", "enter", "ctrl+s")
+        await ui.pilot.press(*"a.svg")
+        await ui.press("enter", "ctrl+s")
+        await ui.pilot.press(*"a.json")
+        await ui.press("enter", "enter")
+        assert "exists" in ui.screen and (tmp_path / "a.json").read_text() == "precious"
+        await ui.tab_to("replace")
+        await ui.press("enter")
+    assert json.loads((tmp_path / "a.json").read_text())
+    assert (tmp_path / f"{pane}.csv").read_text(encoding="utf-8").count("\n") > 1
+    assert "<svg" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+
+
+async def test_help_follows_the_focus():
+    async with explorer() as ui:
+        await ui.tab_to("vc_dim")
+        await ui.press("f1")
+        assert "label in every possible way" in " ".join(ui.app.screen.text.plain.split())
+        await ui.press("escape", "f5", "f1")
+        assert "Measurements" in ui.screen and "switch the labels" in ui.screen
+
+
+async def test_the_palette_reaches_every_pane_and_action():
+    async with explorer() as ui:
+        for name, entry in PANES.items():
+            await ui.press("ctrl+p")
+            await ui.pilot.press(*f"Go to {entry.title}")
+            await ui.settle()
+            await ui.press("enter")
+            assert ui.app.pane.id == name
+            titles = {command.title for command in ui.app.get_system_commands(ui.app.screen)}
+            assert titles >= {title for _, title, _ in ui.app.pane.ACTIONS} | {
+                "Export",
+                "Copy as command",
+                "Theme",
+                "Quit",
+            }
+
+
+async def test_the_mouse_reaches_panes_views_and_choices():
+    async with explorer() as ui:
+        for target in ("#open-compare", "#to-curves", "#compare #growth_bound"):
+            await ui.pilot.click(target)
+            await ui.settle()
+        await ui.pilot.click("OptionList", offset=(4, 4))
+        await ui.settle()
+        assert ui.app.pane.result("curves").points[0].growth_bound == "power"
+
+
+async def test_a_stale_answer_never_replaces_a_newer_one(monkeypatch):
+    real, started, release, shown = vcexplore.interval, threading.Event(), threading.Event(), []
+
+    def slow_for_seven(**given):
+        if given.get("train_errors") == "7":
+            started.set()
+            release.wait(60)
+        return real(**given)
+
+    monkeypatch.setattr(vcexplore, "interval", slow_for_seven)
+    async with explorer() as ui:
+        await ui.enter("train_errors", "")
+        monkeypatch.setattr(ui.app.pane, "_show_words", lambda _: shown.append(ui.app.pane.result("interval")))
+        await ui.pilot.press("7")
+        while not started.is_set():
+            await ui.pilot.pause(0.01)
+        await ui.pilot.press("0")
+        await ui.pilot.pause()
+        assert ui.text("train_errors") == "70", "the screen must not freeze"
+        release.set()
+        await ui.settle()
+    assert {result.train_errors for result in shown if result} == {70}
+
+
+async def test_without_colour_and_at_any_size(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with explorer(size=(140, 40)) as ui:
+        assert all(label in ui.screen for label in ("beyond ε", "o exact ε", "x eq. 4", "+ eq. 5"))
+        for _ in PANES:
+            for size in ((40, 12), (80, 24), (140, 40)):
+                await ui.pilot.resize_terminal(*size)
+                await ui.press("ctrl+t")
+                assert ui.headline[:10] in ui.screen
+            assert ui.app.pane.id != "surfaces" or all(shade in ui.screen for shade in "░▒▓█")
+            await ui.press("ctrl+n")
+
+
+VALUES = [
+    "",
+    "0",
+    "1",
+    "2",
+    "7",
+    "-3",
+    "0.5",
+    "5%",
+    "100%",
+    "1e-400",
+    "30k",
+    "1e99",
+    "1/3",
+    "nan",
+    "[/x]",
+    "ε",
+    "1:9",
+    "4,6",
+    "~no/",
+]
+KEYS = ["tab"] * 6 + [
+    "shift+tab",
+    "up",
+    "down",
+    "left",
+    "right",
+    "enter",
+    "space",
+    "escape",
+    "backspace",
+    "ctrl+t",
+    "f1",
+    "ctrl+y",
+]
+
+
+@pytest.mark.parametrize("pane", PANES)
+async def test_random_keys_and_values_raise_nothing(pane, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = random.Random(pane)
+    quick = {"pool_sizes": "6,8", "runs": "2", "degrees": "1", "data": "sklearn:iris" * (pane == "select")}
+    async with explorer(PANES[pane].commands[0], quick, size=rng.choice([(80, 24), (140, 40)])) as ui:
+        for _ in range(45):
+            field = rng.choice(list(ui.app.pane.fields.values()))
+            before = field.text
+            if not field.spec.choices:
+                field.query_one(f"#{field.spec.name}").focus()
+                ui.app.pane.fill(**{field.spec.name: rng.choice(VALUES)})
+                ui.app.pane.recompute()
+            await ui.pilot.press(rng.choice(KEYS), rng.choice(KEYS))
+            await ui.pilot.pause(0.02)
+            unexpected = [
+                error for error in ui.app.pane._problems.values() if not isinstance(error, vcexplore.VcexploreError)
+            ]
+            assert not unexpected, ui.app.values
+            if field.is_attached and rng.random() < 0.8:
+                field.query_ancestor("Pane").fill(**{field.spec.name: before})
+    assert ui.app.return_code in (0, None)

@@ -1,0 +1,182 @@
+import threading
+
+import pytest
+from sklearn.base import BaseEstimator
+from textual import events
+
+import vcexplore
+from tests import oracle
+from tests.tui.driving import explorer
+from vcexplore.tui.widgets.plot import Plot
+
+RUNS = oracle.DATA / "deviations"
+GATE = threading.Event()
+
+
+class Gated(BaseEstimator):
+    """Trains at once on small sets, and on larger ones only when the test lets it."""
+
+    def fit(self, features, labels):
+        if len(features) > 16:
+            GATE.wait(60)
+        return self
+
+    def predict(self, features):
+        return features[:, 0] > 0
+
+
+def curves(ui):
+    return [series.label for series in ui.app.pane.views.current.query_one(Plot).chart.series]
+
+
+async def test_interval_opens_on_an_example_and_updates_as_you_type():
+    async with explorer() as ui:
+        assert f"ε = {oracle.epsilon(2000, 1000, 200, '0.05', 'two') / 10**6}" in ui.screen
+        assert "beyond ε" in ui.screen
+        await ui.enter("vc_dim", "")
+        assert "32 to 71 test errors" in ui.screen and "fixed before the split" in ui.headline
+        assert "0.000588" in ui.screen
+        await ui.enter("train_size", "0.5k")
+        assert "ε = 0.036, read from the table" in ui.screen
+        await ui.press("ctrl+t")
+        assert "eq. 4" in ui.screen and "eq. 5" in ui.screen
+
+
+async def test_a_bad_value_is_explained_beside_its_field_and_spares_the_other_answers():
+    async with explorer() as ui:
+        await ui.enter("mu", "7")
+        row = next(at for at, line in enumerate(ui.lines) if line.startswith(" Pool error μ   7"))
+        assert ui.lines[row + 1].startswith(" Pool error μ must be a rate")
+        assert "ε =" not in ui.headline and "test errors" in ui.headline
+        await ui.press("%")
+        assert ui.problem("mu") == "" and "ε =" in ui.headline
+
+
+async def test_arrow_keys_step_numbers_and_choices():
+    async with explorer() as ui:
+        await ui.press("up", "up", "down", "tab", "tab", "down")
+        assert (ui.text("train_size"), ui.text("side")) == ("1100", "upper")
+        await ui.press("enter", "down", "enter")
+        await ui.tab_to("eta")
+        await ui.press("down")
+        expected = oracle.epsilon(2200, 1100, 220, "0.02", "lower")
+        assert ui.app.pane.result("epsilon").numerator == expected
+
+
+async def test_compare_ranks_describes_and_draws():
+    async with explorer("compare") as ui:
+        assert "17.45% tightest" in ui.screen
+        await ui.tab_to("Ranking")
+        await ui.press("down", "down")
+        assert "relative: Its margin shrinks" in ui.screen
+        await ui.press("space", "ctrl+t")
+        assert curves(ui) == ["hypergeometric", "relative", "hti-quantile", "burges", "vc-original"]
+        await ui.tab_to("axis")
+        await ui.press("down", "tab", "tab", "down")
+        assert "against VC dimension h" in ui.screen and ui.app.pane.charts_on_show()[0].log_y
+        await ui.enter("range", "5:x")
+        assert "must be a number" in ui.problem("range")
+
+
+async def test_the_planner():
+    async with explorer("samples", {"train_errors": "0", "growth_bound": "power"}) as ui:
+        await ui.tab_to("planner")
+        await ui.press("pagedown")
+        assert "452,957" in ui.screen
+
+
+async def test_surfaces_read_out_a_cell_and_open_it():
+    async with explorer("surface") as ui:
+        await ui.tab_to("HeatMapView")
+        await ui.press("down", "down", "down", "left")
+        value = oracle.epsilon(1000, 500, 490, "0.05", "two") / 500**2
+        assert f"ε = {value}" in ui.headline and "m = 1,000" in ui.headline
+        await ui.press("enter")
+        assert (ui.app.pane.id, ui.text("mu")) == ("interval", "0.49") and f"ε = {value}" in ui.headline
+        await ui.press("f4")
+        await ui.tab_to("surface_show")
+        await ui.press("down", "tab", "down", "down")
+        assert "hypergeometric / hypergeometric-two-sided = 0.99" in ui.headline
+        await ui.pilot.click("HeatMapView", offset=(8, 0), times=2)
+        await ui.settle()
+        assert (ui.app.pane.id, ui.text("train_size"), ui.text("vc_dim")) == ("compare", "100", "1000")
+
+
+async def test_effective_takes_pasted_typed_and_saved_rows(tmp_path):
+    async with explorer("fit") as ui:
+        assert "h ≈ 25.9" in ui.screen and "equivalent linear dimension" in ui.headline
+        ui.app.post_message(events.Paste((RUNS / "logit_d25.csv").read_text().replace(",", "\t")))
+        await ui.settle()
+        assert "h ≈ 26.8" in ui.headline
+        await ui.press("9", "space", "x")
+        assert "line 522" in ui.problem("deviation_rows") and "h ≈" not in ui.headline
+        ui.app.pane.query_one("#file").value = str(RUNS / "1nn.csv")
+        await ui.settle()
+        assert "Saturated" in ui.headline
+        await ui.tab_to("save_rows")
+        await ui.press("enter")
+        ui.app.screen.query_one("#path").value = str(tmp_path / "saved.csv")
+        await ui.press("enter")
+        assert (tmp_path / "saved.csv").read_text() == (RUNS / "1nn.csv").read_text()
+        await ui.enter("file", "-")
+        assert "must be a file" in ui.problem("file")
+
+
+async def test_a_measured_h_reaches_compare_as_a_heuristic():
+    async with explorer("measure", {"runs": "10"}) as ui:
+        await ui.press("ctrl+r")
+        expected = vcexplore.measure(model="least-squares", inputs=10, runs=10).vc_dim
+        assert ui.app.pane.result("fit").vc_dim == expected
+        await ui.tab_to("send")
+        await ui.press("enter")
+        assert 0 <= float(ui.text("vc_dim")) - expected < 0.1
+        assert "Heuristic, not a guarantee" in ui.screen
+
+
+async def test_a_measurement_shows_its_points_and_can_be_cancelled(monkeypatch):
+    GATE.clear()
+    real = vcexplore.measure
+    monkeypatch.setattr(vcexplore, "measure", lambda **given: real(**given | {"model": Gated(), "jobs": 1}))
+    async with explorer("measure", {"sizes": "8,50"}) as ui:
+        await ui.pilot.press("ctrl+r")
+        while ui.app.pane.result("fit").sizes[0].train_size != 8 or "Working" not in ui.screen:
+            await ui.pilot.pause(0.05)
+        await ui.pilot.press("escape")
+        GATE.set()
+        await ui.settle()
+        assert ui.text("deviation_rows").count("\n") == 2 and "Working" not in ui.screen
+
+
+async def test_capacity_counts_as_you_type_and_waits_for_slow_learners():
+    async with explorer("growth", {"model": "threshold", "pool_sizes": "8,12"}) as ui:
+        assert "degree 0.9" in ui.headline and "Sauer, h = 1" in ui.screen
+        await ui.press("ctrl+t")
+        assert "real share" in ui.screen
+        await ui.enter("model", "sklearn.svm.Nil")
+        assert "Press Ctrl+R" in ui.headline
+        await ui.press("ctrl+r")
+        assert "cannot be loaded" in ui.problem("model")
+
+
+async def test_select_chooses_classes_and_kernels():
+    async with explorer("select") as ui:
+        assert "Chosen degree 3" in ui.screen and "capacity term" in ui.screen
+        await ui.press("down")
+        await ui.enter("data", "sklearn:iris")
+        await ui.enter("degrees", "1,2")
+        await ui.press("ctrl+r")
+        assert "by its score" in ui.headline and "Cross-validation" in ui.headline
+        await ui.press("ctrl+t")
+        assert "cross-validated" in ui.screen
+
+
+@pytest.mark.parametrize("command", ["epsilon", "compare", "surface", "fit", "growth", "select"])
+async def test_no_label_or_value_is_cut_off_at_80_by_24(command):
+    async with explorer(command) as ui:
+        shown = [field for field in ui.app.pane.fields.values() if field.display and "\n" not in field.text]
+        for field in shown:
+            await ui.tab_to(field.spec.name)
+            await ui.settle()
+            assert f" {field.spec.term.label:<15}{field.text or field.spec.placeholder}" in ui.screen
+        results = " ".join(" ".join(line[32:] for line in ui.lines).split())
+        assert " ".join(ui.headline.split()) in results and "palette" in ui.lines[-1]
