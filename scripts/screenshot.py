@@ -12,7 +12,7 @@ TARGET = Path(__file__).resolve().parents[1] / "docs" / "explorer.svg"
 
 async def screenshot() -> str:
     app = Explorer("compare")
-    async with app.run_test(size=(132, 36)) as pilot:
+    async with app.run_test(size=(140, 40)) as pilot:
         while app.pane is None or len(app.pane.answers) < 3:
             await pilot.pause(0.1)
         await pilot.pause(0.5)

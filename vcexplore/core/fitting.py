@@ -140,7 +140,7 @@ def _least_dimension(data: Measurements, rng: np.random.Generator | None) -> Cur
         return np.array([curves.envelope(size, vc_dim) + 1e-12 for size in sizes])
 
     def least(means: Floats, share: float) -> int:
-        return first_true_near(lambda h: (means <= ceiling(h)).all(axis=1).mean() >= share, 0, 2 * sizes[-1])
+        return first_true_near(lambda h: float((means <= ceiling(h)).all(axis=1).mean()) >= share, 0, 2 * sizes[-1])
 
     means = data.means[None, chosen]
     estimate = least(means, 1.0)
