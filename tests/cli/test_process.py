@@ -1,5 +1,6 @@
 """What only a process of its own can show."""
 
+import json
 import os
 import signal
 import subprocess
@@ -12,6 +13,8 @@ import pytest
 from tests import oracle
 
 PROGRAM = [sys.executable, "-m", "vcexplore"]
+TALKATIVE = "--param verbose=1 --inputs 3 --sizes 20,40 --runs 2"
+CTRL_Q, CTRL_R, CTRL_T = b"\x11", b"\x12", b"\x14"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or a pseudo-terminal")
 
 
@@ -77,23 +80,47 @@ def test_stopping_a_build_is_quiet_and_leaves_nothing(number, code, tmp_path, fi
 
 
 @posix_only
-@pytest.mark.parametrize("environment", [{}, {"NO_COLOR": "1", "PYTHONIOENCODING": "latin-1"}])
-def test_the_explorer_in_a_real_terminal(environment):
+@pytest.mark.parametrize("jobs", ["1", "2"])
+@pytest.mark.parametrize(
+    ("model", "chatter"), [("svm.LinearSVC", "iter  1 act"), ("linear_model.Perceptron", "-- Epoch 1")]
+)
+def test_a_talkative_learner_stays_out_of_the_results(model, chatter, jobs):
+    line = f"measure --model sklearn.{model} {TALKATIVE} --json --jobs {jobs}"
+    done = subprocess.run([*PROGRAM, *line.split()], capture_output=True, text=True, check=True)
+    assert "status" in json.loads(done.stdout) and chatter in done.stderr
+
+
+def explorer_in_a_terminal(line, script, environment=()):
+    """Types each of the script's keys once its texts are drawn, and gives all that was drawn."""
     import pty
     import select
 
     ours, theirs = pty.openpty()
-    environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"} | environment
-    command = [*PROGRAM, "interval", "-l", "1000", "-k", "50", "--explore"]
+    environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"} | dict(environment)
+    command = [*PROGRAM, *line.split(), "--explore"]
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment) as explorer:
-        screen, quit_sent, give_up = b"", False, time.monotonic() + 120
+        screen, give_up = b"", time.monotonic() + 120
         while explorer.poll() is None and time.monotonic() < give_up:
             if select.select([ours], [], [], 0.1)[0]:
                 screen += os.read(ours, 65536)
-            if not quit_sent and b"32 to 71" in screen and "beyond ε".encode() in screen:
-                os.write(ours, b"\x11")
-                quit_sent = True
+            if script and all(text.encode() in screen for text in script[0][0]):
+                os.write(ours, script.pop(0)[1])
         explorer.kill()
     os.close(ours)
     os.close(theirs)
-    assert quit_sent and explorer.returncode == 0, screen[-2000:]
+    assert not script and explorer.returncode == 0, screen[-2000:]
+    return screen.decode()
+
+
+@posix_only
+@pytest.mark.parametrize("environment", [{}, {"NO_COLOR": "1", "PYTHONIOENCODING": "latin-1"}])
+def test_the_explorer_in_a_real_terminal(environment):
+    screen = explorer_in_a_terminal("interval -l 1000 -k 50", [(["32 to 71", "beyond ε"], CTRL_Q)], environment)
+    assert "Traceback" not in screen
+
+
+@posix_only
+def test_the_explorer_trains_in_worker_processes_that_keep_off_the_screen():
+    script = [(["Ctrl+R to start", "h ≈ 25.9"], CTRL_T * 2 + CTRL_R), (["4 runs at 2 sizes"], CTRL_Q)]
+    screen = explorer_in_a_terminal(f"measure --model sklearn.svm.LinearSVC {TALKATIVE}", script)
+    assert "LibLinear" not in screen and " act " not in screen

@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+from contextlib import redirect_stdout
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -26,7 +27,7 @@ def answer(command: Command, given: dict[str, Any]) -> None:
     plot = _figure_path(outputs["plot"], "force" in outputs) if "plot" in outputs else None
 
     function: Any = reduce(getattr, command.name.split(), vcexplore)
-    with shown_progress(command.name) as progress:
+    with redirect_stdout(sys.stderr), shown_progress(command.name) as progress:
         if "progress" in inspect.signature(function).parameters:
             given["progress"] = progress
         result = function(**given)

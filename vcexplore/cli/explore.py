@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from vcexplore.cli.commands import Command
+from vcexplore.cli.streams import reserve_terminal
 from vcexplore.errors import InputError, VcexploreError
 
 # These have no default, so the explorer keeps its own values for them.
@@ -27,6 +28,7 @@ def explore(command: Command | None, given: dict[str, Any]) -> int:
     from vcexplore.store.settings import settings_path
     from vcexplore.tui.app import Explorer
 
+    reserve_terminal()
     app = Explorer(command and command.name, values, tables=tables, settings_file=settings_path())
     # A worker's turn on the interpreter must be short, or it holds up typing.
     sys.setswitchinterval(0.0005)

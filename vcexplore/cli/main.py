@@ -1,7 +1,6 @@
 """The entry point: from arguments to an exit code."""
 
 import gc
-import io
 import os
 import signal
 import sys
@@ -10,6 +9,7 @@ from types import FrameType
 from typing import NoReturn
 
 from vcexplore.cli.parser import build_parser
+from vcexplore.cli.streams import reserve_standard_output, use_utf8
 from vcexplore.errors import InputError, VcexploreError
 from vcexplore.report.glossary import TERMS, flag_of
 
@@ -23,13 +23,14 @@ def program() -> NoReturn:
     # Otherwise OpenBLAS's idle threads spin, and compete with the start-up for the cores.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     signal.signal(signal.SIGTERM, _terminate)
+    reserve_standard_output()
     code = main()
     gc.freeze()
     sys.exit(code)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    _use_utf8()
+    use_utf8()
     try:
         try:
             return _run(argv)
@@ -86,10 +87,3 @@ def _complain(message: str) -> None:
 def _terminate(number: int, frame: FrameType | None) -> None:
     """Unwind, so that temporary files are removed and workers ended."""
     raise SystemExit(128 + number)
-
-
-def _use_utf8() -> None:
-    """Greek letters and borders do not exist in Latin-1 or ASCII."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

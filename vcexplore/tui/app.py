@@ -1,6 +1,8 @@
 """The explorer: it holds the shared values, and wires the panes, the keys and the palette together."""
 
 import asyncio
+import io
+import sys
 from collections.abc import Iterable, Mapping
 from functools import partial
 from importlib import import_module
@@ -31,6 +33,11 @@ class _GiveStyles(LineFilter):
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         return [segment if segment.style else Segment(segment.text, Style.null()) for segment in segments]
+
+
+class _Discard(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)
 
 
 class Explorer(App[None]):
@@ -86,6 +93,11 @@ class Explorer(App[None]):
         self._tabs.can_focus = False
         self._stage = Container(id="stage")
         yield from (self._tabs, self._stage, Footer(compact=True))
+
+    def on_mount(self) -> None:
+        # joblib starts no worker while standard error claims the descriptor −1, as Textual's stand-in does. Textual
+        # puts the real stream back on exit.
+        sys.stderr = _Discard()
 
     def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
         self.run_worker(self._show_active_pane)  # type: ignore[arg-type]
