@@ -2,7 +2,8 @@
 
 import signal
 import warnings
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
 _Task = TypeVar("_Task")
@@ -24,8 +25,10 @@ def on_cores(
 
     backend = {"backend": "threading"} if threads else {"backend": "loky", "initializer": _ignore_interrupts}
     parallel = Parallel(n_jobs=jobs or -1, return_as="generator_unordered", **backend)
-    answers = parallel(delayed(work)(task) for task in tasks)
+    answers = None
     try:
+        with nullcontext() if threads else _interrupts_held_back():
+            answers = parallel(delayed(work)(task) for task in tasks)
         # Not `yield from`, which would close the answers before the warnings are silenced.
         for answer in answers:  # noqa: UP028
             yield answer
@@ -33,7 +36,25 @@ def on_cores(
         # Stopping early is on purpose here, so joblib's advice against it is noise.
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            answers.close()
+            if answers is not None:
+                answers.close()
+
+
+@contextmanager
+def _interrupts_held_back() -> Iterator[None]:
+    """A process started meanwhile inherits the mask, so Ctrl+C cannot break into its imports."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    from multiprocessing.resource_tracker import ensure_running
+
+    # joblib would start it later, and starting it clears the mask.
+    ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _ignore_interrupts() -> None:

@@ -7,15 +7,21 @@ import subprocess
 import sys
 import time
 import zipfile
+from pathlib import Path
 
+import psutil
 import pytest
 
 from tests import oracle
 
 PROGRAM = [sys.executable, "-m", "vcexplore"]
-TALKATIVE = "--param verbose=1 --inputs 3 --sizes 20,40 --runs 2"
 CTRL_Q, CTRL_R, CTRL_T = b"\x11", b"\x12", b"\x14"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or a pseudo-terminal")
+
+
+def own_group():
+    os.setsid()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def python(code, **options):
@@ -66,10 +72,6 @@ def test_stopping_a_build_is_quiet_and_leaves_nothing(number, code, tmp_path, fi
     grid = file_with("[surfaces]\ntrain_size = {start = 1000, stop = 90000, step = 100}\n", "long.toml")
     command = [*PROGRAM, "tables", "build", "--grid", grid, "--out", tmp_path / "out.h5"]
 
-    def own_group():
-        os.setsid()
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=own_group) as build:
         while (line := build.stderr.readline()) and (" of " not in line or " 0 of " in line):
             pass
@@ -85,7 +87,7 @@ def test_stopping_a_build_is_quiet_and_leaves_nothing(number, code, tmp_path, fi
     ("model", "chatter"), [("svm.LinearSVC", "iter  1 act"), ("linear_model.Perceptron", "-- Epoch 1")]
 )
 def test_a_talkative_learner_stays_out_of_the_results(model, chatter, jobs):
-    line = f"measure --model sklearn.{model} {TALKATIVE} --json --jobs {jobs}"
+    line = f"measure --model sklearn.{model} --param verbose=1 --inputs 3 --sizes 20,40 --runs 2 --json --jobs {jobs}"
     done = subprocess.run([*PROGRAM, *line.split()], capture_output=True, text=True, check=True)
     assert "status" in json.loads(done.stdout) and chatter in done.stderr
 
@@ -121,6 +123,27 @@ def test_the_explorer_in_a_real_terminal(environment):
 
 @posix_only
 def test_the_explorer_trains_in_worker_processes_that_keep_off_the_screen():
-    script = [(["Ctrl+R to start", "h ≈ 25.9"], CTRL_T * 2 + CTRL_R), (["4 runs at 2 sizes"], CTRL_Q)]
-    screen = explorer_in_a_terminal(f"measure --model sklearn.svm.LinearSVC {TALKATIVE}", script)
-    assert "LibLinear" not in screen and " act " not in screen
+    script = [(["Ctrl+R to start", "h ≈ 25.9"], CTRL_T * 2 + CTRL_R), (["6 runs at 2 sizes"], CTRL_Q)]
+    line = "measure --model tests.cli.slow_learner.Slow --inputs 3 --sizes 20,40 --runs 3"
+    assert "chatter" not in explorer_in_a_terminal(line, script, {"PYTHONPATH": str(oracle.ROOT)})
+
+
+@posix_only
+def test_stopping_a_measurement_while_workers_start_is_quiet_and_says_how_to_resume(tmp_path):
+    line = f"measure --model tests.cli.slow_learner.Slow --inputs 3 --jobs 2 --out {tmp_path / 'runs.csv'}"
+    options = {"stderr": subprocess.PIPE, "text": True, "preexec_fn": own_group, "cwd": oracle.ROOT}
+    with subprocess.Popen([*PROGRAM, *line.split()], **options) as run:
+        while not any("LokyProcess" in " ".join(child.cmdline()) for child in psutil.Process(run.pid).children()):
+            assert run.poll() is None
+            time.sleep(0.05)
+        time.sleep(0.2)
+        os.killpg(run.pid, signal.SIGINT)
+        printed = run.stderr.read()
+    assert run.returncode == 130 and "Traceback" not in printed and "the same command resumes" in printed
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
+def test_a_full_disk_is_one_message():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*PROGRAM, "tables", "info"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1 and "No space" in done.stderr and "Exception ignored" not in done.stderr

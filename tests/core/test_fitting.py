@@ -80,9 +80,33 @@ def test_means_with_runs_and_sd_give_what_their_runs_give():
 def test_one_size_has_the_textbook_interval():
     values = np.random.default_rng(1).normal(0.2, 0.05, 100)
     fit = vcexplore.fit([(200, value) for value in values]).fits["linear"]
-    reach = 1.96 * values.std(ddof=1) / 10
+    reach = 1.984 * values.std(ddof=1) / 10
     ends = linear(200, fit.low), linear(200, fit.vc_dim), linear(200, fit.high)
     assert ends == pytest.approx((values.mean() - reach, values.mean(), values.mean() + reach), abs=0.001)
+
+
+@pytest.mark.parametrize(("runs", "student"), [(3, 4.303), (5, 2.776), (11, 2.228)])
+def test_few_runs_give_students_interval(runs, student):
+    fit = vcexplore.fit([("l", "deviation", "runs", "sd"), (200, 0.2, runs, 0.04)]).fits["linear"]
+    width = linear(200, fit.high) - linear(200, fit.low)
+    assert width == pytest.approx(2 * student * 0.04 / math.sqrt(runs), rel=0.05)
+
+
+def test_the_error_of_the_drift_is_its_scatter_over_experiments():
+    rng, sizes, sd = np.random.default_rng(0), np.array([50, 100, 400]), 0.03
+    means = np.array([linear(size, 11) for size in sizes])
+    drifts = [
+        np.polyfit(np.log(sizes), np.log(curves.linear_inverse(sizes, means + rng.normal(0, sd / 4, 3))), 1)[0]
+        for _ in range(2000)
+    ]
+    result = vcexplore.fit([("l", "deviation", "runs", "sd"), *zip(sizes, means, [16] * 3, [sd] * 3, strict=True)])
+    assert result.drift_error == pytest.approx(np.std(drifts), rel=0.06)
+
+
+def test_a_drift_within_its_noise_is_not_stated_as_fact(cli, file_with):
+    noisy = file_with("l,deviation,runs,sd\n50,0.25,10,0.08\n100,0.2,10,0.06\n")
+    assert "status drifting" in cli("fit", noisy).out and "to tell whether" in cli("fit", noisy).out
+    assert "no one h describes it" in cli("fit", RUNS / "15nn.csv").out
 
 
 def test_negative_deviations():

@@ -142,3 +142,28 @@ def test_a_learner_that_raises_is_reported_and_its_runs_are_kept(tmp_path):
     with pytest.raises(vcexplore.LearnerError, match=r"l = 30 .*MemoryError: too many rows"):
         vcexplore.measure(model=Fragile(), inputs=2, sizes=[10, 30], jobs=1, out=tmp_path / "runs.csv")
     assert vcexplore.fit(tmp_path / "runs.csv").sizes[0].train_size == 10
+
+
+def test_a_learner_that_needs_more_examples_starts_at_a_larger_size():
+    model = "sklearn.neighbors.KNeighborsClassifier"
+    result = vcexplore.measure(model=model, param="n_neighbors=25", inputs=2, runs=2, max_size=256, jobs=1)
+    assert result.sizes[0].train_size == 32 and "l starts at 32" in result.notes[0]
+    with pytest.raises(vcexplore.LearnerError, match=r"l = 8 .*weights"):
+        vcexplore.measure(model=model, param="weights=wrong", inputs=2)
+
+
+@pytest.mark.parametrize("model", ["cluster.KMeans", "ensemble.IsolationForest", "mixture.GaussianMixture"])
+def test_a_model_that_ignores_labels_is_refused(model):
+    with pytest.raises(vcexplore.InputError, match="must be a classifier"):
+        vcexplore.measure(model=f"sklearn.{model}", inputs=2)
+
+
+def test_no_size_that_sets_the_estimate_is_left_with_the_pilots_few_runs():
+    assert len({size.runs for size in vcexplore.measure(model="least-squares", inputs=30).sizes if size.used}) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("1,000", 1000), ("10k", 10_000), ("5%", 0.05), ("100,100", (100, 100)), ("rbf", "rbf")]
+)
+def test_parameters_take_numbers_as_people_write_them(text, value):
+    assert learner_of("sklearn.svm.SVC", f"C={text}").identity == learner_of("sklearn.svm.SVC", {"C": value}).identity

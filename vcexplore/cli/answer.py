@@ -30,7 +30,12 @@ def answer(command: Command, given: dict[str, Any]) -> None:
     with redirect_stdout(sys.stderr), shown_progress(command.name) as progress:
         if "progress" in inspect.signature(function).parameters:
             given["progress"] = progress
-        result = function(**given)
+        try:
+            result = function(**given)
+        except KeyboardInterrupt:
+            if command.name == "measure" and "out" in given and user_path(given["out"]).exists():
+                print(f"note: the runs so far are in {given['out']}; the same command resumes", file=sys.stderr)
+            raise
     for note in result.notes:
         print(f"note: {printable(note)}", file=sys.stderr)
     if "json" in outputs:

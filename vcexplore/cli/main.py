@@ -4,12 +4,13 @@ import gc
 import os
 import signal
 import sys
+import threading
 from collections.abc import Sequence
 from types import FrameType
 from typing import NoReturn
 
 from vcexplore.cli.parser import build_parser
-from vcexplore.cli.streams import reserve_standard_output, use_utf8
+from vcexplore.cli.streams import flush_or_drop, reserve_standard_output, use_utf8
 from vcexplore.errors import InputError, VcexploreError
 from vcexplore.report.glossary import TERMS, flag_of
 
@@ -23,6 +24,8 @@ def program() -> NoReturn:
     # Otherwise OpenBLAS's idle threads spin, and compete with the start-up for the cores.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     signal.signal(signal.SIGTERM, _terminate)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _interrupt)
     reserve_standard_output()
     code = main()
     gc.freeze()
@@ -35,12 +38,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         try:
             return _run(argv)
         finally:
-            sys.stdout.flush()
+            flush_or_drop()
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # Otherwise Python complains again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return CLOSED_PIPE
     except VcexploreError as error:
         _complain(error.spelled(_as_flag))
@@ -82,6 +83,12 @@ def _complain(message: str) -> None:
     from vcexplore.report.console import printable
 
     print(f"vcexplore: error: {printable(message)}", file=sys.stderr)
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    """joblib's own thread can trip over the tasks that are cancelled, which is of no interest by then."""
+    threading.excepthook = lambda failure: None
+    raise KeyboardInterrupt
 
 
 def _terminate(number: int, frame: FrameType | None) -> None:

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from pathlib import Path
 
 
 def use_utf8() -> None:
@@ -10,6 +11,15 @@ def use_utf8() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def flush_or_drop() -> None:
+    """What cannot be written now is dropped, or Python would complain of it again at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 def reserve_standard_output() -> None:
@@ -24,7 +34,7 @@ def reserve_terminal() -> None:
     if _can_divert():
         _move_to_own_descriptor("stdout")
         _move_to_own_descriptor("stderr")
-        with open(os.devnull, "wb") as nowhere:
+        with Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), 1)
             os.dup2(nowhere.fileno(), 2)
 

@@ -24,6 +24,7 @@ RESAMPLES = 2000
 # Candidate dimensions above a curve's floor, 4% apart; a parabola through the best three refines them.
 _LOG_GRID = np.linspace(math.log(1e-3), math.log(4e9), 726)
 _SIZES_PER_BLOCK = 1000
+_NUDGE = 1e-6
 # Leaving sizes out of the envelope only lowers a lower limit.
 _MOST_ENVELOPE_SIZES = 48
 
@@ -42,6 +43,7 @@ class Fit(NamedTuple):
     fits: dict[str, CurveFit]
     #: The slope of ln(h from each size alone) on ln l.
     drift: float | None
+    drift_error: float | None
     #: The sizes that the linear curve was fitted on.
     used: Bools
 
@@ -69,7 +71,7 @@ def fit_dimension(data: Measurements, scale: float, seed: int, progress: Progres
     rng = np.random.default_rng(seed) if has_spread else None
     envelope = _least_dimension(data, rng)
     if not unsaturated.any():
-        return Fit("saturated", {"linear": CurveFit(), "vll": CurveFit(), "envelope": envelope}, None, used)
+        return Fit("saturated", {"linear": CurveFit(), "vll": CurveFit(), "envelope": envelope}, None, None, used)
     problems = {
         "linear": _Problem(curves.linear, np.where(used, data.sizes, 0.0), curves.LINEAR_OFFSET),
         "vll": _Problem(lambda size, vc_dim: scale * curves.vll(size, vc_dim), np.ones(used.size), 0.0),
@@ -77,8 +79,8 @@ def fit_dimension(data: Measurements, scale: float, seed: int, progress: Progres
     fits = _least_squares(data, problems, rng, progress) | {"envelope": envelope}
     # One size shows no slope, so the larger means have to serve.
     compared = used if used.sum() > 1 else unsaturated
-    drift = _drift(data.sizes[compared], data.means[compared])
-    return Fit("drifting" if drift is not None and abs(drift) > MOST_DRIFT else "ok", fits, drift, used)
+    drift, error = _drift(data, compared)
+    return Fit("drifting" if drift is not None and abs(drift) > MOST_DRIFT else "ok", fits, drift, error, used)
 
 
 def calibrated_scale(data: Measurements, known_vc_dim: float) -> float:
@@ -90,31 +92,51 @@ def calibrated_scale(data: Measurements, known_vc_dim: float) -> float:
 def _least_squares(
     data: Measurements, problems: dict[str, _Problem], rng: np.random.Generator | None, progress: Progress
 ) -> dict[str, CurveFit]:
-    """Row 0 of each score matrix is the data itself, and the others are its resamples."""
-    count = data.sizes.size
-    parts = [slice(start, start + _SIZES_PER_BLOCK) for start in range(0, count, _SIZES_PER_BLOCK)]
+    parts = [slice(start, start + _SIZES_PER_BLOCK) for start in range(0, data.sizes.size, _SIZES_PER_BLOCK)]
     grid = _LOG_GRID[: _LOG_GRID.searchsorted(math.log(2 * data.sizes[-1])) + 1]
-    scores = {name: np.zeros((1 if rng is None else 1 + RESAMPLES, grid.size)) for name in problems}
+    estimates = {name: _estimate(data, problem, parts, grid) for name, problem in problems.items()}
+    fits = {name: CurveFit(estimate) for name, estimate in estimates.items()}
+    if rng is None:
+        return fits
+    widenings = {name: _widening(data, problem, estimates[name]) for name, problem in problems.items()}
+    scores = {name: np.zeros((RESAMPLES, grid.size)) for name, widening in widenings.items() if widening}
     for done, part in enumerate(parts):
         progress(done, len(parts))
-        means = data.means[None, part]
-        if rng is not None:
-            means = np.vstack([means, means + data.resampled_noise(part, RESAMPLES, rng)])
-        for name, problem in problems.items():
-            scores[name] += problem.scores(data.sizes, means, part, grid)
-
-    fits = {}
-    errors = np.nan_to_num(data.standard_errors())
-    for name, problem in problems.items():
-        found = _minima(scores[name], grid)
-        fine = found[0] + (grid[1] - grid[0]) * np.linspace(-1, 1, 41)
-        fine_scores = np.sum([problem.scores(data.sizes, data.means[None, at], at, fine) for at in parts], 0)
-        estimate = problem.floor + math.exp(_minima(fine_scores, fine)[0])
-        fits[name] = CurveFit(estimate)
-        if (errors * problem.weights).any():
-            low, high = problem.floor + np.exp(np.quantile(found[1:], _interval_ends()))
-            fits[name] = CurveFit(estimate, min(estimate, float(low)), max(estimate, float(high)))
+        noise = data.resampled_noise(part, RESAMPLES, rng)
+        for name in scores:
+            scores[name] += problems[name].scores(data.sizes, data.means[part] + widenings[name] * noise, part, grid)
+    for name, resampled in scores.items():
+        low, high = (problems[name].floor + np.exp(np.quantile(_minima(resampled, grid), _interval_ends()))).tolist()
+        estimate = estimates[name]
+        fits[name] = CurveFit(estimate, min(estimate, low), max(estimate, high))
     return fits
+
+
+def _estimate(data: Measurements, problem: _Problem, parts: list[slice], grid: Floats) -> float:
+    def best(among: Floats) -> float:
+        scores = np.sum([problem.scores(data.sizes, data.means[None, part], part, among) for part in parts], axis=0)
+        return float(_minima(scores, among)[0])
+
+    return problem.floor + math.exp(best(best(grid) + (grid[1] - grid[0]) * np.linspace(-1, 1, 41)))
+
+
+def _widening(data: Measurements, problem: _Problem, estimate: float) -> float:
+    """Student's quantile over the normal one, since the spread is itself estimated. 0 if there is no spread.
+
+    The degrees of freedom are Satterthwaite's, from each size's share in the variance of the estimate.
+    """
+    from scipy.special import ndtri, stdtrit
+
+    lower, upper = (problem.curve(data.sizes, np.array(estimate * factor)) for factor in (0.999, 1.001))
+    shares = (problem.weights * (upper - lower) * np.nan_to_num(data.standard_errors())) ** 2
+    if not shares.any():
+        return 0.0
+    shares /= shares.sum()
+    own = ~np.isnan(data.sds)
+    freedom = data.runs[own] - 1
+    effective = 1 / ((shares[own] ** 2 / freedom).sum() + shares[~own].sum() ** 2 / freedom.sum())
+    top = _interval_ends()[1]
+    return float(stdtrit(effective, top) / ndtri(top))
 
 
 def _interval_ends() -> tuple[float, float]:
@@ -151,11 +173,14 @@ def _least_dimension(data: Measurements, rng: np.random.Generator | None) -> Cur
     return CurveFit(estimate, min(estimate, low), max(estimate, high))
 
 
-def _drift(sizes: Ints, means: Floats) -> float | None:
-    positive = means > 0
-    if positive.sum() < 2:
-        return None
-    log_sizes = np.log(sizes[positive])
-    log_sizes -= log_sizes.mean()
-    log_dimensions = np.log(curves.linear_inverse(sizes[positive], means[positive]))
-    return float(log_sizes @ log_dimensions / (log_sizes @ log_sizes))
+def _drift(data: Measurements, compared: Bools) -> tuple[float | None, float | None]:
+    """The slope, and its standard error."""
+    kept = compared & (data.means > 0)
+    if kept.sum() < 2:
+        return None, None
+    sizes, means, errors = data.sizes[kept], data.means[kept], data.standard_errors()[kept]
+    levers = np.log(sizes) - np.log(sizes).mean()
+    levers /= levers @ levers
+    log_dimensions, nudged = (np.log(curves.linear_inverse(sizes, means + step)) for step in (0, _NUDGE))
+    error = float(np.linalg.norm(levers * (nudged - log_dimensions) / _NUDGE * errors))
+    return float(levers @ log_dimensions), None if math.isnan(error) else error

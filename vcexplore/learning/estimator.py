@@ -3,14 +3,16 @@
 import re
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 import joblib
 import numpy as np
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
+from sklearn.utils import get_tags
 from threadpoolctl import ThreadpoolController
 
 from vcexplore.core.types import Bools, Floats
@@ -30,6 +32,8 @@ class Estimator(Learner):
             self._estimator = clone(estimator)
         except (TypeError, RuntimeError) as error:
             raise InputError(f"`model` cannot be copied for each training: {error}") from None
+        if (kind := _kind(self._estimator)) not in (None, "classifier", "regressor"):
+            raise InputError(f"`model` must be a classifier, but {name or type(estimator).__name__} is of kind {kind}")
         known = self._estimator.get_params()
         if unknown := [key for key in params if key not in known]:
             raise InputError(f"`param` must name one of {', '.join(sorted(known))}, not {quoted(unknown[0])}")
@@ -77,6 +81,14 @@ def logistic(params: Mapping[str, Any]) -> Estimator:
     from sklearn.linear_model import LogisticRegression
 
     return Estimator(LogisticRegression(C=1e4, max_iter=500), params, "logistic", linear=True)
+
+
+def _kind(estimator: Any) -> str | None:
+    """None for an estimator that does not say."""
+    with suppress(AttributeError), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return cast("str | None", get_tags(estimator).estimator_type)
+    return None
 
 
 def _load(dotted_name: str) -> Any:

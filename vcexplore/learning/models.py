@@ -2,7 +2,9 @@
 
 import ast
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from vcexplore.errors import InputError, quoted
@@ -11,6 +13,8 @@ from vcexplore.learning.learner import Learner
 from vcexplore.learning.linear import LeastSquares
 
 Params = Mapping[str, Any] | Iterable[str] | str | None
+
+_SUFFIXES = {"k": Fraction(10**3), "M": Fraction(10**6), "%": Fraction(1, 100)}
 
 
 class BuiltIn(NamedTuple):
@@ -78,8 +82,18 @@ def _settings(params: Params) -> dict[str, Any]:
         key, equals, text = (part.strip() for part in str(item).partition("="))
         if not (key and equals and text) or key in settings:
             raise InputError(f"`param` must be NAME=VALUE, with each name once, not {quoted(item)}")
-        try:
-            settings[key] = ast.literal_eval(text.title() if text in ("true", "false", "none") else text)
-        except (ValueError, SyntaxError, TypeError, RecursionError):
-            settings[key] = text
+        settings[key] = _value(text)
     return settings
+
+
+def _value(text: str) -> Any:
+    """A Python literal, or else the text itself. 100,100 is a pair, as for layer sizes; 1,000 is a number."""
+    if re.fullmatch(r"[1-9]\d{0,2}(,0\d\d)+", text):
+        return int(text.replace(",", ""))
+    if short := re.fullmatch(r"(\d{1,15}(?:\.\d+)?)([kM%])", text):
+        number = Fraction(short[1]) * _SUFFIXES[short[2]]
+        return int(number) if number.denominator == 1 and short[2] != "%" else float(number)
+    try:
+        return ast.literal_eval(text.title() if text in ("true", "false", "none") else text)
+    except (ValueError, SyntaxError, TypeError, RecursionError):
+        return text

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from vcexplore.core.curves import linear_inverse
 from vcexplore.core.types import Progress
+from vcexplore.errors import LearnerError
 from vcexplore.learning.examples import Experiment
 from vcexplore.learning.workers import Run
 
@@ -17,9 +18,11 @@ PILOT_RUNS = 5
 PILOT_GOAL = 0.3
 MAIN_SIZES = 8
 # h's relative standard error is about 1/√(h·runs), so a small h needs more runs than the usual 20.
-LEAST_RUNS, MOST_RUNS, RUNS_TIMES_DIMENSION = 20, 120, 1400
+LEAST_RUNS, MOST_RUNS, RUNS_TIMES_DIMENSION = 20, 60, 800
 # A mean that follows the theory about halves when l grows fourfold.
 _STALLED = 0.8
+# A learner that fails at every size up to this one is taken as broken.
+_LARGEST_FIRST_SIZE = 256
 
 #: (half size l, run number)
 Task = tuple[int, int]
@@ -55,13 +58,29 @@ class Protocol:
                 self.record(task[0], task[1], deviation)
                 self.progress(len(self.deviations), total)
 
-    def search(self, largest: int, patience: int, runs: int | None) -> int:
+    def first_size(self, largest: int) -> int:
+        """Some learners need more examples than the usual first size has: 25 nearest neighbours, for one."""
+        size = min(FIRST_SIZE, largest)
+        try:
+            self.measure([size], 1)
+        except LearnerError:
+            while (size := 2 * size) <= min(largest, _LARGEST_FIRST_SIZE):
+                self.progress(0, 0)
+                with suppress(LearnerError):
+                    list(self.run(one_run, [(size, 0)]))
+                    # At the first size that works, another draw may still fail.
+                    return min(2 * size, largest)
+            raise
+        return size
+
+    def search(self, least: int, largest: int, patience: int, runs: int | None) -> int:
         """Double l until the mean is low, then measure around the h that this suggests.
 
         From `patience` on, a mean that has stopped falling ends the search. Gives the largest size wanted.
         """
-        size, means = min(FIRST_SIZE, largest), []
+        size, means, piloted = least, [], []
         while True:
+            piloted.append(size)
             self.measure([size], PILOT_RUNS)
             means.append(float(np.mean([self.deviations[size, run] for run in range(PILOT_RUNS)])))
             if means[-1] < PILOT_GOAL or size == largest:
@@ -75,9 +94,10 @@ class Protocol:
         wanted = max(256, round(32 * guess))
         last = min(wanted, largest)
         first = min(max(FIRST_SIZE, 2 * guess), max(1.0, last / 4))
+        if least > FIRST_SIZE:
+            first, last = max(first, least), min(largest, max(last, 4 * least))
         usual_runs = min(MOST_RUNS, max(LEAST_RUNS, math.ceil(RUNS_TIMES_DIMENSION / guess)))
-        self.measure(
-            sorted(set(np.geomspace(first, last, MAIN_SIZES).round().astype(int).tolist())),
-            runs or usual_runs,
-        )
+        main = np.geomspace(first, last, MAIN_SIZES).round().astype(int).tolist()
+        # The fit weighs a size by l alone, so the few runs of a pilot size would set the error of the whole.
+        self.measure(sorted({*main, *(size for size in piloted if size >= guess)}), runs or usual_runs)
         return wanted

@@ -1,5 +1,6 @@
 """Where an experiment's tasks run: on the local cores through joblib, or on a Dask cluster."""
 
+import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
@@ -18,20 +19,36 @@ Run = Callable[[Work, Sequence[Any]], Generator[Any, None, None]]
 
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.2
+# About what it costs to start worker processes and load scikit-learn in them.
+_ALONE_SECONDS = 2.0
 
 
 @contextmanager
 def workers(experiment: Experiment, jobs: int | None, scheduler: str | None, progress: Progress) -> Iterator[Run]:
     """While a cluster is silent, `progress` is called with (0, 0) now and then, so that it can cancel the wait."""
     if scheduler is None:
-        threads = experiment.learner.vectorised
         with threadpool_limits(1):
-            yield lambda work, tasks: on_cores(partial(work, experiment), tasks, jobs, threads=threads)
+            yield _on_local_cores(experiment, jobs)
         return
     with closing(_connect(scheduler)) as client:
         # A task, not scattered data: the scheduler can run it again if the worker that holds it is lost.
         shared = client.submit(_unwrap, _Sealed(experiment), pure=False)
         yield lambda work, tasks: _on_cluster(client, work, shared, tasks, progress)
+
+
+def _on_local_cores(experiment: Experiment, jobs: int | None) -> Run:
+    """Unless `jobs` asks for them, worker processes start only once the work has proved slow."""
+    threads = experiment.learner.vectorised
+    help_from = time.monotonic() + _ALONE_SECONDS * (jobs is None and not threads)
+
+    def run(work: Work, tasks: Sequence[Any]) -> Generator[Any, None, None]:
+        done = 0
+        while done < len(tasks) and time.monotonic() < help_from:
+            yield work(experiment, tasks[done])
+            done += 1
+        yield from on_cores(partial(work, experiment), tasks[done:], jobs, threads=threads)
+
+    return run
 
 
 class _Sealed:

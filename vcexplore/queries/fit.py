@@ -47,6 +47,8 @@ class FitResult(Result):
     fits: dict[str, CurveFit]
     #: The slope of ln(h from each size alone) on ln l; None with fewer than two usable sizes.
     drift: float | None
+    #: Its standard error; None also where the data show no spread.
+    drift_error: float | None
     #: The factor s of the vll curve.
     scale: float
     seed: int
@@ -104,13 +106,13 @@ def fit_fields(
     data: Measurements, scale: float, seed: int, notes: list[str], progress: Progress = no_progress
 ) -> dict[str, Any]:
     """Every field of `FitResult` but the file."""
-    status, fits, drift, used = fit_dimension(data, scale, seed, progress)
+    status, fits, drift, drift_error, used = fit_dimension(data, scale, seed, progress)
     headline, notes = fits["linear"], list(notes)
     if headline.vc_dim is not None:
         if headline.low is None:
             notes.append("No interval: that needs runs of one size that differ, or the columns runs and sd.")
         elif data.runs[used].sum() - used.sum() < 20:
-            notes.append("With so few repeated runs, the interval itself is rough and likely too narrow.")
+            notes.append("With so few repeated runs, the interval itself is rough.")
         if drift is None:
             notes.append("Fewer than two sizes are usable, so nothing checks that one h fits every size.")
         if (data.means > LINEAR_MOST_MEAN).all():
@@ -122,8 +124,8 @@ def fit_fields(
         SizeSummary(train_size=size, runs=runs, mean=mean, sd=_known(sd), standard_error=_known(error), used=kept)
         for size, runs, mean, sd, error, kept in zip(*(column.tolist() for column in columns), strict=True)
     )
-    found = {"status": status, "vc_dim": headline.vc_dim, "fits": fits, "drift": drift, "sizes": sizes}
-    return found | {"scale": scale, "seed": seed, "notes": tuple(notes)}
+    found = {"status": status, "vc_dim": headline.vc_dim, "fits": fits, "drift": drift, "drift_error": drift_error}
+    return found | {"sizes": sizes, "scale": scale, "seed": seed, "notes": tuple(notes)}
 
 
 def _known(value: float) -> float | None:

@@ -104,9 +104,13 @@ def measure(
             protocol.measure(chosen, repeats or LEAST_RUNS)
         else:
             patience = max(_PATIENCE, 4 * source.inputs) if max_size is None else limit
-            if protocol.search(min(possible, limit), patience, repeats) > min(possible, limit):
+            largest = min(possible, limit)
+            least = protocol.first_size(largest)
+            if least > FIRST_SIZE:
+                notes.append(f"The learner fails on few examples, so l starts at {least:,}.")
+            if protocol.search(least, largest, patience, repeats) > largest:
                 reason = why if possible <= limit else "max_size allows no more"
-                notes.append(f"Larger sizes were wanted, but l stops at {min(possible, limit):,}: {reason}.")
+                notes.append(f"Larger sizes were wanted, but l stops at {largest:,}: {reason}.")
 
     if earlier:
         notes.append(f"Resumed from {len(earlier):,} runs in {out}.")

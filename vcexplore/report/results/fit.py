@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from vcexplore.core import curves
-from vcexplore.core.fitting import CurveFit
+from vcexplore.core.fitting import MOST_DRIFT, CurveFit
 from vcexplore.core.types import Floats
 from vcexplore.queries.fit import FitResult
 from vcexplore.queries.measure import MeasureResult
@@ -45,6 +45,13 @@ def summary(result: FitResult) -> Summary:
             "Saturated: the learner fits switched labels almost perfectly at every size, so its capacity is "
             "beyond these sizes, or unlimited, and there is no estimate."
         )
+    elif result.status == "drifting" and abs(result.drift or 0) - 2 * (result.drift_error or 0) < MOST_DRIFT:
+        headline = "Drifting, perhaps by chance: measure more runs or a wider range of sizes"
+        sentence = (
+            f"Drifting: the h from each size alone changes like l^{result.drift:.2f}, but that power has a standard "
+            f"error of {result.drift_error:.2f}, so it takes more runs or a wider range of sizes to tell whether one "
+            f"h fits; the equivalent linear dimension {_value(linear)} is an average over these sizes."
+        )
     elif result.status == "drifting":
         headline = "Drifting: no one h fits every size"
         sentence = (
@@ -59,6 +66,8 @@ def summary(result: FitResult) -> Summary:
             f"The learner overfits like a linear classifier of dimension {_value(linear)} ({interval}). This is an "
             "equivalent linear dimension, not a proved VC dimension, so a bound computed from it is a heuristic."
         )
+    if isinstance(result, MeasureResult) and result.proved_vc_dim is not None:
+        sentence += f" This learner's VC dimension is proved to be at most {result.proved_vc_dim:,}."
     return Summary(headline, (listing,), sentence)
 
 
