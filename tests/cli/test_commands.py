@@ -121,7 +121,7 @@ def test_notes_go_to_standard_error(cli):
         ("compare -l 10 -k 1 --ghost-size 0", "--ghost-size"),
         ("compare -l 10 -k 1 --bounds best", "--bounds"),
         ("compare -l 10 -k 1 --sweep x=1:2", "--sweep"),
-        ("compare -l 10 -k 1 --sweep l=1:9e8", "--sweep"),
+        ("compare -l 10 -n 10 -k 1 --sweep l=1:9e8", "--sweep"),
         ("compare -k 3 --sweep l", "percentage"),
         ("samples --margin 0", "--margin"),
         ("samples --margin 0.6 --train-error-rate 0.4", "less than 1"),
@@ -182,3 +182,28 @@ def test_the_explorer_without_a_terminal(cli):
     for line in ("", "interval -l 10 -k 1 --explore"):
         outcome = cli(line)
         assert outcome.code == 1 and "needs an interactive terminal" in outcome.err
+
+
+def test_a_batch_names_the_values_that_stood_in_for_columns_it_did_not_read(cli, file_with):
+    near_misses = cli("epsilon --batch", file_with("pool,l,p,level\n3000,500,100,0.001\n")).err
+    assert "eta = 0.05, side = two, n = l" in near_misses and "pool, level" in near_misses
+    assert "0.2 was not used" in cli("epsilon --eta 0.2 --batch", file_with("l,p,eta\n500,100,0.01\n")).err
+    assert not cli("epsilon --batch", file_with("name,m,l,p,eta,side\na,1000,500,100,0.01,two\n")).err
+
+
+def test_a_significant_gap_is_never_put_down_to_chance(cli):
+    assert "Chance" not in cli("gap -l 1000 -k 50 --test-errors 70 --growth-bound power --side upper").out
+
+
+def test_completion_offers_values(cli):
+    assert all(value in cli("completion bash").out for value in ("upper", "stump", "hti-quantile", "ordinary"))
+
+
+def test_a_count_that_follows_the_splits_is_not_called_a_dimension(cli):
+    printed = cli("growth --model least-squares --inputs 30 --pool-sizes 8,12").out
+    assert "Saturated" in printed and "effective dimension" not in printed
+
+
+def test_the_figure_of_a_billion_training_points(cli, tmp_path):
+    assert cli("compare -l 1e9 -k 0 --vc-dim 1e6 --plot", tmp_path / "figure.svg").code == 0
+    assert (tmp_path / "figure.svg").stat().st_size

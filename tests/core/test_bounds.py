@@ -205,3 +205,33 @@ def test_sample_size_says_why_there_is_none():
     result = vcexplore.samples(vc_dim=10**7, margin=0.01, train_error_rate=0.1)
     assert result["blumer"].reason == "needs zero training errors"
     assert (result["vc-original"].train_size, result["vc-original"].reason) == (None, "needs over 1,000,000,000 points")
+
+
+def test_a_billion_training_points_need_no_test_set():
+    size, vc_dim = 10**9, 10**6
+    result = vcexplore.compare(train_size=size, train_errors=0, vc_dim=vc_dim)
+    capacity_term = math.sqrt((vc_dim * (math.log(2 * size / vc_dim) + 1) + math.log(80)) / size)
+    assert result["burges"].limit == pytest.approx(capacity_term)
+    assert all("pool of at most" in bound.reason for bound in result.bounds if bound.target == "test_error")
+    swept = vcexplore.compare(train_size=10, train_errors=0, vc_dim=vc_dim, sweep="l=100,1000000000")
+    assert swept.points[-1] == result
+    assert vcexplore.select(candidates=[("one", vc_dim, 0)], train_size=size, bound="burges")["one"].limit < 0.1
+    with pytest.raises(vcexplore.InputError, match="pool"):
+        vcexplore.compare(train_size=size - 1, test_size=2, train_errors=0)
+
+
+@pytest.mark.parametrize(
+    ("bound", "margin", "rate", "least"),
+    [("hoeffding", "5e-4", 0.5, 5_991_466), ("hoeffding", "1e-4", 0.3, 149_786_620)],
+)
+def test_the_least_size_at_a_small_margin(bound, margin, rate, least):
+    """The sizes are from a scan in mpmath."""
+    result = vcexplore.samples(margin=margin, train_error_rate=rate, bounds=bound)
+    assert result[bound].train_size == least and "tried one by one" in result.notes[0]
+
+
+def test_an_exact_bound_reaches_a_small_margin_at_a_round_size():
+    """At l = 1,353,000 the tail falls below 0.05 at 0.501·l + 1 test errors, by mpmath."""
+    assert (
+        vcexplore.samples(margin=0.001, train_error_rate=0.5, bounds="hypergeometric").bounds[0].train_size <= 1_353_000
+    )

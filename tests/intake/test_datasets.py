@@ -88,3 +88,30 @@ def test_unusable_arrays(tmp_path):
     for words, data in bad.items():
         with pytest.raises(InputError, match=words):
             dataset_of("data", data, None)
+
+
+PETS = [f"{at % 3},{at / 4},{('cat', 'dog')[at % 2]}\n" for at in range(12)]
+
+
+@pytest.mark.parametrize(
+    ("content", "label"),
+    [
+        ("400,410,kind\n" + "".join(PETS), "kind"),
+        ("400,410,kind\n" + "".join(PETS), "-1"),
+        ("400,410,class\n" + "".join(PETS), None),
+        ("".join(f"{at},{row}" for at, row in enumerate(PETS)), "-1"),
+    ],
+)
+def test_a_header_of_numbers_or_a_bare_index_is_no_data(content, label, file_with):
+    dataset = training_set_of(file_with(content), label)
+    assert dataset.features.tolist() == [[at % 3, at / 4] for at in range(12)]
+    assert dataset.classes == ["cat", "dog"] and dataset.notes
+
+
+def test_true_and_false_are_features(file_with):
+    assert training_set_of(file_with("a,b,y\nTrue,2,p\nFalse,3,q\n"), None).features.tolist() == [[1, 2], [0, 3]]
+
+
+def test_labels_in_an_archive_find_their_features(tmp_path):
+    np.savez(tmp_path / "both.npz", x_test=FEATURES + 1, y_test=[0, 0, 1], x_train=FEATURES, y_train=[1, 0, 1])
+    assert_clean(training_set_of(tmp_path / "both.npz", "y_train"))

@@ -198,3 +198,43 @@ def test_text_in_a_batch_stays_text(cli, file_with):
 def test_a_bad_batch_row_is_located(content, words, cli, file_with):
     outcome = cli("epsilon --batch", file_with(content))
     assert (outcome.code, outcome.out) == (2, "") and words in outcome.err
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "# pool_size gap\n100 0.25\n400 0.125\n",
+        "size (2l),dev\n100,0.25\n400,0.125\n",
+        "n [both halves],dev\n100,0.25\n400,0.125\n",
+        "|m|dev|\n|--:|:-:|\n|100|0.25|\n|400|0.125|\n",
+    ],
+)
+def test_a_size_that_counts_both_halves_is_halved(content, file_with):
+    result = vcexplore.fit(file_with(content))
+    assert [size.train_size for size in result.sizes] == [50, 200] and "halved" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("l,mean,dev\n50,0.25,0.08\n", "could both be deviation"),
+        ("# l deviation\n50 0.25\n# m deviation\n400 0.125\n", "line 3: another header"),
+    ],
+)
+def test_headers_that_could_mean_two_things_are_refused(content, message, file_with):
+    with pytest.raises(vcexplore.InputError, match=message):
+        vcexplore.fit(file_with(content))
+
+
+def test_a_summary_may_call_its_count_n(file_with):
+    assert vcexplore.fit(file_with("l,mean,std,n\n50,0.25,0.08,20\n")).sizes[0].runs == 20
+
+
+def test_joined_files_of_runs(file_with):
+    runs = (oracle.DATA / "formats" / "runs-1.csv").read_text()
+    with pytest.raises(vcexplore.InputError, match=r"line 9, .*already at line 2"):
+        vcexplore.fit(file_with(runs + runs))
+    with pytest.raises(vcexplore.InputError, match=r"line 9, .*experiment of the first row"):
+        vcexplore.fit(file_with(runs + runs.replace("5 Gaussian", "9 Gaussian")))
+    two_seeds = vcexplore.fit(file_with(runs + runs.replace("seed 0", "seed 1")))
+    assert two_seeds.sizes[0].runs == 6 and "2 different values" in two_seeds.notes[0]

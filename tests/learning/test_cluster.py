@@ -31,7 +31,7 @@ def test_a_learner_that_raises_on_a_worker_is_reported(cluster):
     with pytest.raises(vcexplore.LearnerError, match=r"l = 8 .*n_neighbors"):
         vcexplore.measure(
             model="sklearn.neighbors.KNeighborsClassifier",
-            param={"n_neighbors": 50},
+            param={"n_neighbors": 5000},
             inputs=2,
             scheduler=cluster.scheduler_address,
         )

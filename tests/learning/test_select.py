@@ -148,3 +148,29 @@ def test_names_stay_text(cli, file_with):
 def test_bad_candidates_are_located(rows, file_with):
     with pytest.raises(vcexplore.InputError, match=r"line \d, column \d"):
         vcexplore.select(candidates=file_with("name,vc_dim,train_errors\n" + rows), train_size=100)
+
+
+@pytest.mark.parametrize("test_rows", ["a 1:1\nb 1:-1\n", "a 0:1 1:1 5:9\nb 1:-1\n"])
+@pytest.mark.parametrize("extra", ["", "0:0.1 "])
+def test_sparse_files_are_matched_by_index(test_rows, extra, file_with):
+    data = file_with(f"a {extra}1:1\na 1:1.1\nb {extra}1:-1\nb 1:-1.1\n", "train.svm")
+    result = vcexplore.select(data=data, test_data=file_with(test_rows, "test.svm"), degrees=[1], folds=0)
+    assert result["1"].test_error_rate == 0
+
+
+def test_a_large_offset_leaves_a_plane_as_it_is_and_is_named_where_it_does_harm():
+    points = np.random.default_rng(0).normal(size=(60, 2))
+    labels = points.sum(axis=1) > 0
+    plain, moved = (vcexplore.select(data=(points + shift, labels), degrees=[1, 2]) for shift in (0, [1e7, 0]))
+    assert (moved["1"].score, moved["1"].cv_error_rate) == pytest.approx(
+        (plain["1"].score, plain["1"].cv_error_rate), 1e-3
+    )
+    assert moved["2"].score is None and "standardise" in moved.notes[0]
+
+
+def test_a_kernel_that_only_memorises_is_called_out():
+    rng = np.random.default_rng(0)
+    noise = vcexplore.select(data=(rng.normal(size=(80, 3)), rng.integers(2, size=80)), degrees=[1], gammas=[100])
+    assert noise.chosen == "rbf 100" and "memorises" in noise.notes[-1]
+    features, classes = load_iris(return_X_y=True)
+    assert not vcexplore.select(data=(features, classes == 0), degrees=[1], gammas=[100], folds=0).notes

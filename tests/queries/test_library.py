@@ -120,3 +120,11 @@ def test_the_ranking():
 def test_sweeps(sweep, field, values):
     result = vcexplore.compare(train_size=1000, test_size=500, train_errors=50, vc_dim=10, sweep=sweep, bounds="burges")
     assert [getattr(point, field) for point in result.points] == values
+
+
+def test_equal_objects_that_are_read_differently_stay_apart():
+    """The tail is exactly 3/10, and the float nearest to 0.3 lies just below that."""
+    question = {"pool_size": 10, "train_size": 3, "pool_errors": 1}
+    assert vcexplore.epsilon(**question, eta=[0.3, Fraction(0.3)]).numerator.tolist() == [3, 7]
+    with pytest.raises(vcexplore.InputError, match="mu"):
+        vcexplore.epsilon(train_size=500, mu=[{}, {}])

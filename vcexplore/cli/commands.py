@@ -1,5 +1,7 @@
 """Every command, as one declaration. Its flags are the keyword arguments of the function of the same name."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 
@@ -12,6 +14,8 @@ class Command(NamedTuple):
     file: str | None = None
     #: The flags that choose how the answer is given.
     outputs: tuple[str, ...] = ("json", "csv", "plot", "force", "explore")
+    #: For flags that mean something else here than in the glossary.
+    own_help: Mapping[str, str] = MappingProxyType({})
 
 
 _SPLIT = ("train_size", "test_size", "pool_size")
@@ -71,7 +75,7 @@ COMMANDS = (
     Command(
         "measure",
         "run the label-switching experiment on a learner, and fit its effective VC dimension",
-        "measure --model sklearn.svm.SVC --param kernel=linear --data sklearn:digits --out runs.csv",
+        "measure --model sklearn.linear_model.RidgeClassifier --param alpha=10 --data sklearn:digits --out runs.csv",
         (*_LEARNER, "sizes", "runs", "max_size", "out", *_WORKERS, *_SCALE, "seed"),
     ),
     Command(
@@ -107,6 +111,7 @@ COMMANDS = (
         "tables build --grid mine.toml --out mine.h5",
         ("grid", "out", "jobs", "force"),
         outputs=("json",),
+        own_help={"out": "the table file to write"},
     ),
     Command("tables info", "describe a table", "tables info", ("tables",), file=_TABLE_FILE, outputs=("json",)),
     Command(

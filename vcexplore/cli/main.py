@@ -55,12 +55,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str] | None) -> int:
-    parser = build_parser()
-    given = vars(parser.parse_args(argv))
+    given = vars(build_parser().parse_args(argv))
     if "shell" in given:
-        import shtab
+        from vcexplore.cli.completion import completion_script
 
-        print(shtab.complete(parser, given["shell"]))
+        print(completion_script(given["shell"]))
         return 0
     command = given.pop("command", None)
     if command is not None and "tables" in given and "tables" not in command.flags and "explore" not in given:

@@ -72,22 +72,23 @@ def _declare(parser: argparse.ArgumentParser, command: Command) -> None:
         file = parser.add_argument("file", nargs="?", metavar="FILE", help=command.file, default=argparse.SUPPRESS)
         file.complete = _FILES  # type: ignore[attr-defined]
     for name in command.flags + command.outputs:
-        _add_flag(parser, name)
+        action = _add_flag(parser, name)
+        action.help = command.own_help.get(name, action.help)
 
 
 #: How each shell completes a path, in the form that shtab reads.
 _FILES = {"bash": "_shtab_compgen_files", "zsh": "_files", "tcsh": "f", "fish": "(__fish_complete_path)"}
 
 
-def _add_flag(parser: argparse.ArgumentParser, name: str) -> None:
+def _add_flag(parser: argparse.ArgumentParser, name: str) -> argparse.Action:
     term = TERMS[name]
     flags = [term.short_flag, flag_of(name)] if term.short_flag else [flag_of(name)]
     options: dict[str, Any] = {"help": term.brief.replace("%", "%%"), "default": argparse.SUPPRESS}
     if term.value is None:
-        parser.add_argument(*flags, action="store_true", **options)
-        return
+        return parser.add_argument(*flags, action="store_true", **options)
     action = parser.add_argument(
         *flags, action="append" if name in _REPEATABLE else _Once, metavar=term.value, **options
     )
     if term.value == "FILE":
         action.complete = _FILES  # type: ignore[attr-defined]
+    return action

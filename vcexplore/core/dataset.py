@@ -21,6 +21,8 @@ class Dataset:
     feature_names: tuple[str, ...] | None = None
     #: Whether columns beyond the last are zeros left unwritten, as in LIBSVM files.
     sparse: bool = False
+    #: The index of the first column in such a file: 0 or 1.
+    first_index: int = 1
     notes: tuple[str, ...] = ()
 
     @property

@@ -23,6 +23,12 @@ class SampleSize(NamedTuple):
     searched_from: int
 
 
+def swept_sizes(rate: Fraction, margin: Fraction) -> tuple[int, bool]:
+    """How many sizes below a crossing are tried, and whether that is all that the teeth can reach."""
+    reach, affordable = _TEETH / margin, _MOST_STEPS / (rate + margin)
+    return math.ceil(min(reach, affordable)), reach <= affordable
+
+
 def largest_size(bound: Bound) -> int:
     """The test error is taken on as many points as the training error, so its pool fills up sooner."""
     return MAX_POOL_SIZE // 2 if bound.target == "test_error" else MAX_POOL_SIZE
@@ -46,9 +52,22 @@ def sample_size(
     crossing = first_true_near(lambda size: limit(size) <= goal, 1, largest + 1)
     if crossing > largest:
         return None
-    size = start = max(1, crossing - math.ceil(min(_TEETH / margin, _MOST_STEPS / (rate + margin))))
+    window, is_whole = swept_sizes(rate, margin)
+    if not is_whole:
+        # The teeth are deepest where neither r·l nor the errors allowed are rounded, and there the limit is smooth.
+        for period in {rate.denominator, math.lcm(rate.denominator, margin.denominator)}:
+            crossing = _first_multiple(lambda size: limit(size) <= goal, period, crossing)
+    size = start = max(1, crossing - window)
     while limit(size) > goal:
         # The errors that a bound allows, limit·l, do not fall as l grows, so no size below limit·l/goal will do.
         next_possible = math.floor(limit(size) * size / goal) if limit(size) < 1 else 0
         size = min(crossing, max(size + 1, next_possible))
     return SampleSize(size, limit(size), start)
+
+
+def _first_multiple(reaches: Callable[[int], bool], period: int, crossing: int) -> int:
+    """The least multiple of `period` that reaches the goal, if one lies below `crossing`."""
+    last = (crossing - 1) // period
+    if not last or not reaches(last * period):
+        return crossing
+    return period * first_true_near(lambda count: reaches(count * period), 1, last)

@@ -5,6 +5,7 @@ import re
 import unicodedata
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,6 +21,9 @@ from vcexplore.intake.text import PathLike, Text, decode, read_bytes
 _LABEL_NAMES = ("label", "labels", "target", "class", "y")
 _FEATURE_NAMES = ("x", "data", "features")
 _INDEX_NAME = re.compile(r"|unnamed\d+|index|id")
+_TRUTHS = {"true": "1", "false": "0"}
+# In fewer rows, a count from 0 or a word that stands alone could be chance.
+_LEAST_TELLING_ROWS = 10
 _MOST_CLASSES = 1000
 # Squares of larger values would overflow.
 _LARGEST_FEATURE = 1e100
@@ -32,7 +36,8 @@ def read_dataset(path: PathLike, label: str | None) -> Dataset:
         return _read_npz(name, content, label)
     text = decode(name, content)
     if is_libsvm(text):
-        return from_arrays(name, *read_libsvm(text), sparse=True)
+        features, labels, first_index = read_libsvm(text)
+        return from_arrays(name, features, labels, sparse=True, first_index=first_index)
     return _read_table(text, label)
 
 
@@ -99,10 +104,12 @@ def _read_npz(name: str, content: bytes, label: str | None) -> Dataset:
                 "arr_1" if "arr_1" in keys and not label else None
             )
             others = [key for key in keys if key != labels]
-            features = _key(others, _FEATURE_NAMES) or (others[0] if len(others) == 1 else None)
+            twin = re.sub(r"^[yY]", "x", labels or "")
+            features = _key(others, [twin, *_FEATURE_NAMES]) or (others[0] if len(others) == 1 else None)
             if labels is None or features is None:
                 raise InputError(
-                    f"{name} must hold the arrays X and y, or one that `label` names; it has {', '.join(keys)}"
+                    f"{name} must hold the arrays X and y, or `label` must name labels such as y_train beside x_train; "
+                    f"it has {', '.join(keys)}"
                 )
             return from_arrays(name, archive[features], archive[labels])
     except InputError:
@@ -126,14 +133,16 @@ def _read_table(text: Text, label: str | None) -> Dataset:
         return len(cells) > 1 and numbered and (named or (len(numbers) > 3 and len(numbers) >= len(cells) - 1))
 
     sheet = read_sheet(text, is_header)
+    _take_numeric_header(sheet, label)
     label_column = _label_column(sheet, label)
     columns = [at for at in range(sheet.width) if at != label_column]
-    if columns[:1] == [0] and sheet.header and _is_index(sheet):
+    if columns[:1] == [0] and _is_index(sheet):
         sheet.notes.append(f"{sheet.name}: {sheet.column_name(0)} numbers the rows, so it is no feature.")
         del columns[0]
     if not columns:
         raise InputError(f"{sheet.name}, line {sheet.rows[0].line}: there is no column of features")
     for column in columns:
+        _truth_to_numbers(sheet, column)
         if not any(map(is_number, cells := sheet.texts(column))) and cells[0].lower() not in MISSING:
             raise sheet.error(0, column, f"{quoted(cells[0])} is text; features must be numbers, so encode or drop it")
     features = np.stack([sheet.floats(column) for column in columns], axis=1)
@@ -142,8 +151,31 @@ def _read_table(text: Text, label: str | None) -> Dataset:
     return from_arrays(sheet.name, features, labels, feature_names=feature_names, notes=tuple(sheet.notes))
 
 
+def _take_numeric_header(sheet: Sheet, label: str | None) -> None:
+    """Features may be named by numbers, such as wavelengths. The header then shows by a word that is no class."""
+    if sheet.header is not None or len(sheet.rows) < _LEAST_TELLING_ROWS:
+        return
+    first = sheet.rows[0]
+    words = [at for at, cell in enumerate(first.cells) if not is_number(cell) and cell.lower() not in MISSING]
+    if len(words) != 1:
+        return
+    word, below = first.cells[words[0]], Counter(sheet.texts(words[0])[1:])
+    named = plain_name(word) in (*_LABEL_NAMES, plain_name(label or ""))
+    if word not in below and (named or min(below.values()) > 2):
+        sheet.header = sheet.rows.pop(0).cells
+        sheet.notes.append(f"{sheet.name}: line {first.line} was taken as the header, as only it has {quoted(word)}.")
+
+
+def _truth_to_numbers(sheet: Sheet, column: int) -> None:
+    if sheet.rows[0].cells[column].lower() in _TRUTHS:
+        for row in sheet.rows:
+            row.cells[column] = _TRUTHS.get(row.cells[column].lower(), row.cells[column])
+
+
 def _is_index(sheet: Sheet) -> bool:
-    name = plain_name((sheet.header or [""])[0])
+    if sheet.header is None:
+        return sheet.width > 2 and len(sheet.rows) >= _LEAST_TELLING_ROWS and sheet.counts_rows(0)
+    name = plain_name(sheet.header[0])
     return bool(_INDEX_NAME.fullmatch(name)) and len(set(sheet.texts(0))) == len(sheet.rows)
 
 
@@ -163,9 +195,13 @@ def _label_column(sheet: Sheet, label: str | None) -> int:
     header = sheet.header or []
     if label in header:
         return header.index(label)
-    named = sheet.find("the label", {"the label": [plain_name(label)] if label else _LABEL_NAMES})
-    if named is not None and not (label or "").lstrip("-").isdigit():
-        return named
+    spellings = [plain_name(label)] if label else _LABEL_NAMES
+    named = [at for at, name in enumerate(header) if plain_name(name) in spellings]
+    if named and not (label or "").lstrip("-").isdigit():
+        if len(named) > 1:
+            first, second = map(sheet.column_name, named[:2])
+            raise InputError(f"`label` must say which holds the labels in {sheet.name}: {first} or {second}")
+        return named[0]
     if label and re.fullmatch(r"-?[1-9][0-9]{0,8}", label) and abs(int(label)) <= sheet.width:
         return int(label) - 1 if int(label) > 0 else sheet.width + int(label)
     shown = ", ".join(header if len(header) <= 8 else [*header[:4], "…", *header[-3:]])

@@ -1,5 +1,7 @@
 """Measured deviations: `l,deviation`, a row per run, or a mean per size with `runs` and `sd`."""
 
+import re
+
 import numpy as np
 
 from vcexplore.core.measurements import RUNS_FORMAT, Measurements
@@ -12,11 +14,13 @@ COLUMNS: Vocabulary = {
     "l": ("l", "ℓ", "trainsize", "trainingsize", "halfsize"),
     "size": ("n", "size", "samplesize"),
     "m": ("m", "poolsize", "pool", "2l"),
-    "deviation": ("deviation", "deviations", "dev", "xi", "ξ", "meandeviation", "meandev", "meanxi"),
-    "mean": ("mean",),
+    "deviation": ("deviation", "deviations", "dev", "xi", "ξ", "meandeviation", "meandev", "meanxi", "mean"),
     "runs": ("runs", "nruns", "count", "repeats", "trials"),
     "sd": ("sd", "std", "stdev", "stddev", "standarddeviation"),
 }
+
+_LEARNER_NAMES = ("model", "learner", "classifier", "estimator", "experiment", "dataset")
+_BOTH_HALVES = re.compile(r"[(\[]\s*(2\s*[*×·]?\s*[lℓ]|m|both halves)\s*[)\]]", re.IGNORECASE)
 
 
 def read_deviations(text: Text) -> tuple[Measurements, list[str]]:
@@ -25,24 +29,58 @@ def read_deviations(text: Text) -> tuple[Measurements, list[str]]:
     if sheet.header is None:
         sheet.header = _assumed_header(sheet)
     if sheet.header[-2:] == ["experiment", "format"]:
-        last = sheet.width - 1
-        whole_rows = np.array(sheet.texts(last)) == str(RUNS_FORMAT)
-        sheet.require(last, whole_rows, f"{RUNS_FORMAT} (the row was cut short, or a newer vcexplore wrote it)")
+        _check_saved_runs(sheet)
+    _note_mixtures(sheet)
     sizes, deviations = _sizes(sheet), _deviations(sheet)
     runs_column, sd_column = sheet.find("runs", COLUMNS), sheet.find("sd", COLUMNS)
+    if runs_column is None and sd_column is not None:
+        runs_column = _count_by_another_name(sheet)
     runs = None if runs_column is None else sheet.wholes(runs_column, 1, 10**9)
     sds = None
     if sd_column is not None:
         sds = sheet.floats(sd_column, blank_allowed=True)
         sheet.require(sd_column, ~((sds < 0) | (sds > 2)), "a standard deviation from 0 to 2")
         if runs is None:
-            sheet.notes.append("The column sd was not used, because no column runs says how many it is of.")
+            sheet.notes.append("The column sd was not used: add a column runs, with the number of runs in each mean.")
     return Measurements.from_rows(sizes, deviations, runs, sds), sheet.notes
+
+
+def _check_saved_runs(sheet: Sheet) -> None:
+    """Files that `measure` wrote may have been cut short, or joined."""
+    last = sheet.width - 1
+    whole_rows = np.array(sheet.texts(last)) == str(RUNS_FORMAT)
+    sheet.require(last, whole_rows, f"{RUNS_FORMAT} (the row was cut short, or a newer vcexplore wrote it)")
+    subjects = np.array([title.partition(" seed ")[0] for title in sheet.texts(last - 1)])
+    sheet.require(last - 1, subjects == subjects[0], f"the experiment of the first row, {subjects[0]}")
+    if "run" in (sheet.header or ()):
+        first_line: dict[tuple[str, ...], int] = {}
+        for at, row in enumerate(sheet.rows):
+            if (line := first_line.setdefault(tuple(row.cells), row.line)) != row.line:
+                raise sheet.error(at, last - 1, f"this run is already at line {line}; remove the copy")
+
+
+def _note_mixtures(sheet: Sheet) -> None:
+    for column, name in enumerate(sheet.header or ()):
+        if plain_name(name) in _LEARNER_NAMES and (count := len(set(sheet.texts(column)))) > 1:
+            sheet.notes.append(
+                f"{sheet.name}: {sheet.column_name(column)} has {count:,} different values, and all their rows were "
+                "fitted as one learner's; split the file if they are not."
+            )
+
+
+def _count_by_another_name(sheet: Sheet) -> int | None:
+    """Beside l and sd, a column n or size is the number of runs, as summaries in pandas and R name it."""
+    half, column = sheet.find("l", COLUMNS), sheet.find("size", COLUMNS)
+    if half is None or column is None or sheet.texts(half) == sheet.texts(column):
+        return None
+    sheet.notes.append(f"{sheet.name}: {sheet.column_name(column)} was taken as the number of runs.")
+    return column
 
 
 def _assumed_header(sheet: Sheet) -> list[str]:
     if sheet.width == 2:
-        return ["l", "deviation"]
+        words = re.split(r"[\s,;]+", sheet.comment_above)
+        return [words[0] if len(words) == 2 and plain_name(words[0]) in COLUMNS["m"] else "l", "deviation"]
     if sheet.width == 3 and sheet.counts_rows(0) and (len(sheet.rows) > 1 or sheet.texts(0) == ["0"]):
         return ["", "l", "deviation"]
     raise InputError(
@@ -55,6 +93,8 @@ def _sizes(sheet: Sheet) -> Ints:
     half, pool = sheet.find("l", COLUMNS), sheet.find("m", COLUMNS)
     if half is None:
         half = sheet.find("size", COLUMNS)
+    if half is not None and pool is None and _BOTH_HALVES.search((sheet.header or [])[half]):
+        half, pool = None, half
     if half is not None:
         sizes = sheet.wholes(half, 1, MAX_POOL_SIZE // 2)
         if pool is not None:
@@ -70,8 +110,6 @@ def _sizes(sheet: Sheet) -> Ints:
 
 def _deviations(sheet: Sheet) -> Floats:
     column = sheet.find("deviation", COLUMNS)
-    if column is None:
-        column = sheet.find("mean", COLUMNS)
     if column is None:
         raise _missing(sheet, "deviation (or dev, xi, mean)")
     values = sheet.floats(column)

@@ -21,8 +21,8 @@ def is_libsvm(text: Text) -> bool:
     return len(_ROW.findall(text.content, 0, 1_000_000)) > 1
 
 
-def read_libsvm(text: Text) -> tuple[Floats, list[str]]:
-    """Column i holds index i. Files may count from 0 or from 1, so column 0 is dropped only if none uses it."""
+def read_libsvm(text: Text) -> tuple[Floats, list[str], int]:
+    """The features, the labels and the first column's index, which is 0 only if some row uses that."""
     labels: list[str] = []
     rows, columns, values = [], [], []
     for line_number, line in enumerate(io.StringIO(text.content.lstrip("\ufeff"), newline=None), start=1):
@@ -53,4 +53,4 @@ def read_libsvm(text: Text) -> tuple[Floats, list[str]]:
         )
     features = np.zeros((len(labels), width))
     features[rows, np.array(columns) - first] = values
-    return features, labels
+    return features, labels, first

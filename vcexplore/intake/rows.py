@@ -21,7 +21,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?\s*\n', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r'"([^"]*)"|(\S+(?: \(?%\)?(?!\S))?)')
 # What Markdown draws around and within a table.
-_RULE = re.compile(r":?-{3,}:?|```\w*")
+_RULE = re.compile(r":?-{3,}:?|:-+:?|-+:|```\w*")
 
 
 class Row(NamedTuple):

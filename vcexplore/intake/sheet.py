@@ -38,6 +38,8 @@ class Sheet:
     header: list[str] | None
     rows: list[Row]
     notes: list[str] = field(default_factory=list)
+    #: The last comment before the first row.
+    comment_above: str = ""
 
     @property
     def width(self) -> int:
@@ -148,6 +150,13 @@ def read_sheet(text: Text, is_header: Callable[[list[str]], bool]) -> Sheet:
     sheet = Sheet(text.name, rows.separator, header, body)
     if titles:
         sheet.notes.append(f"{text.name}: {_lines([row.line for row in titles])} taken as a title.")
+    comments = {line: comment for line, comment, _ in rows.comments}
+    header_is_comment = header_row is not None and header_row.line in comments
+    for line, comment in comments.items():
+        if line < body[0].line:
+            sheet.comment_above = comment
+        elif header_is_comment and _header_in(comment, rows.separator, sheet.width, is_header) not in (None, header):
+            raise InputError(f"{text.name}, line {line}: another header begins here; keep one table in a file")
     _restore_marked_rows(sheet, rows)
     _square_up(sheet)
     return sheet
@@ -188,11 +197,14 @@ def _commented_header(rows: Layout, start: int, is_header: Callable[[list[str]],
         return None
     first = rows.data[start]
     for line, comment, _ in reversed([comment for comment in rows.comments if comment[0] < first.line]):
-        for separator in (rows.separator, ",", SPACES):
-            cells = split_line(comment, separator)
-            if len(cells) == len(first.cells) and is_header(cells):
-                return Row(line, cells)
+        if cells := _header_in(comment, rows.separator, len(first.cells), is_header):
+            return Row(line, cells)
     return None
+
+
+def _header_in(comment: str, separator: str, width: int, is_header: Callable[[list[str]], bool]) -> list[str] | None:
+    splits = (split_line(comment, tried) for tried in (separator, ",", SPACES))
+    return next((cells for cells in splits if len(cells) == width and is_header(cells)), None)
 
 
 def _restore_marked_rows(sheet: Sheet, rows: Layout) -> None:
@@ -229,7 +241,7 @@ def _square_up(sheet: Sheet) -> None:
             continue
         if any(row.cells[width:]) or (len(row.cells) < width and sheet.separator == SPACES):
             hint = "; if commas are also decimal marks, separate with semicolons" * (sheet.separator == ",")
-            problem = f"has {len(row.cells)} cells where the table has {width} columns{hint}"
+            problem = f"has {len(row.cells)} cell{'s' * (len(row.cells) > 1)} where the table has {width} columns{hint}"
             raise InputError(f"{sheet.name}, line {row.line}, column {min(width, len(row.cells)) + 1}: {problem}")
         row.cells[:] = (row.cells + [""] * width)[:width]
 

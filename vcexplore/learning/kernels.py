@@ -25,6 +25,11 @@ class Polynomial(NamedTuple):
     def name(self) -> str:
         return str(self.degree)
 
+    @property
+    def ignores_origin(self) -> bool:
+        """Whether moving all points alike leaves the machine as it is. Centring them then saves digits."""
+        return self.degree == 1
+
     def dimension(self, inputs: int) -> float:
         """Of the feature space, less the constant feature, which the bias already is."""
         if self.coef0:
@@ -57,12 +62,14 @@ class Radial(NamedTuple):
     def name(self) -> str:
         return f"rbf {self.gamma:g}"
 
+    @property
+    def ignores_origin(self) -> bool:
+        return True
+
     def dimension(self, inputs: int) -> float:
         return math.inf
 
     def matrix(self, first: Floats, second: Floats) -> Floats:
-        centre = second.mean(axis=0)
-        first, second = first - centre, second - centre
         kernel: Floats = (2 * first) @ second.T
         kernel -= (first**2).sum(axis=1)[:, None]
         kernel -= (second**2).sum(axis=1)

@@ -18,8 +18,8 @@ SLACK = 0.01
 # Far above any multiplier that the added diagonal allows, so the margin is hard.
 _HARD = 1e9
 _ROWS_PER_STEP = 1024
-# Below this share of the points' squared length, a radius is rounding noise.
-_COINCIDENT = 1e-13
+# Below this share of the points' squared length, a radius is too near the rounding noise.
+_COINCIDENT = 1e-11
 
 
 class _Machine(NamedTuple):
@@ -33,6 +33,8 @@ class Machines:
     """One machine for two classes, and otherwise one for each."""
 
     kernel: Kernel
+    #: Taken off every point before the kernel sees it.
+    origin: Floats
     points: Floats
     #: points × machines.
     coefficients: Floats
@@ -46,7 +48,8 @@ class Machines:
         outputs = np.tile(self.biases, (len(points), 1))
         for start in range(0, len(points) if support.any() else 0, _ROWS_PER_STEP):
             rows = slice(start, start + _ROWS_PER_STEP)
-            outputs[rows] += self.kernel.matrix(points[rows], self.points[support]) @ self.coefficients[support]
+            matrix = self.kernel.matrix(points[rows] - self.origin, self.points[support])
+            outputs[rows] += matrix @ self.coefficients[support]
         return outputs
 
 
@@ -64,6 +67,8 @@ def train(kernel: Kernel, points: Floats, targets: Floats, jobs: int | None, pau
     from sklearn import config_context
     from sklearn.svm import SVC
 
+    origin = points.mean(axis=0) * kernel.ignores_origin
+    points = points - origin
     matrix = kernel.matrix(points, points)
     longest = float(matrix.diagonal().max())
     # The solver keeps the kernel in single precision, so it gets one that is centred and of radius 1.
@@ -74,6 +79,7 @@ def train(kernel: Kernel, points: Floats, targets: Floats, jobs: int | None, pau
     if radius <= _COINCIDENT * longest:
         return Machines(
             kernel,
+            origin,
             points,
             np.zeros(targets.shape),
             targets.mean(axis=0),
@@ -98,7 +104,7 @@ def train(kernel: Kernel, points: Floats, targets: Floats, jobs: int | None, pau
             coefficients[:, machine.position], biases[machine.position] = machine.coefficients, machine.bias
             pause()
     # At a hard margin, |w|² is the sum of the multipliers.
-    return Machines(kernel, points, coefficients, biases, radius, np.abs(coefficients).sum(axis=0))
+    return Machines(kernel, origin, points, coefficients, biases, radius, np.abs(coefficients).sum(axis=0))
 
 
 def fold_numbers(classes: Ints, folds: int, seed: int) -> Ints:

@@ -88,13 +88,30 @@ def epsilon_batch(
     }
     if "pool_errors" in sheet.header and all(sheet.texts(columns["pool_errors"])):
         del results["pool_errors"]
-    notes = sheet.notes + [INEXACT_NOTE] * (not exact.all())
+    notes = sheet.notes + _stand_ins(sheet, columns, fallback) + [INEXACT_NOTE] * (not exact.all())
     if moved:
         notes.append(f"In {moved:,} of the rows μ was no multiple of 1/m; pool_errors gives the count used.")
     names = (*_kept_names(sheet.header, set(results), notes), *results)
     added = zip(*results.values(), strict=True)
     table_rows = (dict(zip(names, (*row.cells, *new), strict=True)) for row, new in zip(sheet.rows, added, strict=True))
     return BatchResult(file=sheet.name, columns=names, rows=tuple(table_rows), notes=tuple(notes))
+
+
+def _stand_ins(sheet: Sheet, columns: dict[str, int], fallback: dict[str, Any]) -> list[str]:
+    """Name each value that the output does not show, where a column that was not read might be taken for it."""
+    notes = [
+        f"{sheet.name} has its own column {name}, so {fallback[name]} was not used."
+        for name, usual in (("eta", 0.05), ("side", "two"))
+        if name in columns and str(fallback[name]) != str(usual)
+    ]
+    assumed = [f"{name} = {fallback[name]}" for name in ("eta", "side") if name not in columns]
+    if not any(name in columns or fallback[name] is not None for name in ("test_size", "pool_size")):
+        assumed.append("n = l")
+    unread = [name for at, name in enumerate(sheet.header or ()) if name and at not in columns.values()]
+    if assumed and unread:
+        shown = ", ".join(unread[:6]) + ", …" * (len(unread) > 6)
+        notes.append(f"Every row has {', '.join(assumed)}. These columns were copied, not read: {shown}.")
+    return notes
 
 
 def _assumed_header(sheet: Sheet) -> list[str]:

@@ -14,7 +14,7 @@ from vcexplore.intake.text import PathLike
 from vcexplore.queries import arguments
 from vcexplore.queries.arguments import Number
 from vcexplore.queries.lookup import chosen_table
-from vcexplore.queries.problem import capacity_of, errors_of, is_percentage, split_of
+from vcexplore.queries.problem import bound_split_of, capacity_of, errors_of, is_percentage
 from vcexplore.queries.ranking import CompareResult, bounds_of, rank_bounds
 from vcexplore.queries.result import Result
 from vcexplore.queries.sweep import sweep_of
@@ -93,7 +93,7 @@ def compare(  # type: ignore[misc]
 
     def pose(sizes: Any, train_errors: Any, delta: Any, vc_dim: Any) -> tuple[Setting, Exact, list[str]]:
         notes: list[str] = []
-        train, test, _ = split_of(*sizes)
+        train, test, _ = bound_split_of(*sizes)
         errors = errors_of("train_errors", train_errors, train, notes)
         risk = arguments.level("delta", delta)
         capacity = capacity_of(vc_dim, card, growth_bound, estimated, notes)
@@ -115,9 +115,9 @@ def _change(axis: str, value: Exact, given: dict[str, Any]) -> dict[str, Any]:
     if axis in ("vc_dim", "delta"):
         return {axis: value}
     if axis == "train_error_rate":
-        return {"train_errors": count_at_least(value, split_of(*given["sizes"]).train_size)}
+        return {"train_errors": count_at_least(value, bound_split_of(*given["sizes"]).train_size)}
     size, errors = int(value), given["train_errors"]
-    base = split_of(*given["sizes"]) if any(part is not None for part in given["sizes"]) else None
+    base = bound_split_of(*given["sizes"]) if any(part is not None for part in given["sizes"]) else None
     if is_percentage(errors):
         rate = arguments.rate("train_errors", errors)
     elif base is not None:
@@ -126,7 +126,9 @@ def _change(axis: str, value: Exact, given: dict[str, Any]) -> dict[str, Any]:
         rate = Fraction(0)
     else:
         raise InputError("`train_errors` must be a percentage, or come with `train_size`, to sweep the size")
-    test_size = size if base is None else max(1, nearest_count(Fraction(base.test_size, base.train_size), size))
+    if base is None or given["sizes"][1:] == (None, None):
+        return {"sizes": (size, None, None), "train_errors": count_at_least(rate, size)}
+    test_size = max(1, nearest_count(Fraction(base.test_size, base.train_size), size))
     if size + test_size > MAX_POOL_SIZE:
         raise InputError(f"`sweep` reaches a pool of {size + test_size:,}; the most is {MAX_POOL_SIZE:,}")
     return {"sizes": (size, test_size, None), "train_errors": count_at_least(rate, size)}

@@ -202,9 +202,20 @@ def _distinct(convert: Callable[..., Any], *arrays: np.ndarray) -> tuple[list[An
     together = np.broadcast_arrays(*arrays) if len({array.shape for array in arrays}) > 1 else arrays
     # Python's own numbers hash faster, but a narrow float must keep its type to keep its shortest decimal.
     columns = [list(a.ravel()) if a.dtype in (np.float16, np.float32) else a.ravel().tolist() for a in together]
+    if any(array.dtype == object for array in together):
+        return _distinct_objects(convert, columns, together[0].shape)
     places: dict[tuple[Any, ...], int] = {}
     index = [places.setdefault(values, len(places)) for values in zip(*columns, strict=True)]
     return [convert(*values) for values in places], np.array(index, dtype=np.int64).reshape(together[0].shape)
+
+
+def _distinct_objects(
+    convert: Callable[..., Any], columns: list[list[Any]], shape: tuple[int, ...]
+) -> tuple[list[Any], Ints]:
+    """Convert first: objects need not be hashable, and 0.3 equals Fraction(0.3) but is read as 3/10."""
+    places: dict[Any, int] = {}
+    index = [places.setdefault(convert(*values), len(places)) for values in zip(*columns, strict=True)]
+    return list(places), np.array(index, dtype=np.int64).reshape(shape)
 
 
 def _pool_errors(given: np.ndarray, pool: Ints) -> Ints:

@@ -75,6 +75,8 @@ class GrowthResult(Result):
     #: Its 95% interval over the choice of pools. None with one pool of each size.
     degree_low: float | None
     degree_high: float | None
+    #: Whether nearly every split of some pool gave a new vector, so that the degree is not the learner's.
+    saturated: bool
     pools: tuple[PoolCount, ...]
 
 
@@ -147,6 +149,7 @@ def growth(
         degree=degree,
         degree_low=low,
         degree_high=high,
+        saturated=any(min(pool.cards) > 0.9 * pool.splits for pool in summaries),
         pools=summaries,
         notes=(*notes, *_cautions(summaries)),
     )
@@ -192,10 +195,6 @@ def _cautions(pools: tuple[PoolCount, ...]) -> list[str]:
         cautions.append(
             f"Splits were sampled at m = {', '.join(sampled)}. Those counts and the degree may be too low, "
             "and an ε built on them is no guarantee."
-        )
-    if any(min(pool.cards) > 0.9 * pool.splits for pool in pools):
-        cautions.append(
-            "Nearly every split gave a new vector, so the count shows the number of splits, not the capacity."
         )
     if any(max(pool.cards) > (pool.growth_limits.get("sauer") or math.inf) for pool in pools):
         cautions.append("A count exceeds Sauer's sum, so the learner's VC dimension is above the one given.")

@@ -73,6 +73,14 @@ def split_of(train_size: object, test_size: object, pool_size: object) -> Split:
     return Split(train, test, train + test)
 
 
+def bound_split_of(train_size: object, test_size: object, pool_size: object) -> Split:
+    """As `split_of`, but l alone may be as large as a pool: the bounds on the true risk have no test set."""
+    if train_size is None or test_size is not None or pool_size is not None:
+        return split_of(train_size, test_size, pool_size)
+    train = arguments.whole("train_size", train_size, 1, MAX_POOL_SIZE)
+    return Split(train, train, 2 * train)
+
+
 def is_percentage(value: object) -> bool:
     return isinstance(value, str) and value.strip().endswith("%")
 

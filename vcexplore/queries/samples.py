@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from vcexplore.core.bounds import TARGETS, Bound, Setting, Target
 from vcexplore.core.level import Level
-from vcexplore.core.sample_size import largest_size, sample_size
+from vcexplore.core.sample_size import largest_size, sample_size, swept_sizes
 from vcexplore.core.types import Progress, no_progress
 from vcexplore.errors import InputError
 from vcexplore.queries import arguments
@@ -88,6 +88,12 @@ def samples(
     for done, bound in enumerate(chosen):
         progress(done, len(chosen))
         sizes.append(_size_for(bound, setting_at, share, room))
+    window, is_whole = swept_sizes(share, room)
+    if not is_whole:
+        notes.append(
+            f"At so small a margin only the {window:,} sizes below each answer were tried one by one, "
+            "so a slightly smaller size may reach it too."
+        )
     sizes.sort(key=lambda size: (list(TARGETS).index(size.target), size.train_size or math.inf))
     return SamplesResult(
         **capacity_echo(risk, capacity),

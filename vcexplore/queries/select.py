@@ -11,7 +11,7 @@ from vcexplore.learning.kernels import Kernel, Polynomial, Radial
 from vcexplore.queries import arguments
 from vcexplore.queries.arguments import Number
 from vcexplore.queries.experiment import dataset_of, training_set_of
-from vcexplore.queries.problem import split_of
+from vcexplore.queries.problem import bound_split_of
 from vcexplore.queries.select_classes import select_class
 from vcexplore.queries.select_kernels import KernelChoice, select_kernel
 from vcexplore.queries.selection import SelectResult, bound_of
@@ -57,7 +57,7 @@ def select(
     if candidates is not None:
         for_kernels = {"data": data, "label": label, "degrees": degrees, "gammas": gammas, "coef0": coef0}
         _none_of(for_kernels | {"test_data": test_data, "folds": folds}, "`candidates`")
-        split = split_of(train_size, test_size, pool_size)
+        split = bound_split_of(train_size, test_size, pool_size)
         return select_class(text_of("candidates", candidates), split, risk, chosen_bound, growth, progress)
     if data is None:
         raise InputError("`candidates` or `data` is needed: a table of classes, or examples to train kernels on")

@@ -17,6 +17,8 @@ from vcexplore.learning.margin import fold_numbers, signs, train, verdicts
 from vcexplore.queries.result import echo
 from vcexplore.queries.selection import Candidate, SelectResult, tightest_bound
 
+_NO_MARGIN = "the rows coincide there, up to rounding; if they differ, standardise the features"
+
 
 @dataclass(frozen=True)
 class KernelChoice:
@@ -38,7 +40,8 @@ class KernelChoice:
 def select_kernel(choice: KernelChoice, progress: Progress) -> SelectResult:
     data, classes = choice.data, choice.data.classes
     check_memory(len(data.features), data.name)
-    test = None if choice.test_data is None else _aligned(choice.test_data, data)
+    notes = [*data.notes, *(choice.test_data.notes if choice.test_data else ())]
+    test = None if choice.test_data is None else _aligned(choice.test_data, data, notes)
     steps = len(choice.kernels) * (1 + choice.folds)
     done = 0
 
@@ -52,15 +55,10 @@ def select_kernel(choice: KernelChoice, progress: Progress) -> SelectResult:
     candidates = [_with_limit(candidate, settings, bound) for candidate, settings in trials]
     scored = [candidate for candidate in candidates if candidate.score is not None]
     if not scored:
-        raise InputError(f"`data` {data.name} has no margin under any kernel: its rows all have the same features")
+        raise InputError(f"`data` {data.name} has no margin under any kernel: {_NO_MARGIN}")
     chosen = min(scored, key=lambda candidate: candidate.score or 0.0)
     by_folds = min(candidates, key=lambda candidate: (candidate.cv_error_rate or 0.0, candidate is not chosen))
-    notes = [*data.notes, *(choice.test_data.notes if choice.test_data else ())]
-    spreads = data.features.std(axis=0)
-    if spreads.max() > 100 * np.median(spreads[spreads > 0]):
-        notes.append(
-            "The features' scales differ over a hundredfold, so the widest decide the margin; consider standardising."
-        )
+    notes += _cautions(data, candidates, chosen)
     return SelectResult(
         chosen_by="score",
         chosen=chosen.name,
@@ -81,12 +79,31 @@ def select_kernel(choice: KernelChoice, progress: Progress) -> SelectResult:
     )
 
 
+def _cautions(data: Dataset, candidates: list[Candidate], chosen: Candidate) -> list[str]:
+    cautions = []
+    if lost := [candidate.name for candidate in candidates if candidate.score is None]:
+        cautions.append(f"No margin under the kernel {', '.join(lost)}, whose errors mean nothing: {_NO_MARGIN}.")
+    spreads = data.features.std(axis=0)
+    if spreads.max() > 100 * np.median(spreads[spreads > 0]):
+        cautions.append(
+            "The features' scales differ over a hundredfold, so the widest decide the margin; consider standardising."
+        )
+    # A kernel under which all rows are orthogonal has R² near 1, and |w|² near the rows times the labels' variance.
+    targets = signs(_class_numbers(data.labels, data.classes), len(data.classes))
+    if (chosen.score or 0.0) > 0.9 * len(targets) * targets.var(axis=0).mean():
+        cautions.append(
+            "The least score is no better than that of a kernel that only memorises the rows, as on noisy labels. "
+            "Go by cross-validation."
+        )
+    return cautions
+
+
 def _class_numbers(labels: np.ndarray, classes: list[str]) -> Ints:
     place = {label: at for at, label in enumerate(classes)}
     return np.array([place[label] for label in labels.tolist()])
 
 
-def _aligned(test: Dataset, data: Dataset) -> tuple[Floats, Ints]:
+def _aligned(test: Dataset, data: Dataset, notes: list[str]) -> tuple[Floats, Ints]:
     """The test set's features in the training set's order, and its classes by the same numbers."""
     features, width = test.features, data.features.shape[1]
     if test.feature_names and data.feature_names and test.feature_names != data.feature_names:
@@ -94,7 +111,12 @@ def _aligned(test: Dataset, data: Dataset) -> tuple[Floats, Ints]:
             odd = sorted(set(test.feature_names) ^ set(data.feature_names)) or ["a repeated name"]
             raise InputError(f"`test_data` must have the columns of `data`, but only one of them has {quoted(odd[0])}")
         features = features[:, [test.feature_names.index(name) for name in data.feature_names]]
-    if test.sparse and features.shape[1] < width:
+    if test.sparse and data.sparse:
+        by_index = np.pad(features, ((0, 0), (test.first_index, width)))
+        features = by_index[:, data.first_index : data.first_index + width]
+        if np.count_nonzero(features) < np.count_nonzero(by_index):
+            notes.append(f"{test.name} uses features that {data.name} lacks; they were left out.")
+    elif test.sparse and features.shape[1] < width:
         features = np.pad(features, ((0, 0), (0, width - features.shape[1])))
     if features.shape[1] != width:
         raise InputError(f"`test_data` must have {width} features, as `data` has, not {features.shape[1]}")

@@ -53,7 +53,7 @@ def sweep_of(sweep: object) -> tuple[str, list[Exact]]:
 def _value(axis: str, given: object) -> Exact:
     try:
         if axis == "train_size":
-            return Decimal(arguments.whole(axis, given, 1, MAX_POOL_SIZE - 1))
+            return Decimal(arguments.whole(axis, given, 1, MAX_POOL_SIZE))
         if axis == "vc_dim":
             return Decimal(str(arguments.real(axis, given, 0, MAX_VC_DIM)))
         return arguments.level(axis, given) if axis == "delta" else arguments.rate(axis, given)

@@ -14,6 +14,7 @@ from vcexplore.store.files import replacing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 FIGURE_SUFFIXES = (".svg", ".png", ".pdf")
 
@@ -53,12 +54,15 @@ def save_figure(figures: Sequence[Figure], path: Path) -> None:
 
 def _draw_chart(axes: "Axes", chart: Chart) -> None:
     positive = False
+    # Beside measured points, a marker on a curve would pass for one. The dashes tell so few curves apart.
+    marked = all(series.kind != "points" for series in chart.series)
     for series, colour, dash, marker in zip(chart.series, cycle(_COLOURS), cycle(_DASHES), cycle(_MARKERS)):
         x, y = np.asarray(series.x, dtype=float), np.asarray(series.y, dtype=float)
         positive |= bool((y > 0).any())
         if series.kind == "line":
             spacing = max(1, x.size // 6)
-            axes.plot(x, y, dash, color=colour, marker=marker, markevery=spacing, markersize=4, label=series.label)
+            marks = marker if marked or x.size == 1 else ""
+            axes.plot(x, y, dash, color=colour, marker=marks, markevery=spacing, markersize=4, label=series.label)
         elif series.kind == "points":
             axes.errorbar(x, y, series.errors, fmt=marker, color=colour, markersize=4, capsize=2, label=series.label)
         else:
@@ -69,6 +73,8 @@ def _draw_chart(axes: "Axes", chart: Chart) -> None:
         axes.set_xscale("log")
     if chart.log_y and positive:
         axes.set_yscale("log")
+    for axis in (axes.xaxis, axes.yaxis):
+        _label_a_short_log_axis(axis)
     if chart.ceiling is not None and axes.get_ylim()[0] < chart.ceiling < axes.get_ylim()[1]:
         axes.set_ylim(None if chart.log_y else 0, chart.ceiling)
     if chart.categories:
@@ -79,6 +85,17 @@ def _draw_chart(axes: "Axes", chart: Chart) -> None:
         axes.legend(fontsize=7, frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
     elif chart.series:
         axes.legend(fontsize=8, frameon=False)
+
+
+def _label_a_short_log_axis(axis: "Axis") -> None:
+    """8, 10, 12 reads better than 8×10⁰, 10¹."""
+    from matplotlib.ticker import AutoLocator, NullLocator, ScalarFormatter
+
+    low, high = axis.get_view_interval()
+    if axis.get_scale() == "log" and high < 12 * low:
+        axis.set_major_locator(AutoLocator())
+        axis.set_major_formatter(ScalarFormatter())
+        axis.set_minor_locator(NullLocator())
 
 
 def _draw_heat_map(axes: "Axes", heat: HeatMap) -> None:

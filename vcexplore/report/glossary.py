@@ -270,7 +270,7 @@ TERMS = {
     "grid": Term("Grid", "a TOML grid (default: the grid of the shipped table)", value="FILE"),
     "out": Term(
         "Keep runs in",
-        "the file to write; measure appends its runs to it, and resumes from it",
+        "a file to append the runs to, and to resume from",
         "Each run is added to this file as it finishes, and the same experiment resumes from it.",
         value="FILE",
     ),

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from vcexplore.core.capacity import Capacity
 from vcexplore.core.level import Level
+from vcexplore.core.types import MAX_POOL_SIZE
 
 Target = Literal["test_error", "true_risk"]
 TARGETS: dict[Target, str] = {
@@ -49,6 +50,7 @@ class Condition(NamedTuple):
 
 
 HAS_VC_DIM = Condition("a VC dimension of at least 1", lambda setting: (setting.capacity.vc_dim or 0) >= 1)
+_POOL_FITS = Condition(f"a pool of at most {MAX_POOL_SIZE:,}", lambda setting: setting.pool_size <= MAX_POOL_SIZE)
 
 Formula = Callable[[Setting], float]
 
@@ -82,15 +84,18 @@ class Bound:
 
     def limit(self, setting: Setting) -> float | None:
         """The limit, or None where the bound does not apply."""
-        if not all(condition.holds(setting) for condition in self.conditions):
+        if self._unmet(setting):
             return None
         limit = self.compute(setting)
         return None if self.greatest_limit is not None and limit > self.greatest_limit else limit
 
     def reason(self, setting: Setting) -> str:
         """Why `limit` gave None."""
-        unmet = (condition.wording for condition in self.conditions if not condition.holds(setting))
-        return f"needs {next(unmet, self.needs[-1])}"
+        return f"needs {self._unmet(setting) or self.needs[-1]}"
+
+    def _unmet(self, setting: Setting) -> str | None:
+        conditions = (_POOL_FITS, *self.conditions) if self.target == "test_error" else self.conditions
+        return next((condition.wording for condition in conditions if not condition.holds(setting)), None)
 
 
 class Family(list[Bound]):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from vcexplore.core.bounds import BOUNDS, TARGETS
+from vcexplore.core.types import MAX_POOL_SIZE
 from vcexplore.queries.compare import compare
 from vcexplore.queries.ranking import BoundLimit, CompareResult
 from vcexplore.queries.result import plain
@@ -83,6 +84,8 @@ def rows(result: CompareResult) -> list[dict[str, Any]]:
 
 def charts(result: CompareResult) -> list[Figure]:
     inputs = {name: getattr(result, name) for name in _INPUTS}
+    if result.pool_size > MAX_POOL_SIZE:
+        del inputs["test_size"]
     applying = [bound.id for bound in result.bounds if bound.limit is not None] or [result.bounds[0].id]
     along = sweep.around("train_size", result)
     return sweep.charts(compare(**inputs, sweep=along, bounds=applying, estimated=result.heuristic))

@@ -32,14 +32,16 @@ def summary(result: GapResult) -> Summary:
     )
     if result.least_vc_dim:
         verdict = f"Either the learner has VC dimension at least {result.least_vc_dim:,}, or the split was not random"
+        needs = f"it takes h ≥ {result.least_vc_dim:,}"
+    elif result.growth_bound == "power":
+        verdict, needs = "The growth bound power, which counts 2 even at h = 0, allows it", "power allows it at h = 0"
     else:
-        verdict = "Chance alone explains it"
+        verdict, needs = "Chance alone explains it", "chance explains it"
     sentence = f"A random split gives a classifier fixed in advance a gap this large with probability {fixed}. "
     if not result.fixed_classifier:
         outcome = f"is {chance}" if result.log10_probability < 0 else "has no limit below 1"
         sentence += f"With the capacity given, the probability {outcome}; this holds {formats.scope(result)}. "
     sentence += f"{verdict}, at level δ = {formats.given(result.delta)}."
-    needs = f"it takes h ≥ {result.least_vc_dim:,}" if result.least_vc_dim else "chance explains it"
     return Summary(f"Gap {gap}: probability {fixed} for a fixed classifier; {needs}", (listing,), sentence)
 
 

@@ -33,13 +33,19 @@ def summary(result: GrowthResult) -> Summary:
         title = f"The limits of eq. 7 on Card Δ, for h = {formats.given(result.vc_dim)}"
         listings.insert(1, Listing(("m", *forms), lines, title, (0, 1, 2, 3, 4)))
     growth, looseness = _growth(result), _looseness(result)
-    meaning = " That is the paper's effective dimension, at these pool sizes only." * (result.degree is not None)
+    meaning = " That is the paper's effective dimension, at these pool sizes only."
+    meaning *= result.degree is not None and not result.saturated
     return Summary(f"{growth}\n{looseness}", tuple(listings), f"{growth}.{meaning} {looseness}.")
 
 
 def _growth(result: GrowthResult) -> str:
     if result.degree is None:
         return "No degree of growth: that needs two pool sizes"
+    if result.saturated:
+        return (
+            f"Saturated: nearly every split of some pool gave a new vector, so the slope, {result.degree:.2f}, "
+            "shows the number of splits and not the capacity"
+        )
     spread = "one pool of each size, so no interval"
     if result.degree_low is not None and result.degree_high is not None:
         spread = f"95% interval {result.degree_low:.2f} to {result.degree_high:.2f}"

@@ -26,7 +26,7 @@ def summary(result: SamplesResult) -> Summary:
     headline = f"{goal} takes {' and '.join(claims)}"
     sentence = (
         f"{headline}, with confidence {formats.confidence(result.delta)}; this holds {formats.scope(result)}. "
-        "Each size is the first that reaches the margin: limits are saw-toothed in l, so a slightly larger "
+        "Each size is the first found to reach the margin: limits are saw-toothed in l, so a slightly larger "
         "one can miss it again."
     )
     return Summary(headline, tuple(listings), sentence)
