@@ -58,7 +58,7 @@ def split_rows(text: Text) -> Layout:
     data = []
     try:
         for cells in _records(uncommented(), separator):
-            if any(cells) and not all(_RULE.fullmatch(cell) for cell in cells):
+            if any(cells) and not all(map(_RULE.fullmatch, cells)):
                 data.append(Row(first_line, cells))
             first_line = 0
     except csv.Error:
