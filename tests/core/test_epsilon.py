@@ -98,6 +98,17 @@ def test_vectorised_equals_scalar(some_laws, etas, side):
     assert exact.all()
 
 
+@pytest.mark.parametrize("level_shape", [(), (0,), (1,), (4,), (3, 1), (3, 4), (2, 1, 1)])
+@pytest.mark.parametrize("count_shape", [(1,), (3, 1), (2, 1, 1, 1)])
+@pytest.mark.parametrize("side", oracle.SIDES)
+def test_arrays_pair_up_in_any_shapes(count_shape, level_shape, side):
+    counts, etas = np.resize([30, 7, 12], count_shape), np.resize(["0.3", "1e-3", "0.3", "1e-400", "0.05"], level_shape)
+    result = vcexplore.epsilon(pool_size=37, train_size=15, pool_errors=counts, eta=etas, side=side)
+    assert result.numerator.shape == np.broadcast_shapes(count_shape, level_shape)
+    expected = [oracle.epsilon(37, 15, int(count), str(eta), side) for count, eta in np.broadcast(counts, etas)]
+    assert result.numerator.ravel().tolist() == expected
+
+
 @pytest.mark.parametrize("side", oracle.SIDES)
 def test_every_count_of_one_pool_at_once(side):
     etas = ["0.5", "0.05", "1e-9", "1e-280"]

@@ -33,8 +33,7 @@ def quantiles(
     law_shape = np.broadcast(pool_size, train_size, pool_errors).shape
     pool, train, errors = _flat(law_shape, pool_size, train_size, pool_errors)
     laws, law_index = _distinct_laws(pool, train, errors, side)
-    shape = np.broadcast(pool_size, train_size, pool_errors, level_index).shape
-    law_index, level_index = _flat(shape, law_index.reshape(law_shape), level_index)
+    law_index, level_index, place = _cells(laws.shape[1], law_index.reshape(law_shape), level_index)
     plain_levels = np.array([math.exp(level.log) for level in levels])[level_index]
 
     numerators = np.zeros(law_index.size, dtype=np.int64)
@@ -52,11 +51,26 @@ def quantiles(
         numerators[cell], exact[cell] = quantile(law, levels[level_index[cell]], "two" if side == "two" else "upper")
         done += 1
         progress(done, law_index.size)
-    return numerators.reshape(shape), exact.reshape(shape)
+    return numerators[place.ravel()].reshape(place.shape), exact[place.ravel()].reshape(place.shape)
 
 
 def _flat(shape: tuple[int, ...], *arrays: Ints) -> list[Ints]:
     return [np.full(shape, array).ravel() for array in arrays]
+
+
+def _cells(law_count: int, law_index: Ints, level_index: Ints) -> tuple[Ints, Ints, Ints]:
+    """The cells to solve, in order of law, as their laws and levels; and each question's place among them."""
+    together, count = np.broadcast(law_index, level_index), level_index.size
+    if together.size == law_index.size * count:
+        # Every law meets every level, so a law that is asked twice is solved once.
+        place = np.asarray(law_index * count + np.arange(count).reshape(level_index.shape))
+        (levels,) = _flat((law_count, count), level_index.ravel())
+        return np.arange(law_count).repeat(count), levels, place
+    laws, levels = _flat(together.shape, law_index, level_index)
+    order = np.argsort(laws, kind="stable")
+    place = np.empty_like(order)
+    place[order] = np.arange(order.size)
+    return laws[order], levels[order], place.reshape(together.shape)
 
 
 def _distinct_laws(pool: Ints, train: Ints, errors: Ints, side: Side) -> tuple[Ints, Ints]:
@@ -94,7 +108,6 @@ def _blocks(laws: Ints, law_index: Ints, cells: Ints, levels: Floats) -> Iterato
     depth = _SPARE_DEPTH - np.log(levels[cells].min())
     widths = (depth / 3 + np.sqrt(depth**2 / 9 + 2 * depth * _variance(laws))).astype(np.int64) + 2
     widths = np.minimum(widths, int(np.minimum(laws[1], laws[0] - laws[1]).max()) + 2)
-    cells = cells[np.argsort(law_index[cells], kind="stable")]
     rows = law_index[cells]
     end = cells.size
     while end:
