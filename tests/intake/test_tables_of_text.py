@@ -238,3 +238,19 @@ def test_joined_files_of_runs(file_with):
         vcexplore.fit(file_with(runs + runs.replace("5 Gaussian", "9 Gaussian")))
     two_seeds = vcexplore.fit(file_with(runs + runs.replace("seed 0", "seed 1")))
     assert two_seeds.sizes[0].runs == 6 and "2 different values" in two_seeds.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("row", "read"),
+    [
+        ("100,0.25\n", vcexplore.fit),
+        ("100 0.25\n", vcexplore.fit),
+        ("1 1:0.5 2:0.25\n", lambda path: vcexplore.measure(model="least-squares", data=path)),
+    ],
+)
+def test_a_file_that_would_exhaust_the_memory_is_refused(tmp_path, monkeypatch, row, read):
+    path = tmp_path / "long.txt"
+    path.write_text(row * 50_000)
+    monkeypatch.setattr("vcexplore.memory.available_bytes", lambda: 10**7)
+    with pytest.raises(vcexplore.InputError, match=r"50,000 lines.* hold about 1\d,\d{3}\. "):
+        read(path)

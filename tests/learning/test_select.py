@@ -8,7 +8,6 @@ from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 from sklearn.svm import SVC
 
 import vcexplore
-from vcexplore.learning import kernels
 from vcexplore.learning.ball import squared_radius
 from vcexplore.learning.margin import fold_numbers
 
@@ -109,7 +108,7 @@ def test_a_kernel_that_merges_all_points_has_no_score():
 
 
 def test_a_matrix_too_large_is_refused_with_the_size_that_fits(monkeypatch):
-    monkeypatch.setattr(kernels, "available_bytes", lambda: 8 * 100**2 / 0.7 + 1)
+    monkeypatch.setattr("vcexplore.memory.available_bytes", lambda: 8 * 100**2 / 0.7 + 1)
     with pytest.raises(vcexplore.InputError, match=r"150 rows.*at most 100 rows"):
         vcexplore.select(data="sklearn:iris")
 

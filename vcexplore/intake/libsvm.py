@@ -9,7 +9,7 @@ import numpy as np
 from vcexplore.core.dataset import MAX_DATA_CELLS
 from vcexplore.core.types import Floats
 from vcexplore.errors import InputError, quoted
-from vcexplore.intake.text import Text
+from vcexplore.intake.text import Text, check_room
 
 _ROW = re.compile(
     r"^[ \t]*[^\s,;#]+[ \t]+(?:qid:\d+[ \t]+)?\d+:[-+.\d][^\s:]*(?:[ \t]+\d+:\S+)*[ \t]*(?:#.*)?\r?$", re.M
@@ -23,6 +23,7 @@ def is_libsvm(text: Text) -> bool:
 
 def read_libsvm(text: Text) -> tuple[Floats, list[str], int]:
     """The features, the labels and the first column's index, which is 0 only if some row uses that."""
+    check_room(text, text.content.count("\n"), text.content.count(":"), bytes_per_value=140)
     labels: list[str] = []
     rows, columns, values = [], [], []
     for line_number, line in enumerate(io.StringIO(text.content.lstrip("\ufeff"), newline=None), start=1):

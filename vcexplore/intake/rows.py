@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from vcexplore.errors import InputError
 from vcexplore.intake.numbers import is_number
-from vcexplore.intake.text import Text
+from vcexplore.intake.text import Text, check_room
 
 #: Runs of blanks separate the cells.
 SPACES = " "
@@ -43,6 +43,8 @@ def split_rows(text: Text) -> Layout:
     if declared := _DECLARED.match(content):
         content = "\n" * declared[0].count("\n") + content[declared.end() :]
     separator = declared[1] if declared else _find_separator(content)
+    lines = content.count("\n")
+    check_room(text, lines, lines + _separator_count(content, separator), bytes_per_value=70)
     comments = []
     line_number = first_line = 0
 
@@ -64,6 +66,11 @@ def split_rows(text: Text) -> Layout:
     except csv.Error:
         raise InputError(f"{text.name}, line {first_line}: a quotation mark is not closed properly") from None
     return Layout(separator, data, comments)
+
+
+def _separator_count(content: str, separator: str) -> int:
+    """Columns padded with blanks count too often, which errs to the safe side."""
+    return content.count(separator) + (content.count("\t") if separator == SPACES else 0)
 
 
 def split_line(line: str, separator: str) -> list[str]:

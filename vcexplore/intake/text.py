@@ -10,8 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vcexplore.errors import InputError
+from vcexplore.memory import spare_bytes
 
 MAX_FILE_BYTES = 10**9
+# Below this, asking the system for its free memory would cost more than the reading.
+_ALWAYS_SPARE_BYTES = 10**7
 
 PathLike = str | os.PathLike[str]
 
@@ -76,6 +79,17 @@ def read_bytes(path: PathLike) -> tuple[str, bytes]:
 
 def read_text(source: PathLike | Text) -> Text:
     return source if isinstance(source, Text) else decode(*read_bytes(source))
+
+
+def check_room(text: Text, rows: int, values: int, *, bytes_per_value: int) -> None:
+    """Every row and value becomes a Python object, so a table takes many times its file's size."""
+    needed = 8 * len(text.content) + 300 * rows + bytes_per_value * values
+    if needed > _ALWAYS_SPARE_BYTES and needed > (spare := spare_bytes()):
+        raise InputError(
+            f"{text.name} has {rows:,} lines, which take about {needed / 1e9:,.1f} GB to read; the {spare / 1e9:,.1f} "
+            f"GB that can be spared hold about {int(rows * spare / needed):,}. Examples take far less as .npz, and "
+            "measurements as one mean for each size"
+        )
 
 
 def decode(name: str, content: bytes) -> Text:

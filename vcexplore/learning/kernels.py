@@ -1,17 +1,14 @@
 """The kernels that `select` chooses among, and whether their matrices fit in memory."""
 
 import math
-from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from vcexplore.core.types import Floats
 from vcexplore.errors import InputError
+from vcexplore.memory import spare_bytes
 
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-_USABLE_SHARE = 0.7
 _ROWS_PER_STEP = 64
 
 
@@ -82,19 +79,9 @@ class Radial(NamedTuple):
 Kernel = Polynomial | Radial
 
 
-def available_bytes() -> int:
-    import psutil
-
-    available = int(psutil.virtual_memory().available)
-    for limit in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):
-            available = min(available, int(Path(limit).read_text()))
-    return available
-
-
 def check_memory(rows: int, name: str) -> None:
     """One matrix is held at a time."""
-    usable = _USABLE_SHARE * available_bytes()
+    usable = spare_bytes()
     if 8 * rows**2 > usable:
         raise InputError(
             f"`data` {name} has {rows:,} rows, whose kernel matrix needs {8 * rows**2 / 1e9:,.1f} GB; "
