@@ -42,7 +42,7 @@ def test_links(page):
     for target, heading in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         linked = page.parent / target if target else page
         titles = re.findall(r"(?m)^#+ (.*)", linked.read_text(encoding="utf-8"))
-        assert not heading or heading in [title.lower().replace(" ", "-") for title in titles]
+        assert not heading or heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
 
 
 def test_the_table_of_bounds_is_current():
