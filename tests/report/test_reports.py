@@ -1,7 +1,10 @@
 import pytest
+from rich.console import Console
 
 import vcexplore
 from vcexplore.report import formats
+from vcexplore.report.console import as_tables
+from vcexplore.report.results import samples
 
 
 @pytest.mark.parametrize(
@@ -29,3 +32,16 @@ def test_results_show_themselves_in_a_notebook():
 def test_terminal_codes_in_a_file_are_not_passed_on(cli, file_with):
     outcome = cli("select -l 100 --candidates", file_with("name,vc_dim,train_errors\n\x1b[2Jx,3,5\n"))
     assert "[2Jx" in outcome.out and "\x1b" not in outcome.out
+
+
+def test_remarks_move_below_a_narrow_table():
+    result = vcexplore.samples(vc_dim=1e7, margin=0.05, bounds="hypergeometric-two-sided,absolute")
+
+    def drawn(width):
+        console = Console(width=width)
+        with console.capture() as captured:
+            console.print(as_tables(samples.summary(result)))
+        return captured.get()
+
+    assert "absolute: needs over 500,000,000 points" in " ".join(drawn(46).split())
+    assert drawn(80).count("  needs over 500,000,000 points") == 2

@@ -90,7 +90,7 @@ async def test_surfaces_read_out_a_cell_and_open_it():
         await ui.tab_to("HeatMapView")
         await ui.press("down", "down", "down", "left")
         value = oracle.epsilon(1000, 500, 490, "0.05", "two") / 500**2
-        assert f"ε = {value}" in ui.headline and "m = 1,000" in ui.headline
+        assert f"ε = {value}" in ui.headline and "m=1,000" in ui.headline
         await ui.press("enter")
         assert (ui.app.pane.id, ui.text("mu")) == ("interval", "0.49") and f"ε = {value}" in ui.headline
         await ui.press("f4")

@@ -1,9 +1,10 @@
 """A summary as Rich renderables. Every cell is plain text, so nothing in a user's file is taken as markup."""
 
 import re
+from dataclasses import dataclass, replace
 
 from rich import box
-from rich.console import Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.table import Table
 from rich.text import Text
 
@@ -11,6 +12,7 @@ from vcexplore.report.summary import Listing, Summary
 
 STYLES = {"plain": "", "best": "bold", "faint": "dim"}
 
+_LEAST_REMARK_WIDTH = 17
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -37,9 +39,35 @@ def as_table(listing: Listing) -> Table:
     return table
 
 
+@dataclass
+class _Fitted:
+    """A listing whose last column, of remarks, moves below the table where it would be squeezed."""
+
+    listing: Listing
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        columns, lines = self.listing.columns, self.listing.lines
+        if len(columns) < 2 or columns[-1] or len(columns) - 1 in self.listing.right_aligned:
+            yield as_table(self.listing)
+            return
+        names_by_remark: dict[str, list[str]] = {}
+        for line in lines:
+            if line.cells[-1]:
+                names_by_remark.setdefault(line.cells[-1], []).append(line.cells[0])
+        bare_lines = tuple(line._replace(cells=line.cells[:-1]) for line in lines)
+        bare = as_table(replace(self.listing, columns=columns[:-1], lines=bare_lines))
+        room = options.max_width - console.measure(bare, options=options).maximum - 2
+        if room >= min(_LEAST_REMARK_WIDTH, max(map(len, names_by_remark), default=0)):
+            yield as_table(self.listing)
+            return
+        yield bare
+        for remark, names in names_by_remark.items():
+            yield Text(printable(f"{', '.join(names)}: {remark}"), style=STYLES["faint"])
+
+
 def as_tables(summary: Summary) -> Group:
     parts: list[RenderableType] = []
     for listing in summary.listings:
         parts += [Text(printable(listing.title), style="italic")] * bool(listing.title)
-        parts += [as_table(listing), Text()]
+        parts += [_Fitted(listing), Text()]
     return Group(*parts)

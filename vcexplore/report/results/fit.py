@@ -88,14 +88,14 @@ def rows(result: FitResult) -> list[dict[str, Any]]:
 def charts(result: FitResult) -> list[Figure]:
     shown = result.sizes[:: math.ceil(len(result.sizes) / _MOST_POINTS)]
     sizes, means = np.array([(size.train_size, size.mean) for size in shown]).T
-    errors = np.array([1.96 * (size.standard_error or 0.0) for size in shown])
+    errors = np.array([2 * (size.standard_error or 0.0) for size in shown])
     smooth = np.geomspace(max(1.0, sizes[0] / 1.2), sizes[-1] * 1.2, 48)
     fitted = [Series(f"{name} h = {_value(result.fits[name])}", smooth, y) for name, y in _curves(result, smooth)]
     if (least := result.fits["envelope"].vc_dim) is not None:
         whole = np.unique(smooth[::4].round().astype(np.int64))
         envelope = [curves.envelope(size, int(least)) for size in whole.tolist()]
         fitted.append(Series(f"envelope h = {least:,}", whole.tolist(), envelope))
-    measured = Series("mean ± 95%", sizes, means, "points", errors)
+    measured = Series("mean ± 2 s.e.", sizes, means, "points", errors)
     residuals = [Series(name, sizes, means - y, "points", errors) for name, y in _curves(result, sizes)]
     residuals.append(Series("zero", smooth[[0, -1]], [0.0, 0.0]))
     return [

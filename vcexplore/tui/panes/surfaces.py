@@ -119,7 +119,8 @@ class SurfacesPane(Pane):
         return "\n".join(
             [
                 f"{report.quantity(result)} {reading}{vacuous}",
-                f"at {report.where(result.cell(column, row))}",
+                # Without the blanks, a line never breaks between a name and its value.
+                f"at {report.where(result.cell(column, row)).replace(' = ', '=')}",
                 *result.notes,
             ]
         )
