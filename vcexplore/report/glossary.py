@@ -199,7 +199,7 @@ TERMS = {
         value="COLUMN",
     ),
     "sizes": Term("Sizes", "half sizes l to run, such as 50,100,200 (default: chosen by a pilot)", value="LIST"),
-    "runs": Term("Runs", "runs of each size (default: 20, or up to 120 where h is small)"),
+    "runs": Term("Runs", "runs of each size (default: 20, or up to 60 where h is small)"),
     "max_size": Term("Largest size", "largest half size l to try; the search does not give up before it"),
     "scheduler": Term("Scheduler", "send the work to this Dask scheduler (needs the extra 'cluster')", value="ADDRESS"),
     "pool_sizes": Term(

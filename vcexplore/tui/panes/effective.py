@@ -84,7 +84,7 @@ class EffectivePane(Pane):
         yield View(
             "fit",
             "Fit",
-            "The mean deviation at each size with its 95% error bar, and the three curves. linear gives the "
+            "The mean deviation at each size ± 2 standard errors, and the three curves. linear gives the "
             "estimate; vll is Vapnik, Levin and Le Cun's; no learner of the envelope's h can lie above it.",
             Plot("fit"),
         )
