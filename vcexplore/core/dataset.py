@@ -1,6 +1,7 @@
 """Labelled examples."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,7 @@ class Dataset:
     first_index: int = 1
     notes: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def classes(self) -> list[str]:
         """In order, with numbers by length first so that 2 comes before 10."""
         return sorted(np.unique(self.labels).tolist(), key=lambda label: (len(label) * label.isdigit(), label))

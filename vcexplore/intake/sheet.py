@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -210,7 +210,8 @@ def _header_in(comment: str, separator: str, width: int, is_header: Callable[[li
 def _restore_marked_rows(sheet: Sheet, rows: Layout) -> None:
     """A row whose first cell is text, such as `#3`, is no comment. Other comments among the rows get a note."""
     begins_with_text = sheet.header is not None and not is_number(sheet.rows[0].cells[0])
-    header_line = max((row.line for row in rows.data if row.line < sheet.rows[0].line), default=0)
+    above = takewhile(lambda row: row.line < sheet.rows[0].line, rows.data)
+    header_line = max((row.line for row in above), default=0)
     skipped = []
     for line, comment, whole in rows.comments:
         cells = split_line(whole, rows.separator)

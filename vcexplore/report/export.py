@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from vcexplore.intake.numbers import is_number
@@ -26,6 +26,12 @@ def as_csv(rows: Sequence[Mapping[str, Any]]) -> str:
 def scalars(result: Result) -> dict[str, Any]:
     """The fields of a result that fit in one cell each."""
     return {name: value for name, value in result.to_dict().items() if not isinstance(value, list | dict)}
+
+
+def with_scalars(result: Result, parts: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A row for each part, after the result's own fields."""
+    shared = scalars(result)
+    return [shared | part for part in parts]
 
 
 def _cell(value: Any) -> Any:

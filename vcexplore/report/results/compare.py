@@ -9,7 +9,7 @@ from vcexplore.queries.ranking import BoundLimit, CompareResult
 from vcexplore.queries.result import plain
 from vcexplore.report import formats
 from vcexplore.report.chart import Figure
-from vcexplore.report.export import scalars
+from vcexplore.report.export import with_scalars
 from vcexplore.report.results import sweep
 from vcexplore.report.summary import Emphasis, Line, Listing, Summary, facts
 
@@ -75,11 +75,8 @@ def describe(entry: BoundLimit) -> list[tuple[str, str]]:
 
 
 def rows(result: CompareResult) -> list[dict[str, Any]]:
-    setting = scalars(result)
-    return [
-        setting | {name: value for name, value in plain(bound).items() if name != "constants"}
-        for bound in result.bounds
-    ]
+    parts = ({name: value for name, value in bound.items() if name != "constants"} for bound in plain(result.bounds))
+    return with_scalars(result, parts)
 
 
 def charts(result: CompareResult) -> list[Figure]:

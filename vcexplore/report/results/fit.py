@@ -13,7 +13,7 @@ from vcexplore.queries.measure import MeasureResult
 from vcexplore.queries.result import plain
 from vcexplore.report import formats
 from vcexplore.report.chart import Chart, Figure, Series
-from vcexplore.report.export import scalars
+from vcexplore.report.export import with_scalars
 from vcexplore.report.summary import Line, Listing, Summary
 
 _MEANINGS = {
@@ -82,7 +82,7 @@ def _interval(fit: CurveFit) -> str:
 
 
 def rows(result: FitResult) -> list[dict[str, Any]]:
-    return [scalars(result) | {"curve": name} | plain(fit) for name, fit in result.fits.items()]
+    return with_scalars(result, ({"curve": name} | plain(fit) for name, fit in result.fits.items()))
 
 
 def charts(result: FitResult) -> list[Figure]:

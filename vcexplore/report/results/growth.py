@@ -8,7 +8,7 @@ from vcexplore.queries.growth import GrowthResult, PoolCount
 from vcexplore.queries.result import plain
 from vcexplore.report import formats
 from vcexplore.report.chart import Chart, Figure, Series
-from vcexplore.report.export import scalars
+from vcexplore.report.export import with_scalars
 from vcexplore.report.summary import Line, Listing, Summary
 
 
@@ -81,12 +81,11 @@ def _union_line(pool: PoolCount) -> Line:
 
 
 def rows(result: GrowthResult) -> list[dict[str, Any]]:
-    return [
-        scalars(result)
-        | {name: value for name, value in plain(pool).items() if name not in ("cards", "growth_limits")}
-        | pool.growth_limits
-        for pool in result.pools
-    ]
+    def cells(pool: PoolCount) -> dict[str, Any]:
+        own = {name: value for name, value in plain(pool).items() if name not in ("cards", "growth_limits")}
+        return own | pool.growth_limits
+
+    return with_scalars(result, map(cells, result.pools))
 
 
 def charts(result: GrowthResult) -> list[Figure]:

@@ -7,7 +7,7 @@ from vcexplore.queries.result import plain
 from vcexplore.queries.samples import BoundSize, SamplesResult
 from vcexplore.report import formats
 from vcexplore.report.chart import Chart, Figure, Series
-from vcexplore.report.export import scalars
+from vcexplore.report.export import with_scalars
 from vcexplore.report.results.compare import TARGET_NAMES
 from vcexplore.report.summary import Line, Listing, Summary
 
@@ -45,7 +45,7 @@ def _line(size: BoundSize, least: int | None) -> Line:
 
 
 def rows(result: SamplesResult) -> list[dict[str, Any]]:
-    return [scalars(result) | plain(size) for size in result.bounds]
+    return with_scalars(result, plain(result.bounds))
 
 
 def charts(result: SamplesResult) -> list[Figure]:

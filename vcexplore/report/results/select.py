@@ -9,7 +9,7 @@ from vcexplore.queries.result import plain
 from vcexplore.queries.selection import Candidate, SelectResult
 from vcexplore.report import formats
 from vcexplore.report.chart import Chart, Figure, Series
-from vcexplore.report.export import scalars
+from vcexplore.report.export import with_scalars
 from vcexplore.report.results.compare import TARGET_NAMES
 from vcexplore.report.summary import Line, Listing, Summary
 
@@ -108,7 +108,7 @@ def _distance(chosen: Candidate) -> str:
 
 
 def rows(result: SelectResult) -> list[dict[str, Any]]:
-    return [scalars(result) | plain(candidate) for candidate in result.candidates]
+    return with_scalars(result, plain(result.candidates))
 
 
 def charts(result: SelectResult) -> list[Figure]:

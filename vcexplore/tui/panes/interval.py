@@ -6,6 +6,7 @@ from typing import Any
 from rich.text import Text
 
 from vcexplore.core.types import SIDES, Progress
+from vcexplore.queries.result import Result
 from vcexplore.report.results import epsilon as epsilon_report
 from vcexplore.report.results import report_of
 from vcexplore.report.summary import Summary
@@ -90,8 +91,11 @@ class IntervalPane(Pane):
         self.show_plots(answer[1] if answer else ())
         self._show_words(None)
 
+    def _results(self) -> dict[str, Result]:
+        return present(**{name: self.result(name) for name in _TITLES})
+
     def _summaries(self) -> dict[str, Summary]:
-        return {name: report_of(result).summary(result) for name, result in self.exported().results.items()}
+        return {name: report_of(result).summary(result) for name, result in self._results().items()}
 
     def _show_words(self, _: Any) -> None:
         summaries = self._summaries()
@@ -99,8 +103,8 @@ class IntervalPane(Pane):
         self.query_one(Words).show_text(Text("\n\n").join(parts))
 
     def headline(self) -> str:
-        notes = dict.fromkeys(note for result in self.exported().results.values() for note in result.notes)
+        notes = dict.fromkeys(note for result in self._results().values() for note in result.notes)
         return "\n".join([*(summary.headline for summary in self._summaries().values()), *notes])
 
     def exported(self) -> Export:
-        return Export(present(**{name: self.result(name) for name in _TITLES}), self.charts_on_show())
+        return Export(self._results(), self.charts_on_show())
