@@ -94,7 +94,7 @@ def surface(
         if variable == "epsilon":
             raise InputError("`over` divides one bound by another, so `show` must be a bound, not epsilon")
         over = arguments.choice("over", over, [name for name in surfaces_in(table) if name != "epsilon"])
-    across, upwards = _plane(variable, x, y)
+    across, upwards = plane_of(variable, x, y)
 
     values = (pool_size, train_share, mu, eta, side, train_size, vc_dim, train_error_rate, delta)
     given = dict(zip(AXES["epsilon"] + AXES["limit"], values, strict=True))
@@ -125,7 +125,7 @@ def surface(
     )
 
 
-def _plane(variable: str, x: str | None, y: str | None) -> tuple[str, str]:
+def plane_of(variable: str, x: str | None, y: str | None) -> tuple[str, str]:
     across, upwards = (
         None if given is None else arguments.choice(name, str(given).replace("-", "_"), AXES[variable])
         for name, given in (("x", x), ("y", y))

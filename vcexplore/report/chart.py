@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from vcexplore.core.types import Floats
 
 Values = Sequence[float] | Floats
@@ -49,6 +51,10 @@ class HeatMap:
     logarithmic: bool
     #: Values from here up are vacuous, and share the last colour.
     ceiling: float | None = None
+
+    @property
+    def capped(self) -> Floats:
+        return self.values if self.ceiling is None else np.minimum(self.values, self.ceiling)
 
 
 Figure = Chart | HeatMap

@@ -99,8 +99,7 @@ def _label_a_short_log_axis(axis: "Axis") -> None:
 
 
 def _draw_heat_map(axes: "Axes", heat: HeatMap) -> None:
-    values = heat.values if heat.ceiling is None else np.minimum(heat.values, heat.ceiling)
-    image = axes.imshow(values, origin="lower", aspect="auto", norm="log" if heat.logarithmic else "linear")
+    image = axes.imshow(heat.capped, origin="lower", aspect="auto", norm="log" if heat.logarithmic else "linear")
     axes.figure.colorbar(image, ax=axes)
     for place, ticks in ((axes.set_xticks, heat.x_ticks), (axes.set_yticks, heat.y_ticks)):
         step = -(-len(ticks) // _MOST_TICKS)

@@ -20,7 +20,7 @@ from vcexplore.errors import TableError
 from vcexplore.store.grid import Axes, parse_grid
 from vcexplore.store.layout import FORMAT_NAME, FORMAT_VERSION, VARIABLES
 
-_REBUILD = "build a new one with: vcexplore tables build --out FILE"
+REBUILD = "build a new one with: vcexplore tables build --out FILE"
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 
 _Identity = tuple[int, int, int, int]
@@ -48,7 +48,7 @@ def _identity(status: os.stat_result) -> _Identity:
 
 
 def _unreadable(path: Path, error: OSError) -> TableError:
-    return TableError(f"cannot read the table {path}: {error.strerror}; check the path, or {_REBUILD}")
+    return TableError(f"cannot read the table {path}: {error.strerror}; check the path, or {REBUILD}")
 
 
 class Table:
@@ -59,12 +59,12 @@ class Table:
         self._errors_at = lru_cache(maxsize=32)(self._index_errors)
         with self._file() as file:
             if "format" not in file.attrs or _text(file.attrs["format"]) != FORMAT_NAME:
-                raise TableError(f"{path} is an HDF5 file but not a vcexplore table; {_REBUILD}")
+                raise TableError(f"{path} is an HDF5 file but not a vcexplore table; {REBUILD}")
             self.format_version = int(file.attrs["format_version"])
             if self.format_version > FORMAT_VERSION:
                 raise TableError(
                     f"{path} has table format {self.format_version}, newer than this vcexplore's "
-                    f"{FORMAT_VERSION}; upgrade vcexplore, or {_REBUILD}"
+                    f"{FORMAT_VERSION}; upgrade vcexplore, or {REBUILD}"
                 )
             self.grid = parse_grid(_text(file.attrs["grid"]), "its grid")
             self.revisions: dict[str, int] = json.loads(_text(file.attrs["bound_revisions"]))
@@ -162,14 +162,14 @@ class Table:
             if _identity(os.fstat(raw.fileno())) != self._identity:
                 raise TableError(f"{self.path} was replaced while it was being read; ask again")
             if raw.read(len(_HDF5_SIGNATURE)) != _HDF5_SIGNATURE:
-                raise DamagedTable(f"{self.path} is not a vcexplore table, or is damaged; {_REBUILD}")
+                raise DamagedTable(f"{self.path} is not a vcexplore table, or is damaged; {REBUILD}")
             try:
                 with h5py.File(raw, "r") as file:
                     yield file
             except TableError:
                 raise
             except (OSError, KeyError, ValueError, TypeError, RuntimeError, OverflowError):
-                raise DamagedTable(f"the table {self.path} is damaged; {_REBUILD}") from None
+                raise DamagedTable(f"the table {self.path} is damaged; {REBUILD}") from None
 
 
 def _text(attribute: object) -> str:

@@ -12,7 +12,7 @@ from vcexplore.core.types import Progress, no_progress
 from vcexplore.errors import VcexploreError
 from vcexplore.store.cells import law_of, setting_of, slabs
 from vcexplore.store.layout import axis_array
-from vcexplore.store.table import Table
+from vcexplore.store.table import REBUILD, Table
 
 # Limits are floats, and maths libraries differ in their last digits.
 _LIMIT_TOLERANCE = 1e-10
@@ -80,6 +80,4 @@ def _check_limit(table: Table, cell: tuple[int, ...], stored: float) -> bool:
 
 
 def _wrong(table: Table, problem: str) -> WrongTable:
-    return WrongTable(
-        f"the table {table.path} is wrong: {problem}; build a new one with: vcexplore tables build --out FILE"
-    )
+    return WrongTable(f"the table {table.path} is wrong: {problem}; {REBUILD}")

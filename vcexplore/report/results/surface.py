@@ -35,8 +35,8 @@ def value_text(result: SurfaceResult, value: float | None) -> str:
     return formats.number(value, 4, "up" if result.over is None else "nearest")
 
 
-def where(values: dict[str, Any]) -> str:
-    return ", ".join(f"{SYMBOLS[axis]} = {formats.given(value)}" for axis, value in values.items())
+def where(values: dict[str, Any], equals: str = " = ") -> str:
+    return ", ".join(f"{SYMBOLS[axis]}{equals}{formats.given(value)}" for axis, value in values.items())
 
 
 def summary(result: SurfaceResult) -> Summary:

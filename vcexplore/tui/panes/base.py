@@ -154,24 +154,6 @@ class Pane(Horizontal):
         self._shows[job] = show
         self.jobs[job].start(work, finish)
 
-    def ask_again(self, job: str, key: object, work: Work, show: Callable[[Any], None]) -> None:
-        """As `ask`, but also after a failure: the file that was missing may be there now."""
-        if job in self._problems:
-            self.forget(job)
-        self.ask(job, key, work, show)
-        self.refresh_messages()
-
-    def withdraw(self, job: str, key: object, show: Callable[[Any], None]) -> None:
-        """For work that waits to be asked for: stop it, and clear its answer, unless that is still for `key`."""
-        if self._asked.get(job) != key:
-            self.forget(job)
-            show(None)
-            self.refresh_messages()
-
-    def invitation(self, job: str, text: str) -> str:
-        """What to do next, unless the job is under way or has failed."""
-        return "" if self.jobs[job].wanted or job in self._problems else text
-
     def show_plots(self, charts: Sequence[Figure]) -> None:
         for plot, chart in zip_longest(self.query(Plot), charts):
             plot.show(chart if isinstance(chart, Chart) else None)

@@ -5,21 +5,20 @@ from collections.abc import Iterable
 from vcexplore.core.types import SIDES
 from vcexplore.learning.counting import TRAININGS
 from vcexplore.learning.models import BUILT_IN
-from vcexplore.queries.growth import GrowthResult
 from vcexplore.report.glossary import TERMS
-from vcexplore.report.results import growth as report
 from vcexplore.tui import fields, stepping
-from vcexplore.tui.exporting import Export, present
 from vcexplore.tui.fields import Spec
-from vcexplore.tui.panes.base import Pane
 from vcexplore.tui.panes.learner import learner_arguments, learner_fields
+from vcexplore.tui.panes.slow import SlowPane
 from vcexplore.tui.question import Question
 from vcexplore.tui.widgets.plot import Plot
 from vcexplore.tui.widgets.views import View
 from vcexplore.tui.widgets.words import Words
 
 
-class CapacityPane(Pane):
+class CapacityPane(SlowPane):
+    COMMAND = "growth"
+    INVITATION = "Press Ctrl+R to count."
     ABOUT = (
         "Train on every split of a small pool, and count the distinct patterns of errors that come out. That "
         "count, Card Δ, is all that the bounds really need, and the degree of its growth with the pool is the "
@@ -65,32 +64,12 @@ class CapacityPane(Pane):
         given = learner_arguments(self) | self.texts(
             "pool_sizes", "training", "repeats", "splits", "seed", "eta", "delta", "side"
         )
-        return [Question("growth", given | {"vc_dim": self.fields["learner_vc_dim"].text.strip()})]
+        return [Question(self.COMMAND, given | {"vc_dim": self.fields["learner_vc_dim"].text.strip()})]
 
     def field_to_blame(self, job: str, error: Exception) -> str | None:
         return "learner_vc_dim" if "`vc_dim`" in str(error.args) else super().field_to_blame(job, error)
 
-    def recompute(self) -> None:
-        """The learners written in NumPy are quick enough to count as you type. The others wait to be asked."""
-        (question,) = self.questions()
+    def is_quick(self, question: Question) -> bool:
+        """The learners written in NumPy are quick enough to count as you type."""
         model = question.arguments["model"]
-        if model in BUILT_IN and model != "logistic" and not question.arguments["data"]:
-            self.ask("growth", question, question.ask, self._show)
-        else:
-            self.withdraw("growth", question, self._show)
-
-    def action_run(self) -> None:
-        (question,) = self.questions()
-        self.ask_again("growth", question, question.ask, self._show)
-
-    def _show(self, result: GrowthResult | None) -> None:
-        self.show_plots(report.charts(result) if result else ())
-        self.query_one(Words).show(report.summary(result) if result else None, result.notes if result else ())
-
-    def headline(self) -> str:
-        if (result := self.answers.get("growth")) is None:
-            return self.invitation("growth", "Press Ctrl+R to count.")
-        return report.summary(result).headline
-
-    def exported(self) -> Export:
-        return Export(present(growth=self.result("growth")), self.charts_on_show())
+        return model in BUILT_IN and model != "logistic" and not question.arguments["data"]

@@ -7,6 +7,7 @@ from rich.text import Text
 from textual.widgets import OptionList
 
 from vcexplore.core.bounds import BOUNDS
+from vcexplore.queries.problem import is_percentage
 from vcexplore.queries.ranking import CompareResult
 from vcexplore.queries.sweep import sweep_of
 from vcexplore.report.glossary import TERMS, Term
@@ -118,7 +119,7 @@ class ComparePane(Pane):
 
     def _planner_question(self, result: CompareResult) -> Question:
         typed = self.fields["train_errors"].text.strip()
-        rate = typed if typed.endswith("%") else f"{result.train_errors}/{result.train_size}"
+        rate = typed if is_percentage(typed) else f"{result.train_errors}/{result.train_size}"
         return Question("samples", self.texts("margin", *_CAPACITY) | {"train_error_rate": rate})
 
     def recompute(self) -> None:

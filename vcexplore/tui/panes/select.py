@@ -4,14 +4,11 @@ from collections.abc import Iterable
 
 from vcexplore.core.bounds import BOUNDS
 from vcexplore.intake.text import Text
-from vcexplore.queries.selection import SelectResult
 from vcexplore.report.glossary import Term
-from vcexplore.report.results import select as report
 from vcexplore.tui import fields, stepping
-from vcexplore.tui.exporting import Export, present
 from vcexplore.tui.fields import Spec
-from vcexplore.tui.panes.base import Pane
 from vcexplore.tui.panes.learner import LABEL
+from vcexplore.tui.panes.slow import SlowPane
 from vcexplore.tui.question import Question
 from vcexplore.tui.widgets.form import Field
 from vcexplore.tui.widgets.plot import Plot
@@ -45,7 +42,9 @@ _OWN_FIELDS = {
 }
 
 
-class SelectPane(Pane):
+class SelectPane(SlowPane):
+    COMMAND = "select"
+    INVITATION = "Press Ctrl+R to train the kernels and choose one."
     ABOUT = (
         "A richer model makes fewer training errors but pays a larger capacity term. Their sum is U-shaped, "
         "and structural risk minimisation takes the bottom of the U. For kernels the capacity comes from the "
@@ -88,9 +87,9 @@ class SelectPane(Pane):
         given = self.texts("bound", "delta", "growth_bound")
         if self.fields["among"].text == "kernels":
             given = self.texts(*_OWN_FIELDS["kernels"]) | given
-            return [Question("select", given | {"data": given["data"] or "sklearn:digits"})]
+            return [Question(self.COMMAND, given | {"data": given["data"] or "sklearn:digits"})]
         source = self.fields["candidates"].text.strip() or Text("rows", self.fields["class_rows"].text)
-        return [Question("select", {"candidates": source} | self.texts("train_size", "test_size") | given)]
+        return [Question(self.COMMAND, {"candidates": source} | self.texts("train_size", "test_size") | given)]
 
     def recompute(self) -> None:
         among = self.fields["among"].text
@@ -99,11 +98,10 @@ class SelectPane(Pane):
                 self.fields[name].display = kind == among
         self.query_one(".buttons").display = among == "kernels"
         self.fields["class_rows"].set_class(bool(self.fields["candidates"].text.strip()), "-idle")
-        (question,) = self.questions()
-        if among == "classes":
-            self.ask("select", question, question.ask, self._show)
-        else:
-            self.withdraw("select", question, self._show)
+        super().recompute()
+
+    def is_quick(self, question: Question) -> bool:
+        return "candidates" in question.arguments
 
     def on_field_edited(self, event: Field.Edited) -> None:
         if event.field.spec.name == "class_rows":
@@ -111,19 +109,3 @@ class SelectPane(Pane):
 
     def field_to_blame(self, job: str, error: Exception) -> str | None:
         return super().field_to_blame(job, error) or ("class_rows" if self.fields["class_rows"].display else None)
-
-    def action_run(self) -> None:
-        (question,) = self.questions()
-        self.ask_again("select", question, question.ask, self._show)
-
-    def _show(self, result: SelectResult | None) -> None:
-        self.show_plots(report.charts(result) if result else ())
-        self.query_one(Words).show(report.summary(result) if result else None, result.notes if result else ())
-
-    def headline(self) -> str:
-        if (result := self.answers.get("select")) is None:
-            return self.invitation("select", "Press Ctrl+R to train the kernels and choose one.")
-        return report.summary(result).headline
-
-    def exported(self) -> Export:
-        return Export(present(select=self.result("select")), self.charts_on_show())

@@ -12,6 +12,7 @@ from vcexplore.queries.surface import (
     AXES,
     DEFAULT_PLANE,
     SurfaceResult,
+    plane_of,
     surfaces_in,
     usual_position,
     variable_of,
@@ -83,7 +84,7 @@ class SurfacesPane(Pane):
         variable = variable_of(show)
         over = self._offer("over", [_NOTHING, *(x for x in shows if x != "epsilon")], _NOTHING, variable == "limit")
         x = self._offer("x", AXES[variable], DEFAULT_PLANE[variable][0])
-        usual_y = next(axis for axis in reversed(DEFAULT_PLANE[variable]) if axis != x)
+        _, usual_y = plane_of(variable, x, None)
         y = self._offer("y", (axis for axis in AXES[variable] if axis != x), usual_y)
         given = {"show": show, "over": "" if over == _NOTHING else over, "x": x, "y": y}
         for axis in _ALL_AXES:
@@ -120,7 +121,7 @@ class SurfacesPane(Pane):
             [
                 f"{report.quantity(result)} {reading}{vacuous}",
                 # Without the blanks, a line never breaks between a name and its value.
-                f"at {report.where(result.cell(column, row)).replace(' = ', '=')}",
+                f"at {report.where(result.cell(column, row), equals='=')}",
                 *result.notes,
             ]
         )

@@ -134,7 +134,7 @@ class HeatMapView(Widget, can_focus=True):
 
 def _shares(heat: HeatMap) -> tuple[Floats, float, float]:
     """Each cell's place on the scale from 0 to 1, or −1 if it has no value; and the ends of the scale."""
-    values = heat.values if heat.ceiling is None else np.minimum(heat.values, heat.ceiling)
+    values = heat.capped
     known = ~np.isnan(values)
     on_scale = values[known & (values > 0)] if heat.logarithmic else values[known]
     if not on_scale.size:
