@@ -1,0 +1,138 @@
+"""The VC dimension by counting: how often a learner fits labels that were drawn by a fair coin.
+
+By Sauer's lemma, a class of dimension h fits a share of at most Pr{Binomial(m, ½) ≤ h} of the labelings of m points.
+The labelings that it fits together with their opposites make up at most Pr{Binomial(m−1, ½) ≤ h−1}. Each share can be
+solved for the least h that allows it, and the counted h is the larger of the two. So nobody has to say whether the
+class holds each classifier's opposite. Thresholds, unions of intervals and half-spaces are counted without bias.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
+
+#: `search` looks for the number of points, `exactness` tests the learner there, and `count` gives the estimate.
+Stage = Literal["search", "exactness", "count"]
+STAGES: tuple[Stage, ...] = ("search", "exactness", "count")
+
+#: An exact learner gives back its own answers in at least this share of at least so many trials.
+EXACT_SHARE, LEAST_EXACTNESS_TRIALS = 0.9, 20
+_TAIL = 0.025
+
+
+class Batch(NamedTuple):
+    """Names a few trials that are run and saved together."""
+
+    stage: Stage
+    points: int
+    number: int
+
+
+class Tally(NamedTuple):
+    """The outcome of some trials."""
+
+    trials: int = 0
+    #: The trials in which every label was fitted.
+    fitted: int = 0
+    #: Those in which the opposite labels were tried, and fitted too.
+    fitted_both: int = 0
+    #: Those in which the learner raised an error. They count as not fitted.
+    failed: int = 0
+
+    @property
+    def is_possible(self) -> bool:
+        return 0 <= self.fitted_both <= self.fitted <= self.trials - self.failed <= self.trials
+
+
+Trials = dict[Batch, Tally]
+
+
+class Count(NamedTuple):
+    """What a learner's trials show."""
+
+    #: The counted h and the ends of its 95% interval. None if the trials give no estimate.
+    estimate: tuple[float, float, float] | None = None
+    #: The number of random labels that the learner fits half of the time.
+    memorises: int | None = None
+    #: A lower limit on the VC dimension of any learner, which is wrong with probability at most 2.5%.
+    least_vc_dim: int = 0
+    #: None if it was not tested.
+    exact: bool | None = None
+
+
+def add_up(tallies: Iterable[Tally]) -> Tally:
+    """Return the tally of all the trials together."""
+    return Tally(*map(sum, zip(*tallies, strict=True)))
+
+
+def shows_exact(tally: Tally) -> bool:
+    """Return whether a learner gave back its own answers often enough to be called exact."""
+    return tally.trials >= LEAST_EXACTNESS_TRIALS and tally.fitted >= EXACT_SHARE * tally.trials
+
+
+def solve_dimension(points: int, share: float) -> float:
+    """Return the real h at which Pr{Binomial(points, ½) ≤ h} equals the share. It runs from −1 to `points`.
+
+    An interval fits 16 of the 32 labelings of 5 points:
+
+    >>> round(solve_dimension(5, 16 / 32), 6)
+    2.0
+    """
+    from scipy.special import betainc
+
+    if not 0 < share < 1:
+        return float(points) if share > 0 else -1.0
+    # Bisection by hand, because importing scipy.optimize takes longer than a small measurement.
+    low, high = -1.0, float(points)
+    while high - low > 1e-12 * (points + 1):
+        middle = (low + high) / 2
+        low, high = (middle, high) if betainc(points - middle, middle + 1, 0.5) < share else (low, middle)
+    return round((low + high) / 2, 8)
+
+
+def half_fitted_size(points: int, share: float) -> int:
+    """Return the number of points at which half the labelings are fitted, given the share at another number."""
+    return max(1, round(2 * solve_dimension(points, share) + 1))
+
+
+def count_dimension(trials: Mapping[Batch, Tally]) -> Count:
+    """Return the counted h. It rests only on trials that were made after their number of points was chosen."""
+    exactness = _largest_group(trials, "exactness")
+    exact = None if exactness is None else shows_exact(exactness[1])
+    if (counted := _largest_group(trials, "count")) is None:
+        return Count(exact=exact)
+    points, tally = counted
+    shares, both_shares = (_share_with_interval(fitted, tally.trials) for fitted in (tally.fitted, tally.fitted_both))
+    least = max(0, math.ceil(solve_dimension(points, shares[1])))
+    if tally.failed or tally.fitted in (0, tally.trials):
+        return Count(least_vc_dim=least, exact=exact)
+    vc_dim, low, high = (
+        max(solve_dimension(points, share), solve_dimension(points - 1, both_share) + 1)
+        for share, both_share in zip(shares, both_shares, strict=True)
+    )
+    return Count((vc_dim, low, high), half_fitted_size(points, shares[0]), least, exact)
+
+
+def _largest_group(trials: Mapping[Batch, Tally], stage: Stage) -> tuple[int, Tally] | None:
+    """Return a stage's number of points and its tally.
+
+    A measurement that was resumed with other sizes may have tried several. The one with the most batches is taken,
+    so that the choice does not depend on how the trials came out.
+    """
+    groups: dict[int, list[Tally]] = {}
+    for batch, tally in trials.items():
+        if batch.stage == stage:
+            groups.setdefault(batch.points, []).append(tally)
+    if not groups:
+        return None
+    points = max(groups, key=lambda points: (len(groups[points]), points))
+    return points, add_up(groups[points])
+
+
+def _share_with_interval(successes: int, trials: int) -> tuple[float, float, float]:
+    """Return the share of successes, and the ends of its 95% Clopper–Pearson interval."""
+    from scipy.special import betaincinv
+
+    failures = trials - successes
+    low = float(betaincinv(successes, failures + 1, _TAIL)) if successes else 0.0
+    high = float(betaincinv(successes + 1, failures, 1 - _TAIL)) if failures else 1.0
+    return successes / max(trials, 1), low, high
