@@ -16,6 +16,19 @@ _Task = TypeVar("_Task")
 _Answer = TypeVar("_Answer")
 
 _WATCH_SECONDS = 0.2
+_BACKGROUND_THREAD = "vcexplore background work"
+
+
+def start_in_background(work: Callable[[], None]) -> threading.Thread:
+    """Start `work` in a thread that the program does not wait for when it ends."""
+    thread = threading.Thread(target=work, name=_BACKGROUND_THREAD, daemon=True)
+    thread.start()
+    return thread
+
+
+def has_background_work() -> bool:
+    """Return whether a thread of `start_in_background` is still running."""
+    return any(thread.name == _BACKGROUND_THREAD for thread in threading.enumerate())
 
 
 def on_cores(

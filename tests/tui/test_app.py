@@ -121,6 +121,17 @@ async def test_export_asks_before_replacing(tmp_path, monkeypatch):
     assert json.loads((tmp_path / "a.json").read_text()) and (tmp_path / "interval.csv").exists()
 
 
+async def test_export_never_replaces_a_file_that_a_field_names(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.csv").write_text(rows := "size,train_error,test_error\n100,0,.2\n300,0,.15\n1000,0,.1\n")
+    async with explorer("curve", {"file": "in.csv"}) as ui:
+        await ui.press("ctrl+s")
+        await ui.type("./in.csv")
+        await ui.press("enter")
+        assert "in use" in ui.screen and not ui.app.screen.query_one("#replace").display
+    assert (tmp_path / "in.csv").read_text() == rows
+
+
 async def test_help_follows_the_focus():
     async with explorer() as ui:
         await ui.focus("vc_dim")

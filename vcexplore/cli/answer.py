@@ -9,9 +9,8 @@ from vcexplore.cli.parser import answer_flags
 from vcexplore.cli.progress import shown_progress
 from vcexplore.cli.streams import flush_or_drop, tell
 from vcexplore.commands.command import Command
-from vcexplore.commands.files import Parameters, files_in_the_way, needs_force, refuse_shared_paths
+from vcexplore.commands.files import Parameters, files_in_the_way, needs_force, refuse_protected_files
 from vcexplore.errors import InputError, VcexploreError
-from vcexplore.params.domains import OutputFile
 from vcexplore.queries.shared.result import Result
 from vcexplore.report.results import report_of
 from vcexplore.report.writers.console import as_tables, one_line, printable
@@ -22,8 +21,6 @@ from vcexplore.store.files import user_path
 def answer(command: Command, given: dict[str, Any]) -> str | None:
     """Gives the words for any requirement that is not shown."""
     flags = answer_flags(command)
-    if "plot" in flags:
-        flags["plot"] = flags["plot"].within(OutputFile(is_own=lambda path: False))
     outputs = {name: given.pop(name) for name in flags if name in given}
     formats = {each.name: each for each in TEXT_FORMATS}
     chosen = [name for name in formats if name in outputs]
@@ -36,7 +33,7 @@ def answer(command: Command, given: dict[str, Any]) -> str | None:
     if shape and "plot" not in outputs:
         raise InputError(f"`{min(shape)}` shapes a figure, so it needs `plot`")
     plot = _figure_path(outputs["plot"]) if "plot" in outputs else None
-    if _may_replace_any(command.by_name | flags, given | outputs) and "force" in command.by_name:
+    if _may_replace_any(command.name, command.by_name | flags, given | outputs) and "force" in command.by_name:
         given["force"] = True
 
     with redirect_stdout(sys.stderr), shown_progress(command.name) as progress:
@@ -86,12 +83,12 @@ def _figure_path(given: str) -> Path:
     return path
 
 
-def _may_replace_any(parameters: Parameters, arguments: dict[str, Any]) -> bool:
-    """Whether the user allows that. A file that is in the way needs their yes, or `force`."""
-    refuse_shared_paths(parameters, arguments)
+def _may_replace_any(command: str, parameters: Parameters, arguments: dict[str, Any]) -> bool:
+    """Ask about each file that is in the way, and return whether the user has allowed any to be replaced."""
+    refuse_protected_files(parameters, arguments)
     if "force" in arguments:
         return True
-    in_the_way = list(files_in_the_way(parameters, arguments))
+    in_the_way = list(files_in_the_way(command, parameters, arguments))
     for name, problem in in_the_way:
         if not _agrees(f"{one_line(problem)}. Replace it? [y/N] "):
             raise needs_force(name, problem)

@@ -64,7 +64,9 @@ def explorer_for(command: Command | None, given: dict[str, Any]) -> Explorer:
 
         if command is not None:
             raise InputError(f"`lesson` sets the fields itself, so it cannot be used with {command.name}")
-        return Explorer(arguments=arguments, settings_file=settings_path(), lesson=open_lesson(given[LESSON.name]))
+        app = Explorer(arguments=arguments, settings_file=settings_path(), lesson=open_lesson(given[LESSON.name]))
+        app.session.lesson_file = given[LESSON.name]
+        return app
     if command is None or (pane := command.pane_for(given)) is None:
         return Explorer(arguments=arguments, settings_file=settings_path())
     values = PANES[pane].load().opening(command, given)

@@ -10,6 +10,7 @@ from typing import NoReturn
 from vcexplore.cli import signals
 from vcexplore.cli.streams import flush_or_drop, reserve_standard_output, tell, use_utf8
 from vcexplore.errors import InputError, VcexploreError
+from vcexplore.parallel import has_background_work
 
 FAILURE, BAD_INPUT, NOT_SHOWN, CLOSED_PIPE = 1, 2, 3, 141
 
@@ -25,6 +26,10 @@ def program() -> NoReturn:
     signals.unwind_on_signals()
     reserve_standard_output()
     code = main()
+    if has_background_work():
+        # The usual exit unloads libraries under a fit that is still in compiled code, which then crashes.
+        # `main` has flushed the output, and worker processes end with their parent.
+        os._exit(code)
     gc.freeze()
     sys.exit(code)
 

@@ -95,7 +95,7 @@ class Command(NamedTuple):
 
         @wraps(function)
         def checked(*positional: Any, **named: Any) -> Any:
-            check_files(self.by_name, dict(zip(signature.parameters, positional, strict=False)) | named)
+            check_files(self.name, self.by_name, dict(zip(signature.parameters, positional, strict=False)) | named)
             return function(*positional, **named)
 
         checked.__signature__ = signature  # type: ignore[attr-defined]

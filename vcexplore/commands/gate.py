@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 from vcexplore.params.domains import Domain, Exactly, Free, OutputFile, Rate, Switch
 from vcexplore.params.exact import Exact
@@ -11,9 +10,6 @@ from vcexplore.params.parameter import Parameter
 
 #: (a class as it was typed, its rate)
 ClassRates = tuple[tuple[str, Exact], ...]
-
-#: How every report begins.
-REPORT_TITLE = "# Report of vcexplore "
 
 # A class may itself hold a comma or an equals sign, as <=50K does.
 _PAIR = re.compile(r"\s*(.+?)\s*=([^=,;]+)(?:[,;]\s*|$)", re.DOTALL)
@@ -41,12 +37,6 @@ class ByClass(Domain[ClassRates]):
             pairs = [pair for text in texts for pair in _PAIR.findall(str(text))]
         rates = tuple((str(name), rate) for name, typed in pairs if (rate := Rate().read(typed)) is not None)
         return rates if pairs and len(rates) == len(pairs) else None
-
-
-def _is_a_report_or_empty(path: Path) -> bool:
-    title = REPORT_TITLE.encode()
-    with path.open("rb") as stream:
-        return stream.read(len(title)) in (b"", title)
 
 
 MAX_ERROR = Parameter(
@@ -106,11 +96,11 @@ SEQUENTIAL = Parameter(
 )
 REPORT = Parameter(
     "report",
-    OutputFile("an earlier report", _is_a_report_or_empty),
+    OutputFile("a report"),
     label="Report file",
     help="also write a page in Markdown, for an audit or a model card",
     detail="It has the verdict, the claims, their conditions, every note, each input's SHA-256 and the command that "
-    "repeats it. An earlier report is replaced, and any other file is not.",
+    "repeats it. Only an earlier, unedited report is replaced without asking.",
 )
 
 

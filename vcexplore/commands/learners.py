@@ -6,7 +6,7 @@ from decimal import Decimal
 from vcexplore.commands.command import Command, Topic
 from vcexplore.commands.examples import EXAMPLES
 from vcexplore.commands.shared import DELTA, ENCODING, ETA, JOBS, SEED, SIDE, VC_DIM
-from vcexplore.params.domains import Choice, File, Free, Probability, Real, Several, Switch, Whole
+from vcexplore.params.domains import Choice, File, Free, OutputFile, Probability, Real, Several, Switch, Whole
 from vcexplore.params.parameter import Parameter
 from vcexplore.types import FIRST_SIZE, MAX_VC_DIM, TRAININGS
 
@@ -104,7 +104,7 @@ MAX_SIZE = Parameter(
 )
 RUNS_OUT = Parameter(
     "out",
-    File(),
+    OutputFile(appends=True),
     label="Keep runs in",
     help="a file to append the runs to, and to resume from",
     detail="Each run is added to this file as it finishes, and the same experiment resumes from it.",

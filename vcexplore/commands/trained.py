@@ -1,6 +1,5 @@
 """The parameters with which `certify` trains a model itself."""
 
-from pathlib import Path
 from typing import Literal
 
 from vcexplore.commands import examples, learners
@@ -11,12 +10,6 @@ from vcexplore.types import MAX_POOL_SIZE
 
 Method = Literal["holdout", "growth", "compression"]
 METHODS: tuple[Method, ...] = ("holdout", "growth", "compression")
-
-
-def _is_a_model_or_empty(path: Path) -> bool:
-    from vcexplore.store.models import format_of
-
-    return not path.stat().st_size or format_of(path) is not None
 
 
 MODEL = learners.MODEL.but(
@@ -79,7 +72,7 @@ UNLABELLED = Parameter(
 )
 SAVE = Parameter(
     "save",
-    OutputFile("a saved model", _is_a_model_or_empty),
+    OutputFile("a saved model"),
     label="Save model in",
     help="write the certified model to this file, for joblib.load or pickle.load",
     detail="It predicts on rows with the columns of the data, as they are.",

@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from vcexplore.errors import InputError, quoted
 from vcexplore.params import stepping
 from vcexplore.params.exact import Exact, log_of
 from vcexplore.params.numbers import as_exact, is_percentage, parse_number, written
 from vcexplore.types import SMALLEST_LEVEL
-
-if TYPE_CHECKING:
-    from pathlib import Path
 
 Value = TypeVar("Value", covariant=True)
 Option = TypeVar("Option", bound=str)
@@ -312,10 +309,10 @@ class File(Free):
 class OutputFile(File):
     """A file that a command writes. No other argument may name it.
 
-    An existing one is replaced unasked only if `is_own` finds it to be of the `kind` that is written. Without
-    `is_own`, the code that writes the file must look after what it holds.
+    `commands.files` decides whether an existing one may be replaced. `kind` is what messages call the output. Where
+    the command `appends`, it checks the file's content itself.
     """
 
-    def __init__(self, kind: str = "", is_own: "Callable[[Path], bool] | None" = None) -> None:
+    def __init__(self, kind: str = "", *, appends: bool = False) -> None:
         super().__init__()
-        self.kind, self.is_own = kind, is_own
+        self.kind, self.appends = kind, appends

@@ -2,12 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from vcexplore.commands.shared import SEED, jobs_of
 from vcexplore.commands.tables import SAMPLE, TABLES_BUILD, TABLES_INFO, TABLES_VERIFY
-from vcexplore.errors import InputError, TableError
+from vcexplore.errors import InputError
 from vcexplore.intake.text import PathLike, Text, read_text
 from vcexplore.params.domains import Choice
 from vcexplore.params.numbers import Number
@@ -18,7 +17,6 @@ from vcexplore.store.files import user_path
 from vcexplore.store.tables.build import build_table
 from vcexplore.store.tables.grid import Grid, default_grid, parse_grid
 from vcexplore.store.tables.layout import VARIABLES
-from vcexplore.store.tables.table import DamagedTable, open_table
 from vcexplore.store.tables.verify import verify_table
 from vcexplore.types import Progress, no_progress
 
@@ -98,8 +96,6 @@ class Tables:
             raise InputError("`out` is needed: the file to write the table to")
         path, workers = user_path(out), jobs_of(jobs)
         chosen, notes = read_grid(grid, encoding)
-        if not force and not _may_replace(path):
-            raise InputError(f"`out` {path} exists and is not a table that this version wrote; `force` replaces it")
         build_table(chosen, path, workers, progress)
         return replace(self.info(path), notes=notes)
 
@@ -176,19 +172,6 @@ def read_grid(grid: PathLike | Text | None, encoding: str | None = None) -> tupl
         return default_grid(), ()
     text = read_text(grid, encoding)
     return parse_grid(text.content, text.name), text.notes
-
-
-def _may_replace(path: Path) -> bool:
-    """Only a table, sound or damaged, is replaced without being asked."""
-    if not path.is_file() or path.stat().st_size == 0:
-        return True
-    try:
-        open_table(path)
-    except DamagedTable:
-        return path.suffix.lower() in (".h5", ".hdf5", ".nc")
-    except TableError:
-        return False
-    return True
 
 
 tables = Tables()

@@ -39,6 +39,11 @@ def user_path(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
+def is_read_only(path: Path) -> bool:
+    """Return whether an existing file is protected from writing. A rename would ignore that, and so would root."""
+    return path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary path beside `path`, which takes its place and its permissions if the block ends without an error."""

@@ -48,6 +48,8 @@ class _Log(ABC):
     FORMAT: ClassVar[int]
     #: What such a file holds, in words.
     HOLDS: ClassVar[str]
+    #: Matches a row that was cut short anywhere. A power cut can leave null bytes in its place.
+    ROW_START: ClassVar[str]
 
     def __init__(self, path: Path, records: Iterable[Record]) -> None:
         self._path = path
@@ -102,7 +104,7 @@ class _Log(ABC):
         self._check_header(start.removeprefix(b"\xef\xbb\xbf"))
         content = start + self._file.readall()
         lines = content.decode(errors="replace").splitlines()
-        last_is_whole = content.endswith(b"\n") or len(lines) == 1 or re.search(r"#\w+,\d+$", lines[-1])
+        last_is_whole = content.endswith(b"\n") or len(lines) == 1 or not self._is_cut_short(lines[-1])
         for number, row in enumerate(csv.reader(lines[1:] if last_is_whole else lines[1:-1]), start=2):
             try:
                 if any(row):
@@ -121,6 +123,10 @@ class _Log(ABC):
             self._file.truncate(content.rfind(b"\n") + 1)
         elif not content.endswith(b"\n"):
             self._write(b"\n")
+
+    def _is_cut_short(self, line: str) -> bool:
+        """Return whether a last line is the start of a row, as a crash leaves it. A user's own words are not."""
+        return bool(re.match(self.ROW_START, line)) and not re.search(r"#\w+,\d+$", line)
 
     def _check_header(self, start: bytes) -> None:
         kind = next((each for each in (RunLog, SweepLog) if start.startswith(_line(each.HEADER).rstrip())), None)
@@ -158,6 +164,7 @@ class RunLog(_Log):
     HEADER = ("l", "deviation", "run", "experiment", "format")
     FORMAT = RUNS_FORMAT
     HOLDS = "the runs of one learner"
+    ROW_START = r"\d+(,|$|\0)|\0"
 
     def __init__(self, path: Path, experiment: str, fingerprint: str = "", objection: Objection | None = None) -> None:
         self._record = Record(experiment, fingerprint, objection)
@@ -178,6 +185,7 @@ class SweepLog(_Log):
     HEADER = ("setting", "l", "deviation", "run", "fold", *_COUNTS, "experiment", "format")
     FORMAT = SWEEP_FORMAT
     HOLDS = "a sweep"
+    ROW_START = r'"?[\w.]*(=|$|\0)'
 
     def __init__(self, path: Path, records: Mapping[str, Record]) -> None:
         super().__init__(path, records.values())

@@ -9,7 +9,7 @@ from typing import Any
 from platformdirs import user_config_path
 
 from vcexplore.errors import InputError
-from vcexplore.store.files import write_text
+from vcexplore.store.files import is_read_only, write_text
 
 SETTINGS_FORMAT = 1
 
@@ -36,11 +36,13 @@ def load_settings(path: Path) -> Settings:
 
 
 def save_settings(settings: Settings, path: Path) -> None:
-    """A newer release's file is left as it is."""
+    """Write the settings, unless the file is read-only or a newer release's."""
     stored_format = _read(path).get("format")
     if isinstance(stored_format, int) and stored_format > SETTINGS_FORMAT:
         return
     with suppress(OSError, InputError):
+        if is_read_only(path):
+            return
         path.parent.mkdir(parents=True, exist_ok=True)
         write_text(path, json.dumps({"format": SETTINGS_FORMAT} | asdict(settings), indent=2) + "\n")
 

@@ -13,9 +13,11 @@ from textual.containers import HorizontalGroup, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, Static
 
+from vcexplore.commands.files import protected_role
 from vcexplore.errors import InputError
 from vcexplore.report.writers.console import printable
-from vcexplore.store.files import user_path
+from vcexplore.store.files import is_read_only, user_path
+from vcexplore.tui.session import Session
 
 #: A paragraph, or pairs to set in two columns.
 Body = str | Sequence[tuple[str, str]]
@@ -52,15 +54,16 @@ def _section(heading: str, body: Body) -> RenderableType:
 
 
 class SaveAs(ModalScreen[Path | None]):
-    """Asks for a path, and asks again before an existing file is replaced."""
+    """Asks for a path, and asks again before an existing file is replaced. A file that is in use is refused."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel")]
 
-    def __init__(self, title: str, suggestion: str, suffixes: tuple[str, ...]) -> None:
+    def __init__(self, title: str, suggestion: str, suffixes: tuple[str, ...], session: Session) -> None:
         super().__init__()
         self._title = title
         self._suggestion = suggestion
         self._suffixes = suffixes
+        self._session = session
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog", can_focus=False) as box:
@@ -90,8 +93,11 @@ class SaveAs(ModalScreen[Path | None]):
             path = user_path(self.query_one(Input).value.strip())
             if path.suffix.lower() not in self._suffixes:
                 self._say(f"The name must end in one of {' '.join(self._suffixes)}", may_replace=False)
+            elif path.exists() and (role := protected_role(path, self._session.files_in_use())):
+                self._say(f"{path} is {role}, so it is never replaced. Type another name.", may_replace=False)
             elif path.exists() and not replace:
-                self._say(f"{path} exists. Replace it, or type another name.", may_replace=True)
+                state = "is read-only" if is_read_only(path) else "exists"
+                self._say(f"{path} {state}. Replace it, or type another name.", may_replace=True)
             else:
                 self.dismiss(path)
         except (InputError, OSError) as error:

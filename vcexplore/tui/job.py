@@ -11,6 +11,7 @@ from textual.widget import Widget
 
 from vcexplore.core.numerics.interruption import checking
 from vcexplore.errors import Cancelled
+from vcexplore.parallel import start_in_background
 from vcexplore.types import Progress
 
 Work = Callable[[Progress], Any]
@@ -91,6 +92,5 @@ class Job:
             with suppress(RuntimeError):  # the loop closes when the app quits
                 loop.call_soon_threadsafe(deliver, outcome)
 
-        self._thread = threading.Thread(target=run, daemon=True)
-        self._thread.start()
+        self._thread = start_in_background(run)
         return future

@@ -1,9 +1,11 @@
 """What the panes have in common."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from vcexplore.commands.shared import CARD, PLUGIN, TABLES, VC_DIM
+from vcexplore.store.files import user_path
 from vcexplore.tui.fields import BY_CARD, CAPACITY_KIND, Texts
 
 #: These are given once, on the command line, and have no fields.
@@ -18,6 +20,8 @@ class Session:
     arguments: dict[str, Any] = field(default_factory=dict)
     #: During a lesson, the values that the user had before it.
     put_aside: dict[str, str] | None = None
+    #: What `--lesson` named.
+    lesson_file: str | None = None
 
     @property
     def in_a_lesson(self) -> bool:
@@ -30,6 +34,16 @@ class Session:
     @property
     def tables(self) -> str | None:
         return self.arguments.get(TABLES.name)
+
+    def files_in_use(self) -> list[tuple[str, Path]]:
+        """Return what the fields of any page, or the command line, may name as a file, after words for its role.
+
+        The table in use is left out: only Build writes tables, and it does not read one.
+        """
+        texts = [*self.values.values(), *self.own_values.values(), *self.arguments.get(PLUGIN.name, ())]
+        texts.append(self.lesson_file or "")
+        names = {str(text).strip() for text in texts}
+        return [("in use in the explorer", user_path(name)) for name in names if name and name.isprintable()]
 
 
 def restored(stored: Texts) -> dict[str, str]:

@@ -123,10 +123,25 @@ def test_a_users_table_is_used(table, monkeypatch):
     assert (result.source, result.numerator) == ("table", expected)
 
 
-def test_the_stored_sample_of_format_1_opens_whole():
-    assert vcexplore.tables.verify(SAMPLE, sample=10**6).cells_read == 60 + 4 * 22
-    result = vcexplore.epsilon(pool_size=37, train_size=19, mu=0.25, eta=0.03, tables=SAMPLE)
-    assert (result.source, result.numerator) == ("table", oracle.epsilon(37, 19, 9, "0.03", "two"))
+@pytest.mark.parametrize(("version", "cells"), [(1, 60 + 4 * 22), (2, 60 + 4 * 24)])
+def test_the_stored_sample_of_each_format_opens_whole(version, cells):
+    sample = SAMPLE.with_name(f"table-{version}.h5")
+    assert vcexplore.tables.info(sample).format_version == version
+    assert vcexplore.tables.verify(sample, sample=10**6).cells_read == cells
+    for eta in ("0.03", "1e-500"):
+        result = vcexplore.epsilon(pool_size=37, train_size=19, mu=0.25, eta=eta, tables=sample)
+        assert (result.source, result.numerator) == ("table", oracle.epsilon(37, 19, 9, eta, "two"))
+
+
+def test_xarray_selects_by_number_beside_levels_that_no_float_holds(file_with, tmp_path):
+    grid = "[epsilon]\npool_size = 40\ntrain_share = 0.5\nmu = 0.25\neta = [0.05, 1e-500, 1e-600]\n"
+    grid += "[surfaces]\ntrain_size = 50\nvc_dim = 3\ntrain_error_rate = 0\ndelta = [0.05, 1e-500]\n"
+    vcexplore.tables.build(grid=file_with(grid, "grid.toml"), out=tmp_path / "t.h5", jobs=1)
+    with xarray.open_dataset(tmp_path / "t.h5", engine="h5netcdf") as data:
+        usual = data.sel(eta=0.05, delta=0.05, side="two")
+        tiny = data.swap_dims(eta="eta_exact").sel(eta_exact="1E-500", side="two")
+        assert usual.numerator.item() == oracle.epsilon(40, 20, 10, "0.05", "two")
+        assert tiny.numerator.item() == oracle.epsilon(40, 20, 10, "1e-500", "two")
 
 
 def test_xarray_opens_it_with_named_axes():
@@ -254,7 +269,7 @@ def test_verify_finds_a_wrong_value_with_a_right_checksum(table, cli, variable):
 def test_unusable_files_say_what_to_do(table, tmp_path, file_with, cli):
     newer = shutil.copy(table, tmp_path / "newer.h5")
     with h5py.File(newer, "r+") as file:
-        file.attrs["format_version"] = 2
+        file.attrs["format_version"] = 3
     h5py.File(tmp_path / "foreign.h5", "w").close()
     files = {
         newer: "upgrade vcexplore",
@@ -274,7 +289,7 @@ def test_build_replaces_only_tables(file_with, cli):
     assert cli("tables build --jobs 1 --grid", GRID, "--out", notes).code == 2
     assert notes.read_text() == "my notes"
     assert cli("tables build --jobs 1 --force --grid", GRID, "--out", notes).code == 0
-    assert cli("tables build --jobs 1 --grid", GRID, "--out", file_with("broken", "old.h5")).code == 0
+    assert cli("tables build --jobs 1 --grid", GRID, "--out", file_with("broken", "old.h5")).code == 2
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from vcexplore.errors import InputError
 from vcexplore.params.domains import File, OutputFile
 from vcexplore.queries.shared.claim import Checksum, Claim, Provenance
 from vcexplore.store.files import replacing, user_path
+from vcexplore.store.seal import append_seal
 
 Answer = TypeVar("Answer", bound=Claim)
 
@@ -36,6 +37,7 @@ def audited(command: Command, arguments: Mapping[str, Any], answer: Callable[[],
                 hashed[piped.name] = _hashed(piped.name, stream)
         provenance = Provenance(command, given, tuple(hashed.values()), datetime.now(UTC))
         temporary.write_text(provenance.report_on(claim), encoding="utf-8", newline="")
+        append_seal(temporary, command.name, "report")
     return replace(claim, inputs=(), report=os.fspath(arguments["report"]))
 
 

@@ -4,7 +4,6 @@ import html
 import re
 from collections.abc import Iterable
 
-from vcexplore.commands.gate import REPORT_TITLE
 from vcexplore.queries.shared.claim import Claim, Provenance
 from vcexplore.report.model.summary import Listing
 from vcexplore.report.results import report_of
@@ -21,7 +20,7 @@ def as_markdown(claim: Claim, provenance: Provenance) -> str:
     summary = report_of(claim).summary(claim)
     verdict, *claims = summary.headline.split("\n")
     blocks = [
-        f"{REPORT_TITLE}{provenance.command.name}",
+        f"# Report of vcexplore {provenance.command.name}",
         f"**{as_text(verdict)}**",
         _items(claims),
         "## The claim and its conditions",

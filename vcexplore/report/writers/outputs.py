@@ -42,9 +42,7 @@ TEXT_FORMATS = (
     TextFormat("latex", ".tex", "print LaTeX tables, which need booktabs", "vcexplore.report.writers.paper:latex_of"),
 )
 
-PLOT = Parameter(
-    "plot", OutputFile(is_own=lambda path: False), label="Plot", help="also save a figure as .svg, .png or .pdf"
-)
+PLOT = Parameter("plot", OutputFile(), label="Plot", help="also save a figure as .svg, .png or .pdf")
 EXPLORE = Parameter("explore", Switch(), help="open the explorer with these values")
 
 

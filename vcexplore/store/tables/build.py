@@ -12,9 +12,10 @@ import numpy as np
 from vcexplore.core.bounds import tabled_bounds
 from vcexplore.parallel import on_cores
 from vcexplore.store.files import replacing
+from vcexplore.store.seal import append_seal
 from vcexplore.store.tables.cells import Slab, compute_slab, slabs
 from vcexplore.store.tables.grid import Axes, Grid
-from vcexplore.store.tables.layout import FORMAT_NAME, FORMAT_VERSION, VARIABLES, axis_array
+from vcexplore.store.tables.layout import EXACT_SUFFIX, FORMAT_NAME, FORMAT_VERSION, VARIABLES, stored_axes
 from vcexplore.store.tables.writer import hdf5_writer
 from vcexplore.types import Progress, no_progress
 
@@ -24,12 +25,14 @@ _BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable."
 
 def build_table(grid: Grid, path: Path, jobs: int | None = None, progress: Progress = no_progress) -> None:
     """The same grid and engine give the same bytes, so a table in version control changes only with its content."""
+    with replacing(path) as temporary:
+        _write_table(grid, temporary, jobs, progress)
+        append_seal(temporary, "tables build", "out")
+
+
+def _write_table(grid: Grid, path: Path, jobs: int | None, progress: Progress) -> None:
     tasks = slabs(grid)
-    with (
-        replacing(path) as temporary,
-        hdf5_writer(temporary) as write,
-        closing(on_cores(partial(compute_slab, grid), tasks, jobs)) as answers,
-    ):
+    with hdf5_writer(path) as write, closing(on_cores(partial(compute_slab, grid), tasks, jobs)) as answers:
         write(_lay_out, grid)
         waiting, written = {}, 0
         progress(0, len(tasks))
@@ -87,9 +90,16 @@ def _write_axes(file: h5py.File, axes: Axes) -> None:
         dataset.attrs["_Netcdf4Dimid"] = np.int32(next(numbers))
         return dataset
 
-    for name, values in axes.items():
-        axis = dimension(name, axis_array(values), name)
-        if axis.ndim == 2:
-            letters = dimension(f"{name}_letter", np.arange(axis.shape[1]), _BARE_DIMENSION)
-            axis.attrs["_Netcdf4Coordinates"] = [scale.attrs["_Netcdf4Dimid"] for scale in (axis, letters)]
-            axis.attrs["_Encoding"] = np.bytes_("utf-8")
+    for name, values in stored_axes(axes).items():
+        if name in axes:
+            axis = variable = dimension(name, values, name)
+        else:
+            axis = file[name.removesuffix(EXACT_SUFFIX)]
+            variable = file.create_dataset(name, data=values, fletcher32=True, track_times=False)
+        if variable.ndim == 2:
+            letters = dimension(f"{name}_letter", np.arange(variable.shape[1]), _BARE_DIMENSION)
+            variable.attrs["_Netcdf4Coordinates"] = [scale.attrs["_Netcdf4Dimid"] for scale in (axis, letters)]
+            variable.attrs["_Encoding"] = np.bytes_("utf-8")
+            if name not in axes:
+                variable.dims[0].attach_scale(axis)
+                variable.dims[1].attach_scale(letters)

@@ -19,17 +19,13 @@ from vcexplore.core.exact.hypergeometric import Law
 from vcexplore.errors import TableError
 from vcexplore.params.exact import Exact
 from vcexplore.store.tables.grid import Axes, parse_grid
-from vcexplore.store.tables.layout import FORMAT_NAME, FORMAT_VERSION, VARIABLES, axis_array
+from vcexplore.store.tables.layout import FORMAT_NAME, FORMAT_VERSION, VARIABLES, stored_axes
 from vcexplore.types import Bools, Ints, Side
 
 REBUILD = "build a new one with: vcexplore tables build --out FILE"
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 
 _Identity = tuple[int, int, int, int]
-
-
-class DamagedTable(TableError):
-    """The file cannot be read as HDF5, or fails a checksum."""
 
 
 def open_table(path: Path) -> "TableFile":
@@ -84,8 +80,8 @@ class TableFile:
         for name in self.variables:
             if file[name].shape != tuple(len(self.axes[axis]) for axis in VARIABLES[name].axes):
                 raise ValueError(f"{name} does not match the grid")
-        for name, values in self.axes.items():
-            if not np.array_equal(file[name][()], axis_array(values)):
+        for name, values in stored_axes(self.axes, self.format_version).items():
+            if not np.array_equal(file[name][()], values):
                 raise ValueError(f"{name} does not match the grid")
 
     def position(self, axis: str, value: object) -> int | None:
@@ -185,14 +181,14 @@ class TableFile:
             if identity != self._identity:
                 raise TableError(f"{self.path} was replaced while it was being read; ask again")
             if raw.read(len(_HDF5_SIGNATURE)) != _HDF5_SIGNATURE:
-                raise DamagedTable(f"{self.path} is not a vcexplore table, or is damaged; {REBUILD}")
+                raise TableError(f"{self.path} is not a vcexplore table, or is damaged; {REBUILD}")
             try:
                 with h5py.File(raw, "r") as file:
                     yield file
             except TableError:
                 raise
             except (OSError, KeyError, ValueError, TypeError, RuntimeError, OverflowError):
-                raise DamagedTable(f"the table {self.path} is damaged; {REBUILD}") from None
+                raise TableError(f"the table {self.path} is damaged; {REBUILD}") from None
 
 
 def _text(attribute: object) -> str:

@@ -310,7 +310,7 @@ class Pane(Horizontal):
             if path is not None:
                 Job(self).start(lambda _: write(path), finish)
 
-        self.app.push_screen(SaveAs(title, suggestion, suffixes), chosen)
+        self.app.push_screen(SaveAs(title, suggestion, suffixes, self.session), chosen)
 
 
 def _progress(done: int, total: int) -> str:

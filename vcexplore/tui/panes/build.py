@@ -101,7 +101,9 @@ class BuildPane(Pane):
         if self.jobs["build"].wanted:
             self.notify("A table is being built. Esc stops it.")
         elif self._has_a_grid():
-            self.app.push_screen(SaveAs("Build the table as", str(self._out), TABLE_SUFFIXES), self._build)
+            self.app.push_screen(
+                SaveAs("Build the table as", str(self._out), TABLE_SUFFIXES, self.session), self._build
+            )
 
     def _has_a_grid(self) -> bool:
         try:
