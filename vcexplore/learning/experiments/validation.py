@@ -12,7 +12,7 @@ from vcexplore.learning.certifying.classifiers import classifier_of
 from vcexplore.learning.certifying.trainer import Trainer
 from vcexplore.learning.estimators.preparation import prepared
 from vcexplore.learning.learners.learner import Learner
-from vcexplore.types import Ints
+from vcexplore.types import Bools, Ints
 
 FOLDS = 5
 
@@ -48,11 +48,7 @@ class Validation:
         if units < FOLDS:
             kind = "rows" if dataset.groups is None else "groups"
             raise InputError(f"`data` {dataset.name} has {units} {kind}, and cross-validation needs at least {FOLDS}")
-        # scikit-learn takes labels such as 0.5 for a quantity to regress on.
-        labels = dataset.labels if dataset.targets.dtype.kind == "f" else dataset.targets
-        estimator, (rows,), remarks = prepared(classifier_of(learner, np.unique(labels)), dataset)
-        notes += [remark for remark in remarks if remark not in notes]
-        return cls(Trainer(estimator, rows, labels, seed, learner.name, dataset.groups), dataset.groups)
+        return cls(build_trainer(learner, dataset, seed, notes), dataset.groups)
 
     def largest_size(self, repeats: int = 1) -> int:
         """The most rows that every fit can train on."""
@@ -62,14 +58,7 @@ class Validation:
     def errors(self, fit: Fit) -> FitErrors:
         order, folds = self._dealt(fit.repeat)
         training, testing = order[folds[order] != fit.fold][: fit.size], np.flatnonzero(folds == fit.fold)
-        labels = self.trainer.labels
-        if len(np.unique(labels[training])) == 1:
-            # Many classifiers refuse to be taught one class alone.
-            wrong = [labels[rows] != labels[training[0]] for rows in (training, testing)]
-        else:
-            with self.trainer.working(f"on {len(training):,} rows"):
-                model = self.trainer.fit(training)
-                wrong = [self.trainer.wrong(model, rows) for rows in (training, testing)]
+        wrong = find_errors(self.trainer, training, [training, testing])
         return FitErrors(fit, int(wrong[0].sum()), len(training), int(wrong[1].sum()), len(testing))
 
     def _dealt(self, repeat: int) -> tuple[Ints, Ints]:
@@ -78,6 +67,26 @@ class Validation:
         if self.groups is not None:
             return _by_groups(self.groups, rng)
         return _by_classes(np.unique(self.trainer.labels, return_inverse=True)[1], rng)
+
+
+def build_trainer(learner: Learner, dataset: Dataset, seed: int, notes: list[str]) -> Trainer:
+    """Return a trainer of the learner on the data set's own classes."""
+    # scikit-learn takes labels such as 0.5 for a quantity to regress on.
+    labels = dataset.labels if dataset.targets.dtype.kind == "f" else dataset.targets
+    estimator, (rows,), remarks = prepared(classifier_of(learner, np.unique(labels)), dataset)
+    notes += [remark for remark in remarks if remark not in notes]
+    return Trainer(estimator, rows, labels, seed, learner.name, dataset.groups)
+
+
+def find_errors(trainer: Trainer, training: Ints, parts: Sequence[Ints]) -> list[Bools]:
+    """Train on the rows `training`, and return which rows of each part the classifier gets wrong."""
+    labels = trainer.labels
+    if len(np.unique(labels[training])) == 1:
+        # Many classifiers refuse to be taught one class alone.
+        return [labels[rows] != labels[training[0]] for rows in parts]
+    with trainer.working(f"on {len(training):,} rows"):
+        model = trainer.fit(training)
+        return [trainer.wrong(model, rows) for rows in parts]
 
 
 def fits(repeats: int = 1, sizes: Sequence[int | None] = (None,)) -> list[Fit]:
