@@ -8,7 +8,10 @@ from itertools import dropwhile, islice
 from vcexplore.errors import InputError, quoted
 
 # Left to choose among all encodings, chardet misreads small files in Windows-1252.
-_DETECTED = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252")
+_DETECTED = (
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "cp1251", "cp1253", "cp949"),
+)
 
 
 def named_encoding(name: object) -> str:

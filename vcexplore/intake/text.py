@@ -20,6 +20,7 @@ _NOT_TEXT = {
     b"\xd0\xcf\x11\xe0": "a spreadsheet of the old kind (.xls), or one with a password",
     b"\x28\xb5\x2f\xfd": "compressed with Zstandard",
     b"PAR1\x15": "a Parquet file",
+    b"ARROW1\0": "a Feather file",
     b"\x93NUMPY": "a NumPy array",
     b"\x89HDF": "an HDF5 file",
 }
@@ -91,8 +92,7 @@ def notes_on(file: InputFile) -> tuple[str, ...]:
     """Those on a file of text."""
     if file.encoding in ("utf-8", "utf-8-sig"):
         return file.notes
-    advice = "" if file.named_encoding else "; if its letters look wrong, name its encoding with --encoding"
-    return (*file.notes, f"{file.name} was read as {file.encoding}, not as UTF-8{advice}.")
+    return (*file.notes, f"{file.name} was read as {file.encoding}, not as UTF-8.")
 
 
 def start_of(file: InputFile) -> str:
@@ -115,5 +115,5 @@ def check_room(text: Text, rows: int, values: int, *, bytes_per_value: int) -> N
 
 
 def _not_text(file: InputFile) -> InputError:
-    tried = file.named_encoding or "UTF-8, UTF-16, UTF-32 or Windows-1252"
+    tried = file.named_encoding or "UTF-8, UTF-16, UTF-32 or Windows-1251, -1252, -1253 or -949"
     return InputError(f"{file.name} is not text in {tried}; name its `encoding`, or save the table as CSV")

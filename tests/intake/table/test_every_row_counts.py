@@ -35,7 +35,7 @@ def test_no_note_claims_that_a_label_was_read_as_a_number():
 
 def test_an_encoding_is_named_and_can_be_given(cli):
     path = DATA / "cyrillic-cp1251.csv"
-    assert "cp1252, not as UTF-8" in certify(path).notes[0]
+    assert "cp1251, not as UTF-8" in certify(path).notes[0]
     classes = sorted(set(pd.read_csv(path, encoding="cp1251").label))
     assert [each.label for each in certify(path, encoding="cp1251").classes] == classes
     assert "--encoding must name an encoding" in cli("certify --encoding rot13", path).err

@@ -4,9 +4,21 @@ import math
 import re
 import unicodedata
 
+#: In lower case, what spreadsheets show in place of a value that they could not compute. Text files that they save
+#: have these in the user's language.
+ERROR_VALUES = frozenset(
+    """
+    #n/a #ref! #value! #div/0! #name? #num! #null! #spill! #calc! #field! #blocked! #connect! #busy! #unknown!
+    #python! #getting_data #error!
+    #nv #bezug! #wert! #zahl! #überlauf! #valeur! #nom? #nombre! #nul! #n/d #¡ref! #¡valor! #¡div/0! #¿nombre? #¡num!
+    #¡nulo! #valor! #nome? #núm! #nulo! #rif! #valore! #n/b #verw! #waarde! #deel/0! #naam? #getal! #leeg!
+    #н/д #ссылка! #знач! #дел/0! #имя? #число! #пусто!
+    """.split()  # noqa: SIM905
+    + [f"err:{code}" for code in range(501, 541)]
+)
 #: In lower case, what marks a missing value in any column.
-GAPS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "\\n", "?"})
-#: What does so among numbers. Among words, `none` or `-` can be a value like any other.
+GAPS = ERROR_VALUES | {"", "na", "n/a", "<na>", "nan", "nat", "null", "\\n", "?"}
+#: What marks a missing value among numbers. Among words, `none` or `-` can be a value like any other.
 MISSING = GAPS | {"none", "missing", "n.a.", "-", "--", "–", "—", "."}
 #: What a spreadsheet's last row is called when it is no row of data.
 SUMMARIES = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})

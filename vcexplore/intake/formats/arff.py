@@ -10,7 +10,7 @@ from vcexplore.core.data.cells import plain_number
 from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.limits import check_width
-from vcexplore.intake.table.columns import Column
+from vcexplore.intake.table.columns import Column, spellings_of
 from vcexplore.intake.table.table import Asked, Table
 from vcexplore.intake.text import check_room, start_of, text_in
 
@@ -38,9 +38,9 @@ def read_arff(file: InputFile, _: Asked) -> Table:
     text = text_in(file)
     check_room(text, text.content.count("\n"), text.content.count(","), bytes_per_value=70)
     attributes: list[_Attribute] = []
-    rows: list[list[str]] = []
+    rows: list[list[str | None]] = []
     lines: list[int] = []
-    weights: set[float] = set()
+    first_weight = None
     in_data = False
     for number, whole in enumerate(io.StringIO(text.content.lstrip("\ufeff"), newline=None), start=1):
         line = (whole[: match.end()] if "%" in whole and (match := _BEFORE_COMMENT.match(whole)) else whole).strip()
@@ -49,7 +49,12 @@ def read_arff(file: InputFile, _: Asked) -> Table:
             continue
         if in_data:
             values, weight = _weighed(line)
-            weights.add(weight)
+            first_weight = weight if first_weight is None else first_weight
+            if weight != first_weight:
+                raise InputError(
+                    f"{where}: this row has the weight {weight:g} and the first has {first_weight:g}, but every row "
+                    "must count once. Remove the weights in braces, or write a row for each case"
+                )
             rows.append(_row(values, attributes, where))
             lines.append(number)
             if len(rows) == 1:
@@ -63,11 +68,6 @@ def read_arff(file: InputFile, _: Asked) -> Table:
         raise InputError(f"{text.name} has no rows below @data")
     header = [attribute.name for attribute in attributes]
     table = Table(text.name, header, [], len(rows), list(text.notes), lambda: lines, usual_label=len(header) - 1)
-    if len(weights) > 1:
-        table.notes.append(
-            f"{text.name}: its rows have weights, from {min(weights):g} to {max(weights):g}. They were not used: each "
-            "row counts once."
-        )
     for at, (attribute, cells) in enumerate(zip(attributes, zip(*rows, strict=True), strict=True)):
         table.cells.append(_nominal(table, at, cells, attribute.values) if attribute.values else _objects(cells))
         if attribute.numeric:
@@ -92,7 +92,7 @@ def _weighed(line: str) -> tuple[str, float]:
     return line, 1.0
 
 
-def _row(line: str, attributes: list[_Attribute], where: str) -> list[str]:
+def _row(line: str, attributes: list[_Attribute], where: str) -> list[str | None]:
     if line.startswith("{") and line.endswith("}"):
         return _sparse_row(line[1:-1], attributes, where)
     cells = _cells(line)
@@ -101,17 +101,17 @@ def _row(line: str, attributes: list[_Attribute], where: str) -> list[str]:
     if len(cells) != len(attributes):
         place = f"{where}, column {min(len(cells), len(attributes)) + 1}"
         raise InputError(f"{place}: has {len(cells)} values where there are {len(attributes)} attributes")
-    return [_unquoted(cell) for cell in cells]
+    return [_read_value(cell) for cell in cells]
 
 
-def _sparse_row(pairs: str, attributes: list[_Attribute], where: str) -> list[str]:
+def _sparse_row(pairs: str, attributes: list[_Attribute], where: str) -> list[str | None]:
     """What is left out is 0, or a nominal attribute's first value."""
-    cells = [attribute.values[0] if attribute.values else "0" for attribute in attributes]
+    cells: list[str | None] = [attribute.values[0] if attribute.values else "0" for attribute in attributes]
     for pair in _cells(pairs):
         match = re.fullmatch(r"(\d{1,9})\s+(.+)", pair)
         if match is None or int(match[1]) >= len(cells):
             raise InputError(f"{where}: expected an index below {len(cells)} and a value, not {quoted(pair)}")
-        cells[int(match[1])] = _unquoted(match[2])
+        cells[int(match[1])] = _read_value(match[2])
     return cells
 
 
@@ -127,14 +127,21 @@ def _unquoted(cell: str) -> str:
     return cell
 
 
-def _objects(cells: tuple[str, ...]) -> Any:
-    return np.array(cells, dtype=object)
+def _read_value(cell: str) -> str | None:
+    """Return a cell without its quotation marks, or None for a bare question mark, which is a missing value."""
+    return None if cell == "?" else _unquoted(cell)
 
 
-def _nominal(table: Table, at: int, cells: tuple[str, ...], values: list[str]) -> Column:
-    seen = set(cells) - {"?"}
+def _objects(cells: tuple[str | None, ...]) -> Any:
+    """Return the cells of an attribute that declares no values. A question mark that is left in them is a word."""
+    texts = np.array([cell or "" for cell in cells], dtype=object)
+    return spellings_of(texts) if "?" in cells else texts
+
+
+def _nominal(table: Table, at: int, cells: tuple[str | None, ...], values: list[str]) -> Column:
+    seen = {cell for cell in cells if cell is not None}
     if strange := seen.difference(values):
         row = next(row for row, cell in enumerate(cells) if cell in strange)
         raise table.error(row, at, f"must be one of {listed(values)}, as declared, not {quoted(cells[row])}")
-    place = {word: code for code, word in enumerate(sorted(seen))}
-    return Column(np.array([place.get(cell, -1) for cell in cells]), list(place), declared=True)
+    place: dict[str | None, int] = {word: code for code, word in enumerate(sorted(seen))}
+    return Column(np.array([place.get(cell, -1) for cell in cells]), sorted(seen), declared=True)

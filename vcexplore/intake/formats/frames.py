@@ -21,6 +21,25 @@ def table_in_memory(name: str, source: Any) -> Table:
     return _frame_table(name, _as_pandas(name, source)) if is_frame(source) else _array_table(name, source)
 
 
+def index_as_columns(frame: Any) -> Any:
+    """Return a frame whose first columns are its index, as in its CSV file. A level without a name is called "".
+
+    An unnamed range only counts the rows, and is left out; so is a level that is also a column.
+    """
+    import pandas as pd
+
+    index, frame = frame.index, frame.reset_index(drop=True)
+    if isinstance(index, pd.RangeIndex) and index.name is None:
+        return frame
+    for level, name in reversed(list(enumerate(index.names))):
+        values = index.get_level_values(level)
+        if name is None or name not in frame.columns:
+            frame.insert(0, "" if name is None else name, values, allow_duplicates=True)
+        elif not values.equals(pd.Index(frame[name])):
+            frame.insert(0, "", values, allow_duplicates=True)
+    return frame
+
+
 def cells_of(name: str, values: Any) -> Any:
     """One column in memory, as `column_of` takes it."""
     if hasattr(values, "iloc"):

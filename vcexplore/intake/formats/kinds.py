@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from vcexplore.errors import InputError
 from vcexplore.intake.files import TEXT_SUFFIXES, InputFile, PathLike, in_memory, open_file
-from vcexplore.intake.formats import arff, delimited, json_lines, numpy_arrays, parquet
+from vcexplore.intake.formats import arff, arrow, delimited, json_files, numpy_arrays
 from vcexplore.intake.formats.frames import table_in_memory
 from vcexplore.intake.table.records import plain_name
 from vcexplore.intake.table.table import LABEL_NAMES, Asked, Table
@@ -28,9 +28,10 @@ FORMATS = (
     Format(lambda file: file.is_workbook, delimited.split_table, (".xlsx",)),
     Format(lambda file: file.is_npz, numpy_arrays.read_npz, (".npz",)),
     Format(numpy_arrays.is_npy, numpy_arrays.read_npy, (".npy",)),
-    Format(parquet.is_parquet, parquet.read_parquet, (".parquet",)),
+    Format(arrow.is_parquet, arrow.read_parquet, (".parquet",)),
+    Format(arrow.is_feather, arrow.read_feather, (".feather", ".arrow")),
     Format(arff.is_arff, arff.read_arff, (".arff",)),
-    Format(json_lines.is_json, json_lines.read_json, (".jsonl", ".ndjson")),
+    Format(json_files.is_json, json_files.read_json, (".jsonl", ".ndjson")),
     DELIMITED,
 )
 

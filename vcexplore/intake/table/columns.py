@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vcexplore.core.data.cells import GAPS, MISSING, bare_number, class_name, class_order, plain_number
+from vcexplore.core.data.cells import ERROR_VALUES, GAPS, MISSING, bare_number, class_name, class_order, plain_number
 from vcexplore.errors import InputError, quoted
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import Ambiguous, DecimalMark, decimal_mark_shown, is_number, parse_number
@@ -93,9 +93,9 @@ def column_of(
     if numeric and not _only_look_numeric(words) and not (literal and "NA" in words):
         return _numbers(codes, words, decimal_mark, error)
     remark = ""
-    gaps = {word for word in words if len(word) < 5 and word.lower() in GAPS}
+    gaps = {word for word in words if word.lower() in GAPS}
     if literal:
-        gaps &= {""}
+        gaps = set(filter(_is_void, gaps))
     elif "NA" in gaps and _are_codes([word for word in words if word not in gaps]):
         gaps.remove("NA")
         remark = "has codes in capitals, so NA was taken as one of them, and not as missing"
@@ -108,7 +108,7 @@ def spellings_of(cells: Any) -> Column:
     if isinstance(cells, Column):
         return cells
     codes, words = _distinct(cells)
-    kept = [word for word in dict.fromkeys(words) if word]
+    kept = [word for word in dict.fromkeys(words) if not _is_void(word)]
     return Column(codes if len(kept) == len(words) else renumbered(codes, words, kept), kept)
 
 
@@ -118,6 +118,11 @@ def to_float(number: Exact) -> float:
 
 def is_numeric(text: str) -> bool:
     return plain_number(text) is not None or is_number(bare_number(text)) or text.lower() in _INFINITIES
+
+
+def _is_void(word: str) -> bool:
+    """Return whether a cell is empty or a spreadsheet's error value, which no flag can make a class."""
+    return not word or word.lower() in ERROR_VALUES
 
 
 def _only_look_numeric(words: list[str]) -> bool:

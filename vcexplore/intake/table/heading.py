@@ -256,8 +256,15 @@ class _Head:
                 f"{self.layout.name}, line {row.line}: {listed(row.cells)} could be the header or a row of data. If it "
                 "is the header, give a column by its name, which must be a word; if not, add a header above it"
             )
+        # pandas heads unnamed columns with 0, 1, 2. The reader of confusion matrices settles that for a square table.
+        may_be_numbered = _counts(row.cells) and len(below) > self.width + 1
+        if may_be_numbered or (self.width == 1 and fits[0][1] is _Fit.UNLIKE):
+            raise InputError(
+                f"{self.layout.name}, line {row.line}: {listed(row.cells)} could be the header or a row of data. Put a "
+                "line of names such as label or prediction in its place if it is the header, and above it if it is data"
+            )
         if _counts(row.cells) or (is_new and self.width == 1 and is_word(row.cells[0])):
-            self.notes.append(f"line {row.line} was taken as data; if it is a header, name a column label")
+            self.notes.append(f"line {row.line} was taken as data")
 
 
 def _fit(cell: str, column: Counter[str], seen: Collection[str]) -> _Fit:

@@ -139,6 +139,12 @@ def sheet_of(text: Text, names: Collection[str], listing: bool = False) -> Sheet
         return plain_name(cell) in names
 
     layout = split_rows(text, is_name, listing)
-    heading = find_heading(layout, is_name)
-    header, rows, notes = body_of(layout, heading, is_name)
+    try:
+        heading = find_heading(layout, is_name)
+        header, rows, notes = body_of(layout, heading, is_name)
+    except InputError as error:
+        if text.from_workbook and text.notes:
+            # The table may be on another sheet.
+            raise InputError(f"{error.args[0]}. {' '.join(text.notes).removesuffix('.')}") from None
+        raise
     return Sheet(text.name, layout.separator, header, rows, [*text.notes, *heading.notes, *notes], heading.is_comment)

@@ -4,10 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from vcexplore.errors import InputError
 from vcexplore.intake.limits import MAX_COLUMNS, check_width
+from vcexplore.intake.table.columns import is_numeric
 from vcexplore.intake.table.separators import SPACES, WORD, find_separator
 from vcexplore.intake.text import Text, check_room
 
@@ -49,7 +51,11 @@ def split_rows(text: Text, is_name: Callable[[str], bool], listing: bool) -> Tex
     # The limit on a cell is one for the whole process, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), len(content)))
     layout = TextLayout(text.name, separator, [], {}, [], [])
-    for number, line, cells in _numbered_records(text, content, separator):
+    spanning: list[tuple[TextRow, list[str]]] = []
+    for number, lines, cells in _numbered_records(text, content, separator):
+        line = lines[0]
+        if len(lines) > 1 and not text.from_workbook:
+            spanning.append((TextRow(number, cells), lines))
         if len(cells) > MAX_COLUMNS:
             check_width(text.name, len(cells))
         if not any(cells):
@@ -58,7 +64,44 @@ def split_rows(text: Text, is_name: Callable[[str], bool], listing: bool) -> Tex
         layout.rows.append(TextRow(number, cells))
         if mark := _COMMENT.match(line):
             layout.comments[number] = line[mark.end() :].strip()
+    if spanning:
+        _refuse_swallowed_rows(layout, spanning, is_padded=f"{separator} " in content.partition("\n")[0])
     return layout
+
+
+def _refuse_swallowed_rows(layout: TextLayout, spanning: list[tuple[TextRow, list[str]]], is_padded: bool) -> None:
+    """Refuse a record of several lines if two of them, with quotation marks taken as letters, are rows of the table.
+
+    `spanning` has each such record with its lines. A line of prose may have the right number of commas by chance, so
+    its cells must also be like those of their columns. `is_padded` says whether blanks follow the separators.
+    """
+    separator = layout.separator
+
+    @cache
+    def find_values(column: int) -> tuple[set[str], bool]:
+        """Return a column's distinct values, and whether most of them come only once."""
+        values = {row.cells[column] for row in layout.rows if column < len(row.cells)}
+        return values, 2 * len(values) > len(layout.rows)
+
+    def fits(cell: str, column: int, own: str) -> bool:
+        values, hardly_repeat = find_values(column)
+        return cell in values or (hardly_repeat and cell == cell.strip() and is_numeric(cell) and is_numeric(own))
+
+    def is_row(line: str, record: TextRow) -> bool:
+        cells = [cell.strip() if is_padded else cell for cell in line.rstrip("\n").split(separator)]
+        if len(cells) != len(record.cells):
+            return False
+        others = [column for column, own in enumerate(record.cells) if "\n" not in own]
+        alike = sum(bool(cells[column]) and fits(cells[column], column, record.cells[column]) for column in others)
+        return separator == "\t" or 2 * alike >= len(others)
+
+    for record, lines in spanning:
+        if sum(is_row(line, record) for line in lines) > 1:
+            raise InputError(
+                f"{layout.name}, line {record.line}: a quotation mark opens a cell that runs on to line "
+                f"{record.line + len(lines) - 1}, over lines that look like rows of the table. Remove the mark if they "
+                "are rows; if they are one cell, save the table as JSON Lines, Parquet or a workbook"
+            )
 
 
 def split_line(line: str, separator: str) -> list[str]:
@@ -91,7 +134,7 @@ def _sample(content: str) -> str:
     return "".join(lines) or content[:_SAMPLE_LETTERS]
 
 
-def _numbered_records(text: Text, content: str, separator: str) -> Iterator[tuple[int, str, list[str]]]:
+def _numbered_records(text: Text, content: str, separator: str) -> Iterator[tuple[int, list[str], list[str]]]:
     """The number and the text of the line on which each record begins, and its cells."""
     taken: list[str] = []
 
@@ -110,7 +153,7 @@ def _numbered_records(text: Text, content: str, separator: str) -> Iterator[tupl
             cells = taken[:]
         if cells is None:
             return
-        yield number, taken[0], [cell.strip() for cell in cells]
+        yield number, taken[:], [cell.strip() for cell in cells]
         number += 1 if text.from_workbook else len(taken)
         taken.clear()
 
