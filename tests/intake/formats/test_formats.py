@@ -148,9 +148,9 @@ def test_headers_as_r_writes_them(content, names, file_with):
     assert (table.names, table.rows) == (names, 3)
 
 
-@pytest.mark.parametrize("large", [False, True])
-def test_long_numbers_keep_their_last_bit_and_their_line(large, file_with, monkeypatch):
-    monkeypatch.setattr(delimited, "_LARGE_BYTES", 0 if large else 10**9)
+@pytest.mark.parametrize("by_path", [False, True])
+def test_long_numbers_keep_their_last_bit_and_their_line(by_path, file_with, monkeypatch):
+    monkeypatch.setattr(delimited, "_THREAD_BYTES", 0 if by_path else 10**18)
     numbers = np.random.default_rng(0).normal(size=6000) * 10.0 ** np.arange(-30, 30).repeat(100)
     table = read_table(
         file_with("\ufeffx,y\r\n" + "".join(f"{number!r},0\r\n" for number in numbers.tolist()) + "\r\n1,?\r\n")
@@ -184,7 +184,7 @@ _ODD_CELLS = [
 _ODD_ROWS = st.lists(st.lists(st.sampled_from(_ODD_CELLS), min_size=1, max_size=4).map(",".join), max_size=3)
 
 
-@pytest.mark.parametrize("large", [False, True])
+@pytest.mark.parametrize("by_path", [False, True])
 @settings(max_examples=100)
 @given(odd_rows=_ODD_ROWS)
 @example(odd_rows=["1,red", "1,red,0,1"])
@@ -192,7 +192,7 @@ _ODD_ROWS = st.lists(st.lists(st.sampled_from(_ODD_CELLS), min_size=1, max_size=
 @example(odd_rows=["1, red,0", " 2, , 1"])
 @example(odd_rows=["1.50,red,01", "", "2,red,", "NA,red,NA"])
 @example(odd_rows=["1,red,123456789", "1,red,123456780"])
-def test_pandas_and_the_careful_reader_agree_on_what_follows_a_regular_start(large, tmp_path, odd_rows):
+def test_pandas_and_the_careful_reader_agree_on_what_follows_a_regular_start(by_path, tmp_path, odd_rows):
     # Within one line, pandas reads on after a closing quotation mark, which the careful reader refuses.
     assume(not any('"' in row.partition('"open')[2] for row in odd_rows))
     content = "a,b,label\n" + "1.5,red,0\n2,blue,1\n" * 20 + "".join(f"{row}\n" for row in odd_rows) + "3,red,0\n"
@@ -209,7 +209,7 @@ def test_pandas_and_the_careful_reader_agree_on_what_follows_a_regular_start(lar
     (tmp_path / "t").write_bytes(content.encode())
     file, asked = open_file(tmp_path / "t"), Asked(names={"label"})
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(delimited, "_LARGE_BYTES", 0 if large else 10**9)
+        patch.setattr(delimited, "_THREAD_BYTES", 0 if by_path else 10**18)
         patch.setattr(delimited, "_HEAD_BYTES", 300)
         quick = outcome(lambda: delimited.read_delimited(file, asked))
     assert quick == outcome(lambda: delimited.split_table(file, asked))

@@ -1,29 +1,30 @@
 """A table in text. Its first lines show the layout, and pandas then parses the rows.
 
-pandas is lenient: it pads short rows, and lets a stray quotation mark swallow lines. So its answer stands only if
-nothing irregular shows in it. Otherwise the text is split line by line, which is slower, but can name each fault.
+pandas is lenient: it pads short rows, and lets a stray quotation mark swallow lines. So its answer stands only if every
+line is one whole row. Otherwise the text is split line by line, which is slower, but can name each fault.
 """
 
 import codecs
 import csv
 import io
+import re
 import warnings
 from array import array
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cache, partial
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from vcexplore.core.data.cells import MISSING, TRUTHS, plain_number
+from vcexplore.core.data.cells import ERROR_VALUES, MISSING, TRUTHS, plain_number
 from vcexplore.core.data.dataset import MAX_DATA_CELLS
 from vcexplore.errors import InputError
 from vcexplore.intake.files import InputFile
-from vcexplore.intake.formats.short_words import SHORT_WORDS, CutShort, as_categories, may_be_classes
 from vcexplore.intake.limits import MAX_LINE_BYTES, TooLarge, check_spare
 from vcexplore.intake.table.columns import is_numeric
 from vcexplore.intake.table.records import Sheet, plain_name, sheet_of
+from vcexplore.intake.table.rows import split_line
 from vcexplore.intake.table.separators import SPACES
 from vcexplore.intake.table.table import Asked, Table
 from vcexplore.intake.text import Text, encoding_of, notes_on, text_in
@@ -37,30 +38,42 @@ _BYTES_PER_VALUE = 24
 _BYTES_PER_TEXT, _BYTES_PER_ROW = 150, 60
 _WIDE = 500
 _EVIDENCE_CELLS = 100_000
-_LARGE_BYTES = 5_000_000
-# Each thread reserves addresses, which count under `ulimit -v`.
+_REREAD_CELLS = 500_000
+# Each of pandas' threads reserves addresses, which count under `ulimit -v`.
 _THREAD_BYTES = 500_000_000
-_STEP_BYTES = 1 << 20
+_STEP_LETTERS = 1 << 18
 # A whole number of more digits may not fit a float.
 _EXACT_DIGITS = 15
 # Text that hardly repeats. pandas reads it several times faster if it is left to find the type, which is then checked.
 _NAMES = "names"
-_MISSING_SPELLINGS = sorted({spell(word) for word in MISSING for spell in (str, str.upper, str.title)} | {"NaN", "NaT"})
+# Numbers that may be classes. 007 is not 7, so their bytes are kept; eight of them can be compared as one integer.
+_CODES = "S8"
+_SHORT_WHOLE = re.compile(r"-?[0-9]{1,5}(?:[.,]0)?")
+_MISSING_SPELLINGS = {"NaN", "NaT"} | {
+    spell(word) for word in MISSING - ERROR_VALUES | {"#n/a"} for spell in (str, str.upper, str.title)
+}
 
 
 class _Irregular(ValueError):
     """The text needs to be split line by line."""
 
 
+class _CodeCutShort(Exception):
+    """A cell may have been longer than the bytes that were kept of it."""
+
+
 def read_delimited(file: InputFile, asked: Asked) -> Table:
+    """Read a table in text: with pandas if it is regular, and otherwise line by line."""
     try:
-        head, share = _head(file)
+        head, share = _read_head(file)
         sheet = sheet_of(head, asked.names, asked.listing)
-        parse = partial(_parsed, file, head, sheet, len(sheet.rows) / share)
+        body = _Body(file, sheet, head.content.split("\n")[sheet.rows[0].line - 1])
+        types = [_choose_type(sheet, index, _may_be_label(sheet, index, asked)) for index in range(sheet.width)]
+        needed = _check_room(file, len(sheet.rows) / share, types)
         try:
-            return parse([_type(sheet, at, _may_be_label(sheet, at, asked)) for at in range(sheet.width)])
-        except CutShort:
-            return parse([_type(sheet, at, may_be_label=False) for at in range(sheet.width)])
+            return body.parse(types, needed)
+        except _CodeCutShort:
+            return body.parse(["float64" if kind == _CODES else kind for kind in types], needed)
     except TooLarge:
         raise
     except (ValueError, TypeError, csv.Error):
@@ -68,227 +81,236 @@ def read_delimited(file: InputFile, asked: Asked) -> Table:
 
 
 def split_table(file: InputFile, asked: Asked) -> Table:
-    """Line by line. This also reads a sheet of a workbook."""
+    """Read a table in text, or a sheet of a workbook, line by line."""
     sheet = sheet_of(text_in(file, asked.sheet), asked.names, asked.listing)
     lines = [row.line for row in sheet.rows]
-    cells = [np.array(sheet.texts(at), dtype=object) for at in range(sheet.width)]
+    cells = [np.array(sheet.texts(index), dtype=object) for index in range(sheet.width)]
     return Table(file.name, sheet.header, cells, len(lines), sheet.notes, lambda: lines, sheet.decimal_mark)
 
 
-def _head(file: InputFile) -> tuple[Text, float]:
-    """The first whole lines, and their share of the file."""
+@dataclass
+class _Body:
+    """The lines of a file from its first row of data on."""
+
+    file: InputFile
+    #: The table in the file's first lines.
+    sheet: Sheet
+    #: The line of the first row. Every line must have as many cells, even empty ones beyond the table.
+    first: str
+    #: The columns that were last read again, by their index.
+    _texts: dict[int, Any] = field(default_factory=dict)
+
+    def parse(self, types: list[str], needed_bytes: float) -> Table:
+        """Parse the rows with pandas, given each column's type. Raises ValueError if they are irregular."""
+        import pandas as pd
+
+        file, sheet = self.file, self.sheet
+        types = types + ["float64"] * (len(split_line(self.first, sheet.separator)) - sheet.width)
+        with self._open() as lines:
+            rows, has_quotes = _count_rows(lines, sheet.separator, len(types))
+            has_lone_returns = "\r" in (lines.newlines if isinstance(lines.newlines, tuple) else [lines.newlines])
+        # Given a path, pandas uses several cores, but more memory.
+        is_plain = file.path is not None and file.encoding == "utf-8" and not has_lone_returns and len(types) <= _WIDE
+        by_path = is_plain and 2 * (needed_bytes + file.size) + _THREAD_BYTES < spare_bytes()
+        with self._open() as lines, warnings.catch_warnings():
+            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+            # Before version 3.1, pandas misses the last bit of a long number unless it is told not to.
+            warnings.filterwarnings("ignore", "The 'float_precision' argument is deprecated")
+            frame = pd.read_csv(
+                file.path if by_path else lines,
+                skiprows=sheet.rows[0].line - 1 if by_path else 0,
+                compression=None,
+                sep=self._separator,
+                header=None,
+                names=range(len(types)),
+                dtype={index: kind for index, kind in enumerate(types) if kind != _NAMES},
+                na_values=_list_missing_spellings(sheet, types),
+                keep_default_na=False,
+                decimal=sheet.decimal_mark or ".",
+                skipinitialspace=has_quotes or f"{sheet.separator} " in self.first,
+                skip_blank_lines=sheet.width > 1,
+                float_precision="round_trip",
+            )
+        if len(frame) != rows or not isinstance(frame.index, pd.RangeIndex):
+            raise _Irregular
+        cells = [_convert_column(series, kind) for (_, series), kind in zip(frame.items(), types, strict=True)]
+        cells, beyond = cells[: sheet.width], cells[sheet.width :]
+        if not np.isnan(beyond).all() or _has_empty_row(cells) or _repeats_header(sheet, cells):
+            raise _Irregular
+        table = Table(file.name, sheet.header, cells, rows, sheet.notes, self.find_lines, sheet.decimal_mark)
+        table.find_texts = self.find_texts
+        return table
+
+    def find_lines(self) -> Sequence[int]:
+        """Return the number of each row's line."""
+        with self._open() as lines:
+            return array("q", (number for number, line in enumerate(lines, self.sheet.rows[0].line) if line != "\n"))
+
+    def find_texts(self, index: int, rows: int) -> Any:
+        """Return the first cells of a column that was parsed as numbers, as they are written."""
+        import pandas as pd
+
+        if len(self._texts.get(index, ())) < rows:
+            # Reading one column at a time would take a time that grows with the square of their number.
+            end = min(self.sheet.width, index + max(1, _REREAD_CELLS // rows))
+            with self._open() as lines:
+                frame = pd.read_csv(
+                    lines,
+                    sep=self._separator,
+                    header=None,
+                    usecols=range(index, end),
+                    index_col=False,
+                    nrows=rows,
+                    dtype=object,
+                    na_filter=False,
+                    skipinitialspace=True,
+                    skip_blank_lines=self.sheet.width > 1,
+                )
+            if len(frame) != rows:
+                raise InputError(f"{self.file.name} changed while it was being read")
+            self._texts = dict(enumerate(frame.to_numpy().T, index))
+        return self._texts[index][:rows]
+
+    @property
+    def _separator(self) -> str:
+        return r"\s+" if self.sheet.separator == SPACES else self.sheet.separator
+
+    @contextmanager
+    def _open(self) -> Iterator[io.TextIOWrapper]:
+        encoding = "utf-8-sig" if self.file.encoding == "utf-8" else self.file.encoding
+        try:
+            with self.file.open() as stream, io.TextIOWrapper(stream, encoding) as lines:
+                for _ in range(self.sheet.rows[0].line - 1):
+                    lines.readline()
+                yield lines
+        except OSError as error:
+            raise InputError(f"cannot read {self.file.name} again: {error.strerror}") from None
+
+
+def _read_head(file: InputFile) -> tuple[Text, float]:
+    """Return the first whole lines, and their share of the file."""
     decoder, length = codecs.getincrementaldecoder(encoding_of(file))(), _HEAD_BYTES
     while len(start := file.start(length)) < min(file.size, 2 * MAX_LINE_BYTES):
         if max(map(start.count, b"\n\r")) >= _HEAD_LINES:
             break
         length *= 4
     content = decoder.decode(start, final=len(start) >= file.size)
-    share = len(start) / max(1, file.size)
-    if len(start) < file.size:
-        # Narrow rows are many, and splitting them all by hand would take longer than pandas does for the rest.
-        lines = io.StringIO(content, newline="").readlines()[:-1][:_MOST_HEAD_LINES]
-        share *= sum(map(len, lines)) / len(content)
-        content = "".join(lines)
     # pandas would count the lines above the rows in another way.
-    if "\0" in content or "\r\r\n" in content or not content:
+    if "\0" in content or "\r\r\n" in content:
         raise _Irregular
-    return Text(file.name, content, notes_on(file)), share
-
-
-class _Watched(io.TextIOWrapper):
-    """Stops at what pandas would misread without a word."""
-
-    def read(self, size: int | None = -1) -> str:
-        part = super().read(size)
-        if "\0" in part or "\x1a" in part or "\ufeff" in part:
-            raise _Irregular
-        return part
-
-
-@contextmanager
-def _body(file: InputFile, first_line: int) -> Iterator[_Watched]:
-    with file.open() as stream, _Watched(stream, "utf-8-sig" if file.encoding == "utf-8" else file.encoding) as text:
-        for _ in range(first_line - 1):
-            text.readline()
-        yield text
-
-
-def _can_go_by_path(file: InputFile, sheet: Sheet, needed: float) -> bool:
-    """Given a path, pandas uses several cores, but more memory."""
-    is_simple = file.path is not None and file.encoding == "utf-8" and sheet.rows[0].line <= 2 and sheet.width <= _WIDE
-    return (
-        is_simple
-        and file.size > _LARGE_BYTES
-        and 2 * (needed + file.size) + _THREAD_BYTES < spare_bytes()
-        and _is_plain(file)
-    )
-
-
-def _bare_rows(file: InputFile, head: Text, sheet: Sheet) -> int | None:
-    """The number of rows, if no cell is quoted or padded and the separators add up. pandas then needs no guards."""
-    separator = sheet.separator.encode()
-    if sheet.separator == SPACES or len(separator) > 1 or f"{sheet.separator} " in head.content:
-        return None
-    separators, lines, last = 0, 0, b"\n"
-    with file.open() as stream:
-        if sheet.rows[0].line > 1:
-            stream.readline()
-        for step in iter(partial(stream.read, _STEP_BYTES), b""):
-            if b'"' in step:
-                return None
-            letters, last = np.frombuffer(step, dtype=np.uint8), step[-1:]
-            separators += int(np.count_nonzero(letters == ord(separator)))
-            lines += int(np.count_nonzero(letters == ord("\n")))
-    lines += last != b"\n"
-    return lines if separators == lines * (sheet.width - 1) > 0 else None
-
-
-def _is_plain(file: InputFile) -> bool:
-    """Whether nothing below its first line could be what `_Watched` stops at."""
-    with file.open() as stream:
-        first = stream.readline(_STEP_BYTES)
-        if not first.endswith(b"\n") or b"\r" in first[:-2] or not first.strip() or b"#" in first[:4]:
-            return False
-        steps = iter(partial(stream.read, _STEP_BYTES), b"")
-        return not any(mark in step for step in steps for mark in b"\0\x1a\xef")
-
-
-def _parsed(file: InputFile, head: Text, sheet: Sheet, likely_rows: float, types: list[str]) -> Table:
-    import pandas as pd
-
-    first_line, width = sheet.rows[0].line, sheet.width
-    first = head.content.splitlines()[first_line - 1]
-    if sheet.separator == "|" and first.lstrip().startswith("|"):
+    lines = io.StringIO(content, newline=None).readlines()
+    # Narrow rows are many, and splitting them all by hand would take longer than pandas does for the rest.
+    kept = lines if len(start) >= file.size else lines[:-1][:_MOST_HEAD_LINES]
+    if not kept:
         raise _Irregular
-    # Columns beyond the table catch the cells of rows that are too long, and separators at the ends of lines.
-    spare = 1 + len(first) - len(first.rstrip(sheet.separator.strip()))
-    types = types + ["float64"] * spare
-    texts = types.count("object") + types.count(_NAMES)
-    needed = likely_rows * (_BYTES_PER_ROW + _BYTES_PER_VALUE * len(types) + _BYTES_PER_TEXT * texts)
-    needed += file.size if texts else 0
-    # The count of rows is a guess, so this refuses only what is well over.
-    if likely_rows * width > 1.2 * MAX_DATA_CELLS:
-        raise TooLarge(f"{file.name} has about {likely_rows * width:,.0f} values; the most is {MAX_DATA_CELLS:,}")
-    check_spare(file.name, needed)
-    by_path = _can_go_by_path(file, sheet, needed)
-    bare_rows = _bare_rows(file, head, sheet) if by_path else None
-    if bare_rows is not None:
-        del types[width:]
-    source: AbstractContextManager[Any] = nullcontext(file.path) if by_path else _body(file, first_line)
-    with source as rows, warnings.catch_warnings():
-        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-        frame = pd.read_csv(
-            rows,
-            skiprows=first_line - 1 if by_path else 0,
-            compression=None,
-            sep=_separator(sheet),
-            header=None,
-            names=range(len(types)),
-            dtype={at: kind for at, kind in enumerate(types) if kind != _NAMES},
-            na_values=_gap_spellings(sheet, types),
-            keep_default_na=False,
-            decimal=sheet.decimal_mark or ".",
-            skipinitialspace=bare_rows is None,
-            skip_blank_lines=width > 1,
-            **_exact_floats(),
-        )
-    if not isinstance(frame.index, pd.RangeIndex) or any(frame[at].notna().any() for at in range(width, len(types))):
-        raise _Irregular
-    if bare_rows not in (None, len(frame)):
-        raise _Irregular
-    if any(pd.api.types.infer_dtype(frame[at]) != "string" for at in range(width) if types[at] == _NAMES):
-        raise _Irregular
-    columns = (series for _, series in frame.items())
-    cells = [_cells(series, kind) for series, kind in zip(columns, types[:width], strict=False)]
-    _check_words(sheet, cells, may_be_quoted=bare_rows is None)
-    if _has_empty_row(cells) or (pd.isna(cells[-1]).any() and _has_short_row(file, sheet)):
-        raise _Irregular
-    lines, spelled = partial(_lines, file, first_line), partial(_texts, file, sheet)
-    return Table(file.name, sheet.header, cells, len(frame), sheet.notes, lines, sheet.decimal_mark, find_texts=spelled)
+    share = len(start) / file.size * sum(map(len, kept)) / sum(map(len, lines))
+    return Text(file.name, "".join(kept), notes_on(file)), share
 
 
-def _separator(sheet: Sheet) -> str:
-    return r"\s+" if sheet.separator == SPACES else sheet.separator
+def _count_rows(lines: io.TextIOWrapper, separator: str, columns: int) -> tuple[int, bool]:
+    """Return the number of lines that are not blank, and whether any has a quotation mark.
 
-
-def _cells(series: Any, kind: str) -> Any:
-    if kind == SHORT_WORDS:
-        return as_categories(series)
-    return series.to_numpy() if kind == "float64" else series
-
-
-def _texts(file: InputFile, sheet: Sheet, at: int, rows: int) -> Any:
-    """The first cells of a column that was parsed as numbers, as they are written."""
-    import pandas as pd
-
-    with _again(file, sheet.rows[0].line) as body:
-        frame = pd.read_csv(
-            body,
-            sep=_separator(sheet),
-            header=None,
-            usecols=[at],
-            index_col=False,
-            nrows=rows,
-            dtype=object,
-            na_filter=False,
-            skipinitialspace=True,
-            skip_blank_lines=sheet.width > 1,
-        )
-    if len(frame) != rows:
-        raise InputError(f"{file.name} changed while it was being read")
-    return frame[at].to_numpy()
-
-
-def _gap_spellings(sheet: Sheet, types: list[str]) -> dict[int, list[str]]:
-    """Among words, `column_of` judges what is missing.
-
-    pandas is slow to set up a long list for each of many columns. So a wide table gets the spellings that its first
-    rows show, and any other sends it to the careful reader.
+    Raises `_Irregular` if a quoted cell runs over the end of a line, or the cells do not add up to whole rows.
     """
-    spellings = _MISSING_SPELLINGS
-    if sheet.width > _WIDE:
-        spellings = sorted({"", *(cell for row in sheet.rows for cell in set(row.cells).intersection(spellings))})
-    return {at: spellings if kind == "float64" and at < sheet.width else [""] for at, kind in enumerate(types)}
+    rows, has_quotes = 0, False
+    while part := lines.read(_STEP_LETTERS):
+        part = f"\n{part}{lines.readline()}\n"
+        # pandas would misread these without a word. The last two are the frame of a Markdown table.
+        if any(mark in part for mark in "\0\x1a\ufeff") or (separator == "|" and "\n|" in part and "|\n" in part):
+            raise _Irregular
+        letters = np.frombuffer(part.encode(), dtype=np.uint8)
+        is_end = letters == ord("\n")
+        is_separator = is_end | (letters == ord(separator))
+        if separator == SPACES:
+            is_separator |= letters == ord("\t")
+        if '"' in part:
+            has_quotes, is_quoted = True, np.logical_xor.accumulate(letters == ord('"'))
+            if (is_end & is_quoted).any():
+                raise _Irregular
+            is_separator &= ~is_quoted
+        filled = np.count_nonzero(is_end[1:] > is_end[:-1])
+        if separator == SPACES:
+            cells = np.count_nonzero(is_separator[1:] > is_separator[:-1])
+        else:
+            cells = np.count_nonzero(is_separator) - np.count_nonzero(is_end) + filled
+        if cells != filled * columns:
+            raise _Irregular
+        rows += int(filled)
+    return rows, has_quotes
 
 
-def _may_be_label(sheet: Sheet, at: int, asked: Asked) -> bool:
-    is_named = sheet.header is not None and plain_name(sheet.header[at]) in asked.names
-    return asked.of_classes or is_named or at in (0, sheet.width - 1)
+def _check_room(file: InputFile, likely_rows: float, types: list[str]) -> float:
+    """Refuse a table that is too large, and otherwise return the bytes that parsing it will take."""
+    # The count of rows is an estimate, so this refuses only what is well over.
+    if likely_rows * len(types) > 1.2 * MAX_DATA_CELLS:
+        raise TooLarge(f"{file.name} has about {likely_rows * len(types):,.0f} values; the most is {MAX_DATA_CELLS:,}")
+    texts = types.count("object") + types.count(_NAMES)
+    needed = likely_rows * (_BYTES_PER_ROW + _BYTES_PER_VALUE * (len(types) + 1) + _BYTES_PER_TEXT * texts)
+    needed += file.size if texts else 0
+    check_spare(file.name, needed)
+    return needed
 
 
-def _type(sheet: Sheet, at: int, may_be_label: bool) -> str:
-    """What pandas is to make of a column. Whatever is not plainly numbers stays text, for `column_of` to judge."""
-    cells = [row.cells[at] for row in sheet.rows[: max(5, _EVIDENCE_CELLS // sheet.width)]]
+def _may_be_label(sheet: Sheet, index: int, asked: Asked) -> bool:
+    is_named = sheet.header is not None and plain_name(sheet.header[index]) in asked.names
+    return asked.of_classes or is_named or index in (0, sheet.width - 1)
+
+
+def _choose_type(sheet: Sheet, index: int, may_be_label: bool) -> str:
+    """Return the type that pandas is to give a column. What is not plainly numbers stays text, for `column_of`."""
+    cells = [row.cells[index] for row in sheet.rows[: max(5, _EVIDENCE_CELLS // sheet.width)]]
     present = [cell for cell in cells if cell.lower() not in MISSING]
+    distinct = set(present)
     mark, other = (",", ".") if sheet.decimal_mark == "," else (".", ",")
-    plain = all(
+    are_numbers = all(
         other not in cell
         and plain_number(cell.replace(mark, ".")) is not None
         and not (len(cell) > _EXACT_DIGITS and cell.isdigit())
-        for cell in present
+        for cell in distinct
     )
-    if present and plain and sheet.decimal_mark:
-        return SHORT_WORDS if may_be_label and may_be_classes(present) else "float64"
+    if present and are_numbers and sheet.decimal_mark:
+        may_be_classes = may_be_label and len(distinct) < len(present) and all(map(_SHORT_WHOLE.fullmatch, distinct))
+        return _CODES if may_be_classes else "float64"
     # pandas converts categories that all look like numbers or truths, by rules of its own.
-    has_word = any(not is_numeric(cell) and cell.lower() not in TRUTHS for cell in set(present))
-    if not has_word:
+    if all(is_numeric(cell) or cell.lower() in TRUTHS for cell in distinct):
         return "object"
-    return "category" if 2 * len(set(present)) <= len(cells) else _NAMES
+    return "category" if 2 * len(distinct) <= len(cells) else _NAMES
 
 
-def _check_words(sheet: Sheet, cells: list[Any], may_be_quoted: bool) -> None:
-    """A cell of several lines may come of a stray quotation mark, and a column's own name of a joined file."""
-    for at, column in enumerate(cells):
-        if not isinstance(column, np.ndarray):
-            words = column.cat.categories if column.dtype == "category" else column.dropna()
-            if (may_be_quoted and _has_line_end(words)) or (sheet.header and (words == sheet.header[at]).any()):
-                raise _Irregular
+def _list_missing_spellings(sheet: Sheet, types: list[str]) -> dict[int, list[str]]:
+    """Return, for each column, the cells that pandas is to take as missing. Among words, `column_of` judges that.
+
+    pandas is slow to set up a long list for each of many columns. So a wide table gets only the spellings that its
+    first rows show, and with any other it is read line by line.
+    """
+    shown = {cell for row in sheet.rows for cell in row.cells} & _MISSING_SPELLINGS if sheet.width > _WIDE else None
+    spellings = sorted(_MISSING_SPELLINGS if shown is None else {"", *shown})
+    return {index: spellings if kind == "float64" and index < sheet.width else [""] for index, kind in enumerate(types)}
 
 
-def _has_line_end(words: Any) -> bool:
-    if getattr(words.dtype, "storage", None) == "pyarrow":
-        return bool(words.str.contains("\n", regex=False).any())
-    return "\n" in "".join(words.tolist())
+def _convert_column(series: Any, kind: str) -> Any:
+    """Return a parsed column as `column_of` takes it: an array of floats, or a series of texts or categories."""
+    import pandas as pd
+
+    if kind == _NAMES and pd.api.types.infer_dtype(series) != "string":
+        raise _Irregular
+    if kind != _CODES:
+        return series.to_numpy() if kind == "float64" else series
+    codes, distinct = pd.factorize(np.ascontiguousarray(series, dtype=_CODES).view(np.uint64))
+    spellings = distinct.view(_CODES).tolist()
+    if max(map(len, spellings), default=0) == distinct.itemsize:
+        raise _CodeCutShort
+    categories = pd.Categorical.from_codes(codes, [word.decode() for word in spellings], validate=False)
+    return pd.Series(categories.remove_categories("") if b"" in spellings else categories, copy=False)
+
+
+def _repeats_header(sheet: Sheet, cells: list[Any]) -> bool:
+    """Return whether a column of text holds its own name, as it does where files were joined."""
+    return any(
+        ((column.cat.categories if column.dtype == "category" else column) == name).any()
+        for name, column in zip(sheet.header or (), cells, strict=False)
+        if not isinstance(column, np.ndarray)
+    )
 
 
 def _has_empty_row(cells: list[Any]) -> bool:
@@ -300,34 +322,3 @@ def _has_empty_row(cells: list[Any]) -> bool:
         if not empty.any():
             return False
     return True
-
-
-def _has_short_row(file: InputFile, sheet: Sheet) -> bool:
-    with _body(file, sheet.rows[0].line) as body:
-        lines = iter(body.readline, "")
-        rows = map(str.split, lines) if sheet.separator == SPACES else csv.reader(lines, delimiter=sheet.separator)
-        return any(0 < length < sheet.width for length in set(map(len, rows)))
-
-
-def _lines(file: InputFile, first_line: int) -> Sequence[int]:
-    with _again(file, first_line) as body:
-        return array("q", (at for at, line in enumerate(iter(body.readline, ""), first_line) if line.strip(" \t\n")))
-
-
-@contextmanager
-def _again(file: InputFile, first_line: int) -> Iterator[_Watched]:
-    try:
-        with _body(file, first_line) as body:
-            yield body
-    except OSError as error:
-        raise InputError(f"cannot read {file.name} again: {error.strerror}") from None
-
-
-@cache
-def _exact_floats() -> dict[str, Any]:
-    """Older versions of pandas miss the last bit of a long number unless told, and newer ones object to being told."""
-    import pandas as pd
-
-    numbers = [1 / divisor for divisor in range(3, 60)]
-    parsed = pd.read_csv(io.StringIO("\n".join(map(repr, numbers))), header=None)[0].tolist()
-    return {} if parsed == numbers else {"float_precision": "round_trip"}

@@ -258,12 +258,14 @@ class _Head:
             )
         # pandas heads unnamed columns with 0, 1, 2. The reader of confusion matrices settles that for a square table.
         may_be_numbered = _counts(row.cells) and len(below) > self.width + 1
-        if may_be_numbered or (self.width == 1 and fits[0][1] is _Fit.UNLIKE):
+        is_lone_word = self.width == 1 and is_new and is_word(row.cells[0])
+        is_lone_word = is_lone_word and all(other.cells != row.cells for other in self.rows[at + 1 :])
+        if may_be_numbered or (is_lone_word and fits[0][1] is _Fit.UNLIKE):
             raise InputError(
                 f"{self.layout.name}, line {row.line}: {listed(row.cells)} could be the header or a row of data. Put a "
                 "line of names such as label or prediction in its place if it is the header, and above it if it is data"
             )
-        if _counts(row.cells) or (is_new and self.width == 1 and is_word(row.cells[0])):
+        if _counts(row.cells) or is_lone_word:
             self.notes.append(f"line {row.line} was taken as data")
 
 

@@ -1,6 +1,7 @@
 """Named, typed columns, whatever file or frame they came from, with errors that name the line and the column."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -68,12 +69,12 @@ class Table:
     def names(self) -> list[str]:
         """A different name for each column: its own, numbered as pandas does if it repeats, or else its number."""
         names: dict[str, None] = {}
+        copies: Counter[str] = Counter()
         for at in range(self.width):
             name = own = (self.header and self.header[at]) or str(at + 1)
-            copies = 0
             while name in names:
-                copies += 1
-                name = f"{own}.{copies}"
+                copies[own] += 1
+                name = f"{own}.{copies[own]}"
             names[name] = None
         return list(names)
 
