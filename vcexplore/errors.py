@@ -1,7 +1,7 @@
 """The errors that vcexplore raises on purpose."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 _ARGUMENT = re.compile(r"`([a-z0-9_]+)`")
 
@@ -27,6 +27,15 @@ class VcexploreError(Exception):
 
 class InputError(VcexploreError, ValueError):
     """An argument or an input file is impossible, contradictory, unreadable or over a limit."""
+
+
+class UnclearColumns(InputError):
+    """The columns of a file must be named. Its second argument holds the likely ways to do that."""
+
+    @property
+    def suggestions(self) -> Sequence[Mapping[str, str]]:
+        """Return each likely reading as the arguments to add, the likeliest first."""
+        return list(self.args[1])
 
 
 class TableError(InputError):

@@ -88,7 +88,7 @@ def test_groups_are_compared_by_a_bet_on_their_means():
         (None, "--only-first 6 --only-second 5 --holdout-size 99 --max-regression 0", "--baseline is needed"),
         (None, "--only-first 6 --only-second 5 --holdout-size 99 --baseline old", "must be first or second"),
         (None, "--only-first 6 --only-second 5 --holdout-size 99 --tried 1", "at least the 2 models"),
-        ("label,a,b\n0,1,0\n1,1,1\n", "--baseline c", "--baseline must be a column of"),
+        ("label,a,b\n0,1,0\n1,1,0\n", "--baseline c", "--baseline must be a column of"),
         ("label,a\n0,1\n1,1\n", "", "--prediction must be from 2"),
         ("label,a,b,c\n0,1,0,1\n1,1,0,0\n", "--tried 2", "at least the 3 models"),
         ("label,a,b\n0,1,0.2\n1,1,0.7\n", "--prediction a,b", "looks like a probability"),
@@ -121,7 +121,7 @@ def test_the_baseline_need_not_be_among_the_named_predictions(file_with):
     path = file_with("label,old,new,other\n0,1,0,0\n1,1,1,0\n1,1,0,0\n0,1,0,0\n")
     result = versus(path, prediction="new", baseline="old")
     assert [(pair.first, pair.only_first, pair.only_second) for pair in result.pairs] == [("new", 1, 2)]
-    assert "other may be other models" in result.notes[0]
+    assert "also counted as tried: other" in result.notes[0] and result.tried == 2
 
 
 def upper_limit(first, second, size, delta):

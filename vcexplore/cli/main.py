@@ -2,6 +2,7 @@
 
 import gc
 import os
+import shlex
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -9,7 +10,7 @@ from typing import NoReturn
 
 from vcexplore.cli import signals
 from vcexplore.cli.streams import flush_or_drop, reserve_standard_output, tell, use_utf8
-from vcexplore.errors import InputError, VcexploreError
+from vcexplore.errors import InputError, UnclearColumns, VcexploreError
 from vcexplore.parallel import has_background_work
 
 FAILURE, BAD_INPUT, NOT_SHOWN, CLOSED_PIPE = 1, 2, 3, 141
@@ -50,6 +51,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return CLOSED_PIPE
     except VcexploreError as error:
         _complain(error.spelled(lambda name: _as_flag(name, words)))
+        for arguments in error.suggestions if isinstance(error, UnclearColumns) else ():
+            flags = [part for name, value in arguments.items() for part in (_as_flag(name, words), value)]
+            _say("  " + shlex.join(["vcexplore", *words, *flags]))
         return BAD_INPUT if isinstance(error, InputError) else FAILURE
     except Exception as error:
         if os.environ.get("VCEXPLORE_DEBUG"):

@@ -116,6 +116,11 @@ class Gate:
         return (self.max_error is not None) + len(self.min_recall) + len(self.min_precision)
 
     @property
+    def classes(self) -> list[object]:
+        """Return the classes that the requirements name, as they were typed."""
+        return [typed for typed, _ in (*self.min_recall, *self.min_precision)]
+
+    @property
     def arguments(self) -> list[str]:
         """Those that were given."""
         return [name for name, value in vars(self).items() if value not in (None, ())]

@@ -17,8 +17,8 @@ PREDICTION = Parameter(
     Free("COLUMNS", "str, list, array or dict of arrays"),
     label="Predictions",
     help="the columns of predicted classes, one for each model, with commas",
-    detail="Each column counts as a model that was tried. Row numbers, probabilities and settings are left out.",
-    unset="the rest",
+    detail="The columns of the other models count as tried too, unless you say how many were.",
+    unset="those named like predictions, or the rest if nothing else is unexplained",
 )
 GROUP = Parameter(
     "group",

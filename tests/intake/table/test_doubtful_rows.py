@@ -73,8 +73,7 @@ def test_true_and_false_are_losses():
 
 def test_a_copy_of_the_labels_is_never_certified_on_a_guess():
     frame = pd.DataFrame({"y_true": LABELS, "Survived": LABELS, "y_pred": GUESSES})
-    with pytest.raises(InputError, match=r"Survived.*may be a copy"):
-        certify(frame)
+    assert (certify(frame).chosen, certify(frame).errors) == ("y_pred", ERRORS)
     assert certify(frame, prediction="Survived,y_pred").errors == 0
 
 
@@ -103,9 +102,10 @@ def test_codes_that_are_one_number_are_named():
     assert "250.1 and 250.10" in result.notes[0]
 
 
-def test_series_in_two_orders_are_named():
+def test_series_in_two_orders_are_refused():
     labels = pd.Series(LABELS, RNG.permutation(ROWS))
-    assert "different orders" in certify(label=labels, prediction=labels.sort_index()).notes[0]
+    with pytest.raises(InputError, match="different orders"):
+        certify(label=labels, prediction=labels.sort_index())
     assert not certify(label=labels, prediction=pd.Series(GUESSES, labels.index)).notes
 
 
@@ -124,9 +124,9 @@ def test_a_clock_is_named():
     assert "(time) follows the order of the rows" in training_set_of(frame, reading_of()).notes[0]
 
 
-def test_a_feature_that_passes_for_a_model_is_named():
+def test_a_feature_beside_named_predictions_is_no_model():
     result = certify(pd.DataFrame({"sex": np.arange(ROWS) % 2, "label": LABELS, "y_pred": GUESSES}))
-    assert "also taken for predictions: sex" in result.notes[0]
+    assert "not taken for models: sex" in result.notes[0] and result.tried == 1
 
 
 def test_measurements_with_an_unknown_mark_for_gaps_are_not_called_text():

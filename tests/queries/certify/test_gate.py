@@ -60,7 +60,7 @@ def test_a_gate_judges_one_named_model_and_says_what_was_left_out():
     with pytest.raises(InputError, match="never the best of several"):
         certify(frame, max_error=0.3)
     named = certify(frame, max_error=0.3, prediction="model")
-    assert named.passed and "other" in named.notes[0] and "--tried 2" in named.notes[0]
+    assert named.passed and "also counted as tried: other" in named.notes[0] and named.tried == 2
     assert not certify(frame, max_error=0.3, prediction="model", tried=2).notes
 
 

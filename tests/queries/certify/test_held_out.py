@@ -153,7 +153,7 @@ def test_one_loss_is_too_few_for_a_variance():
 @pytest.mark.parametrize(
     ("content", "flags", "words"),
     [
-        ("label,a,b\n0,0,1\n1,1,1\n", "--tried 1", "--tried must be at least the 2 models"),
+        ("label,a,b\n0,0,1\n1,0,1\n", "--tried 1", "--tried must be at least the 2 models"),
         ("label,a,g\n0,0,x\n1,1,y\n", "--group g --future-size 9", "needs independent rows"),
         ("label,a\n0,0\n", "--errors 3", "FILE cannot be used with --errors"),
         ("cost\n0.5\n1.01\n", "--loss cost --loss-range 0,1", "line 3, column 1 (cost): the loss 1.01 lies outside"),

@@ -81,15 +81,25 @@ def place_of(typed: object, names: Sequence[str]) -> int | None:
 
 
 def lookalikes(names: Sequence[str]) -> str | None:
-    """The first two such as a and A, or 3.1 and 3.10. They may be meant to differ, so they are kept apart."""
+    """Return the first two such as a and A, or 3.1 and 3.10. They may be meant to differ, so they are kept apart."""
+    return first_twins(names, rough_spelling)
+
+
+def first_twins(names: Sequence[str], key: Callable[[str], object]) -> str | None:
+    """Return the first two names that have the same key, as a message shows them."""
     first_spelling: dict[object, str] = {}
     for name in names:
-        number = plain_number(name)
-        is_exact = number is not None and abs(number) < 2**53
-        key = number if is_exact else re.sub(r"[\s_.]+", "", unicodedata.normalize("NFKC", name).casefold())
-        if (other := first_spelling.setdefault(key, name)) != name:
+        if (other := first_spelling.setdefault(key(name), name)) != name:
             return f"{quoted(other)} and {quoted(name)}"
     return None
+
+
+def rough_spelling(name: str) -> float | str:
+    """Return a name's value if it is a number, and otherwise its letters without case, blanks or dots."""
+    number = plain_number(name)
+    if number is not None and abs(number) < 2**53:
+        return number
+    return re.sub(r"[\s_.]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def _respelling(labels: Collection[str], decimal_comma: bool) -> Callable[[str], str]:

@@ -89,7 +89,7 @@ def note_odd_classes(labels: Labels, rows: Bools) -> None:
         size, where = "one row" if counts[code] == 1 else "two rows", table.where_all(rows & (labels.codes == code))
         table.notes.append(f"{table.name}: the class {quoted(classes[code])} has only {size} ({where}).")
     if len(classes) > _FEW_CLASSES and all(plain_number(name) is not None for name in classes):
-        table.notes.append(f"{table.name}: each of the {len(classes)} labels is a class. Is the label a quantity?")
+        table.notes.append(f"{table.name}: each of the {len(classes)} numbers among the labels is a class.")
     if pair := lookalikes(classes):
         table.notes.append(f"{table.name}: the labels {pair} look alike, but count as two classes.")
 

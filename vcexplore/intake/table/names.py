@@ -30,14 +30,15 @@ class Role(Enum):
     SPLIT = auto()
     WEIGHT = auto()
     COUNT = auto()
-    #: It says how the model did on the case.
-    OUTCOME = auto()
 
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|\d+")
-_PREDICTING = re.compile(r"pred|y_?hat", re.IGNORECASE)
-_TRUE = re.compile(r"label|target|tru(e|th)|actual|gold", re.IGNORECASE)
-_SCORING = re.compile(r"prob|score|logit|confidence", re.IGNORECASE)
+# These are searched for in a name's words, so that a predator is no prediction, and a problem no probability.
+_PREDICTING = re.compile(r"pred(s|ict|icted|ictions?)?(labels?|class)?\b|\by ?hat\b")
+_TRUE = re.compile(r"tru(e|th)|actual|gold")
+_SCORING = re.compile(r"prob(s|as?|abilit\w+)?\b|scores?\b|logits?\b|\bconf(idence)?\b")
+_RIGHT = re.compile(r"\b(correct|right|match|hit|acc|accuracy|em)\b")
+_WRONG = re.compile(r"\b(incorrect|wrong|err|errors?|misclassified|loss|losses)\b")
 _NUMBERED = r"( (id|idx|index|no|nr|num|number|name))?"
 _CASE = "row|case|sample|example|instance|inst|item|record|obs|doc|document|image|img|file|question|test|data|orig"
 _SUBJECT = "patient|subject|participant|person|user|customer|speaker|mrn"
@@ -50,8 +51,6 @@ _ROLES = {
     Role.SPLIT: rf"((data|dataset) ?)?(split|partition|subset|set){_NUMBERED}|(is|in) ?(train|training|test|holdout)",
     Role.WEIGHT: rf"(({_WEIGHED}) ?)?(weights?|wts?)",
     Role.COUNT: r"n|counts?|freq|frequency|((n|num|number of) )?cases",
-    Role.OUTCOME: r"(is |was )?(correct|incorrect|right|wrong|error|match|hit|misclassified)|acc( norm)?|accuracy"
-    r"|exact match|em|loss",
     # A class_id or a category_id names a kind of case, and a body_mass_index measures one.
     Role.IDENTIFIER: r"(?!(.* )?(class|label|target|pred[a-z]*|true|gold|category|type|token) )((.* )?(id|uu?id|guid)"
     rf"( [xy])?|({_CASE}|{_SUBJECT}) ?(id|idx|index|no|nr|num|number|names?|path|hash))"
@@ -77,19 +76,47 @@ def names_cases(name: str) -> bool:
 
 
 def is_truth_name(name: str) -> bool:
+    """Return whether this is a usual name for the column of labels."""
     return any(plain_name(name) in names for names in TRUTH_NAMES)
 
 
-def says_prediction(name: str) -> bool:
-    return _PREDICTING.search(name) is not None
-
-
 def says_truth(name: str) -> bool:
-    return _TRUE.search(name) is not None
+    """Return whether a name speaks of the true classes, as gold_answer does."""
+    return is_truth_name(name) or (_TRUE.search(_words(name)) is not None and not says_prediction(name))
+
+
+def says_prediction(name: str) -> bool:
+    """Return whether a name speaks of predicted classes, and not of their scores or of whether they are right.
+
+    >>> [says_prediction(name) for name in ("y_pred", "PredictedLabel", "predator", "pred_proba", "pred_is_correct")]
+    [True, True, False, False, False]
+    """
+    return _PREDICTING.search(_words(name)) is not None and not says_score(name) and not says_result(name)
+
+
+def says_model(name: str) -> bool:
+    """Return whether a name is such as model, model_a or model2."""
+    return _words(name).partition(" ")[0] == "model"
 
 
 def says_score(name: str) -> bool:
-    return _SCORING.search(name) is not None
+    """Return whether a name speaks of a probability, a logit or another score."""
+    return _SCORING.search(_words(name)) is not None
+
+
+def says_right(name: str) -> bool:
+    """Return whether a name speaks of a result for which more is better, as is_correct does."""
+    return _RIGHT.search(_words(name)) is not None and not says_wrong(name)
+
+
+def says_wrong(name: str) -> bool:
+    """Return whether a name speaks of a result for which less is better, as abs_error does."""
+    return _WRONG.search(_words(name)) is not None
+
+
+def says_result(name: str) -> bool:
+    """Return whether a name speaks of how a model did on a case."""
+    return says_right(name) or says_wrong(name)
 
 
 def _words(name: str) -> str:

@@ -54,9 +54,9 @@ def repeats_of(table: Table, at: int, groups: Ints | None) -> Repeats | None:
         sizes[place] *= str(distinct[place]).strip().lower() not in GAPS
     if not (sizes > 1).any():
         return None
-    if len(distinct) < _LEAST_IDS and not names_cases(table.header[at] if table.header else ""):
-        if len(distinct) > 1 and groups is None:
-            table.note(at, "has a few values that repeat; if those rows belong together, give it as --group")
+    # One value tells no rows apart, and a few sites may each have many of the groups.
+    is_category = len(distinct) < (2 if groups is None else _LEAST_IDS)
+    if is_category and not names_cases(table.header[at] if table.header else ""):
         return None
     if groups is not None:
         group_of = np.zeros(len(distinct), dtype=np.int64)

@@ -63,14 +63,14 @@ class Terms:
     def bound_for_counts(self) -> str:
         return SEQUENTIAL if self.sequential else BINOMIAL
 
-    def covering(self, models: int, place: str) -> "Terms":
-        """Every model that was scored counts as tried."""
+    def covering(self, models: int, place: str, seen: int | None = None) -> "Terms":
+        """Return the terms for so many scored models. Unless the user says otherwise, all those `seen` were tried."""
         if self.tried is not None and self.tried < models:
             raise InputError(
                 f"`tried` must be at least the {models:,} models in {place}, not {written(self.tried)}; "
-                "if you chose a model before seeing any of their scores, name only its column"
+                "if you chose a model before seeing any of their scores, also name only its column"
             )
-        return replace(self, tried=self.tried or Decimal(models))
+        return replace(self, tried=self.tried or Decimal(seen or models))
 
     def future_errors(self, errors: int, size: int, level: Level) -> int | None:
         if self.future_size is None:

@@ -53,7 +53,7 @@ def from_losses(question: LossQuestion, progress: Progress) -> LossCertificate:
     bound, *others = sorted(LOSS_BOUNDS, key=lambda bound: bound.id != question.loss_bound)
     cases, losses = losses_in(question.source, question.loss, span)
     check_one_model(question.gate, list(losses), "loss")
-    terms = Terms.of(question).covering(len(losses), cases.name)
+    terms = Terms.of(question).covering(len(losses), cases.name, cases.count_tried(len(losses)))
     if reason := _why_not(bound, cases.group_count or cases.rows):
         raise InputError(f"`loss_bound` {bound.id} {reason}")
 
@@ -72,7 +72,7 @@ def from_losses(question: LossQuestion, progress: Progress) -> LossCertificate:
         limit = None if reason else replace(risk, bound=other).limit(terms.level)
         rows.append(LossLimit(id=other.id, limit=limit, reason=reason, origin=_origin(other)))
     return LossCertificate(
-        **table_fields(cases, models, terms, seed),
+        **table_fields(cases, models, terms, seed, notes=cases.notes_on_tried(question.tried)),
         bound=bound.id,
         limit_at=risk.limit,
         loss_range=span,

@@ -22,7 +22,7 @@ from vcexplore.queries.certify.outcomes import (
     RandomOutcomes,
     StratifiedOutcomes,
 )
-from vcexplore.queries.certify.scored import ModelLimit, TableCertificate, left_out_notes, ranked, table_fields
+from vcexplore.queries.certify.scored import ModelLimit, TableCertificate, ranked, table_fields
 from vcexplore.queries.shared.result import INTERNAL
 from vcexplore.types import Progress
 
@@ -50,9 +50,9 @@ def from_predictions(question: PredictionsQuestion, progress: Progress) -> Certi
         from vcexplore.queries.certify.threshold import from_scores
 
         return from_scores(question)
-    table = predictions_in(question.source)
+    table = predictions_in(question.source, gated=question.gate.classes)
     check_one_model(question.gate, list(table.models), "correct" if table.label is None else "prediction")
-    terms = Terms.of(question).covering(len(table.models), table.cases.name)
+    terms = Terms.of(question).covering(len(table.models), table.cases.name, table.cases.count_tried(len(table.models)))
     shares = _shares_in_use(question.prevalence, table.classes) if question.prevalence else None
     outcomes_of = _drawn_as(question, table, shares)
     scored = []
@@ -67,7 +67,7 @@ def from_predictions(question: PredictionsQuestion, progress: Progress) -> Certi
     requirements = requirements_of(question.gate, outcomes.error, table.cases.rows, terms.level, outcomes)
     classes = outcomes.class_limits(terms.level, progress)
     notes = [
-        *left_out_notes(table.left_out, len(models), terms),
+        *table.cases.notes_on_tried(question.tried),
         *_class_notes(models[0].name, classes, shares is not None),
     ]
     return PredictionsCertificate(

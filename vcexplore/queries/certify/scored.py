@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from vcexplore.core.heldout.estimates import Estimate
-from vcexplore.errors import listed
 from vcexplore.intake.readers.heldout.cases import HeldOut
 from vcexplore.queries.certify.certificate import CertifyResult, Terms, limits_of
 
@@ -33,6 +32,8 @@ class TableCertificate(CertifyResult):
 
     #: None for values in memory.
     file: str | None
+    #: Which of the table's cases the limits are about, such as "the cases where site is A". None for all.
+    subset: str | None = None
     group: str | None
     #: How many there are. Each counts once, however many rows it has.
     groups: int | None
@@ -59,6 +60,7 @@ def table_fields(
         "models": models,
         "holdout_size": cases.rows,
         "file": cases.file,
+        "subset": cases.subset,
         "group": cases.group,
         "groups": cases.group_count,
         "seed": seed,
@@ -66,13 +68,3 @@ def table_fields(
         "inputs": cases.inputs,
         "doubts": cases.doubts,
     }
-
-
-def left_out_notes(left_out: Sequence[str], named: int, terms: Terms) -> list[str]:
-    """To name the best of several columns, and so leave the rest uncounted, voids the limit."""
-    if not left_out or terms.models >= named + len(left_out):
-        return []
-    return [
-        f"The columns of other models were left out, and do not count as tried: {listed(left_out)}. If their scores on "
-        f"these cases had a part in your choice, give --tried {named + len(left_out)}."
-    ]

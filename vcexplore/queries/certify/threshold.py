@@ -19,7 +19,6 @@ from vcexplore.params.exact import Exact
 from vcexplore.queries.certify.certificate import BINOMIAL, CertifyResult, Terms, counted, no_limit
 from vcexplore.queries.certify.gate import at_least, at_most, by_place, check_one_model, most_error
 from vcexplore.queries.certify.outcomes import RandomOutcomes
-from vcexplore.queries.certify.scored import left_out_notes
 from vcexplore.queries.shared.claim import Requirement
 from vcexplore.types import Bools, Floats
 
@@ -67,6 +66,8 @@ class ThresholdCertificate(CertifyResult):
     score: str
     label: str | None
     file: str | None
+    #: Which of the table's cases the limits are about, such as "the cases where site is A". None for all.
+    subset: str | None = None
 
 
 class _Search(NamedTuple):
@@ -82,7 +83,8 @@ def from_scores(question: PredictionsQuestion) -> ThresholdCertificate:
             f"`score` needs exactly one requirement to find a cut-off for, not {len(gate)}: `max_error`, "
             "`min_precision` or `min_recall`"
         )
-    table, terms = predictions_in(question.source), Terms.of(question)
+    table = predictions_in(question.source, gated=gate.classes)
+    terms = Terms.of(question).covering(1, table.cases.name, table.cases.count_tried(1))
     if (most := most_error(gate)) is None:
         search, fields, notes = _flagging(gate, table, terms)
     else:
@@ -98,7 +100,8 @@ def from_scores(question: PredictionsQuestion) -> ThresholdCertificate:
         score=str(score) if isinstance(score, str | int) else "score",
         label=table.label,
         file=table.cases.file,
-        notes=(*table.cases.notes, *notes),
+        notes=(*table.cases.notes, *table.cases.notes_on_tried(question.tried), *notes),
+        subset=table.cases.subset,
         doubts=table.cases.doubts,
         inputs=table.cases.inputs,
     )
@@ -115,7 +118,7 @@ def _answering(gate: Gate, most: Exact, table: Predictions, terms: Terms) -> tup
     wrong = table.wrong(model)
     search = _strictly_above(table, wrong, "error among the answered", most, terms.level)
     overall = CountedRate(int(np.count_nonzero(wrong)), len(wrong))
-    notes = left_out_notes(table.left_out, 1, terms) + _if_reversed(table, ~wrong, "the right answers")
+    notes = _if_reversed(table, ~wrong, "the right answers")
     return search, counted(overall, terms) | {"aim": "error", "chosen": model}, notes
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from vcexplore.commands.versus import DisagreementsQuestion, RivalsQuestion, VersusQuestion
 from vcexplore.core.heldout.groups import group_means
 from vcexplore.core.heldout.paired import Disagreements, RiskDifference
-from vcexplore.errors import InputError, listed, quoted
+from vcexplore.errors import InputError, quoted
 from vcexplore.params.numbers import echo
 from vcexplore.queries.shared.claim import Claim, Requirement
 from vcexplore.queries.versus.pairs import (
@@ -61,6 +61,8 @@ class VersusResult(Claim):
     #: For which models this holds. It completes "This holds for …".
     holds_for: str
     file: str | None = None
+    #: Which of the table's cases were compared, such as "the cases where site is A". None for all.
+    subset: str | None = None
     label: str | None = None
     group: str | None = None
     groups: int | None = None
@@ -94,7 +96,8 @@ def from_predictions(question: RivalsQuestion, progress: Progress) -> VersusResu
     table = predictions_in(question.source, question.baseline)
     cases, names = table.cases, list(table.models)
     pairs = _pairs_of(names, table.baseline, cases.name, "prediction" if table.label else "correct")
-    terms = _terms(question, len(names), table.baseline, f"in {cases.name}")
+    seen_models = cases.count_tried(len(names) - (table.baseline is not None))
+    terms = _terms(question, len(names), table.baseline, f"in {cases.name}", seen_models)
     wrong = {name: table.wrong(name) for name in names}
     errors = {name: table.cases_in(rows) for name, rows in wrong.items()}
     rates = {} if cases.groups is None else {name: group_means(rows, cases.groups) for name, rows in wrong.items()}
@@ -113,12 +116,6 @@ def from_predictions(question: RivalsQuestion, progress: Progress) -> VersusResu
     observed = {
         name: math.fsum(rates[name]) / len(rates[name]) if rates else errors[name] / cases.rows for name in names
     }
-    notes = list(cases.notes)
-    if table.left_out and question.tried is None:
-        notes.append(
-            f"{cases.name}: {listed(table.left_out)} may be other models, which were not counted as tried. If you "
-            "chose among them by their results, give --tried."
-        )
     return VersusResult(
         pairs=judged(findings, question.delta, terms["tests"]),
         requirements=_requirements(question, [(first, finding) for first, _, finding in findings], terms["tests"]),
@@ -134,7 +131,8 @@ def from_predictions(question: RivalsQuestion, progress: Progress) -> VersusResu
         group=cases.group,
         groups=cases.group_count,
         seed=question.seed,
-        notes=tuple(notes),
+        notes=(*cases.notes, *cases.notes_on_tried(question.tried)),
+        subset=cases.subset,
         doubts=cases.doubts,
         inputs=cases.inputs,
     )
@@ -152,10 +150,10 @@ def _pairs_of(names: list[str], baseline: str | None, place: str, argument: str)
     return [(name, baseline) for name in names if name != baseline]
 
 
-def _terms(question: VersusQuestion, models: int, baseline: str | None, place: str) -> dict[str, Any]:
+def _terms(question: VersusQuestion, models: int, baseline: str | None, place: str, seen: int = 0) -> dict[str, Any]:
     """The fields of `VersusResult` that say what its claims cover."""
     least, beside = (models, "") if baseline is None else (models - 1, " beside the baseline")
-    if (tried := question.tried or least) < least:
+    if (tried := question.tried or seen or least) < least:
         raise InputError(f"`tried` must be at least the {least:,} models {place}{beside}, not {tried:,}")
     covered = f"{tried:,} models that were all" if baseline is None else f"a baseline and {tried:,} more, all"
     return {

@@ -40,6 +40,10 @@ def with_column(name, values):
         ("is_train", ROWS == 7),
         ("is_test", (ROWS != 7) * 1),
         ("n", ROWS % 4 + 1),
+        ("count", np.where(ROWS == 9, 400.5, 5)),
+        ("count", np.where(ROWS == 9, -1, 5)),
+        ("sample_weight", ROWS % 2 + 0.5),
+        ("video_id", ROWS % 3),
     ],
 )
 def test_a_doubt_names_its_column_and_can_be_overruled(name, values):
@@ -60,7 +64,6 @@ def test_a_doubt_names_its_column_and_can_be_overruled(name, values):
             (name, RANDOM.integers(15, size=120))
             for name in ("body_mass_index", "class_id", "category_id", "age", "trial")
         ),
-        ("site_id", ROWS % 3),
         ("model_id", 7),
         ("id", "train/test split"),
         ("patient_id", np.where(ROWS < 20, None, ROWS)),
@@ -116,18 +119,15 @@ def test_every_way_in_has_the_doubts():
     assert [[doubt.shows[:16] for doubt in answer.doubts] for answer in answers] == [["column 3 (epoch)"]] * 3
 
 
-def test_weights_that_differ_are_named(file_with):
-    assert "column 3 (sample_weight) has weights that differ" in " ".join(
-        certify(with_column("sample_weight", ROWS % 2)).notes
-    )
+def test_weights_of_arff_are_named(file_with):
     arff = "@relation r\n@attribute label {a,b}\n@attribute model {a,b}\n@data\na,a,{3}\nb,a\nb,b,{0.5}\n"
     assert "weights" in " ".join(certify(file_with(arff, "weighted.arff")).notes)
 
 
 def test_padding_is_left_out_with_a_note():
     result = certify(DATA / "padded.csv")
-    assert (result.errors, result.holdout_size, result.guaranteed) == (18, 120, True)
-    assert "-100 among classes from 0 up is padding" in result.notes[0] and "--group" in result.notes[0]
+    assert (result.errors, result.holdout_size, result.guaranteed) == (18, 120, False)
+    assert "is -100 in 180 of 300 rows" in result.notes[0] and "--group" in result.doubts[0].remedy
     assert certify(DATA / "padded.csv", ignore_label="none").holdout_size == 300
     assert certify(DATA / "padded.csv", ignore_label=[-100, 2.0]).holdout_size == 89
 
@@ -171,10 +171,10 @@ def test_where_picks_one_split_and_setting(where, stacked):
 
 
 def test_what_is_left_after_where_is_still_checked(stacked):
-    assert "(row) repeats" in certify(stacked, where="split=test").doubts[0].shows
-    assert "training set" in certify(stacked, where="split=train;rate=0.5").doubts[0].shows
+    assert "(row) repeats" in certify(stacked, prediction="model", where="split=test").doubts[0].shows
+    assert "training set" in certify(stacked, prediction="model", where="split=train;rate=0.5").doubts[0].shows
     with pytest.raises(InputError, match=r"line 2, column 2 .model.: the prediction is missing"):
-        certify(stacked, where="rate=0.1")
+        certify(stacked, prediction="model", where="rate=0.1")
 
 
 @pytest.mark.parametrize(

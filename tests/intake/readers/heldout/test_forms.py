@@ -187,7 +187,7 @@ def test_json_lines_with_nested_fields(file_with):
         for row in ROWS
     ]
     path = file_with("\n".join(map(json.dumps, records)), "samples.jsonl")
-    assert_scored(certify(path, label="doc.label", prediction="out.probs", where="filter=strict"))
+    assert_scored(certify(path, label="doc.label", prediction="out.probs", where="filter=strict", tried=1))
     assert not certify(path, correct="acc").guaranteed
     result = certify(path, correct="acc", where="filter=strict")
     assert (result.errors, result.guaranteed, result.classes) == (18, True, ())
@@ -268,14 +268,16 @@ def test_counted_rows_compare_as_their_cases_do():
         ("a,b\n0,0\n1,1\n", "", "--label is needed"),
         ("id,correct\n0,0\n1,1\n", "", "name it with --correct"),
         ("label,target,pred\n0,0,0\n1,1,0\n", "", "--label must say which is meant"),
+        ("label,copy\n0,0\n1,1\n1,1\n", "", "a copy of the labels in copy"),
+        ("label,answer_id\n0,0\n1,1\n1,0\n", "", "no column of predictions"),
         ("label\n0\n1\n", "", "no column of predictions"),
-        ("label,label_id,model\n0,0,1\n1,1,1\n", "", "may be a copy"),
+        ("label,label_id,model\n0,0,1\n1,1,1\n", "", "a copy of the labels in label_id"),
         ("label,a\n0,0\n1,1\n", "--prediction label", "--prediction and --label must not both be column 1"),
         ("label,a\n0,0\n1,1\n", "--prediction b", "--prediction must be a column of"),
         ("label,a\n0,0\n1,1\n", "--drop a --prediction a", "--prediction and --drop must not both be"),
-        ("label,a,g\n0,0,x\n1,1,\n", "--group g", "line 3, column 3 (g): the group is missing"),
+        ("label,a,g\n0,1,x\n1,1,\n", "--group g", "line 3, column 3 (g): the group is missing"),
         ("label,a\n0,0\n0,1\n", "--ignore-label 0", "no case is left"),
-        ("label,a,total\nx,x,40\nx,y,7\ny,y,9\n", "", "two ways: each row is one case, or column 3 (total)"),
+        ("label,pred,total\nx,x,40\nx,y,7\ny,y,9\n", "", "two ways: each row is one case, or column 3 (total)"),
         ("label,a,n\nx,x,1\nx,y,2\ny,y,3\n", "", "--drop for the first, or as --count for the second"),
         ("label,a,n\nx,x,0.5\ny,y,3\n", "--count n", "line 2, column 3 (n): must be a count of cases"),
         ("label,a,n\nx,x,1e30\ny,y,3\n", "--count n", "must count from 1 to"),
@@ -302,8 +304,8 @@ def test_a_bad_file_names_its_cause(content, flags, words, cli, file_with):
         (",label,model\n0,0,0\n1,1,1\n2,1,0\n", 1, "not taken for models: column 1"),
         ("image,label,model\na,0,0\nb,1,1\nc,1,0\nd,0,0\ne,0,0\n", 1, "not taken for models: image"),
         ("label,class_id\n0,0\n1,1\n1,0\n", 1, ""),
-        ("label,answer_id\n0,0\n1,1\n1,0\n", 1, ""),
-        ("label,copy\n0,0\n1,1\n1,1\n", 0, "if it is a copy"),
+        ("id,label,xgboost\n7,0,0\n8,1,1\n9,1,0\n", 1, "not taken for models: id"),
+        ("label,prediction\n0,0\n1,1\n1,1\n", 0, ""),
     ],
 )
 def test_the_one_model_among_other_columns(content, errors, note, file_with):

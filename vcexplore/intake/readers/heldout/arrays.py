@@ -12,7 +12,10 @@ from vcexplore.intake.table.table import Table
 
 
 def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, Any]]:
-    """A table of the arguments' values, and the names of each argument's columns in it."""
+    """Return a table of the arguments' values, and the names of each argument's columns in it.
+
+    Values are matched by position. The table's frame has the index of a series, if one was given.
+    """
     columns: dict[str, Any] = {}
     names: dict[str, Any] = {}
     indexes: list[tuple[str, Any]] = []
@@ -33,11 +36,13 @@ def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, Any]]:
     table = read_table(columns, name="the table")
     for argument, index in indexes[1:]:
         first, usual = indexes[0]
-        if not index.equals(usual) and index.isin(usual).all():
-            table.notes.append(
-                f"{first} and {argument} have the same index in different orders; they were matched by position."
+        if not index.equals(usual) and index.nlevels == usual.nlevels and index.isin(usual).all():
+            raise InputError(
+                f"`{first}` and `{argument}` have the same index in different orders. To match them by the index, "
+                "reindex one like the other; to match them by position, give their .to_numpy()"
             )
-            break
+    if indexes:
+        table.frame.index = next((index for _, index in indexes if index.has_duplicates), indexes[0][1])
     return table, names
 
 

@@ -1,8 +1,9 @@
 """A table with a row for each held-out case, from a file, a data frame or a few arrays."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,14 @@ from vcexplore.core.data.cells import MISSING
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.files import InputFile
+from vcexplore.intake.formats.frames import cells_of
 from vcexplore.intake.formats.kinds import read_table
 from vcexplore.intake.readers.heldout.arrays import table_of_arrays
-from vcexplore.intake.readers.heldout.doubts import doubts_in
-from vcexplore.intake.readers.heldout.label_file import joined, label_column, usual_label
+from vcexplore.intake.readers.heldout.doubts import doubts_in, repeated_labels, twin_groups
+from vcexplore.intake.readers.heldout.label_file import joined, label_column, usual_label, with_header
 from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.intake.table.classes import Classes, classes_in, lookalikes
-from vcexplore.intake.table.names import USUAL_NAMES, Role, is_truth_name, role_of
+from vcexplore.intake.table.names import USUAL_NAMES, is_truth_name, role_of, says_right
 from vcexplore.intake.table.records import plain_name
 from vcexplore.intake.table.table import Table
 from vcexplore.types import Bools, Ints
@@ -44,6 +46,24 @@ class HeldOut:
     doubts: tuple[Doubt, ...] = ()
     #: The files that were read, standard input too.
     inputs: tuple[InputFile, ...] = ()
+    #: Which of the table's cases these are, such as "the cases where site is A". None if they are all of them.
+    subset: str | None = None
+    #: The columns of other models, beside those that the user named.
+    rivals: tuple[str, ...] = ()
+    #: The fitted models, stacked in the table's rows, that `where` chose from.
+    stacked: int = 1
+
+    def count_tried(self, named: int) -> int:
+        """Return how many models the table has scores for, if so many columns were read."""
+        return (named + len(self.rivals)) * self.stacked
+
+    def notes_on_tried(self, tried: object) -> list[str]:
+        """Return a note on the models that count as tried without being read, unless the user gave `tried`."""
+        others = [listed(self.rivals)] if self.rivals else []
+        others += [f"the {self.stacked:,} runs that --where chose from"] if self.stacked > 1 else []
+        if not others or tried is not None:
+            return []
+        return [f"{self.name}: also counted as tried: {' and '.join(others)}; --tried overrules that."]
 
     @property
     def group_count(self) -> int | None:
@@ -60,6 +80,10 @@ class CaseTable:
         self.doubts: list[Doubt] = []
         #: The argument that each column serves, whether the user named it or not.
         self.roles: dict[int, str] = {}
+        self.rivals: list[str] = []
+        self.stacked = 1
+        #: Clauses that complete "the cases …".
+        self.restrictions: list[str] = []
         self._label_at: int | None = None
         self._label_table: Table | None = None
         self._label_classes: dict[bool, Classes] = {}
@@ -73,11 +97,41 @@ class CaseTable:
         else:
             self.table, self.named = table_of_arrays(given)
         self.has_header, self.is_matrix = self.table.header is not None, False
+        self.named = {name: self._by_name(value) for name, value in (self.named | {"drop": source.drop}).items()}
+        #: The columns that were the index of a data frame.
+        self.index_columns = self._add_index()
         if source.label_file is not None:
             self._join_labels(label)
-        self.dropped = self.table.find_all("drop", source.drop)
+        self.dropped = self.table.find_all("drop", self.named["drop"])
         self.assign("drop", self.dropped)
         self.group_at = self.column("group")
+
+    def _by_name(self, wanted: Any) -> Any:
+        """Return the names of columns that are counted from the end, which must not move when others are added."""
+        if isinstance(wanted, list | tuple):
+            return [self._by_name(item) for item in wanted]
+        if isinstance(wanted, str) and re.search(r",\s*-\d|-\d+,", wanted) and wanted not in self.table.names:
+            return self._by_name(wanted.split(","))
+        is_from_end = isinstance(wanted, str | int | np.integer) and re.fullmatch(r"\s*-[1-9]\d{0,8}", str(wanted))
+        if is_from_end and -int(wanted) <= self.table.width and str(wanted) not in self.table.names:
+            return self.table.names[int(wanted)]
+        return wanted
+
+    def _add_index(self) -> list[int]:
+        """Make a column of each level of a frame's index that has a name or repeats, as saving it as CSV would."""
+        table = self.table
+        if table.frame is None or table.header is None or self.source.matrix is not None:
+            return []
+        index, added = table.frame.index, {}
+        for number in range(index.nlevels):
+            level = index.get_level_values(number)
+            name = str(level.name or ("index" if index.nlevels == 1 else f"index_level_{number}"))
+            is_telling = level.has_duplicates or (level.name is not None and table.rows > 2 * table.width)
+            if is_telling and (level.name is None or name not in table.header):
+                added["index_level_0" if name in table.header else name] = cells_of(table.name, level.to_series())
+        if added:
+            self.table = replace(table, header=[*table.header, *added], cells=[*table.cells, *added.values()])
+        return list(range(table.width, self.table.width))
 
     def _opened(self, origin: Any, sheet: object, expected: Iterable[object]) -> Table:
         table = read_table(
@@ -97,6 +151,8 @@ class CaseTable:
         self.table.notes += labels.notes
         labels.notes = self.table.notes
         self._label_table, self._label_at = label_column(labels, label)
+        self.table = with_header(self.table, self._label_table, self._label_at)
+        self.has_header = self.table.header is not None
         wanted = [*(column for column, _ in self.source.conditions), *_expected({"drop": self.source.drop})]
         wanted.append(self.source.group if isinstance(self.source.group, str) else "")
         self.table = joined(self.table, self._label_table, self._label_at, {plain_name(str(name)) for name in wanted})
@@ -117,10 +173,11 @@ class CaseTable:
         if self._label_at is not None:
             self.assign("label", [self._label_at])
         elif required:
-            raise self.table.refusal(
-                f"`label` is needed, to say where the true classes are: {self.table.choices}. If they are in another "
-                f"file, give that as `label_file`{self.hint_at_results()}"
+            message = f"`label` is needed, to say where the true classes are: {self.table.choices}"
+            hint = "".join(
+                f". If {quoted(name)} says which are right, name it with `correct`" for name in self.results[:1]
             )
+            raise self.table.refusal(f"{message}. If they are in another file, give that as `label_file`{hint}")
 
     @property
     def labels(self) -> tuple[Table, int] | None:
@@ -135,9 +192,35 @@ class CaseTable:
             self._label_classes[literal] = classes_in(*self.labels) if has_gaps else found
         return self._label_classes[literal]
 
-    def hint_at_results(self) -> str:
-        names = [name for name in self.table.header or () if role_of(name) is Role.OUTCOME and name != "loss"]
-        return f". If {quoted(names[0])} says which cases are right, name it with `correct`" if names else ""
+    @property
+    def results(self) -> list[str]:
+        """Return the free columns whose names say that they tell which cases are right."""
+        return [self.table.names[index] for index in self.free if says_right(self.table.names[index])]
+
+    def header_of(self, index: int) -> str:
+        """Return a column's name as it is written, or its number if the table has no header."""
+        return self.table.header[index] if self.table.header else self.table.names[index]
+
+    @property
+    def unexplained(self) -> list[int]:
+        """Return the free columns whose names give them no role, such as that of an identifier."""
+        return [
+            index for index in self.free if role_of(self.header_of(index)) is None and index not in self.index_columns
+        ]
+
+    def find_rivals(
+        self, chosen: list[int], says_kind: Callable[[str], bool], has_values: Callable[[int], bool]
+    ) -> None:
+        """Find the columns of other models: those with values of the same kind as the chosen ones.
+
+        If the names of the chosen say what kind they are, as loss_a does, the names of the others must say so too.
+        """
+        is_said = all(says_kind(self.header_of(index)) for index in chosen)
+        for index in self.unexplained:
+            name = self.header_of(index)
+            if (says_kind(name) or not is_said) and not is_truth_name(name) and has_values(index):
+                self.rivals.append(self.table.names[index])
+                self.roles[index] = "rival"
 
     def column(self, argument: str) -> int | None:
         """The one that an argument names, if it was given."""
@@ -173,9 +256,13 @@ class CaseTable:
         """Call it last: it looks for doubts in the columns that are still free, and takes the notes."""
         table, at = self.table, self.group_at
         groups = None if at is None else groups_in(table, at)
-        others = [at for at in range(table.width) if self.roles.get(at) in (None, "where")]
-        classes = self.label_classes(literal=True).names if self.labels else ()
-        doubts = (*self.doubts, *doubts_in(table, others, groups, classes, counted=counts is not None))
+        others = [index for index in range(table.width) if self.roles.get(index) in (None, "where")]
+        labels = self.label_classes(literal=True) if self.labels else Classes(np.zeros(0, dtype=np.int64), [])
+        doubts = doubts_in(table, others, self.index_columns, groups, labels.names, counted=counts is not None)
+        if at is not None:
+            doubts += twin_groups(table, at)
+        elif not doubts and not self.dropped and counts is None:
+            doubts += repeated_labels(table, others, labels)
         if self.dropped:
             names = listed([table.names[at] for at in self.dropped])
             table.notes.append(f"{table.name}: left out by --drop, and not checked: {names}.")
@@ -186,8 +273,11 @@ class CaseTable:
             None if at is None else table.names[at],
             groups,
             tuple(dict.fromkeys(table.notes)),
-            doubts,
+            (*self.doubts, *doubts),
             tuple(self.inputs),
+            "the cases " + " and ".join(self.restrictions) if self.restrictions else None,
+            tuple(self.rivals),
+            self.stacked,
         )
 
 

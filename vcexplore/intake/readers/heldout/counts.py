@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vcexplore.errors import InputError
+from vcexplore.errors import InputError, quoted
 from vcexplore.intake.readers.heldout.cases import CaseTable
 from vcexplore.intake.readers.heldout.doubts import may_be_counts
-from vcexplore.intake.table.names import Role, role_of
+from vcexplore.intake.table.classes import classes_in
+from vcexplore.intake.table.names import Role, role_of, says_result
 from vcexplore.intake.table.repeated_ids import distinct_count
 from vcexplore.intake.table.table import Table
 from vcexplore.types import Ints
@@ -24,13 +25,37 @@ def counts_in(table: Table, at: int) -> Ints:
     return values.astype(np.int64)
 
 
+def find_total(counts: Ints) -> int | None:
+    """Return the row of a matrix that is the sum of two or more other rows, if there is one."""
+    is_total = (2 * counts == counts.sum(axis=0)).all(axis=1)
+    return int(is_total.argmax()) if is_total.any() and np.count_nonzero(counts.any(axis=1)) > 2 else None
+
+
+def refuse_totals(table: Table, columns: Sequence[int], counts: Ints) -> None:
+    """Refuse counted rows if, in one of these columns, those of one value add up those of the other values."""
+    import pandas as pd
+
+    codes = pd.DataFrame({index: classes_in(table, index, literal=True).codes for index in columns})
+    for index in columns if len(columns) > 1 else ():
+        values, others = codes[index], [codes[other] for other in columns if other != index]
+        is_half = 2 * pd.Series(counts).groupby(values).sum() == counts.sum()
+        for value in is_half.index[is_half] if len(is_half) > 2 else ():
+            if not pd.Series(np.where(values == value, -counts, counts)).groupby(others).sum().any():
+                row = int((values == value).argmax())
+                raise table.error(
+                    row, index, f"the rows of {quoted(table.cell(row, index))} add up the other rows; remove the totals"
+                )
+
+
 def usual_count(cases: CaseTable, columns: Sequence[Ints], classes: int) -> int | None:
     """The column that counts the cases of each row, where no two rows have the same label and predictions."""
     table = cases.table
     if table.header is None or cases.group_at is not None or cases.source.score is not None:
         return None
     roles = {at: role_of(table.header[at]) for at in cases.free}
-    possible = [at for at, role in roles.items() if role in (Role.COUNT, Role.WEIGHT, None)]
+    possible = [
+        at for at, role in roles.items() if role in (Role.COUNT, Role.WEIGHT, None) and not says_result(table.names[at])
+    ]
     if not possible or not (_all_differ([column[:_FIRST_ROWS] for column in columns]) and _all_differ(columns)):
         return None
     possible = [at for at in possible if may_be_counts(table, at) or (roles[at] is Role.COUNT and _varies(table, at))]

@@ -1,15 +1,15 @@
 """What the other columns of a table show against a guarantee: repeated cases, pooled fits, rows of the training set."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.errors import listed, quoted
-from vcexplore.intake.table.classes import classes_in
+from vcexplore.intake.table.classes import Classes, classes_in, first_twins
 from vcexplore.intake.table.columns import Column
-from vcexplore.intake.table.names import Role, role_of
+from vcexplore.intake.table.names import Role, is_index_name, role_of
 from vcexplore.intake.table.records import plain_name
 from vcexplore.intake.table.repeated_ids import distinct_count, even_copies, flag_for, repeats_of
 from vcexplore.intake.table.table import Table
@@ -22,27 +22,74 @@ _FOLD = re.compile(r"(?i)(fold|resample|bootstrap|repeat|epoch|checkpoint)[\W_]?
 _WHOLE = re.compile(r"\d+([\s,.'’]\d{3})*([.,]0)?")
 _MODEL_NAMES = ("model", "method", "classifier", "algorithm", "learner")
 _FIRST_ROWS = 50
+# A shorter or more regular sequence of labels can come again by design.
+_LEAST_CHANGES, _MOST_STACKED = 20, 100
 
 
 def doubts_in(
-    table: Table, columns: Sequence[int], groups: Ints | None, classes: Collection[str], *, counted: bool
+    table: Table,
+    columns: Sequence[int],
+    index_columns: Sequence[int],
+    groups: Ints | None,
+    classes: Collection[str],
+    *,
+    counted: bool,
 ) -> list[Doubt]:
-    """`columns` are those that serve no argument. If the rows are `counted`, each stands for several cases."""
-    _note_weights(table, columns)
+    """Return what the `columns`, which serve no argument, show against a guarantee.
+
+    The `index_columns` were a frame's index. If the rows are `counted`, each stands for several cases.
+    """
     if table.header is None:
         return []
-    roles = {at: role_of(table.header[at]) for at in columns}
+    roles = {at: role_of(table.header[at]) or (Role.IDENTIFIER if at in index_columns else None) for at in columns}
     start = table.start(_FIRST_ROWS)
     doubts = [doubt for at in columns if (doubt := _mixed_rows(table, start, at, roles[at], classes))]
+    unused = [doubt for at in columns if (doubt := _unused_amounts(table, at, roles[at]))]
     if counted:
-        return doubts
-    identifiers = [at for at in columns if roles[at] is Role.IDENTIFIER]
-    mixed = {at for at in identifiers if _are_folds(start, at)}
-    repeats = [found for at in identifiers if at not in mixed and (found := repeats_of(table, at, groups))]
+        return doubts + unused
+    identifiers = [at for at in columns if roles[at] is Role.IDENTIFIER and not _are_folds(start, at)]
+    repeats = [found for at in identifiers if (found := repeats_of(table, at, groups))]
     if not repeats and not doubts and groups is None:
         repeats = list(even_copies(table, [at for at in columns if roles[at] is None]))[:1]
-    doubts += [found.doubt(f"with --drop {flag_for(table, found.at)}") for found in repeats]
-    return [*doubts, *_uncounted(table, roles)]
+    return doubts + [found.doubt(f"with --drop {flag_for(table, found.at)}") for found in repeats] + unused
+
+
+def names_fitted_models(name: str) -> bool:
+    """Return whether each value of a column with this name can stand for another fitted model."""
+    return role_of(name) in (Role.FOLD, Role.SETTING) or plain_name(name) in _MODEL_NAMES
+
+
+def twin_groups(table: Table, index: int) -> list[Doubt]:
+    """Return a doubt if two groups differ only in letter case, since one group would then count twice."""
+    if not (pair := first_twins(classes_in(table, index).names, str.casefold)):
+        return []
+    remedy = "spell each group in one way; if these are two, number the groups, and give that column as --group"
+    return [Doubt(f"{table.column_name(index)} has the groups {pair}, which differ only in letter case", remedy)]
+
+
+def repeated_labels(table: Table, columns: Sequence[int], labels: Classes) -> list[Doubt]:
+    """Return a doubt if the labels are several copies of one irregular sequence, as when runs are stacked.
+
+    Different identifiers in all rows show that the cases differ, but a row number does not.
+    """
+    codes = labels.codes
+    for copies in range(min(_MOST_STACKED, len(codes) // _LEAST_CHANGES), 1, -1):
+        size, rest = divmod(len(codes), copies)
+        if not rest and np.array_equal(codes[size:], codes[:-size]) and is_irregular(codes[:size], len(labels.names)):
+            named = [at for at in columns if role_of(table.names[at]) is Role.IDENTIFIER]
+            if all(is_index_name(table.names[at]) for at in named):
+                shows = (
+                    f"the same {size:,} labels come {copies} times in the same order, so the rows repeat their cases"
+                )
+                return [Doubt(shows, "keep one row for each case, or choose one run by its column with --where")]
+    return []
+
+
+def is_irregular(codes: Ints, classes: int) -> bool:
+    """Return whether labels change often and come in no cycle, so that no other cases would have the same ones."""
+    start = codes[:1000].astype(np.int32).tobytes()
+    has_cycle = start.find(start[: len(start) // 8 * 4], 4) >= 0
+    return int(np.count_nonzero(np.diff(codes))) >= max(_LEAST_CHANGES, 2 * classes) and not has_cycle
 
 
 def _overrule(table: Table, at: int, condition: str) -> str:
@@ -68,8 +115,8 @@ def _mixed_rows(table: Table, start: Table, at: int, role: Role | None, classes:
         return None
     return Doubt(
         f"{_has_several(table, at, values)} fitted models",
-        f"certify one fitted model on cases that it never saw, as with --where {flag_for(table, at, values[-1])}, and "
-        f"count those that you chose it from in --tried; {_overrule(table, at, 'one fitted model made every row')}",
+        f"certify one fitted model on cases that it never saw, as with --where {flag_for(table, at, values[-1])}; "
+        + _overrule(table, at, "one fitted model made every row"),
     )
 
 
@@ -124,16 +171,18 @@ def _split(table: Table, at: int, is_named_so: bool) -> Doubt | None:
     )
 
 
-def _uncounted(table: Table, roles: dict[int, Role | None]) -> Iterator[Doubt]:
-    """Rows that have an identifier each are single cases, whatever else they count."""
-    is_identified = any(role is Role.IDENTIFIER and table.header and table.header[at] for at, role in roles.items())
-    for at, role in roles.items():
-        if role is Role.COUNT and not is_identified and may_be_counts(table, at):
-            yield Doubt(
-                f"{table.column_name(at)} may say how many cases each row stands for, but each row was counted once",
-                f"if it does, give predictions with --count {flag_for(table, at)}, and losses a row for each case; "
-                + _overrule(table, at, "each row is one case"),
-            )
+def _unused_amounts(table: Table, index: int, role: Role | None) -> Doubt | None:
+    """Return a doubt about a column of counts or weights, unless it says that every row counts once."""
+    if role not in (Role.COUNT, Role.WEIGHT):
+        return None
+    if distinct_count(table, index) <= 1 and (role is Role.WEIGHT or table.cell(0, index) in ("1", "")):
+        return None
+    return Doubt(
+        f"{table.column_name(index)} is named like a {'count' if role is Role.COUNT else 'weight'}, but each row was "
+        "counted once",
+        f"if it counts separate cases, give predictions with --count {flag_for(table, index)}; "
+        + _overrule(table, index, "each row is one case of a random sample"),
+    )
 
 
 def may_be_counts(table: Table, at: int) -> bool:
@@ -149,10 +198,3 @@ def may_be_counts(table: Table, at: int) -> bool:
     else:
         is_whole = np.array([*(bool(_WHOLE.fullmatch(word)) for word in column.words), False])[values]
     return 2 * int(is_whole.sum()) >= table.rows
-
-
-def _note_weights(table: Table, columns: Sequence[int]) -> None:
-    ignored = "which were not used: every row counts once, so the limits are about the cases as they were drawn"
-    for at in columns if table.header else ():
-        if role_of(table.names[at]) is Role.WEIGHT and distinct_count(table, at) > 1:
-            table.note(at, f"has weights that differ, {ignored}")

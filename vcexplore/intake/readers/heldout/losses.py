@@ -1,24 +1,78 @@
 """Each held-out case's loss, for one model or several."""
 
+import re
 from typing import Any
 
+import numpy as np
+
+from vcexplore.core.data.cells import SUMMARIES
+from vcexplore.errors import InputError
 from vcexplore.intake.readers.examples.features import numbers_or_truths
 from vcexplore.intake.readers.heldout.cases import CaseTable, HeldOut, require_present
+from vcexplore.intake.readers.heldout.models import numbers_in
 from vcexplore.intake.readers.heldout.rows import keep_wanted_rows, leave_out_unlabelled
 from vcexplore.intake.readers.heldout.source import HeldOutSource
+from vcexplore.intake.table.names import says_prediction, says_right, says_wrong
 from vcexplore.intake.table.table import Table
 from vcexplore.params.numbers import written
 from vcexplore.types import Floats
 
+_TELLING_ROWS = 1000
+# `describe` of pandas adds eight rows. Among few losses, one can be the sum of the others by chance.
+_MOST_SUMMARIES, _LEAST_SUMMED = 10, 5
+
 
 def losses_in(source: HeldOutSource, loss: Any, span: tuple[float, float]) -> tuple[HeldOut, dict[str, Floats]]:
+    """Return the cases, and the losses in each column that `loss` names."""
     cases = CaseTable(source, {"loss": loss})
     columns = cases.columns("loss")
     cases.find_labels(required=False)
     keep_wanted_rows(cases)
     leave_out_unlabelled(cases)
-    losses = {cases.table.names[at]: _losses(cases.table, at, *span) for at in columns}
+    table, start = cases.table, cases.table.start(_TELLING_ROWS)
+    losses = {table.names[at]: _losses(table, at, *span) for at in columns}
+    _refuse_summaries(table, columns[0], losses[table.names[columns[0]]])
+
+    def has_losses(index: int) -> bool:
+        values = numbers_in(start, index)
+        is_in_range = values is not None and not ((values < span[0]) | (values > span[1])).any()
+        return is_in_range and (says_wrong(table.names[index]) or not says_prediction(table.names[index]))
+
+    cases.find_rivals(columns, says_wrong, has_losses)
     return cases.held_out(), losses
+
+
+def _refuse_summaries(table: Table, index: int, losses: Floats) -> None:
+    """Refuse one of the last rows if it is the sum or the mean of the rows above it.
+
+    A figure that is rounded or out of date does not match exactly, so the row's name must then give it away.
+    """
+    first = max(_LEAST_SUMMED, len(losses) - _MOST_SUMMARIES)
+    total, summed = float(losses[:first].sum()), np.count_nonzero(losses[:first])
+    greatest = losses[:first].max()
+    for row in range(first, len(losses)):
+        value = float(losses[row])
+        is_sum = summed >= _LEAST_SUMMED and np.isclose(value, total, rtol=1e-9, atol=0)
+        is_mean = value != round(value, 5) and value != losses[0] and np.isclose(value, total / row, rtol=1e-9, atol=0)
+        is_near = value > greatest or np.isclose(value, total / row, rtol=0.05, atol=0.005)
+        if is_sum or is_mean or (index > 0 and _is_named_as_summary(table, row, by_pattern=bool(is_near))):
+            raise table.error(
+                row, index, f"{value:g} is a summary of the rows above it; remove the rows that are no cases"
+            )
+        total, summed = total + value, summed + (value != 0)
+
+
+def _is_named_as_summary(table: Table, row: int, *, by_pattern: bool) -> bool:
+    """Return whether a row's first cell names a summary, or, `by_pattern`, is unlike those above, such as c1, c2."""
+    wanted = np.zeros(table.rows, dtype=np.bool_)
+    wanted[: min(row, _TELLING_ROWS)] = wanted[row] = True
+    names = table.take(wanted).column(0)
+    if names.words is None:
+        return by_pattern and bool(names.missing[-1] and not names.missing[:-1].any())
+    *above, own = ([*names.words, ""][code] for code in names.values.tolist())
+    patterns = {re.sub(r"\d+", "0", name) for name in above}
+    is_numbered = by_pattern and len(patterns) == 1 and len(set(above)) > 1
+    return own not in above and (own.lower().rstrip(":") in SUMMARIES or (is_numbered and not re.search(r"\d", own)))
 
 
 def _losses(table: Table, at: int, low: float, high: float) -> Floats:
@@ -26,6 +80,16 @@ def _losses(table: Table, at: int, low: float, high: float) -> Floats:
     remedy = "dropping such rows could flatter the model, so fill them in"
     require_present(table, at, table.column(at).missing, "the loss is missing", remedy)
     values = numbers_or_truths(table, at)
+    if says_right(table.names[at]):
+        raise InputError(
+            f"`loss` must be lower for a better model, and {table.column_name(at)} of {table.name} is named for what "
+            "is right; give it as `correct`, or rename or invert it"
+        )
+    if high > 1 and table.column(at).remark and any("%" in word for word in table.spelled(at).words or ()):
+        raise InputError(
+            f"{table.name}, {table.column_name(at)}: its cells have %, so 50% is 0.5, but `loss_range` reaches "
+            f"{written(high)}; write the range and any requirement with % too, as in 0%,100%, or take % off the cells"
+        )
     outside = (values < low) | (values > high)
     if count := int(outside.sum()):
         row = int(outside.argmax())

@@ -1,4 +1,7 @@
-"""Which columns are models, and the class that each model predicts for each case."""
+"""Which columns are models, and the class that each model predicts for each case.
+
+A model is named by the user, or is certain: its name says so, or nothing else in the table is unexplained.
+"""
 
 from contextlib import suppress
 from typing import Any
@@ -6,14 +9,21 @@ from typing import Any
 import numpy as np
 
 from vcexplore.core.data.cells import plain_number
-from vcexplore.errors import InputError, listed, quoted
+from vcexplore.errors import InputError, UnclearColumns, listed, quoted
 from vcexplore.intake.readers.heldout.cases import CaseTable, require_present
 from vcexplore.intake.readers.heldout.probabilities import ClassScores, class_scores_in, is_one_hot, likeliest
 from vcexplore.intake.table.classes import Classes, classes_in
-from vcexplore.intake.table.columns import Column
-from vcexplore.intake.table.names import Role, names_cases, role_of, says_prediction, says_score, says_truth
+from vcexplore.intake.table.names import (
+    is_truth_name,
+    role_of,
+    says_model,
+    says_prediction,
+    says_result,
+    says_score,
+    says_truth,
+)
 from vcexplore.intake.table.table import Table
-from vcexplore.types import Bools, Ints
+from vcexplore.types import Floats, Ints
 
 #: A column of predicted classes, or a column for each class.
 Model = int | ClassScores
@@ -32,7 +42,9 @@ class ModelFinder:
         self.start = self.table.start(_TELLING_ROWS + 2 * len(labels.names))
         self._classes = {*labels.names, *map(plain_number, labels.names)} - {None}
         if self._classes & {"True", "False", 0, 1} == self._classes - {"0", "1"}:
-            self._classes |= {"True", "False", "0", "1"}
+            self._classes |= {"True", "False", "0", "1", 0.0, 1.0}
+        self._numbers = [name for name in self._classes if isinstance(name, float)]
+        self._header = cases.header_of
 
     def named(self, argument: str, wanted: Any) -> list[Model]:
         """By their columns, or by what the names of a model's class probabilities have in common."""
@@ -54,123 +66,178 @@ class ModelFinder:
         place = {at: place for place, at in enumerate(columns)}
         return sorted(models, key=lambda model: place[columns_of(model)[0]])
 
-    def guessed(self) -> list[Model]:
-        """Every column that has the labels' classes. Failing that, class probabilities; and then whatever is left."""
+    def certain(self) -> list[Model]:
+        """Return the models of a table in which the user named none, or refuse if that would take a guess."""
         sets = self._class_scores(self._unused())
-        taken = {at for each in sets for at in columns_of(each)}
-        rest = [at for at in self.cases.free if at not in taken]
-        plain = [at for at in rest if self._role(at) is None]
-        columns = self.look_alikes(plain)
-        if any(self._predicts(at) for at in columns):
-            return [at for at in columns if self._predicts(at) or not says_truth(self.table.names[at])]
-        # A column that is named as predictions is never passed over for one that merely has the classes.
-        named = [at for at in plain if self._predicts(at) and not says_score(self.table.names[at])]
-        if named and not sets and (self.cases.source.score is None or not all(map(self._has_fractions, named))):
-            return [*named, *columns]
-        if sets and (not columns or any(says_prediction(each.name) for each in sets)):
-            return [*sets, *columns]
-        if columns or self.cases.source.score is not None:
-            return list(columns)
-        ids = [at for at in rest if self._role(at) is Role.IDENTIFIER and not names_cases(self._header(at))]
-        return [*filter(self._has_classes, [*plain, *ids])] or [*plain]
-
-    def look_alikes(self, columns: list[int]) -> list[int]:
-        """Those that most likely hold a model's predictions."""
-        return [
-            at
-            for at in columns
-            if self._role(at) is None and not says_score(self._header(at)) and self._has_classes(at)
+        in_sets = {index for each in sets for index in columns_of(each)}
+        rest = [
+            index for index in self.cases.unexplained if index not in in_sets and not says_result(self._header(index))
         ]
+        with_classes = [index for index in rest if self._has_classes(index)]
+        if named := [index for index in with_classes if says_prediction(self._header(index))]:
+            return [*named]
+        named_sets = [each for each in sets if says_prediction(each.name) or says_score(each.name)]
+        if sets and (not with_classes and (not rest or named_sets or is_one_hot(self.start, sets[0].columns))):
+            return [*(named_sets or sets)]
+        # Reading a column that is named as predictions, but lacks the classes, tells what is wrong with it.
+        if named := [index for index in rest if says_prediction(self._header(index)) and not self._is_score(index)]:
+            return [*named]
+        plain = [index for index in with_classes if not self._says_otherwise(index) and not self._is_copy(index)]
+        if with_classes and all(says_model(self._header(index)) for index in with_classes):
+            return [*with_classes]
+        if rest and plain == rest and not sets:
+            self._refuse_one_hot(plain)
+            return [*plain]
+        if self.cases.source.score is not None:
+            return []
+        if not with_classes and (len(rest) == 1 or (rest and all(says_model(self._header(index)) for index in rest))):
+            return [*rest]
+        raise self._unclear(with_classes, sets)
 
-    def predicted(self, model: Model, *, guessed: bool) -> Ints:
-        if isinstance(model, ClassScores):
-            return likeliest(self.table, model, self.labels)
-        return _predicted(self.table, model, self.labels.names, _NAME_THEM if guessed else "")
+    def find_rivals(self, chosen: list[Model]) -> None:
+        """Find the other models in the table, of the same form as the chosen ones."""
+        if columns := [model for model in chosen if isinstance(model, int)]:
+            sets = self._class_scores(self.cases.free)
+            in_sets = {index for each in sets for index in columns_of(each)}
 
-    def check_guess(self, models: dict[int, Ints]) -> None:
-        """Columns that are no models can pass for them, and the best of all would be certified."""
-        table = self.table
-        predicting = [at for at in models if self._predicts(at)]
-        for at, predicted in models.items():
-            if np.array_equal(predicted, self.labels.codes):
-                # Such as label_id, or Survived beside y_pred. Any other may be a model that makes no error.
-                if len(models) > 1 and at not in predicting and (predicting or says_truth(table.names[at])):
-                    raise InputError(
-                        f"{table.name}, {table.column_name(at)}: it equals the labels in every row, so it may be a "
-                        "copy of them; name the columns of predictions with `prediction`"
-                    )
-                table.note(
-                    at, "equals the labels in every row; if it is a copy of them, name the columns of predictions"
-                )
-        usual = [at for at in models if at in predicting or table.names[at].lower() == "model"]
-        if usual and (others := [table.names[at] for at in models if at not in usual]):
-            table.notes.append(
-                f"{table.name}: also taken for predictions: {listed(others)}; --prediction overrules that."
-            )
-        if len(models) == len(self.labels.names) > 1 and is_one_hot(self.start, list(models)):
+            def has_predictions(index: int) -> bool:
+                return index not in in_sets and not says_result(self._header(index)) and self._has_classes(index)
+
+            self.cases.find_rivals(columns, says_prediction, has_predictions)
+        else:
+            self.cases.rivals += [each.name for each in self._class_scores(self.cases.free)]
+
+    def find_rival_scores(self, chosen: int) -> None:
+        """Find the other models' scores. The probabilities that one model gives the classes count once."""
+        sets = self._class_scores(self._unused())
+        extra = {index for each in sets for index in columns_of(each)[0 if chosen in columns_of(each) else 1 :]}
+
+        def has_scores(index: int) -> bool:
+            return index not in extra and self._is_number(index) and not self._has_classes(index)
+
+        self.cases.find_rivals([chosen], says_score, has_scores)
+
+    def refuse_other_labels(self) -> None:
+        """Refuse labels that were found by their name, if another column is named for the truth and differs."""
+        assert self.cases.labels is not None
+        for index in self.cases.unexplained:
+            if says_truth(self._header(index)) and self._has_classes(index) and not self._is_copy(index):
+                names = [self.table.names[each] for each in (index, self.cases.labels[1])]
+                message = f"`label` must say which is meant in {self.table.name}: {' or '.join(names)}"
+                raise UnclearColumns(message, [{"label": name} for name in names])
+
+    def predicted(self, model: Model, *, is_named: bool) -> Ints:
+        """Return the class that a model predicts for each case. `is_named` says whether the user named it."""
+        if isinstance(model, int):
+            advice = "" if is_named else _NAME_THEM
+            _refuse_scores(self.start, model, self.labels.names, advice)
+            return _predicted(self.table, model, self.labels.names, advice)
+        predicted = likeliest(self.table, model, self.labels)
+        is_said = is_named or says_prediction(model.name) or says_score(model.name)
+        if not is_said and np.array_equal(predicted, self.labels.codes):
             raise InputError(
-                f"{table.name}: the columns {listed([table.names[at] for at in models])} have exactly one 1 in each "
-                "row, like one prediction in one-hot form; name each by its class, or if they are separate models, "
-                "name them with `prediction`"
+                f"{self.table.name}: {listed([self.table.names[index] for index in model.columns])} give the label in "
+                "every row, as a copy of the labels does; name the columns of predictions with `prediction`"
             )
+        return predicted
+
+    def _unclear(self, with_classes: list[int], sets: list[ClassScores]) -> InputError:
+        """Return the refusal of a table whose models are not certain, with the likely ways to name them."""
+        table, labels = self.table, self.cases.labels
+        assert labels is not None
+        copies = [index for index in with_classes if self._is_copy(index)]
+        likely = [index for index in with_classes if index not in copies]
+        # Predictions are usually added to the right of the labels, so a "label" in that position can be one.
+        later = [index for index in likely if labels[0] is not table or index > labels[1]]
+        ways = [{"prediction": ",".join(table.names[index] for index in later or likely)}] if likely else []
+        if likely and not later and "label" not in self.cases.named:
+            label, other = table.names[labels[1]], table.names[likely[-1]]
+            ways = [{"label": other, "prediction": label}, {"label": label, "prediction": other}]
+        ways += [{"prediction": ",".join(table.names[index] for index in each.columns)} for each in sets[:1]]
+        ways = [{"correct": name} for name in self.cases.results[:1]] + ways
+        found = ["has no column of predictions beside the labels"] if not with_classes else []
+        if likely:
+            names = listed([table.names[index] for index in likely])
+            found.append(f"has the labels' classes in {names}, but no column that is named as predictions")
+        if copies:
+            found.append(f"has a copy of the labels in {listed([table.names[index] for index in copies])}")
+        told = ", or ".join(" ".join(f"`{name}` {value}" for name, value in way.items()) for way in ways)
+        advice = f"Name the model's column, as with {told}" if ways else "Name the model's column with `prediction`"
+        if not ways and any(says_score(name) for name in table.names):
+            advice += ", or find a cut-off for its scores with `score`"
+        return UnclearColumns(table.refusal(f"{table.name} {', and '.join(found)}. {advice}").args[0], ways)
+
+    def _refuse_one_hot(self, columns: list[int]) -> None:
+        if len(columns) == len(self.labels.names) > 1 and is_one_hot(self.start, columns):
+            raise InputError(
+                f"{self.table.name}: the columns {listed([self.table.names[at] for at in columns])} have exactly one 1 "
+                "in each row, like one prediction in one-hot form; name each by its class, or if they are separate "
+                "models, name them with `prediction`"
+            )
+
+    def _says_otherwise(self, index: int) -> bool:
+        """Return whether a column is named for scores or for the truth. Beside a file of labels, `label` is neither."""
+        name = self._header(index)
+        return says_score(name) or (says_truth(name) and not (self.cases.source.label_file and is_truth_name(name)))
+
+    def _is_copy(self, index: int) -> bool:
+        """Return whether a column equals the labels in every row, if need be with True for 1."""
+        codes, names = classes_in(self.table, index, self.labels.names)
+        own, theirs = ([_AS_NUMBER.get(name.title(), name) for name in each] for each in (names, self.labels.names))
+        return own == theirs and np.array_equal(codes, self.labels.codes)
 
     def _unused(self) -> list[int]:
         """A score for a threshold may be one of the class probabilities."""
         return [at for at in range(self.table.width) if self.cases.roles.get(at) in (None, "score", "prediction")]
 
     def _class_scores(self, columns: list[int]) -> list[ClassScores]:
-        classes = self.labels.names
+        classes, plain = self.labels.names, [at for at in columns if role_of(self._header(at)) is None]
         if self.cases.has_header:
-            names = {at: self._header(at) for at in columns if self._role(at) is None or self._header(at) in classes}
+            names = {
+                at: self._header(at) for at in columns if self._header(at) in classes or not role_of(self._header(at))
+            }
         else:
-            names = {at: str(place) for place, at in enumerate(at for at in columns if self._role(at) is None)}
+            names = {at: str(place) for place, at in enumerate(plain)}
         return class_scores_in(self.start, {at: name for at, name in names.items() if self._is_number(at)}, classes)
 
-    def _header(self, at: int) -> str:
-        return self.table.header[at] if self.table.header else self.table.names[at]
+    def _is_number(self, index: int) -> bool:
+        return numbers_in(self.start, index) is not None
 
-    def _role(self, at: int) -> Role | None:
-        return role_of(self._header(at))
+    def _is_score(self, index: int) -> bool:
+        """Return whether a column of fractions is left alone because the user asks for a cut-off."""
+        values = numbers_in(self.start, index)
+        return self.cases.source.score is not None and values is not None and bool((values > np.floor(values)).any())
 
-    def _predicts(self, at: int) -> bool:
-        return says_prediction(self._header(at))
-
-    def _is_number(self, at: int) -> bool:
-        with suppress(InputError):
-            return self.start.column(at).words is None
-        return False
-
-    def _has_fractions(self, at: int) -> bool:
-        return self._is_number(at) and bool(fractions_in(self.start.column(at)).any())
-
-    def _has_classes(self, at: int) -> bool:
-        """In most of the rows that have a value. Row numbers have too, if the classes are as many as the rows."""
-        if self._has_fractions(at) and not any(isinstance(name, float) and name % 1 for name in self._classes):
-            return False
+    def _has_classes(self, index: int) -> bool:
+        """Return whether most of a column's values are among the labels' classes."""
+        if (values := numbers_in(self.start, index)) is not None:
+            present = values[~np.isnan(values)]
+            return 2 * int(np.isin(present, self._numbers).sum()) >= len(present) > 0
         for table in (self.start, self.table):
-            codes, values = classes_in(table, at)
-            known = np.array([*(not self._classes.isdisjoint((value, plain_number(value))) for value in values), False])
+            codes, names = classes_in(table, index)
+            known = np.array([*(not self._classes.isdisjoint((name, plain_number(name))) for name in names), False])
             if 2 * np.count_nonzero(known[codes]) >= np.count_nonzero(codes >= 0) > 0:
                 return True
             # A sorted file may begin with the rows on which a model abstains.
-            if table is self.table or len(values) > len(self.labels.names) + 1:
+            if len(names) > len(self.labels.names) + 1:
                 break
         return False
 
 
 def columns_of(model: Model) -> list[int]:
+    """Return all the columns that belong to a model."""
     return [*model.columns, *model.further] if isinstance(model, ClassScores) else [model]
 
 
-def fractions_in(column: Column) -> Bools:
-    """The rows that hold a number which is not whole."""
-    if column.words is not None or column.values.dtype.kind != "f":
-        return np.zeros(len(column.values), dtype=np.bool_)
-    return np.asarray(column.values > np.floor(column.values))
+def numbers_in(table: Table, index: int) -> Floats | None:
+    """Return a column's numbers, or None if it holds anything else."""
+    with suppress(InputError):
+        if (column := table.column(index)).words is None:
+            return np.asarray(column.values, dtype=np.float64)
+    return None
 
 
 def _predicted(table: Table, at: int, classes: list[str], advice: str) -> Ints:
-    _refuse_scores(table, at, classes, advice)
     codes, values = classes_in(table, at, classes)
     remedy = "dropping such rows would flatter the model, so fill them in: a word such as abstain counts as an error"
     require_present(table, at, codes < 0, "the prediction is missing", remedy + advice)
@@ -193,8 +260,8 @@ def _predicted(table: Table, at: int, classes: list[str], advice: str) -> Ints:
 
 
 def _refuse_scores(table: Table, at: int, classes: list[str], advice: str) -> None:
-    """By its first rows, since a million different numbers take long to name."""
-    codes, values = classes_in(table.start(_TELLING_ROWS), at)
+    """Refuse a column of scores. `table` has the first rows, since a million different numbers take long to name."""
+    codes, values = classes_in(table, at)
     numbers, known = [plain_number(value) for value in values], set(map(plain_number, classes)) - {None}
     strange = np.array([*(number is not None and number % 1 > 0 and number not in known for number in numbers), False])
     rows = strange[codes]

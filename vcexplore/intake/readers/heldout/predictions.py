@@ -1,5 +1,6 @@
 """Each held-out case's label, and the class that each model predicts for it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -7,22 +8,23 @@ from typing import Any
 import numpy as np
 
 from vcexplore.core.data.cells import plain_number
+from vcexplore.core.data.doubt import Doubt
 from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.heldout.cases import CaseTable, HeldOut, note_lookalikes, require_present
-from vcexplore.intake.readers.heldout.counts import counts_in, usual_count
-from vcexplore.intake.readers.heldout.matrix import COLUMNS, pairs_in
-from vcexplore.intake.readers.heldout.models import Model, ModelFinder, columns_of
+from vcexplore.intake.readers.heldout.counts import counts_in, refuse_totals, usual_count
+from vcexplore.intake.readers.heldout.matrix import COLUMNS, matrix_in
+from vcexplore.intake.readers.heldout.models import Model, ModelFinder, columns_of, numbers_in
 from vcexplore.intake.readers.heldout.probabilities import ClassScores
 from vcexplore.intake.readers.heldout.rows import keep_wanted_rows, keeps_every_label, leave_out_unlabelled
 from vcexplore.intake.readers.heldout.source import HeldOutSource
-from vcexplore.intake.table.classes import Classes, classes_in
+from vcexplore.intake.table.classes import Classes, classes_in, place_of, rough_spelling
 from vcexplore.intake.table.labels import refuse_a_summary
-from vcexplore.intake.table.names import Role, role_of
+from vcexplore.intake.table.names import says_prediction, says_result, says_wrong
 from vcexplore.intake.table.table import Table
 from vcexplore.types import Bools, Floats, Ints
 
-_RIGHT = ("1", "true", "yes", "correct", "right", "pass")
-_WRONG = ("0", "false", "no", "incorrect", "wrong", "fail")
+_RIGHT = ("1", "true", "yes", "correct", "right", "pass", "c")
+_WRONG = ("0", "false", "no", "incorrect", "wrong", "fail", "i")
 _MOST_FRACTIONAL_CLASSES = 100
 _TELLING_ROWS = 1000
 _ONLY_RESULTS = "it takes the place of labels and predictions"
@@ -49,8 +51,6 @@ class Predictions:
     counts: Ints | None = None
     #: The column that `score` names.
     scores: Floats | None = None
-    #: Columns that look like other models', and that `prediction` or `correct` left out.
-    left_out: tuple[str, ...] = ()
     #: The one of `models` that the others are to be compared with.
     baseline: str | None = None
 
@@ -65,12 +65,15 @@ class Predictions:
 class _Scored:
     labels: Classes
     models: dict[str, Ints]
-    left_out: list[int]
     baseline: str | None
 
 
-def predictions_in(source: HeldOutSource, baseline: Any = None) -> Predictions:
-    """`baseline` names one more model, which need not be among those of `prediction` or `correct`."""
+def predictions_in(source: HeldOutSource, baseline: Any = None, gated: Sequence[object] = ()) -> Predictions:
+    """Return the labels and each model's predictions.
+
+    `baseline` names one more model, which need not be among those of `prediction` or `correct`. `gated` has the
+    classes that requirements name, as the user typed them.
+    """
     cases = _opened(source, baseline)
     score_at, count_at = cases.column("score"), cases.column("count")
     if "correct" in cases.named:
@@ -92,9 +95,15 @@ def predictions_in(source: HeldOutSource, baseline: Any = None) -> Predictions:
         cases.assign("count", [count_at])
         if len(counts := _counts(cases, count_at)) < len(scored.labels.codes):
             scored = score(cases, baseline)
+    if counts is not None and not cases.is_matrix:
+        others = [
+            index for index in range(cases.table.width) if cases.roles.get(index) in ("label", "prediction", "correct")
+        ]
+        refuse_totals(cases.table, others, counts)
+        refuse_totals(cases.table, [*others, *cases.unexplained], counts)
     if source.prediction is None and source.correct is None:
         _note_passed_over(cases)
-    cases.roles |= dict.fromkeys(scored.left_out, "prediction")
+    cases.doubts += _twins_of(cases, scored.labels.names, gated)
     scores = None if score_at is None else cases.table.numbers(score_at)
     return Predictions(
         cases.held_out(counts),
@@ -104,7 +113,6 @@ def predictions_in(source: HeldOutSource, baseline: Any = None) -> Predictions:
         scored.models,
         counts,
         scores,
-        tuple(cases.table.names[at] for at in scored.left_out),
         scored.baseline,
     )
 
@@ -121,10 +129,11 @@ def _opened(source: HeldOutSource, baseline: Any) -> CaseTable:
     cases = CaseTable(source, {name: getattr(source, name) for name in names}, also_expected=baseline)
     may_be_matrix = source.file is not None and (source.label_file is None or source.matrix is not None)
     has_label = source.label is not None or source.correct is not None
-    if may_be_matrix and (pairs := pairs_in(cases.table, source.matrix, has_label=has_label)) is not None:
+    if may_be_matrix and (matrix := matrix_in(cases.table, source.matrix, has_label=has_label)) is not None:
         if stray := [name for name in _NOT_FOR_A_MATRIX if getattr(source, name) is not None]:
-            raise InputError(f"`{stray[0]}` cannot be used with {pairs.name}, which is a confusion matrix")
-        cases.table, cases.named = pairs, dict(zip(COLUMNS, COLUMNS, strict=True))
+            raise InputError(f"`{stray[0]}` cannot be used with {cases.table.name}, which is a confusion matrix")
+        cases.table, cases.named = matrix.pairs, dict(zip(COLUMNS, COLUMNS, strict=True))
+        cases.doubts += matrix.doubts
         cases.has_header = cases.is_matrix = True
     return cases
 
@@ -143,21 +152,28 @@ def _label_name(table: Table, at: int) -> str:
 
 def _predictions(cases: CaseTable, baseline: Any) -> _Scored:
     table, labels = cases.table, _labels(cases)
-    finder, guessed = ModelFinder(cases, labels), "prediction" not in cases.named
-    cases.roles = {at: argument for at, argument in cases.roles.items() if argument != "prediction"}
-    found = finder.guessed() if guessed else finder.named("prediction", cases.named["prediction"])
+    finder, is_named = ModelFinder(cases, labels), "prediction" in cases.named
+    if "label" not in cases.named and cases.source.label_file is None:
+        finder.refuse_other_labels()
+    cases.roles = {at: argument for at, argument in cases.roles.items() if argument not in ("prediction", "rival")}
+    cases.rivals = []
+    found = finder.named("prediction", cases.named["prediction"]) if is_named else finder.certain()
+    chosen = list(found)
     standard = [] if baseline is None else finder.named("baseline", baseline)
     if len(standard) > 1:
         raise InputError(f"`baseline` must be one model, not {len(standard):,}")
     found += [model for model in standard if model not in found]
-    if not found and cases.source.score is None:
-        raise _without_predictions(cases)
     # The score for a threshold may be one of the class probabilities.
     used = [at for model in found for at in columns_of(model) if at == model or cases.roles.get(at) != "score"]
     cases.assign("prediction", used)
-    predicted = [finder.predicted(model, guessed=guessed) for model in found]
-    if guessed:
-        finder.check_guess({at: codes for at, codes in zip(found, predicted, strict=True) if isinstance(at, int)})
+    predicted = [finder.predicted(model, is_named=is_named) for model in found]
+    if is_named:
+        finder.find_rivals(chosen)
+    if (score := cases.column("score")) is not None:
+        # A model and its score are one try.
+        models_rivals, cases.rivals = cases.rivals, []
+        finder.find_rival_scores(score)
+        cases.rivals = max(models_rivals, cases.rivals, key=len)
 
     def name(model: Model) -> str:
         if isinstance(model, ClassScores):
@@ -165,20 +181,30 @@ def _predictions(cases: CaseTable, baseline: Any) -> _Scored:
         return "prediction" if table.width == 1 and table.header is None else table.names[model]
 
     models = dict(zip(map(name, found), predicted, strict=True))
-    left_out = [] if guessed else finder.look_alikes(cases.free)
-    return _Scored(labels, models, left_out, name(standard[0]) if standard else None)
+    return _Scored(labels, models, name(standard[0]) if standard else None)
 
 
-def _without_predictions(cases: CaseTable) -> InputError:
-    return cases.table.refusal(
-        f"{cases.table.name} has no column of predictions beside the labels; add one, or name it with `prediction`"
-        + cases.hint_at_results()
-    )
+def _twins_of(cases: CaseTable, classes: list[str], gated: Sequence[object]) -> list[Doubt]:
+    """Return a doubt for each gated class that is also spelled in another way, since those rows would not count."""
+    if not gated or keeps_every_label(cases.source.ignore_label):
+        return []
+    table, spellings = cases.table, list(classes)
+    for index in (index for index, role in cases.roles.items() if role == "prediction"):
+        if table.column(index).words is not None:
+            spellings += classes_in(table, index, classes).names
+    remedy = "spell each class in one way; if these are two classes, overrule this with --ignore-label none"
+    names = [classes[code] for typed in gated if (code := place_of(typed, classes)) is not None]
+    return [
+        Doubt(f"the class {quoted(name)} of a requirement is also spelled {quoted(twin)}", remedy)
+        for name in dict.fromkeys(names)
+        for twin in dict.fromkeys(spellings)
+        if twin != name and rough_spelling(twin) == rough_spelling(name)
+    ]
 
 
 def _note_passed_over(cases: CaseTable) -> None:
-    table = cases.table
-    if names := [table.names[at] if table.header and table.header[at] else f"column {at + 1}" for at in cases.free]:
+    table, free = cases.table, [at for at in cases.free if at not in cases.index_columns]
+    if names := [table.names[at] if table.header and table.header[at] else f"column {at + 1}" for at in free]:
         table.notes.append(f"{table.name}: not taken for models: {listed(names)}; --prediction overrules that.")
 
 
@@ -227,27 +253,29 @@ def _refuse_measurements(table: Table, at: int) -> None:
 
 def _results(cases: CaseTable, baseline: Any) -> _Scored:
     """Every label is 0, and a wrong prediction is 1."""
-    table, columns = cases.table, cases.columns("correct")
+    table, chosen = cases.table, cases.columns("correct")
     standard = None if baseline is None else table.find("baseline", baseline)
-    if standard is not None and standard not in columns:
-        cases.assign("correct", [standard])
-        columns.append(standard)
+    columns = chosen if standard is None or standard in chosen else [*chosen, standard]
+    cases.assign("correct", columns)
     start = table.start(_TELLING_ROWS)
-    left_out = [
-        at
-        for at in cases.free
-        if table.header and role_of(table.header[at]) in (None, Role.OUTCOME) and _are_results(start, at)
-    ]
+
+    def has_results(index: int) -> bool:
+        name = table.names[index]
+        return (says_result(name) or not says_prediction(name)) and _are_results(start, index)
+
+    cases.find_rivals(chosen, says_result, has_results)
     return _Scored(
         Classes(np.zeros(table.rows, dtype=np.int64), []),
         {table.names[at]: _wrong(table, at) for at in columns},
-        [] if cases.labels else left_out,
         None if standard is None else table.names[standard],
     )
 
 
 def _are_results(start: Table, at: int) -> bool:
-    return {name.lower() for name in classes_in(start, at).names} in map(set, zip(_RIGHT, _WRONG, strict=True))
+    """Return whether a column holds nothing but words for right and wrong."""
+    if (values := numbers_in(start, at)) is not None:
+        return bool(np.isin(values, (0, 1)).all())
+    return {name.lower() for name in classes_in(start, at).names} <= {*_RIGHT, *_WRONG}
 
 
 def _wrong(table: Table, at: int) -> Ints:
@@ -264,7 +292,7 @@ def _wrong(table: Table, at: int) -> Ints:
             f"`correct` must be 1 or true for a case that is right, and 0 or false for one that is wrong, not "
             f"{quoted(values[codes[row]])}; certify partial credit as a `loss`",
         )
-    if table.names[at].lower().removeprefix("is_") in ("error", "wrong", "incorrect", "misclassified", "loss"):
+    if says_wrong(table.names[at]):
         raise InputError(
             f"`correct` must mark the cases that are right, and {table.column_name(at)} of {table.name} is named for "
             "the wrong ones; rename or invert it, or certify it as a `loss` from 0 to 1"

@@ -35,9 +35,10 @@ def class_scores_in(start: Table, names: Mapping[int, str], classes: Sequence[st
     names = {at: name for at, name in names.items() if start.column(at).words is None}
     found: list[ClassScores] = []
     numberings = [[str(place + first) for place in range(len(classes))] for first in (0, 1)]
+    fractional = {at for at in names if _has_fractions(start, [at])}
     for tokens in (classes, *numberings) if len(names) > 1 else ():
-        for name, columns, further in _sets(names, tokens):
-            further = [at for at in further if at in names and _has_fractions(start, [at])]
+        for name, columns, further in _sets(names, tokens, fractional):
+            further = [at for at in further if at in names]
             by_order = tokens is not classes
             if names.keys() >= set(columns) and not (by_order and further) and _are_scores(start, columns, further):
                 found.append(ClassScores(name or _UNNAMED, columns, further, by_order))
@@ -45,12 +46,15 @@ def class_scores_in(start: Table, names: Mapping[int, str], classes: Sequence[st
     return found
 
 
-def _sets(names: Mapping[int, str], tokens: Sequence[str]) -> Iterator[tuple[str, list[int], list[int]]]:
-    """The columns whose names are the tokens between the same two ends; and the others that have those ends."""
+def _sets(
+    names: Mapping[int, str], tokens: Sequence[str], fractional: set[int]
+) -> Iterator[tuple[str, list[int], list[int]]]:
+    """Yield the columns whose names are the tokens between the same two ends, and the `fractional` with those ends."""
     # R writes a dot for whatever is no letter or digit.
     loose = len(set(map(_loosely, tokens))) == len(tokens)
     key = _loosely if loose else str
     columns, tokens = {key(name): at for at, name in names.items()}, list(map(key, tokens))
+    others = {name: at for name, at in columns.items() if at in fractional}
     anchor = max(tokens, key=len)
     ends = {
         (name[:start], name[start + len(anchor) :]): names[at][:start] + names[at][start + len(anchor) :]
@@ -60,7 +64,7 @@ def _sets(names: Mapping[int, str], tokens: Sequence[str]) -> Iterator[tuple[str
     for (before, after), name in sorted(ends.items(), key=lambda item: len(item[1])):
         if all(before + token + after in columns for token in tokens):
             own = [columns[before + token + after] for token in tokens]
-            alike = {at for name, at in columns.items() if name.startswith(before) and name.endswith(after)}
+            alike = {at for name, at in others.items() if name.startswith(before) and name.endswith(after)}
             yield name.strip(" ._-:()[]"), own, sorted(alike.difference(own))
 
 

@@ -2,23 +2,23 @@
 
 import re
 import shlex
-from typing import Any
 
 import numpy as np
 
-from vcexplore.core.data.cells import plain_number
+from vcexplore.core.data.cells import GAPS, MISSING, plain_number
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.heldout.cases import CaseTable
+from vcexplore.intake.readers.heldout.doubts import is_irregular, names_fitted_models
 from vcexplore.intake.readers.heldout.source import several
 from vcexplore.intake.table.classes import Classes, classes_in, place_of
-from vcexplore.intake.table.names import Role, is_truth_name, role_of, says_prediction, says_score
+from vcexplore.intake.table.names import is_truth_name, role_of, says_prediction, says_result, says_score
 from vcexplore.intake.table.table import Table
-from vcexplore.types import Bools
 
 #: The label that PyTorch's losses and Hugging Face's collators give to padding.
 _PADDING = "-100"
-_LIKELY_PADDING = re.compile(r"(?i)[<\[_]*(pad|padding|ignored?|unlabell?ed)[>\]_]*|-99+|-100")
+_PADDED_TOKEN = re.compile(r"(?i)[<\[_]+pad[>\]_]*|padding|(?-i:PAD)|-100")
+_NO_CLASS = re.compile(r"(?i)[<\[_]*(ignored?|unlabell?ed)[>\]_]*|-99+")
 _NO_LABEL = "none"
 _HOLDS = {"label": "labels", "prediction": "predictions", "correct": "results", "loss": "losses", "score": "scores"}
 
@@ -35,15 +35,29 @@ def keep_wanted_rows(cases: CaseTable) -> None:
         found = classes_in(table, at, literal=True)
         _refuse_an_outcome(cases, at, found)
         cases.roles.setdefault(at, "where")
-        rows &= np.isin(found.codes, [_place(table, at, value, found.names) for value in values])
-    asked = " and ".join(f"{table.names[at]} is {' or '.join(map(quoted, values))}" for at, values in wanted.items())
+        chosen = {_place(table, at, value, found.names) for value in values}
+        rows &= np.isin(found.codes, list(chosen))
+        if at not in cases.dropped and len(chosen) == 1 and _stacks_models(cases, at, found):
+            cases.stacked *= len(found.names)
+    asked = " and ".join(f"{table.names[at]} is {' or '.join(map(str, values))}" for at, values in wanted.items())
     if not rows.any():
         raise InputError(f"`where` leaves no row of {table.name}: there is none where {asked}")
     table.notes.append(
-        f"{table.name}: {np.count_nonzero(rows):,} of {table.rows:,} rows were used, those where {asked}. If you chose "
-        "them by their results, count every alternative in --tried."
+        f"{table.name}: {np.count_nonzero(rows):,} of {table.rows:,} rows were used, those where {asked}."
     )
+    cases.restrictions.append(f"where {asked}")
     cases.keep(rows)
+
+
+def _stacks_models(cases: CaseTable, index: int, found: Classes) -> bool:
+    """Return whether each value of a column stands for another model: by its name, or as all have the same labels."""
+    if names_fitted_models(cases.table.names[index]):
+        return True
+    sizes = np.bincount(found.codes + 1)[1:]
+    if cases.labels is None or role_of(cases.table.names[index]) or found.codes.min() < 0 or np.ptp(sizes):
+        return False
+    runs = cases.label_classes(literal=True).codes[np.argsort(found.codes, kind="stable")].reshape(len(sizes), -1)
+    return bool((runs == runs[0]).all()) and is_irregular(runs[0], int(runs.max()) + 1)
 
 
 def _place(table: Table, at: int, value: object, names: list[str]) -> int:
@@ -65,12 +79,13 @@ def _refuse_an_outcome(cases: CaseTable, at: int, found: Classes) -> None:
     reason = "rows that are chosen by a label or by what a model made of them are no random sample"
     if argument in _HOLDS:
         raise InputError(f"{refusal}, which holds {_HOLDS[argument]}: {reason}")
-    role = role_of(name)
-    if argument == "drop" or role not in (None, Role.OUTCOME):
+    if argument == "drop" or role_of(name):
         return
     classes = set(cases.label_classes(literal=True).names if cases.labels else ())
     has_classes = 2 * np.array([*(value in classes for value in found.names), False])[found.codes].sum() > table.rows
-    is_named_so = role or is_truth_name(name) or says_prediction(name) or says_score(name) or name in classes
+    is_named_so = (
+        says_result(name) or is_truth_name(name) or says_prediction(name) or says_score(name) or name in classes
+    )
     if has_classes or is_named_so:
         raise InputError(
             f"{refusal}, which seems to hold labels, predictions or results: {reason}. If it is a setting or a "
@@ -86,52 +101,67 @@ def leave_out_unlabelled(cases: CaseTable) -> None:
         return
     table, at = cases.labels
     found = cases.label_classes(literal=True)
-    if cases.source.ignore_label is not None:
-        rows, remark = _ignored(table, at, found, cases.source.ignore_label), "as --ignore-label asks"
-    elif _PADDING in found.names and all(name.isdecimal() for name in found.names if name != _PADDING):
-        rows = found.codes == found.names.index(_PADDING)
-        remark = f"since {_PADDING} among classes from 0 up is padding (--ignore-label {_NO_LABEL} keeps them)"
-    else:
-        cases.doubts += _likely_padding(table, at, found.names)
-        return
+    asked = cases.source.ignore_label
+    values = [] if asked is None else several(asked)
+    if isinstance(asked, str) and place_of(asked, found.names) is None:
+        values = list(asked.split(","))
+    ignored = _ignored(table, at, found.names, values)
+    if not any(map(keeps_every_label, values)):
+        if _PADDING in found.names and all(name.isdecimal() for name in found.names if name != _PADDING):
+            ignored.add(found.names.index(_PADDING))
+        cases.doubts += _likely_padding(
+            table, at, [name for code, name in enumerate(found.names) if code not in ignored]
+        )
+    rows = np.isin(found.codes, list(ignored))
     if rows.all():
         raise InputError(f"{table.name}: every row has a label that is ignored, so no case is left; see `ignore_label`")
-    if rows.any():
-        tokens = "" if cases.group_at is not None else ". If the rows are tokens, give their sequence as --group"
-        table.note(at, f"has no class in {np.count_nonzero(rows):,} of {table.rows:,} rows, left out {remark}{tokens}")
-        cases.keep(~rows)
+    if not rows.any():
+        return
+    names = [found.names[code] if code >= 0 else "missing" for code in sorted(ignored)]
+    table.note(at, f"is {' or '.join(names)} in {np.count_nonzero(rows):,} of {table.rows:,} rows, which were left out")
+    cases.restrictions.append(f"whose label is not {' or '.join(names)}")
+    if cases.group_at is None and (padding := next(filter(_PADDED_TOKEN.fullmatch, names), None)):
+        shows = f"the label {quoted(padding)} marks padding, so the rows are tokens and not independent cases"
+        cases.doubts.append(Doubt(shows, "give the column that tells the sequences apart as --group"))
+    cases.keep(~rows)
 
 
 def keeps_every_label(ignore_label: object) -> bool:
-    """The user says that every label is a class, even one such as NA."""
+    """Return whether the user says that every label is a class, even one such as NA."""
     return isinstance(ignore_label, str) and ignore_label.strip().lower() == _NO_LABEL
 
 
-def _ignored(table: Table, at: int, found: Classes, ignore_label: Any) -> Bools:
-    values, places = several(ignore_label), []
-    if isinstance(ignore_label, str) and place_of(ignore_label, found.names) is None:
-        values = list(ignore_label.split(","))
+def _ignored(table: Table, at: int, classes: list[str], values: list[object]) -> set[int]:
+    """Return the codes of the classes that these values name, with −1 for an empty cell."""
+    codes = set()
     for value in values:
-        if (place := place_of(value, found.names)) is not None:
-            places.append(place)
+        if value == _NO_LABEL:
+            continue
+        if (code := place_of(value, classes)) is not None:
+            codes.add(code)
         elif str(value).strip().lower() in ("", "nan", "na"):
-            places.append(-1)
+            codes.add(-1)
         elif not keeps_every_label(value):
             table.note(at, f"has no label {quoted(value)}, so --ignore-label left no row out for it")
-    return np.isin(found.codes, places)
+    return codes
 
 
 def _likely_padding(table: Table, at: int, classes: list[str]) -> list[Doubt]:
-    """A model is always right about padding, so counting it would flatter the model."""
+    """Return a doubt about a label that is unlike all the others. A model is always right about padding."""
     numbers = [int(name) for name in classes if name.isdecimal()]
+    odd = [name for name in classes if not name.isdecimal()]
+    marks = [name for name in classes if _PADDED_TOKEN.fullmatch(name) or _NO_CLASS.fullmatch(name)]
+    if len(numbers) > 1 and len(odd) == 1 and re.fullmatch(r"-\d+|\D+", odd[0]):
+        marks += odd
     # Masks of images mark the pixels without a label by the greatest byte.
-    marks = ["255"] if len(numbers) == len(classes) > 2 and numbers[-1] == 255 and numbers[-2] < 200 else []
-    marks += [name for name in classes if _LIKELY_PADDING.fullmatch(name) and name != "pad"]
-    if "-1" in classes and len(numbers) == len(classes) - 1 > 2:
-        table.note(at, "has -1 among classes from 0 up; if it marks cases without a label, give --ignore-label=-1")
+    if len(numbers) > 2 and not odd and numbers[-1] == 255 and numbers[-2] < 200:
+        marks.append("255")
+    # Among words, none can be a class like any other, and - is one beside +.
+    if len(classes) > 1 and "+" not in classes:
+        marks += [name for name in classes if name.lower() in MISSING - GAPS - {_NO_LABEL}]
     return [
         Doubt(
-            f"{table.column_name(at)} has the label {quoted(mark)}, which seems to mark padding, and not a class",
+            f"{table.column_name(at)} has the label {quoted(mark)}, which seems to mark rows without a class",
             f"leave those rows out with --ignore-label={shlex.quote(mark)}; if it is a class, overrule this with "
             f"--ignore-label {_NO_LABEL}",
         )
