@@ -17,10 +17,11 @@ def fields_of(pane):
 
 
 def accounted_for(pane):
-    """Fields for l and n stand for the pool's size."""
+    """Fields for l and n stand for the pool's size, and the field for δ for the confidence."""
     fields = fields_of(pane)
     pool = ["pool_size"] if fields >= {"train_size", "test_size"} else []
-    return {*fields, *pool, *PANES[pane].load().WITHOUT_FIELD, *FOR_THE_SESSION}
+    confidence = ["confidence"] if "delta" in fields else []
+    return {*fields, *pool, *confidence, *PANES[pane].load().WITHOUT_FIELD, *FOR_THE_SESSION}
 
 
 @pytest.mark.parametrize("pane", PANES)

@@ -9,6 +9,7 @@ from typing import Any
 
 from vcexplore.cli.streams import reserve_terminal
 from vcexplore.commands.command import Command
+from vcexplore.commands.confidence import replace_confidence
 from vcexplore.commands.shared import LESSON
 from vcexplore.errors import InputError, VcexploreError
 from vcexplore.report.writers.outputs import EXPLORE
@@ -53,7 +54,7 @@ def _save_on_hang_up(app: Explorer) -> None:
 
 def explorer_for(command: Command | None, given: dict[str, Any]) -> Explorer:
     """Whatever is wrong with the arguments is said here, before the explorer has the screen."""
-    given = {name: value for name, value in given.items() if name != EXPLORE.name}
+    given = {name: value for name, value in replace_confidence(given).items() if name != EXPLORE.name}
     arguments = {name: given[name] for name in FOR_THE_SESSION if name in given}
     if "tables" in arguments:
         from vcexplore.queries.shared.lookup import chosen_table

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from vcexplore.commands.certifying import POWER
 from vcexplore.commands.command import Command, Topic
+from vcexplore.commands.confidence import CONFIDENCE
 from vcexplore.commands.families import FAMILY_PARAMETERS
 from vcexplore.commands.figures import SHOW_AS
 from vcexplore.commands.shared import (
@@ -72,6 +73,7 @@ COMPARE = Command(
         *BOUND_SPLIT,
         TRAIN_ERRORS,
         DELTA,
+        CONFIDENCE,
         LIMIT_SIDE,
         *CAPACITY,
         *FAMILY_PARAMETERS,
@@ -91,7 +93,7 @@ SAMPLES = Command(
     Topic.BOUNDS,
     "the training size that each bound needs for a margin, or the held-out cases to label",
     "samples --vc-dim 10 --margin 0.05",
-    (MARGIN, ASSUMED_RATE, POWER, DELTA, *CAPACITY, *FAMILY_PARAMETERS, CHOSEN_BOUNDS, PLUGIN),
+    (MARGIN, ASSUMED_RATE, POWER, DELTA, CONFIDENCE, *CAPACITY, *FAMILY_PARAMETERS, CHOSEN_BOUNDS, PLUGIN),
     takes_bound_inputs=True,
     pane="compare",
     other_pane=(POWER.name, "certify"),

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any, ClassVar
 
 from vcexplore.commands.command import Command, Topic
+from vcexplore.commands.confidence import CONFIDENCE
 from vcexplore.commands.examples import LABEL, ModelOnData
 from vcexplore.commands.gate import PREVALENCE, REPORT, REQUIREMENTS, SCORE, SEQUENTIAL, ClassRates, Gate
 from vcexplore.commands.predictions import GROUP, HELD_OUT_FILE, PREDICTION, PREDICTION_READING, WHERE
@@ -117,7 +118,7 @@ CERTIFY = Command(
     "the error that you can promise for a model, from held-out cases or by training it here",
     "certify --errors 53 --holdout-size 1000 --future-size 5000",
     (
-        *(ERRORS, HOLDOUT_SIZE, FUTURE_SIZE, MODELS_TRIED, CLAIM_DELTA),
+        *(ERRORS, HOLDOUT_SIZE, FUTURE_SIZE, MODELS_TRIED, CLAIM_DELTA, CONFIDENCE),
         *(HELD_OUT_FILE, LABEL, PREDICTION, GROUP, WHERE, *PREDICTION_READING, ENCODING),
         *(LOSS, LOSS_RANGE, LOSS_BOUND),
         *(*REQUIREMENTS, SCORE, PREVALENCE, SEQUENTIAL, REPORT),

@@ -8,6 +8,7 @@ from functools import reduce, wraps
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar, cast
 
+from vcexplore.commands.confidence import CONFIDENCE, replace_confidence
 from vcexplore.commands.files import check_files
 from vcexplore.core.bounds import bound_inputs
 from vcexplore.params.domains import OutputFile
@@ -79,7 +80,8 @@ class Command(NamedTuple):
     def documents(self, function: Function) -> Function:
         """Decorate the command's function, to put the section Parameters before Returns in its docstring.
 
-        A function that writes files also has their paths checked before it starts.
+        A function that writes files also has their paths checked before it starts. One that takes `confidence`
+        gets it as `delta`, so its own code never sees it.
         """
         entries = [_entry(p.name, p.domain.types, p.brief) for p in self.by_name.values()]
         entries += [_entry(name, "callable", CALLBACKS[name]) for name in _callbacks_of(function)]
@@ -88,15 +90,16 @@ class Command(NamedTuple):
         section = textwrap.indent("\n".join(["Parameters", "-" * 10, *entries]), indent)
         function.__doc__ = f"{before.rstrip()}\n\n{section}\n\n{indent}{returns}{after}"
         writes = any(isinstance(parameter.domain, OutputFile) for parameter in self.parameters)
-        return self._checking_files(function) if writes else function
+        return self._preparing(function, writes) if writes or CONFIDENCE in self.parameters else function
 
-    def _checking_files(self, function: Function) -> Function:
+    def _preparing(self, function: Function, writes: bool) -> Function:
         signature = inspect.signature(function)
 
         @wraps(function)
         def checked(*positional: Any, **named: Any) -> Any:
-            check_files(self.name, self.by_name, dict(zip(signature.parameters, positional, strict=False)) | named)
-            return function(*positional, **named)
+            if writes:
+                check_files(self.name, self.by_name, dict(zip(signature.parameters, positional, strict=False)) | named)
+            return function(*positional, **(replace_confidence(named) if CONFIDENCE in self.parameters else named))
 
         checked.__signature__ = signature  # type: ignore[attr-defined]
         return cast(Function, checked)

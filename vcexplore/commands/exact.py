@@ -1,6 +1,7 @@
 """The commands on the exact law of a random split."""
 
 from vcexplore.commands.command import Command, Topic
+from vcexplore.commands.confidence import CONFIDENCE
 from vcexplore.commands.families import FAMILY_PARAMETERS
 from vcexplore.commands.shared import CAPACITY, DELTA, ENCODING, ETA, SIDE, SPLIT, TABLES, TRAIN_ERRORS
 from vcexplore.params.domains import File, Rate, Whole
@@ -44,7 +45,7 @@ INTERVAL = Command(
     Topic.EXACT,
     "the range of test errors to expect, given your training errors",
     "interval -l 1000 -k 50 --vc-dim 10",
-    (*SPLIT, TRAIN_ERRORS, SIDE, DELTA, *CAPACITY, *FAMILY_PARAMETERS),
+    (*SPLIT, TRAIN_ERRORS, SIDE, DELTA, CONFIDENCE, *CAPACITY, *FAMILY_PARAMETERS),
     pane="interval",
 )
 GAP = Command(
@@ -52,7 +53,7 @@ GAP = Command(
     Topic.EXACT,
     "how probable an observed gap is, and the least capacity that explains it",
     "gap -l 1000 -k 50 --test-errors 90",
-    (*SPLIT, TRAIN_ERRORS, TEST_ERRORS, SIDE, DELTA, *CAPACITY, *FAMILY_PARAMETERS),
+    (*SPLIT, TRAIN_ERRORS, TEST_ERRORS, SIDE, DELTA, CONFIDENCE, *CAPACITY, *FAMILY_PARAMETERS),
     pane="interval",
 )
 EPSILON = Command(

@@ -1,6 +1,7 @@
 """The command that chooses a model."""
 
 from vcexplore.commands.command import Command, Topic
+from vcexplore.commands.confidence import CONFIDENCE
 from vcexplore.commands.examples import DATA, EXAMPLES, SHEET
 from vcexplore.commands.shared import BOUND_SPLIT, DELTA, ENCODING, ESTIMATED, GROWTH_BOUND, JOBS, PLUGIN, SEED
 from vcexplore.core.bounds import BOUNDS
@@ -90,6 +91,19 @@ SELECT = Command(
     Topic.CAPACITY,
     "choose a class by its bound, or a kernel by its margin",
     "select --data sklearn:digits --degrees 1,2,3",
-    (CANDIDATES, ESTIMATED, *BOUND_SPLIT, *_KERNELS, ENCODING, BOUND, DELTA, GROWTH_BOUND, PLUGIN, JOBS, SEED),
+    (
+        CANDIDATES,
+        ESTIMATED,
+        *BOUND_SPLIT,
+        *_KERNELS,
+        ENCODING,
+        BOUND,
+        DELTA,
+        CONFIDENCE,
+        GROWTH_BOUND,
+        PLUGIN,
+        JOBS,
+        SEED,
+    ),
     pane="select",
 )

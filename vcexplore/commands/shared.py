@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from vcexplore.commands.confidence import FailChance
 from vcexplore.core.bounds import BOUNDS
 from vcexplore.core.capacity.growth import GROWTH_BOUNDS
 from vcexplore.params.domains import (
@@ -78,7 +79,7 @@ ETA = Parameter(
 )
 DELTA = Parameter(
     "delta",
-    Probability(),
+    FailChance(),
     label="Fail chance δ",
     help="chance δ that the answer is wrong; 0.05 gives 95% confidence",
     detail="A learner chooses among many classifiers, so δ is shared out among all that it could choose.",

@@ -3,6 +3,7 @@
 from typing import Any
 
 from vcexplore.commands.command import Command, Topic
+from vcexplore.commands.confidence import CONFIDENCE
 from vcexplore.commands.exact import MU
 from vcexplore.commands.shared import (
     DELTA,
@@ -64,7 +65,7 @@ SURFACE = Command(
     Topic.TABLES,
     "the exact gap ε, a bound or a ratio of bounds, over two axes of a precomputed table",
     "surface --show vc-original --over hti-quantile --x train_size --y vc_dim",
-    (SHOW, OVER, ACROSS, UPWARDS, *map(_held, _AXES), TABLES),
+    (SHOW, OVER, ACROSS, UPWARDS, *map(_held, _AXES), CONFIDENCE, TABLES),
     pane="surfaces",
 )
 TABLES_INFO = Command(

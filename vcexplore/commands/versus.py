@@ -5,6 +5,7 @@ from typing import Any
 
 from vcexplore.commands.certifying import CLAIM_DELTA, HOLDOUT_SIZE, MODELS_TRIED
 from vcexplore.commands.command import Command, Topic
+from vcexplore.commands.confidence import CONFIDENCE
 from vcexplore.commands.examples import DROP, LABEL, SHEET
 from vcexplore.commands.gate import REPORT
 from vcexplore.commands.predictions import GROUP, HELD_OUT_FILE, PREDICTION, PREDICTION_READING, WHERE
@@ -67,7 +68,7 @@ VERSUS = Command(
     "whether one model is better than another, from the same held-out cases",
     "versus --only-first 25 --only-second 10 --holdout-size 1000",
     (
-        *(ONLY_FIRST, ONLY_SECOND, HOLDOUT_SIZE, COMPARED_TRIED, CLAIM_DELTA),
+        *(ONLY_FIRST, ONLY_SECOND, HOLDOUT_SIZE, COMPARED_TRIED, CLAIM_DELTA, CONFIDENCE),
         *(HELD_OUT_FILE, LABEL, PREDICTION, GROUP, WHERE, *PREDICTION_READING),
         *(UNCHECKED, SHEET, ENCODING),
         *(BASELINE, MAX_REGRESSION, REPORT, FORCE, SEED),

@@ -5,6 +5,7 @@ from typing import Literal, get_args
 
 from vcexplore.commands.bounds import LIMIT_SIDE
 from vcexplore.commands.command import Command, Topic
+from vcexplore.commands.confidence import CONFIDENCE, FailChance
 from vcexplore.commands.shared import (
     BOUND_ID,
     CHOSEN_BOUNDS,
@@ -18,7 +19,7 @@ from vcexplore.commands.shared import (
     VC_DIM,
 )
 from vcexplore.core.bounds.kinds import FACTS
-from vcexplore.params.domains import Choice, Exactly, Free, Probability, Rate, Switch, Whole
+from vcexplore.params.domains import Choice, Exactly, Free, Rate, Switch, Whole
 from vcexplore.params.parameter import Parameter
 
 WorldName = Literal["best-of", "threshold", "interval", "needles"]
@@ -76,7 +77,7 @@ TRIALS = Parameter(
     detail="A failure rate's sampling error falls as one over the square root of this number.",
     default=10_000,
 )
-SIMULATED_DELTA = DELTA.within(Probability(Decimal("1e-300")))
+SIMULATED_DELTA = DELTA.within(FailChance(Decimal("1e-300")))
 SIMULATED_BOUNDS = CHOSEN_BOUNDS.but(unset="all for a class")
 
 SIMULATE = Command(
@@ -86,7 +87,7 @@ SIMULATE = Command(
     "simulate --world best-of -l 1000 --tried 100",
     (
         *(WORLD, SAMPLE_SIZE, FRESH_SIZE, RIVALS, ERROR_RATE, NEEDLES, POINTS, TRIALS),
-        *(SIMULATED_DELTA, GROWTH_BOUND, SIMULATED_BOUNDS, SEED, PLUGIN),
+        *(SIMULATED_DELTA, CONFIDENCE, GROWTH_BOUND, SIMULATED_BOUNDS, SEED, PLUGIN),
     ),
     takes_bound_inputs=True,
     withheld_inputs=FACTS,

@@ -52,6 +52,7 @@ def gap(
     train_errors: Number | None = None,
     test_errors: Number | None = None,
     delta: Number = DELTA.default,
+    confidence: Number | None = None,
     side: Side = SIDE.default,
     vc_dim: Number | None = None,
     family: str | None = None,

@@ -45,6 +45,7 @@ def interval(
     pool_size: Number | None = None,
     train_errors: Number | None = None,
     delta: Number = DELTA.default,
+    confidence: Number | None = None,
     side: Side = SIDE.default,
     vc_dim: Number | None = None,
     family: str | None = None,

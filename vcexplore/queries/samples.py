@@ -75,6 +75,7 @@ def samples(
     train_error_rate: Number = ASSUMED_RATE.default,
     power: Number | None = None,
     delta: Number = DELTA.default,
+    confidence: Number | None = None,
     vc_dim: Number | None = None,
     family: str | None = None,
     inputs: Number | None = None,

@@ -88,6 +88,7 @@ def surface(
     vc_dim: Number | None = None,
     train_error_rate: Number | None = None,
     delta: Number | None = None,
+    confidence: Number | None = None,
     tables: PathLike | None = None,
 ) -> SurfaceResult:
     """ε, a bound's limit, or the ratio of two bounds' limits, over two axes of a table.

@@ -38,6 +38,8 @@ def _root(errors: int, trials: int, log_level: float) -> float:
     log_level = min(log_level, -1e-12)
     rest = trials - errors
     log_odds = math.log((errors + 1) / rest) + math.sqrt(-2 * log_level * (1 / (errors + 1) + 1 / rest))
+    # The tail is at most C(trials, errors)·(1 − q)^rest. At the deepest levels that gives a far nearer start.
+    log_odds = min(log_odds, 1 + (log_choose(trials, errors) - log_level) / rest)
     previous = math.inf
     while True:
         log_tail = log_at_most_at_odds(errors, trials, log_odds)

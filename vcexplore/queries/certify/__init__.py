@@ -36,6 +36,7 @@ def certify(
     future_size: Number | None = None,
     tried: Number | None = None,
     delta: Number = CLAIM_DELTA.default,
+    confidence: Number | None = None,
     label: Any = None,
     prediction: Any = None,
     group: Any = None,

@@ -57,6 +57,7 @@ def select(
     folds: Number | None = None,
     bound: str | None = None,
     delta: Number = DELTA.default,
+    confidence: Number | None = None,
     growth_bound: GrowthBound = GROWTH_BOUND.default,
     plugin: Plugins | None = None,
     jobs: Number | None = None,

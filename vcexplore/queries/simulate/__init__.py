@@ -24,6 +24,7 @@ def simulate(
     points: Number | None = None,
     trials: Number = TRIALS.default,
     delta: Number = SIMULATED_DELTA.default,
+    confidence: Number | None = None,
     growth_bound: GrowthBound = GROWTH_BOUND.default,
     bounds: str | Sequence[str] | None = None,
     seed: Number = SEED.default,

@@ -27,6 +27,7 @@ def versus(
     holdout_size: Number | None = None,
     tried: Number | None = None,
     delta: Number = CLAIM_DELTA.default,
+    confidence: Number | None = None,
     label: Any = None,
     prediction: Any = None,
     group: Any = None,

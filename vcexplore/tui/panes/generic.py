@@ -5,6 +5,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from vcexplore.commands import all_commands
 from vcexplore.commands.command import Command, capitalised
+from vcexplore.commands.confidence import CONFIDENCE
 from vcexplore.core.data.dataset import Examples
 from vcexplore.queries.shared.result import Result
 from vcexplore.report.model.chart import Figure
@@ -45,7 +46,7 @@ class FormPane(Pane):
 
     @classmethod
     def items(cls) -> Iterable[Item]:
-        parameters = all_commands()[cls.COMMAND].by_name.values()
+        parameters = [each for each in all_commands()[cls.COMMAND].by_name.values() if each is not CONFIDENCE]
         return cls.FORM or [parameter for parameter in parameters if parameter.name not in FOR_THE_SESSION]
 
     @classmethod

@@ -4,7 +4,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from vcexplore.commands.shared import ESTIMATED, VC_DIM
+from vcexplore.commands.confidence import CONFIDENCE, replace_confidence
+from vcexplore.commands.shared import DELTA, ESTIMATED, VC_DIM
 from vcexplore.core.bounds import BOUNDS
 from vcexplore.errors import InputError, quoted
 from vcexplore.intake.formats.toml import Document, Place
@@ -91,6 +92,11 @@ def _step(document: Document, place: Place, given: dict[str, Any], views: dict[s
     values = given.get("values", {})
     if not isinstance(values, dict):
         raise document.error((*place, "values"), "it must be a table, such as { train_size = 500 }")
+    if DELTA.name in specs:
+        try:
+            values = replace_confidence(values)
+        except InputError as error:
+            raise document.error((*place, "values", CONFIDENCE.name), str(error)) from None
     _refuse_other_keys(document, (*place, "values"), values, tuple(sorted(specs)))
     texts = {}
     for name, value in values.items():
