@@ -15,7 +15,7 @@ _DETECTED = (
 
 
 def named_encoding(name: object) -> str:
-    """As Python spells it."""
+    """Return Python's name for the encoding that the user named, or refuse it."""
     try:
         io.TextIOWrapper(io.BytesIO(), str(name))
         return codecs.lookup(str(name)).name
@@ -26,7 +26,10 @@ def named_encoding(name: object) -> str:
 
 
 def detected_encoding(blocks: Iterator[bytes]) -> str | None:
-    """None if they are no text. ASCII says nothing about an encoding, so the sample begins where that ends."""
+    """Return the encoding of the bytes, or None if they are not text.
+
+    ASCII says nothing about an encoding, so the sample begins at the first block that holds anything else.
+    """
     telling = dropwhile(lambda block: block.isascii() and b"\0" not in block, blocks)
     if not (sample := b"".join(islice(telling, 2))):
         return "utf-8"

@@ -49,17 +49,18 @@ class InputFile:
     parts: dict[str, int] | None = None
     #: Where these very bytes lie on disk, if they do.
     path: Path | None = None
-    #: That of its text, if the user named it.
+    #: The encoding that the user named, if any.
     named_encoding: str | None = None
 
     @property
     def size(self) -> int:
+        """The number of bytes, once unpacked."""
         return sum(map(len, self.blocks())) if self.known_size is None else self.known_size
 
     def blocks(self) -> Iterator[bytes]:
-        """Nothing is kept, so that a file over the limit never fills the memory."""
+        """Yield the unpacked bytes in blocks. None is kept, so a file over the limit never fills the memory."""
         size = 0
-        with self._reading() as stream:
+        with self._open_checked() as stream:
             while block := stream.read(_STEP_BYTES):
                 size += len(block)
                 check_size(f"{self.name}, once unpacked,", size)
@@ -67,16 +68,18 @@ class InputFile:
         self.known_size = size
 
     def start(self, length: int) -> bytes:
-        with self._reading() as stream:
+        """Return the first unpacked bytes."""
+        with self._open_checked() as stream:
             return stream.read(length)
 
     def read(self) -> bytes:
+        """Return all the unpacked bytes, if they fit in memory."""
         # The text is held beside the bytes while they are decoded.
         check_spare(self.name, 2 * self.size)
         return self.start(self.size)
 
     def sha256(self) -> str:
-        """What `sha256sum` gives for the file that the user named."""
+        """Return what `sha256sum` gives for the file that the user named."""
         digest = hashlib.sha256()
         with self.open_given() as stream:
             while block := stream.read(_STEP_BYTES):
@@ -85,8 +88,8 @@ class InputFile:
 
     @cached_property
     def encoding(self) -> str | None:
-        """None if it is no text. The pass that finds it also refuses a line that is too long."""
-        blocks = self._blocks_of_text()
+        """The encoding, or None if it is not text. The pass that finds it also refuses a line that is too long."""
+        blocks = self._check_line_lengths()
         encoding = self.named_encoding or detected_encoding(blocks)
         for _ in blocks if encoding else ():
             pass
@@ -100,7 +103,8 @@ class InputFile:
     def is_npz(self) -> bool:
         return bool(self.parts) and all(part.endswith(".npy") for part in self.parts or ())
 
-    def _blocks_of_text(self) -> Iterator[bytes]:
+    def _check_line_lengths(self) -> Iterator[bytes]:
+        """Yield the blocks, and refuse a line that is too long."""
         unbroken = 0
         for block in self.blocks():
             unbroken = 0 if b"\n" in block or b"\r" in block else unbroken + len(block)
@@ -108,19 +112,17 @@ class InputFile:
             yield block
 
     @contextmanager
-    def _reading(self) -> Iterator[IO[bytes]]:
+    def _open_checked(self) -> Iterator[IO[bytes]]:
+        """Open the content, and report any failure to read it as damage."""
         kind = "a file" if self.open is self.open_given else "a compressed file"
         with damage_reported(self.name, kind), self.open() as stream:
             yield stream
 
 
-File = InputFile
-
-
 def open_file(
     path: PathLike, sheet: str | None = None, encoding: object = None, suffixes: tuple[str, ...] = TEXT_SUFFIXES
 ) -> InputFile:
-    """`-` is standard input.
+    """Open a path, or standard input for `-`, and unpack it if it is compressed.
 
     `sheet` chooses among the files of a zip archive, or is left for a workbook. Without it, `suffixes` choose.
     """
@@ -131,28 +133,29 @@ def open_file(
     named = None if encoding is None else named_encoding(encoding)
     name = "standard input" if path == "-" else os.fspath(path)
     try:
-        file = _from_stream(name, sys.stdin.buffer) if path == "-" else _from_disk(name)
+        file = _read_stream(name, sys.stdin.buffer) if path == "-" else _open_path(name)
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}") from None
     has_sheets = False
     for _ in range(_MOST_LAYERS):
         signature = file.start(10)
         if module := next((module for start, module in _COMPRESSORS.items() if signature.startswith(start)), None):
-            file = _unpacked(file, partial(_decompressed, file, module))
+            file = _replace_opener(file, partial(_open_compressed, file, module))
         elif signature.startswith(_ZIP) and file.parts is None:
-            file, has_sheets = _from_zip(file, sheet, suffixes), True
+            file, has_sheets = _open_zip(file, sheet, suffixes), True
     if sheet is not None and (file.is_npz or not has_sheets):
         raise InputError(f"`sheet` chooses within a workbook or a zip archive, and {name} is neither")
     return replace(file, named_encoding=named)
 
 
 def in_memory(name: str, content: bytes, encoding: str | None = None) -> InputFile:
+    """Return bytes as a file."""
     opener = partial(io.BytesIO, content)
     return InputFile(name, opener, opener, len(content), named_encoding=encoding)
 
 
 def lines_in_large_text(path: PathLike) -> int:
-    """Counted far sooner than they are read. 0 unless it is a large file of plain text."""
+    """Count the lines of a large file of plain text without parsing it. Return 0 for any other file."""
     with suppress(OSError, ValueError):
         on_disk = Path(os.path.expanduser(path))  # noqa: PTH111
         if on_disk.is_file() and ALWAYS_SPARE_BYTES < on_disk.stat().st_size <= MAX_FILE_BYTES:
@@ -165,7 +168,7 @@ def lines_in_large_text(path: PathLike) -> int:
 
 @contextmanager
 def damage_reported(name: str, kind: str) -> Iterator[None]:
-    """Libraries that unpack and parse raise errors of almost any class on a damaged file."""
+    """Turn any error of a library that unpacks or parses into a message that the file is damaged."""
     try:
         yield
     except (InputError, MemoryError):
@@ -175,12 +178,12 @@ def damage_reported(name: str, kind: str) -> Iterator[None]:
         raise InputError(f"{name} cannot be read as {kind}; it may be damaged or cut short ({cause})") from None
 
 
-def _from_disk(name: str) -> InputFile:
+def _open_path(name: str) -> InputFile:
     path = Path(os.path.expanduser(name)).absolute()  # noqa: PTH111
     with path.open("rb") as stream:
         status = os.fstat(stream.fileno())
         if not stat.S_ISREG(status.st_mode) or not status.st_size:
-            return _from_stream(name, stream)
+            return _read_stream(name, stream)
     check_size(name, status.st_size)
 
     def opener() -> IO[bytes]:
@@ -189,8 +192,8 @@ def _from_disk(name: str) -> InputFile:
     return InputFile(name, opener, opener, status.st_size, path=path)
 
 
-def _from_stream(name: str, stream: IO[bytes]) -> InputFile:
-    """A pipe can be read only once."""
+def _read_stream(name: str, stream: IO[bytes]) -> InputFile:
+    """Read a pipe into memory, since it can be read only once."""
     held = io.BytesIO()
     while step := stream.read(_STEP_BYTES):
         check_size(name, held.tell() + len(step))
@@ -199,26 +202,28 @@ def _from_stream(name: str, stream: IO[bytes]) -> InputFile:
     return in_memory(name, held.getvalue())
 
 
-def _unpacked(packed: InputFile, opener: Opener) -> InputFile:
+def _replace_opener(packed: InputFile, opener: Opener) -> InputFile:
+    """Return the file with an opener that unpacks it."""
     check_size(packed.name, packed.size)
     return replace(packed, open=opener, known_size=None, path=None)
 
 
 @contextmanager
-def _decompressed(file: InputFile, module: str) -> Iterator[IO[bytes]]:
+def _open_compressed(file: InputFile, module: str) -> Iterator[IO[bytes]]:
     with file.open() as packed, import_module(module).open(packed, "rb") as stream:
         yield stream
 
 
 @contextmanager
-def _member(file: InputFile, member: str) -> Iterator[IO[bytes]]:
+def _open_member(file: InputFile, member: str) -> Iterator[IO[bytes]]:
     import zipfile
 
     with file.open() as packed, zipfile.ZipFile(packed) as archive, archive.open(member) as stream:
         yield stream
 
 
-def _from_zip(file: InputFile, sheet: str | None, suffixes: tuple[str, ...]) -> InputFile:
+def _open_zip(file: InputFile, sheet: str | None, suffixes: tuple[str, ...]) -> InputFile:
+    """Return a workbook or .npz file whole, and of any other zip archive the one member that holds the data."""
     import zipfile
 
     check_size(file.name, file.size)
@@ -245,4 +250,4 @@ def _from_zip(file: InputFile, sheet: str | None, suffixes: tuple[str, ...]) -> 
         raise InputError(f"`sheet` must name one file of {file.name}, or unpack it; it holds {listed(members)}")
     if len(members) > 1 and sheet is None:
         file = replace(file, notes=(f"{file.name}: of its {len(members):,} files, {chosen[0]} was read.",))
-    return _unpacked(file, partial(_member, file, chosen[0]))
+    return _replace_opener(file, partial(_open_member, file, chosen[0]))

@@ -12,7 +12,7 @@ ALWAYS_SPARE_BYTES = 10**7
 
 
 class TooLarge(InputError):
-    """No other way of reading it would help."""
+    """A file is over a limit, so that no other way of reading it would help."""
 
 
 def check_size(name: str, unpacked_bytes: int) -> None:
@@ -34,6 +34,7 @@ def check_width(name: str, columns: int) -> None:
 
 
 def check_spare(name: str, needed_bytes: float) -> None:
+    """Refuse a file that needs more memory than can be spared."""
     if needed_bytes > ALWAYS_SPARE_BYTES and needed_bytes > (spare := spare_bytes()):
         raise TooLarge(
             f"{name} takes about {needed_bytes / 1e6:,.0f} MB to read, and only {spare / 1e6:,.0f} MB can be spared; "

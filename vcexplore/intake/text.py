@@ -27,11 +27,13 @@ _NOT_TEXT = {
 
 
 class Text(NamedTuple):
+    """Decoded text, with the name that messages give it and the notes on how it was read."""
+
     #: What messages call it.
     name: str
     content: str
     notes: tuple[str, ...] = ()
-    #: Then commas separate the cells, and a row counts as one line even if a cell has several.
+    #: If so, commas separate the cells, and a row counts as one line even if a cell has several.
     from_workbook: bool = False
 
 
@@ -40,7 +42,7 @@ Rows = PathLike | Text | Iterable[Iterable[object]]
 
 
 def text_of(argument: str, source: Rows, encoding: str | None = None) -> Text:
-    """Rows in memory pass through the reader too, so they get the same checks as a file."""
+    """Return a file, a data frame or rows in memory as text, so that all get the same checks."""
     if isinstance(source, str | os.PathLike | Text):
         return read_text(source, encoding)
     if hasattr(source, "to_csv"):
@@ -54,12 +56,14 @@ def text_of(argument: str, source: Rows, encoding: str | None = None) -> Text:
 
 
 def read_text(source: PathLike | Text, encoding: str | None = None) -> Text:
+    """Return the text of a path, or of its workbook's first sheet."""
     if isinstance(source, Text):
         return source
     return text_in(open_file(source, None, encoding, (*TEXT_SUFFIXES, ".xlsx")))
 
 
 def text_in(file: InputFile, sheet: str | None = None) -> Text:
+    """Return the text of an open file. A sheet of a workbook becomes comma-separated text."""
     if file.is_workbook:
         content, notes = read_workbook(file, sheet)
         return Text(file.name, content, (*file.notes, *notes), from_workbook=True)
@@ -72,11 +76,12 @@ def text_in(file: InputFile, sheet: str | None = None) -> Text:
         line = above.count(b"\n") + 1
         raise InputError(f"{file.name}, line {line}: this is not text in {encoding}; name its `encoding`") from None
     if "\0" in content:
-        raise _not_text(file)
+        raise _build_not_text_error(file)
     return Text(file.name, content, notes_on(file))
 
 
 def encoding_of(file: InputFile) -> str:
+    """Return the encoding of a file of text, or refuse a file of another kind by its name."""
     start = file.start(262)
     for signature, kind in _NOT_TEXT.items():
         if start.startswith(signature):
@@ -84,27 +89,27 @@ def encoding_of(file: InputFile) -> str:
     if start[257:] == b"ustar" and b"\0" in start:
         raise InputError(f"{file.name} is a tar archive; unpack it first")
     if file.encoding is None:
-        raise _not_text(file)
+        raise _build_not_text_error(file)
     return file.encoding
 
 
 def notes_on(file: InputFile) -> tuple[str, ...]:
-    """Those on a file of text."""
+    """Return a text file's notes, with one on its encoding unless that is UTF-8."""
     if file.encoding in ("utf-8", "utf-8-sig"):
         return file.notes
     return (*file.notes, f"{file.name} was read as {file.encoding}, not as UTF-8.")
 
 
 def start_of(file: InputFile) -> str:
-    """Enough of a text to tell its format by."""
+    """Return the start of a file's text, which is enough to tell its format."""
     try:
         return file.start(_START_BYTES).decode(encoding_of(file), errors="replace").lstrip("\ufeff")
     except UnicodeError:
-        raise _not_text(file) from None
+        raise _build_not_text_error(file) from None
 
 
 def check_room(text: Text, rows: int, values: int, *, bytes_per_value: int) -> None:
-    """Every row and value becomes a Python object, so a table takes many times its file's size."""
+    """Refuse a text whose rows and values would not fit in memory once each is a Python object."""
     needed = _LEAST_BYTES_PER_LETTER * len(text.content) + 300 * rows + bytes_per_value * values
     if needed > ALWAYS_SPARE_BYTES and needed > (spare := spare_bytes()):
         raise InputError(
@@ -114,6 +119,6 @@ def check_room(text: Text, rows: int, values: int, *, bytes_per_value: int) -> N
         )
 
 
-def _not_text(file: InputFile) -> InputError:
+def _build_not_text_error(file: InputFile) -> InputError:
     tried = file.named_encoding or "UTF-8, UTF-16, UTF-32 or Windows-1251, -1252, -1253 or -949"
     return InputError(f"{file.name} is not text in {tried}; name its `encoding`, or save the table as CSV")

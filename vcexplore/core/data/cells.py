@@ -32,7 +32,7 @@ _MONEY = re.compile(r"(-?)[$€£¥₹]\s?(.+)|(.+?)\s?[$€£¥₹]")
 
 
 def class_name(value: object) -> str:
-    """One spelling for each class or category, so that 1, 1.0 and "1" are one.
+    """Return one spelling for a class or category, so that 1, 1.0 and "1" are the same.
 
     >>> [class_name(value) for value in (1.0, "+1", "0.50", "TRUE", "cat")]
     ['1', '1', '0.5', 'True', 'cat']
@@ -48,7 +48,7 @@ def class_name(value: object) -> str:
 
 
 def class_order(name: str) -> tuple[float, str]:
-    """A key that sorts numbers by their value, and words after them.
+    """Return a key that sorts numbers by their value, and words after them.
 
     >>> sorted(["b", "10", "1.5", "-2", "2", "a"], key=class_order)
     ['-2', '1.5', '2', '10', 'a', 'b']
@@ -58,7 +58,7 @@ def class_order(name: str) -> tuple[float, str]:
 
 
 def bare_number(text: str) -> str:
-    """A number as accounts have it, such as $5, (5) or 5-, without its currency and with its minus in front."""
+    """Return a number from accounts, such as $5, (5) or 5-, without its currency and with its minus in front."""
     text = text.translate(_FULL_WIDTH)
     if match := _NEGATIVE.fullmatch(text):
         text = "-" + (match[1] or match[2])
@@ -66,7 +66,7 @@ def bare_number(text: str) -> str:
 
 
 def plain_number(text: str) -> float | None:
-    """The value of a finite number as programs write it."""
+    """Return the value of a finite number as programs write it, or None for any other text."""
     try:
         number = float(text)
     except ValueError:

@@ -35,6 +35,7 @@ def is_arff(file: InputFile) -> bool:
 
 
 def read_arff(file: InputFile, _: Asked) -> Table:
+    """Read an ARFF file. Its last attribute is the label, unless another is named so."""
     text = text_in(file)
     check_room(text, text.content.count("\n"), text.content.count(","), bytes_per_value=70)
     attributes: list[_Attribute] = []
@@ -48,14 +49,14 @@ def read_arff(file: InputFile, _: Asked) -> Table:
         if not line or (not in_data and line.lower().startswith("@relation")):
             continue
         if in_data:
-            values, weight = _weighed(line)
+            values, weight = _split_weight(line)
             first_weight = weight if first_weight is None else first_weight
             if weight != first_weight:
                 raise InputError(
                     f"{where}: this row has the weight {weight:g} and the first has {first_weight:g}, but every row "
                     "must count once. Remove the weights in braces, or write a row for each case"
                 )
-            rows.append(_row(values, attributes, where))
+            rows.append(_parse_row(values, attributes, where))
             lines.append(number)
             if len(rows) == 1:
                 check_room(text, count := text.content.count("\n"), count * len(attributes), bytes_per_value=24)
@@ -63,51 +64,53 @@ def read_arff(file: InputFile, _: Asked) -> Table:
             check_width(text.name, len(attributes))
             in_data = True
         else:
-            attributes.append(_attribute(line, where))
+            attributes.append(_parse_attribute(line, where))
     if not rows:
         raise InputError(f"{text.name} has no rows below @data")
     header = [attribute.name for attribute in attributes]
     table = Table(text.name, header, [], len(rows), list(text.notes), lambda: lines, usual_label=len(header) - 1)
-    for at, (attribute, cells) in enumerate(zip(attributes, zip(*rows, strict=True), strict=True)):
-        table.cells.append(_nominal(table, at, cells, attribute.values) if attribute.values else _objects(cells))
+    for index, (attribute, cells) in enumerate(zip(attributes, zip(*rows, strict=True), strict=True)):
+        table.cells.append(
+            _convert_nominal(table, index, cells, attribute.values) if attribute.values else _convert_texts(cells)
+        )
         if attribute.numeric:
-            table.numbers(at, missing_allowed=True)
+            table.numbers(index, missing_allowed=True)
     return table
 
 
-def _attribute(line: str, where: str) -> _Attribute:
+def _parse_attribute(line: str, where: str) -> _Attribute:
     match = _ATTRIBUTE.match(line)
     kind = match[2] if match else ""
     if match is None or not (kind.startswith("{") or kind.lower() in (*_NUMERIC, "string", "date")):
         wanted = "@data, or @attribute with a name and numeric, string, date or {values}"
         raise InputError(f"{where}: expected {wanted}, not {quoted(line)}")
-    values = [_unquoted(cell) for cell in _cells(kind[1:-1])] if kind.startswith("{") else None
-    return _Attribute(_unquoted(match[1]), kind.lower() in _NUMERIC, values)
+    values = [_unquote(cell) for cell in _split_cells(kind[1:-1])] if kind.startswith("{") else None
+    return _Attribute(_unquote(match[1]), kind.lower() in _NUMERIC, values)
 
 
-def _weighed(line: str) -> tuple[str, float]:
-    """A row without its weight, which stands last, in braces; and that weight."""
+def _split_weight(line: str) -> tuple[str, float]:
+    """Return a row without its weight, and that weight. It stands last, in braces, and is 1 by default."""
     if line.endswith("}") and (match := _WEIGHT.search(line)) and (weight := plain_number(match[1])) is not None:
         return line[: match.start()].rstrip().removesuffix(",").rstrip(), weight
     return line, 1.0
 
 
-def _row(line: str, attributes: list[_Attribute], where: str) -> list[str | None]:
+def _parse_row(line: str, attributes: list[_Attribute], where: str) -> list[str | None]:
     if line.startswith("{") and line.endswith("}"):
-        return _sparse_row(line[1:-1], attributes, where)
-    cells = _cells(line)
+        return _parse_sparse_row(line[1:-1], attributes, where)
+    cells = _split_cells(line)
     if len(cells) == 1 < len(attributes):
         cells = re.findall(rf"{_QUOTED}|\S+", line)
     if len(cells) != len(attributes):
-        place = f"{where}, column {min(len(cells), len(attributes)) + 1}"
-        raise InputError(f"{place}: has {len(cells)} values where there are {len(attributes)} attributes")
+        position = f"{where}, column {min(len(cells), len(attributes)) + 1}"
+        raise InputError(f"{position}: has {len(cells)} values where there are {len(attributes)} attributes")
     return [_read_value(cell) for cell in cells]
 
 
-def _sparse_row(pairs: str, attributes: list[_Attribute], where: str) -> list[str | None]:
-    """What is left out is 0, or a nominal attribute's first value."""
+def _parse_sparse_row(pairs: str, attributes: list[_Attribute], where: str) -> list[str | None]:
+    """Return every cell of a sparse row. One that is left out is 0, or a nominal attribute's first value."""
     cells: list[str | None] = [attribute.values[0] if attribute.values else "0" for attribute in attributes]
-    for pair in _cells(pairs):
+    for pair in _split_cells(pairs):
         match = re.fullmatch(r"(\d{1,9})\s+(.+)", pair)
         if match is None or int(match[1]) >= len(cells):
             raise InputError(f"{where}: expected an index below {len(cells)} and a value, not {quoted(pair)}")
@@ -115,13 +118,13 @@ def _sparse_row(pairs: str, attributes: list[_Attribute], where: str) -> list[st
     return cells
 
 
-def _cells(line: str) -> list[str]:
+def _split_cells(line: str) -> list[str]:
     has_quotes = "'" in line or '"' in line
     cells = _CELL.findall(line) if has_quotes else [cell.strip() for cell in line.split(",")]
     return cells if cells[-1] else cells[:-1]
 
 
-def _unquoted(cell: str) -> str:
+def _unquote(cell: str) -> str:
     if len(cell) > 1 and cell[0] == cell[-1] and cell[0] in "'\"":
         return re.sub(r"\\(.)", r"\1", cell[1:-1])
     return cell
@@ -129,19 +132,20 @@ def _unquoted(cell: str) -> str:
 
 def _read_value(cell: str) -> str | None:
     """Return a cell without its quotation marks, or None for a bare question mark, which is a missing value."""
-    return None if cell == "?" else _unquoted(cell)
+    return None if cell == "?" else _unquote(cell)
 
 
-def _objects(cells: tuple[str | None, ...]) -> Any:
+def _convert_texts(cells: tuple[str | None, ...]) -> Any:
     """Return the cells of an attribute that declares no values. A question mark that is left in them is a word."""
     texts = np.array([cell or "" for cell in cells], dtype=object)
     return spellings_of(texts) if "?" in cells else texts
 
 
-def _nominal(table: Table, at: int, cells: tuple[str | None, ...], values: list[str]) -> Column:
+def _convert_nominal(table: Table, index: int, cells: tuple[str | None, ...], values: list[str]) -> Column:
+    """Return a column of categories, and refuse a value that was not declared."""
     seen = {cell for cell in cells if cell is not None}
     if strange := seen.difference(values):
         row = next(row for row, cell in enumerate(cells) if cell in strange)
-        raise table.error(row, at, f"must be one of {listed(values)}, as declared, not {quoted(cells[row])}")
-    place: dict[str | None, int] = {word: code for code, word in enumerate(sorted(seen))}
-    return Column(np.array([place.get(cell, -1) for cell in cells]), sorted(seen), declared=True)
+        raise table.error(row, index, f"must be one of {listed(values)}, as declared, not {quoted(cells[row])}")
+    position: dict[str | None, int] = {word: code for code, word in enumerate(sorted(seen))}
+    return Column(np.array([position.get(cell, -1) for cell in cells]), sorted(seen), declared=True)

@@ -16,6 +16,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vcexplore.core.data.cells import ERROR_VALUES, MISSING, TRUTHS, plain_number
 from vcexplore.core.data.dataset import MAX_DATA_CELLS
@@ -29,6 +30,7 @@ from vcexplore.intake.table.separators import SPACES
 from vcexplore.intake.table.table import Asked, Table
 from vcexplore.intake.text import Text, encoding_of, notes_on, text_in
 from vcexplore.memory import spare_bytes
+from vcexplore.types import Bools
 
 _HEAD_BYTES = 1 << 16
 _HEAD_LINES, _MOST_HEAD_LINES = 30, 500
@@ -224,7 +226,7 @@ def _count_rows(lines: io.TextIOWrapper, separator: str, columns: int) -> tuple[
         if separator == SPACES:
             is_separator |= letters == ord("\t")
         if '"' in part:
-            has_quotes, is_quoted = True, np.logical_xor.accumulate(letters == ord('"'))
+            has_quotes, is_quoted = True, _mark_quoted(letters)
             if (is_end & is_quoted).any():
                 raise _Irregular
             is_separator &= ~is_quoted
@@ -237,6 +239,18 @@ def _count_rows(lines: io.TextIOWrapper, separator: str, columns: int) -> tuple[
             raise _Irregular
         rows += int(filled)
     return rows, has_quotes
+
+
+def _mark_quoted(letters: NDArray[np.uint8]) -> Bools:
+    """Return, for each byte, whether an odd number of quotation marks stand up to it.
+
+    This is `np.logical_xor.accumulate`, done faster: first within each byte of packed bits, then across them.
+    """
+    bits = np.packbits(letters == ord('"'))
+    for shift in (1, 2, 4):
+        bits ^= bits >> shift
+    bits[1:] ^= np.bitwise_xor.accumulate(bits[:-1] & 1) * np.uint8(255)
+    return np.unpackbits(bits, count=len(letters)).view(np.bool_)
 
 
 def _check_room(file: InputFile, likely_rows: float, types: list[str]) -> float:

@@ -12,13 +12,14 @@ from vcexplore.intake.table.table import Table
 
 
 def is_frame(value: object) -> bool:
-    """Of pandas or Polars; or an Arrow table, a dictionary of columns, or a NumPy array with named fields."""
+    """Return whether a value has named columns: a frame, an Arrow table, a dictionary or a structured array."""
     has_fields = isinstance(value, np.ndarray) and value.dtype.names is not None
     return hasattr(value, "columns") or isinstance(value, Mapping) or has_fields
 
 
 def table_in_memory(name: str, source: Any) -> Table:
-    return _frame_table(name, _as_pandas(name, source)) if is_frame(source) else _array_table(name, source)
+    """Return a data frame or an array as a table."""
+    return _read_frame(name, _convert_to_pandas(name, source)) if is_frame(source) else _read_array(name, source)
 
 
 def index_as_columns(frame: Any) -> Any:
@@ -41,9 +42,9 @@ def index_as_columns(frame: Any) -> Any:
 
 
 def cells_of(name: str, values: Any) -> Any:
-    """One column in memory, as `column_of` takes it."""
+    """Return a series or an array of one dimension as `column_of` takes it."""
     if hasattr(values, "iloc"):
-        return _series_cells(name, values)
+        return _convert_series(name, values)
     if values.dtype.kind == "c":
         raise InputError(f"{name} must hold real numbers or text, not complex numbers")
     if np.ma.is_masked(values):
@@ -54,16 +55,16 @@ def cells_of(name: str, values: Any) -> Any:
 
 
 def array_of(values: Any) -> Any:
-    """Keeps a mask, and the numbers among text."""
+    """Return values as an array. Unlike `np.asarray`, this keeps a mask, and leaves numbers among text as numbers."""
     if isinstance(values, np.ndarray):
         return values if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
     if isinstance(values, list | tuple) and any(isinstance(row, np.ma.MaskedArray) for row in values):
         return np.ma.array(values)
-    array = np.asarray(_unrounded(values))
+    array = np.asarray(_protect_long_integers(values))
     return np.array(values, dtype=object) if array.dtype.kind in "US" else array
 
 
-def _as_pandas(name: str, source: Any) -> Any:
+def _convert_to_pandas(name: str, source: Any) -> Any:
     import pandas as pd
 
     if isinstance(source, pd.DataFrame):
@@ -71,29 +72,30 @@ def _as_pandas(name: str, source: Any) -> Any:
     if hasattr(source, "to_pydict"):
         source = source.to_pydict()
     elif hasattr(source, "columns"):
-        source = {column: _foreign_column(source[column]) for column in source.columns}
+        source = {column: _convert_foreign_column(source[column]) for column in source.columns}
     if isinstance(source, Mapping):
-        source = {column: _unrounded(values) for column, values in source.items()}
+        source = {column: _protect_long_integers(values) for column, values in source.items()}
     try:
         return pd.DataFrame(source)
     except (ValueError, TypeError) as error:
         raise InputError(f"{name} must be columns of one length: {error}") from None
 
 
-def _foreign_column(column: Any) -> Any:
-    """Polars makes floats of whole numbers with gaps, unless it is asked for a list."""
+def _convert_foreign_column(column: Any) -> Any:
+    """Return a Polars column as an array, or as a list where floats would round its whole numbers."""
     array = np.asarray(column)
     return list(column) if array.dtype.kind == "f" and (np.abs(array) >= EXACT_WHOLES).any() else array
 
 
-def _frame_table(name: str, frame: Any) -> Table:
+def _read_frame(name: str, frame: Any) -> Table:
     if frame.empty:
         raise InputError(f"{name} has no rows" if len(frame.columns) else f"{name} has no columns")
     cells = [cells_of(name, series) for _, series in frame.items()]
     return Table(name, [str(column).strip() for column in frame.columns], cells, len(frame), frame=frame)
 
 
-def _series_cells(name: str, series: Any) -> Any:
+def _convert_series(name: str, series: Any) -> Any:
+    """Return a series of any of pandas' types as `column_of` takes it."""
     if series.dtype == "category":
         series = series.cat.remove_unused_categories()
         words = [str(word) for word in series.cat.categories]
@@ -111,18 +113,18 @@ def _series_cells(name: str, series: Any) -> Any:
 
 
 def _would_be_rounded(values: Any) -> bool:
-    """Whether they are whole numbers that floats cannot hold."""
+    """Return whether the values are whole numbers that floats cannot hold."""
     return values.dtype.kind in "iu" and len(values) > 0 and max(int(values.max()), -int(values.min())) > EXACT_WHOLES
 
 
-def _unrounded(values: Any) -> Any:
-    """NumPy and pandas would make floats of a list of long whole numbers that has a gap or a fraction."""
+def _protect_long_integers(values: Any) -> Any:
+    """Return a list with long whole numbers as an array of objects, which NumPy and pandas will not round."""
     if isinstance(values, list | tuple) and any(type(value) is int and abs(value) > EXACT_WHOLES for value in values):
         return np.array(values, dtype=object)
     return values
 
 
-def _array_table(name: str, values: Any) -> Table:
+def _read_array(name: str, values: Any) -> Table:
     if hasattr(values, "toarray"):
         if np.prod(values.shape, dtype=float) > MAX_DATA_CELLS:
             raise InputError(f"{name} has the shape {values.shape}; the most is {MAX_DATA_CELLS:,} values, once dense")

@@ -15,10 +15,12 @@ from vcexplore.intake.text import Text
 
 
 class Format(NamedTuple):
-    #: By the content alone.
+    """A file format: how to recognise it, and how to read it."""
+
+    #: Looks only at the content, and not at the name.
     recognises: Callable[[InputFile], bool]
     read: Callable[[InputFile, Asked], Table]
-    #: They tell the data from the other files of a zip archive.
+    #: The endings of file names that tell the data from the other files of a zip archive.
     suffixes: tuple[str, ...]
 
 
@@ -68,6 +70,7 @@ def read_table(
 
 
 def open_table_file(path: PathLike, sheet: object, encoding: object) -> InputFile:
+    """Open a file that holds a table in any of `FORMATS`."""
     return open_file(path, _sheet_name(sheet), encoding, tuple(end for each in FORMATS for end in each.suffixes))
 
 
@@ -78,7 +81,8 @@ def format_of(file: InputFile) -> Format:
 def table_in(
     file: InputFile, sheet: object, expected: Iterable[object], listing: bool = False, of_classes: bool = False
 ) -> Table:
-    table = format_of(file).read(file, Asked(_sheet_name(sheet), _spellings(expected), listing, of_classes))
+    """Read the table in an open file. The arguments are those of `read_table`."""
+    table = format_of(file).read(file, Asked(_sheet_name(sheet), _list_header_names(expected), listing, of_classes))
     table.file, table.notes[:] = file, dict.fromkeys([*file.notes, *table.notes])
     return table
 
@@ -87,7 +91,7 @@ def _sheet_name(sheet: object) -> str | None:
     return None if sheet is None else str(sheet)
 
 
-def _spellings(expected: Iterable[object]) -> set[str]:
-    """Numbers are places of columns, and say nothing about a header."""
+def _list_header_names(expected: Iterable[object]) -> set[str]:
+    """Return the plain names that a header may hold. A column's number is not a name."""
     names = {plain_name(str(name)) for name in expected if name is not None}
     return {name for name in names if name and not name.isdigit()} | set(LABEL_NAMES)

@@ -16,19 +16,19 @@ _ROW = re.compile(r"^[ \t]*[^\s,;#]+[ \t]+(?:qid:\d+[ \t]+)?\d+:[-+.\d][^\s:]*(?
 
 
 def is_libsvm(start: str) -> bool:
-    """Two such rows, since one title line such as `Saved 10:30` has the same shape."""
+    """Return whether a text has two rows of this format. One could be a title, such as `Saved 10:30`."""
     return len(_ROW.findall(start.replace("\r", "\n"))) > 1
 
 
 def read_libsvm(text: Text) -> tuple[Floats, list[str], int]:
-    """The features, the labels and the first column's index, which is 0 only if some row uses that."""
+    """Return the features, the labels and the first column's index, which is 0 only if some row uses that."""
     check_room(text, text.content.count("\n"), text.content.count(":"), bytes_per_value=140)
     labels: list[str] = []
     rows, columns, values = [], [], []
     for line_number, line in enumerate(io.StringIO(text.content.lstrip("\ufeff"), newline=None), start=1):
         label, *pairs = line.partition("#")[0].split() or [""]
         seen = set()
-        for place, pair in enumerate(pairs, start=2):
+        for position, pair in enumerate(pairs, start=2):
             index, _, value = pair.partition(":")
             if index == "qid":
                 continue
@@ -36,7 +36,7 @@ def read_libsvm(text: Text) -> tuple[Floats, list[str], int]:
                 if ":" in label or not index.isdigit() or int(index) in seen or not math.isfinite(float(value)):
                     raise ValueError
             except ValueError:
-                where = f"{text.name}, line {line_number}, column {place}"
+                where = f"{text.name}, line {line_number}, column {position}"
                 raise InputError(
                     f"{where}: expected a label and then index:value, each index once, not {quoted(pair)}"
                 ) from None

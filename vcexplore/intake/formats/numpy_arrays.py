@@ -20,25 +20,27 @@ _FEATURE_NAMES = ("x", "data", "features")
 
 
 def npz_examples(file: InputFile, label: str | None, labelled: bool = True) -> tuple[Any, Any]:
-    """The features and the labels, which are None if they are neither there nor needed."""
-    with _archive(file) as archive:
+    """Return the features and the labels in an .npz file. The labels are None unless `labelled`."""
+    with _open_archive(file) as archive:
         keys = list(archive.files)
-        labels = _key(keys, [label] if label else (*LABEL_NAMES, "arr_1"))
+        labels = _find_key(keys, [label] if label else (*LABEL_NAMES, "arr_1"))
         others = [key for key in keys if key != labels]
         twin = re.sub(r"^[yY]", "x", labels or "")
-        features = _key(others, [twin, *_FEATURE_NAMES]) or (others[0] if len(others) == 1 else None)
+        features = _find_key(others, [twin, *_FEATURE_NAMES]) or (others[0] if len(others) == 1 else None)
         if features is None or (labels is None and labelled):
             raise InputError(
                 f"{file.name} must hold the arrays X and y, or `label` must name labels such as y_train beside "
                 f"x_train; it has {listed(keys)}"
             )
-        return _member(file, archive, features), _member(file, archive, labels) if labels and labelled else None
+        return _read_member(file, archive, features), _read_member(
+            file, archive, labels
+        ) if labels and labelled else None
 
 
 def read_npz(file: InputFile, _: Asked) -> Table:
-    """Each array is a column."""
-    with _archive(file) as archive:
-        return table_in_memory(file.name, {key: _member(file, archive, key) for key in archive.files})
+    """Read an .npz file as a table with a column for each array."""
+    with _open_archive(file) as archive:
+        return table_in_memory(file.name, {key: _read_member(file, archive, key) for key in archive.files})
 
 
 def is_npy(file: InputFile) -> bool:
@@ -48,14 +50,14 @@ def is_npy(file: InputFile) -> bool:
 def read_npy(file: InputFile, _: Asked) -> Table:
     check_spare(file.name, 2 * file.size)
     with damage_reported(file.name, "a .npy file"), file.open() as stream:
-        array = _array(file.name, stream, file.size, "values")
+        array = _read_array(file.name, stream, file.size, "values")
     if array.ndim not in (1, 2):
         raise InputError(f"{file.name} must have a value or a row for each case, not the shape {array.shape}")
     return table_in_memory(file.name, array)
 
 
 @contextmanager
-def _archive(file: InputFile) -> Iterator[Any]:
+def _open_archive(file: InputFile) -> Iterator[Any]:
     unpacked = sum((file.parts or {}).values())
     if unpacked > 8 * MAX_DATA_CELLS:
         raise InputError(f"{file.name} unpacks to more than 2 GB, the most that is read")
@@ -64,13 +66,13 @@ def _archive(file: InputFile) -> Iterator[Any]:
         yield archive
 
 
-def _member(file: InputFile, archive: Any, key: str) -> Any:
+def _read_member(file: InputFile, archive: Any, key: str) -> Any:
     with archive.zip.open(f"{key}.npy") as stream:
-        return _array(f"{file.name}: the array {key}", stream, (file.parts or {})[f"{key}.npy"], key)
+        return _read_array(f"{file.name}: the array {key}", stream, (file.parts or {})[f"{key}.npy"], key)
 
 
-def _array(name: str, stream: IO[bytes], size: int, variable: str) -> Any:
-    """The header is judged before any room is taken for the values."""
+def _read_array(name: str, stream: IO[bytes], size: int, variable: str) -> Any:
+    """Read one array. Its header is checked before any memory is taken for the values."""
     is_first_version = np.lib.format.read_magic(stream) == (1, 0)
     read_header = np.lib.format.read_array_header_1_0 if is_first_version else np.lib.format.read_array_header_2_0
     shape, _, kind = read_header(stream)
@@ -86,5 +88,6 @@ def _array(name: str, stream: IO[bytes], size: int, variable: str) -> Any:
     return np.lib.format.read_array(stream, allow_pickle=False)
 
 
-def _key(keys: list[str], wanted: Sequence[str]) -> str | None:
+def _find_key(keys: list[str], wanted: Sequence[str]) -> str | None:
+    """Return the first wanted name that is a key, in any letter case."""
     return next((key for name in wanted for key in keys if key.lower() == name.lower()), None)

@@ -15,20 +15,20 @@ _UNDERLINE = re.compile(r":?-{3,}:?|:-+:?|-+:")
 def body_of(
     layout: TextLayout, heading: Heading, is_name: Callable[[str], bool]
 ) -> tuple[list[str] | None, list[TextRow], list[str]]:
-    """The header and the rows, all of one width, and notes on each line that was skipped or filled up."""
+    """Return the header and the rows, all of one width, and notes on each line that was skipped or padded."""
     header, rows = heading.header and list(heading.header.cells), layout.rows[heading.start :]
     if header and rows and layout.separator in ("|", SPACES) and all(map(_UNDERLINE.fullmatch, rows[0].cells)):
         del rows[0]
-    comments, copies = _comments(layout, heading, rows, is_name), _copies(layout, heading, rows)
+    comments, copies = _find_comments(layout, heading, rows, is_name), _find_header_copies(layout, heading, rows)
     if skipped := {*comments, *copies}:
         rows = [row for row in rows if row.line not in skipped]
     if not rows:
         raise InputError(f"{layout.name} has no rows below its header")
-    short = _square_up(layout, header, rows)
+    short = _pad_rows(layout, header, rows)
     top = heading.header.line if heading.header else 0
     empty = [line for line in layout.empty_lines if line > top]
     if len(rows[0].cells) == 1:
-        rows, empty = sorted(rows + [TextRow(line, [""]) for line in empty + _blank_gaps(layout, rows)]), []
+        rows, empty = sorted(rows + [TextRow(line, [""]) for line in empty + _find_blank_values(layout, rows)]), []
     remarks = {
         "skipped as a comment": [line for line in comments if line not in set(copies)] if copies else comments,
         "skipped as a copy of the header": copies,
@@ -38,8 +38,10 @@ def body_of(
     return header, rows, [f"{layout.name}: {lines_were(lines)} {what}." for what, lines in remarks.items() if lines]
 
 
-def _comments(layout: TextLayout, heading: Heading, rows: list[TextRow], is_name: Callable[[str], bool]) -> list[int]:
-    """The lines that begin like a comment, and cannot be a row."""
+def _find_comments(
+    layout: TextLayout, heading: Heading, rows: list[TextRow], is_name: Callable[[str], bool]
+) -> list[int]:
+    """Return the lines that begin like a comment, and cannot be a row."""
     lines = []
     for line, cells in (row for row in rows if row.line in layout.comments) if layout.comments else ():
         comment = layout.comments[line]
@@ -56,15 +58,20 @@ def _comments(layout: TextLayout, heading: Heading, rows: list[TextRow], is_name
     return lines
 
 
-def _copies(layout: TextLayout, heading: Heading, rows: list[TextRow]) -> list[int]:
-    """The lines that repeat the header, as in joined files. Only a column of numbers proves that they are no cases."""
+def _find_header_copies(layout: TextLayout, heading: Heading, rows: list[TextRow]) -> list[int]:
+    """Return the lines that repeat the header, as in joined files.
+
+    Only a column of numbers proves that they are not cases. Without one, they are data if their words also occur in
+    other rows, and refused if not.
+    """
     header = heading.header.cells if heading.header else []
     lines = [row.line for row in rows if row.cells == header] if any(map(is_word, header)) else []
     if not lines:
         return []
     others = [row.cells for row in rows if row.cells != header and len(row.cells) == len(header)]
     if any(
-        is_word(name) and not any(is_word(cells[at]) for cells in others[:HEAD_ROWS]) for at, name in enumerate(header)
+        is_word(name) and not any(is_word(cells[index]) for cells in others[:HEAD_ROWS])
+        for index, name in enumerate(header)
     ):
         return lines
     if {cell for cells in others for cell in cells}.issuperset(header):
@@ -75,8 +82,8 @@ def _copies(layout: TextLayout, heading: Heading, rows: list[TextRow]) -> list[i
     )
 
 
-def _square_up(layout: TextLayout, header: list[str] | None, rows: list[TextRow]) -> list[int]:
-    """Give every row the header's width, without losing a cell that has content. Returns the lines that were short."""
+def _pad_rows(layout: TextLayout, header: list[str] | None, rows: list[TextRow]) -> list[int]:
+    """Give every row the header's width, losing no cell that has content, and return the lines that were short."""
     first = header or rows[0].cells
     width = len(first)
     while width > 1 and not first[width - 1] and not any(any(row.cells[width - 1 :]) for row in rows):
@@ -96,8 +103,11 @@ def _square_up(layout: TextLayout, header: list[str] | None, rows: list[TextRow]
     return short
 
 
-def _blank_gaps(layout: TextLayout, rows: list[TextRow]) -> list[int]:
-    """In one column, spreadsheets write a missing value as a blank line. Double spacing is no such gap."""
+def _find_blank_values(layout: TextLayout, rows: list[TextRow]) -> list[int]:
+    """Return the blank lines that are missing values, as spreadsheets write them in a table of one column.
+
+    Blank lines between all the rows are only spacing.
+    """
     if len(rows) > 2 and len({later.line - earlier.line for earlier, later in pairwise(rows)}) == 1:
         return []
     return [line for line in layout.blank_lines if rows[0].line < line < rows[-1].line]

@@ -26,15 +26,17 @@ _MOST_COUNTED = 2**16
 
 @dataclass(frozen=True)
 class Column:
-    #: Numbers, with NaN where one is missing. For text, each row's place in `words`, or −1 where it is missing.
+    """A column of numbers, or of words coded as in a pandas Categorical."""
+
+    #: Numbers, with NaN where one is missing. For text, each row's index in `words`, or −1 where it is missing.
     values: NDArray[Any]
     #: None for a column of numbers.
     words: Sequence[str] | None = None
-    #: How its cells were taken, where that is not plain.
+    #: A note on how its cells were read, if they are not plain.
     remark: str = ""
     #: Whether the file or frame itself says that these are categories.
     declared: bool = False
-    #: That of its own numbers, where they were text.
+    #: The decimal mark of its numbers, where they were text.
     decimal_mark: DecimalMark | None = None
 
     @cached_property
@@ -42,13 +44,13 @@ class Column:
         return np.asarray(np.isnan(self.values) if self.words is None else self.values < 0)
 
     def classes(self) -> tuple[Ints, list[str]]:
-        """Each row's place among the distinct values, −1 where it is missing, and those values as sorted text."""
+        """Return each row's code, which is −1 for a missing value, and the sorted distinct values as text."""
         spellings: Sequence[object]
-        if self.words is None and (wholes := _small_wholes(self.values)) is not None:
+        if self.words is None and (wholes := _cast_small_integers(self.values)) is not None:
             distinct = np.flatnonzero(np.bincount(wholes))
-            places = np.zeros(distinct[-1] + 1, dtype=np.int64)
-            places[distinct] = np.arange(len(distinct))
-            return places[wholes], list(map(str, distinct.tolist()))
+            positions = np.zeros(distinct[-1] + 1, dtype=np.int64)
+            positions[distinct] = np.arange(len(distinct))
+            return positions[wholes], list(map(str, distinct.tolist()))
         if self.words is None:
             distinct = np.unique(self.values[~self.missing])
             spellings, codes = distinct.tolist(), np.where(self.missing, -1, np.searchsorted(distinct, self.values))
@@ -66,8 +68,8 @@ class Column:
         return Column(renumbered(codes, self.words, left), left, declared=self.declared)
 
 
-def _small_wholes(values: NDArray[Any]) -> Ints | None:
-    """Most classes are counted from 0 or 1, and can be told apart without sorting."""
+def _cast_small_integers(values: NDArray[Any]) -> Ints | None:
+    """Return the values as integers if all are small and not negative, since those can be counted without sorting."""
     if not (len(values) and values.min() >= 0 and values.max() < _MOST_COUNTED):
         return None
     wholes = values.astype(np.int64)
@@ -75,39 +77,42 @@ def _small_wholes(values: NDArray[Any]) -> Ints | None:
 
 
 def renumbered(codes: NDArray[Any], words: Sequence[str], new_words: Sequence[str]) -> Ints:
-    """Places in `words` as places in `new_words`. A word that is not there becomes −1, and −1 stays."""
-    place = {word: at for at, word in enumerate(new_words)}
-    return np.take(np.array([*(place.get(word, -1) for word in words), -1], dtype=np.int64), codes)
+    """Turn indices into `words` into indices into `new_words`. A word that is not there becomes −1, and −1 stays."""
+    position = {word: index for index, word in enumerate(new_words)}
+    return np.take(np.array([*(position.get(word, -1) for word in words), -1], dtype=np.int64), codes)
 
 
 def column_of(
     cells: Any, decimal_mark: DecimalMark | None, error: Callable[[int, str], InputError], literal: bool = False
 ) -> Column:
-    """`cells` is a NumPy array or a pandas series. If `literal`, only an empty cell is missing among words."""
+    """Return an array or a series as a column of numbers, if all its cells are numbers, and otherwise of words.
+
+    If `literal`, words such as NA are values. `error` makes the error about a row.
+    """
     if isinstance(cells, Column):
         return cells
     if isinstance(cells, np.ndarray) and cells.dtype.kind in "iuf":
         return Column(cells)
-    codes, words = _distinct(cells)
+    codes, words = _factorize(cells)
     numeric = all(is_numeric(word) or word.lower() in MISSING for word in words)
     if numeric and not _only_look_numeric(words) and not (literal and "NA" in words):
-        return _numbers(codes, words, decimal_mark, error)
+        return _parse_numbers(codes, words, decimal_mark, error)
     remark = ""
-    gaps = {word for word in words if word.lower() in GAPS}
+    missing = {word for word in words if word.lower() in GAPS}
     if literal:
-        gaps = set(filter(_is_void, gaps))
-    elif "NA" in gaps and _are_codes([word for word in words if word not in gaps]):
-        gaps.remove("NA")
+        missing = set(filter(_is_void, missing))
+    elif "NA" in missing and _are_codes([word for word in words if word not in missing]):
+        missing.remove("NA")
         remark = "has codes in capitals, so NA was taken as one of them, and not as missing"
-    kept = [word for word in dict.fromkeys(words) if word not in gaps]
+    kept = [word for word in dict.fromkeys(words) if word not in missing]
     return Column(codes if len(kept) == len(words) else renumbered(codes, words, kept), kept, remark)
 
 
 def spellings_of(cells: Any) -> Column:
-    """Every cell as a word, even if it spells a number or a gap. Only an empty one is missing."""
+    """Return every cell as a word, even a number or NA. Only an empty cell or an error value is missing."""
     if isinstance(cells, Column):
         return cells
-    codes, words = _distinct(cells)
+    codes, words = _factorize(cells)
     kept = [word for word in dict.fromkeys(words) if not _is_void(word)]
     return Column(codes if len(kept) == len(words) else renumbered(codes, words, kept), kept)
 
@@ -117,6 +122,7 @@ def to_float(number: Exact) -> float:
 
 
 def is_numeric(text: str) -> bool:
+    """Return whether a text is a number in any accepted spelling, such as 1,5 or $3 or 12%."""
     return plain_number(text) is not None or is_number(bare_number(text)) or text.lower() in _INFINITIES
 
 
@@ -126,7 +132,7 @@ def _is_void(word: str) -> bool:
 
 
 def _only_look_numeric(words: list[str]) -> bool:
-    """A blood pressure of 120/80 and a genotype of 2/2 are no fractions, and 4G is not four billion."""
+    """Return whether the words are codes that only parse as numbers, as the blood pressure 120/80 and 4G do."""
     odd = [word.lower() for word in words if ("/" in word or word[-1:].isalpha()) and is_number(word)]
     pairs = [word.partition("/")[::2] for word in odd if "/" in word]
     if any(abs(float(above)) >= float(below) for above, below in pairs if plain_number(above) and plain_number(below)):
@@ -135,7 +141,8 @@ def _only_look_numeric(words: list[str]) -> bool:
     return bool(suffixes) and "k" not in suffixes
 
 
-def _distinct(cells: Any) -> tuple[NDArray[Any], list[str]]:
+def _factorize(cells: Any) -> tuple[NDArray[Any], list[str]]:
+    """Return each cell's code, which is −1 for a missing value, and the distinct cells as stripped text."""
     import pandas as pd
 
     try:
@@ -149,36 +156,37 @@ def _distinct(cells: Any) -> tuple[NDArray[Any], list[str]]:
 
 
 def _are_codes(words: list[str]) -> bool:
-    """Such as EU and AS, beside which NA is North America or Namibia; but not M and F, nor YES and NO."""
+    """Return whether the words are codes such as EU and AS, beside which NA is a region. YES and NO are not."""
     telling = any(len(word) == 2 or word in ("EMEA", "APAC") for word in words if word not in ("NO", "OK"))
     return telling and all(len(word) > 1 and word.isalpha() and word.isupper() for word in words)
 
 
-def _numbers(
+def _parse_numbers(
     codes: NDArray[Any], words: list[str], file_mark: DecimalMark | None, error: Callable[[int, str], InputError]
 ) -> Column:
+    """Return a column of numbers, given the distinct words and the code of each row."""
     present = [word for word in words if word.lower() not in MISSING]
     if present and len(present) == len(words) and codes.min() >= 0 and all(map(_is_long_whole, present)):
         wholes = np.array([int(word) for word in words])
         if wholes.max() > EXACT_WHOLES:
             return Column(wholes[codes])
-    mark = _decimal_mark(present, file_mark)
+    mark = _find_decimal_mark(present, file_mark)
     values: Floats = np.full(len(words) + 1, np.nan)
     remark = ""
-    for at, word in enumerate(words):
+    for index, word in enumerate(words):
         if word.lower() in MISSING:
             continue
         if (number := plain_number(word)) is not None and (mark == "." or "." not in word):
-            values[at] = number
+            values[index] = number
             continue
         try:
             exact = parse_number(bare_number(word), mark)
         except Ambiguous:
             problem = f"{word} could have decimals or thousands; write it without a thousands separator"
-            raise error(int((codes == at).argmax()), problem) from None
-        values[at] = float(word) if exact is None else to_float(exact)
+            raise error(int((codes == index).argmax()), problem) from None
+        values[index] = float(word) if exact is None else to_float(exact)
         if not remark and exact is not None and not _PLAIN.fullmatch(word):
-            remark = f"has values such as {quoted(word)}, which was read as {values[at]:g}"
+            remark = f"has values such as {quoted(word)}, which was read as {values[index]:g}"
     return Column(values[codes], remark=remark, decimal_mark=mark)
 
 
@@ -186,8 +194,8 @@ def _is_long_whole(word: str) -> bool:
     return word.isdecimal() and len(word) < 20 and int(word) < 2**63
 
 
-def _decimal_mark(words: list[str], file_mark: DecimalMark | None) -> DecimalMark | None:
-    """What the column's own numbers show, and failing that the file's."""
+def _find_decimal_mark(words: list[str], file_mark: DecimalMark | None) -> DecimalMark | None:
+    """Return the mark that the column's own numbers show, or else the file's. Return None if they show both."""
     if file_mark == "." and not any("," in word for word in words):
         return "."
     shown = {mark for mark in map(decimal_mark_shown, map(bare_number, words)) if mark}

@@ -1,4 +1,4 @@
-"""The one finder of headers: where the titles end, and whether the next row names the columns.
+"""Finds where the titles of a text end, and whether the next row names the columns.
 
 The first row that has the table's shape is the header or else data, and every row after it is data. Only a row that
 plainly is a header can make titles of a few such rows above it.
@@ -28,7 +28,7 @@ _ENDS = 20
 
 
 class Heading(NamedTuple):
-    #: The place of the first row below it.
+    #: The index of the first row below the header.
     start: int
     header: TextRow | None
     #: The usual number of cells in a row.
@@ -48,10 +48,10 @@ class _Fit(Enum):
 
 
 def find_heading(layout: TextLayout, is_name: Callable[[str], bool]) -> Heading:
-    """`is_name` knows the names that a header may hold."""
+    """Find the header, if there is one, and the first row of data. `is_name` knows the names that a header may hold."""
     if not layout.rows:
         raise InputError(f"{layout.name} has no rows")
-    head = _Head(layout, cache(is_name))
+    head = _FirstRows(layout, cache(is_name))
     start, header = head.split()
     above = [row for row in layout.rows[:start] if header is None or row.line != header.line]
     titles = [row for row in above if row.line not in layout.comments]
@@ -70,27 +70,28 @@ def find_heading(layout: TextLayout, is_name: Callable[[str], bool]) -> Heading:
 
 
 def header_in(comment: str, separator: str, width: int, accepts: Callable[[list[str]], bool]) -> list[str] | None:
-    """NumPy's `savetxt` puts the header in a comment, not always with the data's separator."""
+    """Return the names in a comment, if it is a header. NumPy's `savetxt` writes one so, with any separator."""
     splits = (split_line(comment, tried) for tried in (separator, ",", SPACES))
     return next((cells for cells in splits if len(cells) == width and accepts(cells)), None)
 
 
 def is_index(texts: list[str]) -> bool:
-    """Whether they count from 0 or 1, as pandas and R number the rows."""
-    return texts[0] in ("0", "1") and all(text == str(at) for at, text in enumerate(texts, int(texts[0])))
+    """Return whether the texts count from 0 or 1, as pandas and R number the rows."""
+    return texts[0] in ("0", "1") and all(text == str(index) for index, text in enumerate(texts, int(texts[0])))
 
 
 def is_word(cell: str) -> bool:
+    """Return whether a cell is neither a number nor a missing value."""
     return cell.lower() not in MISSING and not is_numeric(cell)
 
 
-class _Head:
-    """The first rows. Those of the lower half show the table's shape."""
+class _FirstRows:
+    """The first rows of a text, in which the header is sought. Their lower half shows the table's shape."""
 
     def __init__(self, layout: TextLayout, is_name: Callable[[str], bool]) -> None:
         self.layout, self.is_name = layout, is_name
         self.notes: list[str] = []
-        opening = next((at for at, row in enumerate(layout.rows) if not self._is_comment(row)), 0)
+        opening = next((index for index, row in enumerate(layout.rows) if not self._is_comment(row)), 0)
         self.rows = layout.rows[: opening + HEAD_ROWS]
         plain = [row.cells for row in self.rows if not self._is_comment(row)] or [row.cells for row in self.rows]
         lower = plain[len(plain) // 2 :]
@@ -101,45 +102,52 @@ class _Head:
         self.used, self.reach = sum(filled), self.width - filled[::-1].index(True)
 
     def split(self) -> tuple[int, TextRow | None]:
-        """Where the data start, and the header above them."""
-        full = (at for at, row in enumerate(self.rows) if not self._is_comment(row) and self._is_full(at))
+        """Return the index of the first row of data, and the header above it."""
+        full = (index for index, row in enumerate(self.rows) if not self._is_comment(row) and self._has_shape(index))
         first = next(full, len(self.rows))
-        if first < len(self.rows) and self._is_named(first):
+        if first < len(self.rows) and self._has_header_names(first):
             if any(map(is_numeric, self.rows[first].cells)):
                 self.notes.append(f"line {self.rows[first].line} was taken as the header")
             return first + 1, self.rows[first]
-        if (named := next(filter(self._is_plainly_named, full), None)) is not None:
-            above = [at for at in range(first, named) if not self._is_comment(self.rows[at]) and self._is_full(at)]
-            if len(above) <= _MOST_FULL_TITLES and not any(self._is_data(at, named) for at in above):
+        if (named := next(filter(self._is_certain_header, full), None)) is not None:
+            above = [
+                index
+                for index in range(first, named)
+                if not self._is_comment(self.rows[index]) and self._has_shape(index)
+            ]
+            if len(above) <= _MOST_FULL_TITLES and not any(self._is_data(index, named) for index in above):
                 return named + 1, self.rows[named]
-            if not self._heads(first):
+            if not self._looks_like_header(first):
                 raise InputError(
                     f"{self.layout.name}, line {self.rows[first].line}: rows stand above the header on line "
                     f"{self.rows[named].line}; move them below it, or remove them if they are titles"
                 )
-        if found := self._header_above(first, lambda cells: any(map(self.is_name, cells))):
+        if found := self._find_header_above(first, lambda cells: any(map(self.is_name, cells))):
             return found
         # A row may begin like a comment, as one with the colour #ff0000 does.
-        start = next((at for at in range(first) if self._is_full(at) and self._is_data(at)), first)
+        start = next((index for index in range(first) if self._has_shape(index) and self._is_data(index)), first)
         if start == len(self.rows):
             raise InputError(f"{self.layout.name} has no rows")
-        if start == first and self._heads(first):
+        if start == first and self._looks_like_header(first):
             self.notes.append(f"line {self.rows[first].line} was taken as the header")
             return first + 1, self.rows[first]
-        if found := self._header_above(start, None):
+        if found := self._find_header_above(start, None):
             return found
         self._check_first_row(start)
         return start, None
 
     def is_stray(self, row: TextRow) -> bool:
-        """Whether a row that lacks the table's shape holds nothing but the table's kind of values."""
+        """Return whether a row that lacks the table's shape holds nothing but the table's kind of values."""
         below = {cell for other in self.rows if other.line > row.line for cell in other.cells[:_ENDS]}
         return all(is_numeric(cell) or cell in below for cell in row.cells if cell) and not any(
             map(self.is_name, row.cells)
         )
 
     def lacks_first_name(self, header: list[str], start: int) -> bool:
-        """R writes no name above the names of the rows. Decimal commas also make rows one cell too long."""
+        """Return whether the header lacks a name above the rows' names, as R writes it.
+
+        Decimal commas also make the rows one cell longer than the header, and must not pass for this.
+        """
         if not 1 < len(header) == self.width - 1 == self.reach - 1:
             return False
         names = [row.cells[0] for row in self.rows[start:]]
@@ -149,106 +157,116 @@ class _Head:
     def _is_comment(self, row: TextRow) -> bool:
         return row.line in self.layout.comments
 
-    def _is_full(self, at: int) -> bool:
-        """Whether it has the table's shape. A spreadsheet pads a title to that with empty cells."""
-        cells = self.rows[at].cells
+    def _has_shape(self, index: int) -> bool:
+        """Return whether a row has the table's shape, and is not a title that a spreadsheet padded with empty cells."""
+        cells = self.rows[index].cells
         if len(cells) < self.reach or any(cells[self.width :]):
             return False
         is_corner = not cells[0] and all(cells[1:])
-        return 2 * sum(map(bool, cells)) > self.used or is_corner or self._is_data(at)
+        return 2 * sum(map(bool, cells)) > self.used or is_corner or self._is_data(index)
 
-    def _below(self, at: int, without: int | None = None) -> list[list[str]]:
-        """Joined files repeat their header, but not on the next line."""
-        own = self.rows[at].cells
-        rows = [row.cells for place, row in enumerate(self.rows[at + 1 :], at + 1) if place != without]
+    def _list_rows_below(self, index: int, without: int | None = None) -> list[list[str]]:
+        """Return the full rows below one, less its later copies, since joined files repeat their header."""
+        own = self.rows[index].cells
+        rows = [row.cells for position, row in enumerate(self.rows[index + 1 :], index + 1) if position != without]
         rows = rows[:1] + [cells for cells in rows[1:] if cells != own]
         return [cells for cells in rows if len(cells) == self.width]
 
-    def _fits(self, at: int, without: int | None = None) -> list[tuple[str, _Fit]]:
-        cells, below = self.rows[at].cells[: self.width], self._below(at, without)
-        places = [place for place in range(len(cells)) if place < _ENDS or place >= len(cells) - _ENDS]
-        columns = {place: Counter(other[place] for other in below) for place in places}
+    def _compare_cells(self, index: int, without: int | None = None) -> list[tuple[str, _Fit]]:
+        """Return each cell of a row, and how it compares with the cells below it."""
+        cells, below = self.rows[index].cells[: self.width], self._list_rows_below(index, without)
+        positions = [position for position in range(len(cells)) if position < _ENDS or position >= len(cells) - _ENDS]
+        columns = {position: Counter(other[position] for other in below) for position in positions}
         # The classes of one column are also those of the next.
         seen = {cell for cell in cells if cells[: 2 * _ENDS].count(cell) > 1}.union(*columns.values())
-        return [(cells[place], _fit(cells[place], column, seen)) for place, column in columns.items()]
+        return [(cells[position], _compare_cell(cells[position], column, seen)) for position, column in columns.items()]
 
-    def _is_data(self, at: int, without: int | None = None) -> bool:
-        fits = self._fits(at, without)
-        if self.width == 1 and without is None and any(is_word(cells[0]) for cells in self._below(at)):
+    def _is_data(self, index: int, without: int | None = None) -> bool:
+        """Return whether a row's cells are like those below it, leaving the row `without` aside."""
+        fits = self._compare_cells(index, without)
+        if self.width == 1 and without is None and any(is_word(cells[0]) for cells in self._list_rows_below(index)):
             return True
         alike = [cell for cell, fit in fits if fit is _Fit.ALIKE]
         return any(map(is_word, alike)) or len(alike) > sum(fit is _Fit.UNLIKE for _, fit in fits)
 
-    def _names(self, at: int) -> dict[int, str]:
-        return {place: cell for place, cell in enumerate(self.rows[at].cells[: self.width]) if self.is_name(cell)}
+    def _find_names(self, index: int) -> dict[int, str]:
+        """Return the cells of a row that are known names of columns, by their position."""
+        return {
+            position: cell for position, cell in enumerate(self.rows[index].cells[: self.width]) if self.is_name(cell)
+        }
 
-    def _is_named(self, at: int) -> bool:
-        """A name such as `y` or `target` may also be a class, which then comes again."""
-        if not (names := self._names(at)):
+    def _has_header_names(self, index: int) -> bool:
+        """Return whether a row has a known name that is not a class. A class such as `y` comes again below."""
+        if not (names := self._find_names(index)):
             return False
         if len({name for name in names.values() if len(name) > 1}) > 1:
             return True
-        below = self._below(at)
-        new = [name for place, name in names.items() if all(cells[place] != name for cells in below)]
+        below = self._list_rows_below(index)
+        new = [name for position, name in names.items() if all(cells[position] != name for cells in below)]
         if any(len(name) > 1 for name in new):
             return True
-        fits = self._fits(at)
+        fits = self._compare_cells(index)
         alike = [cell for cell, fit in fits if fit is _Fit.ALIKE]
         stands_out = any((name, _Fit.UNLIKE) in fits for name in new)
         return bool(new) and not (any(map(is_word, alike)) if stands_out else alike)
 
-    def _is_plainly_named(self, at: int) -> bool:
-        return self._is_named(at) and (len(set(self._names(at).values())) > 1 or self._heads(at))
+    def _is_certain_header(self, index: int) -> bool:
+        """Return whether a row has several known names, or has one and also looks like a header."""
+        return self._has_header_names(index) and (
+            len(set(self._find_names(index).values())) > 1 or self._looks_like_header(index)
+        )
 
-    def _heads(self, at: int) -> bool:
-        """Whether it is a header by its looks alone."""
-        if self._numbers_the_columns(at):
+    def _looks_like_header(self, index: int) -> bool:
+        """Return whether a row is a header by its looks alone, whatever its names."""
+        if self._numbers_the_columns(index):
             return True
-        if self.width == 1 and any(is_word(cells[0]) for cells in self._below(at)):
+        if self.width == 1 and any(is_word(cells[0]) for cells in self._list_rows_below(index)):
             return False
-        fits = self._fits(at)
+        fits = self._compare_cells(index)
         alike = [cell for cell, fit in fits if fit is _Fit.ALIKE and not (len(cell) > 1 and self.is_name(cell))]
         return sum(fit is _Fit.UNLIKE for _, fit in fits) > len(alike)
 
-    def _numbers_the_columns(self, at: int) -> bool:
-        """As pandas does with 0, 1, 2; or with any numbers in order, beside the blank above the names of the rows."""
-        cells, below = self.rows[at].cells[: self.reach], self._below(at)
+    def _numbers_the_columns(self, index: int) -> bool:
+        """Return whether a row is a header of numbers: pandas' 0, 1, 2, or ordered ones after an empty corner."""
+        cells, below = self.rows[index].cells[: self.reach], self._list_rows_below(index)
         if not cells[0] and len(below) > 2 and len({other[0] for other in below} - {""}) == len(below):
             return cells[1:] == ["0"] or _is_ordered(cells[1:])
-        numbered = {place: cell for place, cell in enumerate(cells) if not is_word(cell)}
-        if not numbered or not _counts(list(numbered.values())):
+        numbered = {position: cell for position, cell in enumerate(cells) if not is_word(cell)}
+        if not numbered or not _counts_from_zero(list(numbered.values())):
             return False
-        words = [fit for cell, fit in self._fits(at) if is_word(cell)]
+        words = [fit for cell, fit in self._compare_cells(index) if is_word(cell)]
         if words:
             return len(numbered) > 1 and all(fit is _Fit.UNLIKE for fit in words)
         if len(cells) > 3:
             return len(cells) > 6 or not all(
-                _is_within(cell, [each[at] for each in below]) for at, cell in numbered.items()
+                _is_within(cell, [each[index] for each in below]) for index, cell in numbered.items()
             )
-        wholes = [any(each[place].lstrip("-").isdecimal() for each in below) for place in numbered]
+        wholes = [any(each[position].lstrip("-").isdecimal() for each in below) for position in numbered]
         return len(below) >= _LEAST_TELLING_ROWS and not all(wholes)
 
-    def _header_above(self, start: int, is_named: Callable[[list[str]], bool] | None) -> tuple[int, TextRow] | None:
-        """A header that lacks the table's shape: one in a comment, or with too few or too many cells."""
+    def _find_header_above(
+        self, start: int, is_named: Callable[[list[str]], bool] | None
+    ) -> tuple[int, TextRow] | None:
+        """Find a header that lacks the table's shape: one in a comment, or with too few or too many cells."""
 
         def has_only_words(cells: list[str]) -> bool:
             return self.layout.separator != SPACES and len(cells) > 2 and not any(map(is_numeric, cells))
 
-        for at, row in reversed(list(enumerate(self.rows[:start]))):
+        for index, row in reversed(list(enumerate(self.rows[:start]))):
             if self._is_comment(row):
                 comment = self.layout.comments[row.line]
                 if cells := header_in(comment, self.layout.separator, self.width, is_named or has_only_words):
-                    return at + 1, TextRow(row.line, cells)
+                    return index + 1, TextRow(row.line, cells)
             elif is_named and sum(map(bool, row.cells)) > 1 and is_named(row.cells):
-                return at + 1, row
-            elif not is_named and at == start - 1 and self.lacks_first_name(row.cells, start) and all(row.cells):
+                return index + 1, row
+            elif not is_named and index == start - 1 and self.lacks_first_name(row.cells, start) and all(row.cells):
                 self.notes.append(f"line {row.line} was taken as the header")
-                return at + 1, row
+                return index + 1, row
         return None
 
-    def _check_first_row(self, at: int) -> None:
-        """It was not shown to be a header. Unless it is shown to be data, that is said."""
-        row, fits, below = self.rows[at], self._fits(at), self._below(at)
+    def _check_first_row(self, index: int) -> None:
+        """Refuse a first row that is as likely to be a header as data."""
+        row, fits, below = self.rows[index], self._compare_cells(index), self._list_rows_below(index)
         is_new = bool(below) and not any(fit is _Fit.ALIKE for _, fit in fits)
         are_years = len(below) >= _LEAST_TELLING_ROWS and _is_ordered(row.cells)
         if is_new and self.width > 1 and (are_years or all(is_word(cell) for cell in row.cells if cell)):
@@ -257,19 +275,20 @@ class _Head:
                 "is the header, give a column by its name, which must be a word; if not, add a header above it"
             )
         # pandas heads unnamed columns with 0, 1, 2. The reader of confusion matrices settles that for a square table.
-        may_be_numbered = _counts(row.cells) and len(below) > self.width + 1
+        may_be_numbered = _counts_from_zero(row.cells) and len(below) > self.width + 1
         is_lone_word = self.width == 1 and is_new and is_word(row.cells[0])
-        is_lone_word = is_lone_word and all(other.cells != row.cells for other in self.rows[at + 1 :])
+        is_lone_word = is_lone_word and all(other.cells != row.cells for other in self.rows[index + 1 :])
         if may_be_numbered or (is_lone_word and fits[0][1] is _Fit.UNLIKE):
             raise InputError(
                 f"{self.layout.name}, line {row.line}: {listed(row.cells)} could be the header or a row of data. Put a "
                 "line of names such as label or prediction in its place if it is the header, and above it if it is data"
             )
-        if _counts(row.cells) or is_lone_word:
+        if _counts_from_zero(row.cells) or is_lone_word:
             self.notes.append(f"line {row.line} was taken as data")
 
 
-def _fit(cell: str, column: Counter[str], seen: Collection[str]) -> _Fit:
+def _compare_cell(cell: str, column: Counter[str], seen: Collection[str]) -> _Fit:
+    """Return how a cell compares with its column. `seen` has the values of all the columns."""
     present = {other: count for other, count in column.items() if other.lower() not in MISSING}
     if cell.lower() in MISSING or not present:
         return _Fit.UNKNOWN
@@ -282,19 +301,19 @@ def _fit(cell: str, column: Counter[str], seen: Collection[str]) -> _Fit:
     return _Fit.UNLIKE if is_closed or not words else _Fit.UNKNOWN
 
 
-def _counts(cells: list[str]) -> bool:
+def _counts_from_zero(cells: list[str]) -> bool:
     return cells == [str(count) for count in range(len(cells))]
 
 
 def _is_ordered(cells: list[str]) -> bool:
-    """Whether they are several numbers that rise or fall."""
+    """Return whether the cells are several numbers that only rise or only fall."""
     numbers = [number for number in map(plain_number, cells) if number is not None]
     steps = [later - earlier for earlier, later in pairwise(numbers)]
     return len(numbers) == len(cells) > 1 and (min(steps) > 0 or max(steps) < 0)
 
 
 def _is_within(cell: str, others: Collection[str]) -> bool:
-    """Whether a number lies among these, or no farther from them than they spread."""
+    """Return whether a number lies among the others, or no farther from them than they spread."""
     number, numbers = plain_number(cell), [other for other in map(plain_number, others) if other is not None]
     if number is None or not numbers:
         return True

@@ -26,13 +26,15 @@ _EVIDENCE_CELLS = 20_000
 
 
 def plain_name(name: str) -> str:
-    """`Train Size (l)` becomes `trainsize`."""
+    """Return a column's name without case, punctuation or brackets: `Train Size (l)` becomes `trainsize`."""
     name = name.casefold()
     return re.sub(r"[\W_]+", "", re.sub(r"(?<=\S)\s*[(\[].*[)\]]", "", name))
 
 
 @dataclass
 class Sheet:
+    """A table whose cells are still text, each row with the number of its line."""
+
     name: str
     separator: str
     header: list[str] | None
@@ -46,8 +48,8 @@ class Sheet:
         return len(self.rows[0].cells)
 
     def find(self, meaning: str, vocabulary: Vocabulary) -> int | None:
-        """The one column with that meaning, if there is one."""
-        found = [at for at, name in enumerate(self.header or ()) if plain_name(name) in vocabulary[meaning]]
+        """Return the index of the column with that meaning, or None. Two such columns are refused."""
+        found = [index for index, name in enumerate(self.header or ()) if plain_name(name) in vocabulary[meaning]]
         if len(found) > 1:
             first, second = map(self.column_name, found[:2])
             raise InputError(f"{self.name}: {first} and {second} could both be {meaning}; rename one of them")
@@ -64,10 +66,11 @@ class Sheet:
         return [row.cells[column] for row in self.rows]
 
     def counts_rows(self, column: int) -> bool:
-        """Whether the column is a running index, as pandas and R write one."""
+        """Return whether the column is a running index, as pandas and R write one."""
         return is_index(self.texts(column))
 
     def exact(self, row: int, column: int) -> Exact:
+        """Return a cell's number without rounding, or refuse the cell."""
         text = self.rows[row].cells[column]
         in_percent = self.in_percent(column) and not text.endswith("%")
         try:
@@ -83,7 +86,7 @@ class Sheet:
         return number
 
     def floats(self, column: int, *, blank_allowed: bool = False) -> Floats:
-        """A column of finite numbers, with NaN for an empty cell where that is allowed."""
+        """Return a column of finite numbers, with NaN for a missing value where that is allowed."""
         texts = self.texts(column)
         if self.decimal_mark == "." and not self.in_percent(column):
             try:
@@ -102,12 +105,14 @@ class Sheet:
         return values
 
     def wholes(self, column: int, least: int, most: int) -> Ints:
+        """Return a column of whole numbers from `least` to `most`."""
         values = self.floats(column)
         allowed = (values == values.round()) & (least <= values) & (values <= most)
         self.require(column, allowed, f"a whole number from {least:,} to {most:,}")
         return values.astype(np.int64)
 
     def require(self, column: int, allowed: Bools, wanted: str) -> None:
+        """Refuse the first row that is not allowed. `wanted` completes "must be …"."""
         if not allowed.all():
             row = int(allowed.argmin())
             raise self.error(row, column, f"must be {wanted}, not {quoted(self.rows[row].cells[column])}")
@@ -117,7 +122,7 @@ class Sheet:
 
     @cached_property
     def decimal_mark(self) -> DecimalMark | None:
-        """What the file's own numbers show. Failing that, a point, unless commas may well be decimal."""
+        """The mark that the file's own numbers show. Failing that, a point; or None if it may well be a comma."""
         cells = list(islice((cell for row in self.rows for cell in row.cells), _EVIDENCE_CELLS))
         if self.separator != ";" and not any("," in cell or cell.count(".") > 1 for cell in cells):
             return "."
@@ -129,11 +134,12 @@ class Sheet:
 
 
 def read_sheet(text: Text, vocabulary: Vocabulary) -> Sheet:
+    """Return the table in a text whose columns have the meanings of a vocabulary."""
     return sheet_of(text, {name for names in vocabulary.values() for name in names})
 
 
 def sheet_of(text: Text, names: Collection[str], listing: bool = False) -> Sheet:
-    """The table in a text. `names` are those that its header may hold, as `plain_name` spells them."""
+    """Return the table in a text. `names` are those that its header may hold, as `plain_name` spells them."""
 
     def is_name(cell: str) -> bool:
         return plain_name(cell) in names

@@ -38,12 +38,13 @@ class TextLayout(NamedTuple):
 
 
 def split_rows(text: Text, is_name: Callable[[str], bool], listing: bool) -> TextLayout:
+    """Split a text into rows of cells, and sort out its blank and empty lines."""
     content = text.content.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n")
     content = content.replace("\r", "\n").rstrip("\x1a")
     if declared := _DECLARED.match(content):
         separator, content = declared[1], "\n" * declared[0].count("\n") + content[declared.end() :]
     else:
-        separator = "," if text.from_workbook else find_separator(_sample(content), is_name, listing)
+        separator = "," if text.from_workbook else find_separator(_sample_lines(content), is_name, listing)
     count = content.count("\n")
     # Columns padded with blanks count too often, which errs to the safe side.
     cells_at_most = count + content.count(separator) + (content.count("\t") if separator == SPACES else 0)
@@ -52,7 +53,7 @@ def split_rows(text: Text, is_name: Callable[[str], bool], listing: bool) -> Tex
     csv.field_size_limit(max(csv.field_size_limit(), len(content)))
     layout = TextLayout(text.name, separator, [], {}, [], [])
     spanning: list[tuple[TextRow, list[str]]] = []
-    for number, lines, cells in _numbered_records(text, content, separator):
+    for number, lines, cells in _number_records(text, content, separator):
         line = lines[0]
         if len(lines) > 1 and not text.from_workbook:
             spanning.append((TextRow(number, cells), lines))
@@ -105,27 +106,29 @@ def _refuse_swallowed_rows(layout: TextLayout, spanning: list[tuple[TextRow, lis
 
 
 def split_line(line: str, separator: str) -> list[str]:
+    """Return the cells of one line, or the whole line if its quotation marks do not pair up."""
     try:
-        return [cell.strip() for cell in next(_records([line], separator), [])]
+        return [cell.strip() for cell in next(_parse_records([line], separator), [])]
     except csv.Error:
         return [line]
 
 
 def lines_were(numbers: list[int]) -> str:
+    """Return the start of a note, such as "lines 3, 8 were"."""
     shown = ", ".join(map(str, numbers[:5])) + (f" and {len(numbers) - 5} more" if len(numbers) > 5 else "")
     return f"line {shown} was" if len(numbers) == 1 else f"lines {shown} were"
 
 
-def _lines(content: str) -> Iterator[str]:
-    """Unlike `io.StringIO`, this copies no more than is asked for."""
+def _iterate_lines(content: str) -> Iterator[str]:
+    """Yield the lines that are not empty. Unlike `io.StringIO`, this does not copy the whole text."""
     return (match[0] for match in re.finditer(r"[^\n]+\n?", content))
 
 
-def _sample(content: str) -> str:
-    """The first lines that are no comments, unless all are."""
+def _sample_lines(content: str) -> str:
+    """Return the first lines that are not comments, or the start of the text if all are."""
     lines: list[str] = []
     letters = 0
-    for line in _lines(content):
+    for line in _iterate_lines(content):
         if len(lines) >= _SAMPLE_LINES or (letters > _SAMPLE_LETTERS and len(lines) >= _LEAST_SAMPLE_LINES):
             break
         if not _COMMENT.match(line):
@@ -134,8 +137,8 @@ def _sample(content: str) -> str:
     return "".join(lines) or content[:_SAMPLE_LETTERS]
 
 
-def _numbered_records(text: Text, content: str, separator: str) -> Iterator[tuple[int, list[str], list[str]]]:
-    """The number and the text of the line on which each record begins, and its cells."""
+def _number_records(text: Text, content: str, separator: str) -> Iterator[tuple[int, list[str], list[str]]]:
+    """Yield the number of each record's first line, its lines, and its cells."""
     taken: list[str] = []
 
     def lines() -> Iterator[str]:
@@ -143,7 +146,7 @@ def _numbered_records(text: Text, content: str, separator: str) -> Iterator[tupl
             taken.append(line)
             yield line
 
-    records, number = _records(lines(), separator), 1
+    records, number = _parse_records(lines(), separator), 1
     while True:
         try:
             cells = next(records, None)
@@ -158,18 +161,18 @@ def _numbered_records(text: Text, content: str, separator: str) -> Iterator[tupl
         taken.clear()
 
 
-def _records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+def _parse_records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if separator == SPACES:
         return ([quoted.replace('""', '"') or word for quoted, word in WORD.findall(line)] for line in lines)
     if separator == "|":
-        lines = map(_without_frame, lines)
+        lines = map(_strip_frame, lines)
     # Blanks after a closing quotation mark are harmless, but the strict reader would refuse them.
     padded = re.compile(rf'(?<=[^"]") +(?={re.escape(separator)}|$)')
     lines = (padded.sub("", line) if '" ' in line else line for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
 
 
-def _without_frame(line: str) -> str:
-    """Markdown draws a bar at both ends of a row. A bar at one end follows or precedes an empty cell."""
+def _strip_frame(line: str) -> str:
+    """Return a Markdown row without the bars at both ends. A bar at only one end marks an empty cell."""
     bare = line.strip()
     return bare[1:-1] if len(bare) > 2 and bare[0] == bare[-1] == "|" else line

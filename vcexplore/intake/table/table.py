@@ -36,7 +36,10 @@ class Asked(NamedTuple):
 
 @dataclass
 class Table:
-    """Rows and columns are counted from 0 here, and from 1 in messages and arguments."""
+    """A table of cells, whose columns are typed when they are first asked for.
+
+    Rows and columns are counted from 0 here, and from 1 in messages and arguments.
+    """
 
     name: str
     #: None if the columns have no names.
@@ -56,7 +59,7 @@ class Table:
     file: InputFile | None = None
     #: Gives the text of a column in so many first rows, if some of `cells` are numbers that were parsed from it.
     find_texts: Callable[[int, int], Any] | None = None
-    #: The table from which these rows were taken, and their places in it.
+    #: The table from which these rows were taken, and their indices in it.
     _whole: "tuple[Table, Ints] | None" = None
     _typed: dict[tuple[int, bool], Column] = field(default_factory=dict)
     _spelled: dict[int, Column] = field(default_factory=dict)
@@ -70,80 +73,87 @@ class Table:
         """A different name for each column: its own, numbered as pandas does if it repeats, or else its number."""
         names: dict[str, None] = {}
         copies: Counter[str] = Counter()
-        for at in range(self.width):
-            name = own = (self.header and self.header[at]) or str(at + 1)
+        for index in range(self.width):
+            name = own = (self.header and self.header[index]) or str(index + 1)
             while name in names:
                 copies[own] += 1
                 name = f"{own}.{copies[own]}"
             names[name] = None
         return list(names)
 
-    def column(self, at: int, *, literal: bool = False) -> Column:
-        """If `literal`, words such as NA are values, and only an empty cell is missing."""
-        if (at, literal) not in self._typed:
-            column = column_of(self.cells[at], self.decimal_mark, lambda row, why: self.error(row, at, why), literal)
+    def column(self, index: int, *, literal: bool = False) -> Column:
+        """Return a column as numbers or as words. If `literal`, words such as NA are values, not missing ones."""
+        if (index, literal) not in self._typed:
+            column = column_of(
+                self.cells[index], self.decimal_mark, lambda row, why: self.error(row, index, why), literal
+            )
             if column.remark:
-                self.note(at, column.remark)
-            self._typed[at, literal] = column
-        return self._typed[at, literal]
+                self.note(index, column.remark)
+            self._typed[index, literal] = column
+        return self._typed[index, literal]
 
-    def spelled(self, at: int) -> Column:
-        """Always words: each cell as the source has it. For numbers, that may take a second reading."""
-        if at not in self._spelled:
-            self._spelled[at] = spellings_of(self._texts(at, self.rows))
-        return self._spelled[at]
+    def spelled(self, index: int) -> Column:
+        """Return a column as words, spelled as in the source. For numbers, that may take a second reading."""
+        if index not in self._spelled:
+            self._spelled[index] = spellings_of(self._read_texts(index, self.rows))
+        return self._spelled[index]
 
-    def plain_numbers(self, at: int) -> NDArray[Any] | None:
-        """A column of numbers as programs write them, with NaN for gaps. None if reading it so could lose anything."""
-        if self._is_typed(at) and self.find_texts is None:
-            return self.column(at).values
-        if not self._is_typed(at):
-            mark, words = self.decimal_mark or ".", self.spelled(at).words or ()
+    def plain_numbers(self, index: int) -> NDArray[Any] | None:
+        """Return a column of plain numbers, with NaN for missing values; or None if floats could lose anything."""
+        if self._holds_numbers(index) and self.find_texts is None:
+            return self.column(index).values
+        if not self._holds_numbers(index):
+            mark, words = self.decimal_mark or ".", self.spelled(index).words or ()
             if any(plain_number(word.replace(mark, ".")) is None and word.lower() not in MISSING for word in words):
                 return None
-        column = self.column(at)
+        column = self.column(index)
         is_rounded = column.values.dtype.kind == "f" and bool((np.abs(column.values) >= EXACT_WHOLES).any())
         return None if column.words is not None or is_rounded else column.values
 
     def take(self, rows: Bools) -> "Table":
-        """Some of the rows. Messages still give each row's place in the whole, and the notes are shared."""
-        places = np.flatnonzero(rows)
-        cells = [_cells_at(each, places) for each in self.cells]
-        frame = None if self.frame is None else self.frame.iloc[places]
-        return replace(self, cells=cells, rows=len(places), frame=frame, _whole=(self, places), _typed={}, _spelled={})
+        """Return some of the rows. Messages still give their lines in the whole table, and the notes are shared."""
+        positions = np.flatnonzero(rows)
+        cells = [_take_cells(each, positions) for each in self.cells]
+        frame = None if self.frame is None else self.frame.iloc[positions]
+        return replace(
+            self, cells=cells, rows=len(positions), frame=frame, _whole=(self, positions), _typed={}, _spelled={}
+        )
 
     def start(self, rows: int) -> "Table":
-        """The first rows, for a look that need not type a long column. What it notes is not kept."""
+        """Return the first rows, to look at a column without typing all of it. Notes on them are not kept."""
         return replace(self.take(np.ones(min(rows, self.rows), dtype=np.bool_)), notes=[])
 
-    def numbers(self, at: int, *, missing_allowed: bool = False) -> Floats:
-        """A column that must be finite numbers."""
-        column = self.column(at)
+    def numbers(self, index: int, *, missing_allowed: bool = False) -> Floats:
+        """Return a column of finite numbers, or refuse the first cell that is none."""
+        column = self.column(index)
         if column.words is not None:
-            row = self.first_word(at)
-            raise self.error(row, at, f"{quoted(self.cell(row, at))} is not a number")
+            row = self.first_word(index)
+            raise self.error(row, index, f"{quoted(self.cell(row, index))} is not a number")
         if not missing_allowed and column.missing.any():
-            raise self.error(int(column.missing.argmax()), at, "the value is missing; fill it in or remove the row")
-        self.require(at, ~np.isinf(column.values), "a finite number")
+            raise self.error(int(column.missing.argmax()), index, "the value is missing; fill it in or remove the row")
+        self.require(index, ~np.isinf(column.values), "a finite number")
         return np.asarray(column.values, dtype=np.float64)
 
-    def first_word(self, at: int) -> int:
-        """The first row of a column of text that holds no number, or else the first row."""
-        column = self.column(at)
+    def first_word(self, index: int) -> int:
+        """Return the first row of a column of text that holds no number, or 0 if all do."""
+        column = self.column(index)
         return int(np.array([*(not is_numeric(word) for word in column.words or ()), False])[column.values].argmax())
 
-    def cell(self, row: int, at: int) -> str:
-        column = self.column(at)
+    def cell(self, row: int, index: int) -> str:
+        """Return a cell as text for a message, which is empty if its value is missing."""
+        column = self.column(index)
         if column.missing[row]:
             return ""
         value = column.values[row]
         return str(value).removesuffix(".0") if column.words is None else column.words[value]
 
     def find(self, argument: str, wanted: object) -> int:
-        """The column that an argument names, in any letter case, or numbers from 1; −1 is the last."""
+        """Return the index of the column that an argument names, in any letter case, or numbers from 1 or from −1."""
         text = str(wanted).strip()
         if self.header and text in self.header and self.header.count(text) > 1:
-            raise self._twice(argument, [at for at, name in enumerate(self.header) if name == text])
+            raise self._build_ambiguity_error(
+                argument, [index for index, name in enumerate(self.header) if name == text]
+            )
         if self.header and text in self.names:
             return self.names.index(text)
         if re.fullmatch(r"-?[1-9][0-9]{0,8}", text):
@@ -154,7 +164,7 @@ class Table:
         raise self.refusal(f"`{argument}` must be {self.choices}, not {quoted(text)}")
 
     def find_all(self, argument: str, wanted: object) -> list[int]:
-        """The columns of a list, or of a text with commas between them."""
+        """Return the indices of the columns in a list, or in a text with commas between them."""
         if wanted is None:
             return []
         if isinstance(wanted, str):
@@ -163,10 +173,10 @@ class Table:
         return list(dict.fromkeys(self.find(argument, item) for item in items))
 
     def named(self, argument: str, spellings: Sequence[str]) -> int | None:
-        """The one column with any of these names, as `plain_name` spells them, if there is one."""
-        found = [at for at, name in enumerate(self.header or ()) if plain_name(name) in spellings]
+        """Return the index of the column with one of these plain names, or None. Two such columns are refused."""
+        found = [index for index, name in enumerate(self.header or ()) if plain_name(name) in spellings]
         if len(found) > 1:
-            raise self._twice(argument, found)
+            raise self._build_ambiguity_error(argument, found)
         return found[0] if found else None
 
     @property
@@ -175,62 +185,64 @@ class Table:
         return f"a column of {self.name}: {names}a number from 1 to {self.width}"
 
     def refusal(self, message: str) -> InputError:
-        """With the notes so far, since a column that is not found may be on another sheet, or in a title."""
+        """Return an error with the notes so far, since a missing column may be on another sheet or in a title."""
         return InputError(". ".join([message, *(note.removesuffix(".") for note in self.notes)]))
 
     def where(self, row: int) -> str:
-        """`line 12` in a text or a workbook, and `row 11` otherwise."""
+        """Return a row's position for a message: `line 12` in a text or a workbook, and `row 11` otherwise."""
         if self._whole is not None:
             return self._whole[0].where(int(self._whole[1][row]))
         return f"row {row + 1}" if self.find_lines is None else f"line {self._lines[row]}"
 
     def where_all(self, rows: Bools) -> str:
-        """`lines 3, 8 and 12`, cut short if they are many."""
+        """Return the positions of rows for a message, such as `lines 3, 8, 12`, cut short if they are many."""
         found = np.flatnonzero(rows)
         if len(found) == 1:
             return self.where(int(found[0]))
-        places = [self.where(row).split() for row in found[:5].tolist()]
+        positions = [self.where(row).split() for row in found[:5].tolist()]
         more = f" and {len(found) - 5:,} more" if len(found) > 5 else ""
-        return f"{places[0][0]}s {', '.join(number for _, number in places)}{more}"
+        return f"{positions[0][0]}s {', '.join(number for _, number in positions)}{more}"
 
-    def column_name(self, at: int) -> str:
-        return f"column {at + 1}" + (f" ({self.header[at]})" if self.header and self.header[at] else "")
+    def column_name(self, index: int) -> str:
+        return f"column {index + 1}" + (f" ({self.header[index]})" if self.header and self.header[index] else "")
 
-    def note(self, at: int, remark: str) -> None:
-        self.notes.append(f"{self.name}: {self.column_name(at)} {remark}.")
+    def note(self, index: int, remark: str) -> None:
+        """Add a note on a column. It must state a fact, and not a doubt."""
+        self.notes.append(f"{self.name}: {self.column_name(index)} {remark}.")
 
-    def error(self, row: int, at: int, problem: str) -> InputError:
-        return InputError(f"{self.name}, {self.where(row)}, {self.column_name(at)}: {problem}")
+    def error(self, row: int, index: int, problem: str) -> InputError:
+        return InputError(f"{self.name}, {self.where(row)}, {self.column_name(index)}: {problem}")
 
-    def require(self, at: int, allowed: Bools, wanted: str) -> None:
+    def require(self, index: int, allowed: Bools, wanted: str) -> None:
+        """Refuse the first row that is not allowed. `wanted` completes "must be …"."""
         if not allowed.all():
             row = int(allowed.argmin())
-            raise self.error(row, at, f"must be {wanted}, not {quoted(self.cell(row, at))}")
+            raise self.error(row, index, f"must be {wanted}, not {quoted(self.cell(row, index))}")
 
     @cached_property
     def _lines(self) -> Sequence[int]:
         return self.find_lines() if self.find_lines else ()
 
-    def _texts(self, at: int, rows: int) -> Any:
-        """At least the first `rows`."""
-        if self.find_texts is None or not self._is_typed(at):
-            return self.cells[at]
+    def _read_texts(self, index: int, rows: int) -> Any:
+        """Return at least the first `rows` cells of a column, as the source has them."""
+        if self.find_texts is None or not self._holds_numbers(index):
+            return self.cells[index]
         if self._whole is None:
-            return self.find_texts(at, rows)
-        whole, places = self._whole[0], self._whole[1][:rows]
-        return whole._texts(at, int(places.max(initial=0)) + 1)[places]
+            return self.find_texts(index, rows)
+        whole, positions = self._whole[0], self._whole[1][:rows]
+        return whole._read_texts(index, int(positions.max(initial=0)) + 1)[positions]
 
-    def _is_typed(self, at: int) -> bool:
-        return isinstance(self.cells[at], np.ndarray) and self.cells[at].dtype.kind in "iuf"
+    def _holds_numbers(self, index: int) -> bool:
+        return isinstance(self.cells[index], np.ndarray) and self.cells[index].dtype.kind in "iuf"
 
-    def _twice(self, argument: str, found: list[int]) -> InputError:
+    def _build_ambiguity_error(self, argument: str, found: list[int]) -> InputError:
         first, second = map(self.column_name, found[:2])
         return InputError(f"`{argument}` must say which is meant in {self.name}, by its number: {first} or {second}")
 
 
-def _cells_at(cells: Any, places: Ints) -> Any:
+def _take_cells(cells: Any, positions: Ints) -> Any:
     if isinstance(cells, np.ndarray | Column):
-        return cells.take(places)
+        return cells.take(positions)
     # pandas would join all the pieces of a long column to take a few cells from its start.
-    taken = cells.iloc[: places.max(initial=0) + 1].iloc[places]
+    taken = cells.iloc[: positions.max(initial=0) + 1].iloc[positions]
     return taken.cat.remove_unused_categories() if taken.dtype == "category" else taken
