@@ -11,7 +11,9 @@ from vcexplore.params.parameter import Parameter
 from vcexplore.types import FIRST_SIZE, MAX_VC_DIM, TRAININGS
 
 LEAST_SCALE, MOST_SCALE = 0.01, 100
-MAX_COUNTED_POOL = 256
+MAX_COUNTED_POOL = 4096
+#: The largest pool whose splits are sampled. Beyond it, only an exact learner can be counted.
+MAX_SAMPLED_POOL = 256
 _MAX_SIZE = 10**8
 
 
@@ -130,7 +132,7 @@ POOL_SIZES = Parameter(
     label="Pool sizes m",
     help="pool sizes to count at",
     detail="The learner is trained on every split of each pool into halves. A pool of 20 has 184,756 splits; "
-    "larger ones are sampled.",
+    "larger ones are counted point by point if the learner is exact, and otherwise sampled, up to 256 points.",
     default=(8, 12, 16, 20),
 )
 TRAINING = Parameter(
@@ -154,7 +156,8 @@ SPLITS = Parameter(
     Whole(1, 50_000_000),
     label="Most splits",
     help="splits to try for each pool",
-    detail="A pool with more splits than this has them sampled, and its count may then be too low.",
+    detail="A pool with more splits than this has them sampled, and its count may then be too low. Leave it out to "
+    "have an exact learner counted point by point.",
     unset="200,000, or 1,000 for scikit-learn models",
 )
 #: The union bound η·Card is reported as a float.
@@ -183,7 +186,7 @@ FIT = Command(
 GROWTH = Command(
     "growth",
     Topic.CAPACITY,
-    "count the patterns of errors that a learner reaches on small pools, and test the union bound",
+    "count the patterns of errors that a learner reaches as the pool grows, and test the union bound",
     "growth --model interval --pool-sizes 8,12,16,20",
     (*_LEARNER, POOL_SIZES, TRAINING, REPEATS, SPLITS, UNION_ETA, DELTA, SIDE, VC_DIM, JOBS, SCHEDULER, SEED),
     pane="capacity",

@@ -1,3 +1,5 @@
+import math
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 
@@ -7,7 +9,9 @@ from sklearn.linear_model import LinearRegression
 
 import vcexplore
 from tests import oracle
+from tests.learning.exact_learners import intervals, labelings_by_intervals
 from vcexplore.core.effective.degree import growth_degree, why_no_degree
+from vcexplore.report.results import growth as report
 
 RNG = np.random.default_rng(5)
 POINTS = np.sort(RNG.normal(size=(10, 1)), axis=0)
@@ -104,6 +108,56 @@ def test_pools_wider_than_one_word_and_any_workers():
     result = vcexplore.growth(**question, jobs=1)
     assert 65 < result.pools[1].card <= 71
     assert result == vcexplore.growth(**question, jobs=2)
+
+
+def test_an_exact_learner_is_counted_point_by_point_on_large_pools():
+    result = vcexplore.growth(model="interval", pool_sizes=[8, 100, 400], jobs=1)
+    assert [pool.method for pool in result.pools] == ["exhaustive", "sequential", "sequential"]
+    assert result.degree_low < 2 < result.degree_high < 2.5 and not result.saturated
+    for point in (*result.pools[1:], *result.curve):
+        formula = math.log10(labelings_by_intervals(point.pool_size, 1))
+        assert 0.94 * formula <= point.log10_card <= formula + 1e-9
+    pool = result.pools[1]
+    level = Fraction(1, 20) / Fraction(pool.card)
+    assert pool.epsilon_from_card == max(oracle.epsilon(100, 50, p, level, "two") for p in range(101)) / 2500
+    assert "eq. 9" in result.statement and "heuristic" in result.statement
+    assert [series.label for series in report.charts(result)[0].series] == [
+        "all 2^m patterns",
+        "Sauer, h = 2",
+        "counted",
+    ]
+
+
+def test_a_plain_function_gets_a_dimension_once_the_pool_is_large_enough():
+    question = {"model": intervals, "param": {"count": 3}, "inputs": 1, "repeats": 1, "jobs": 1}
+    result = vcexplore.growth(**question, pool_sizes=[64], vc_dim=3)
+    slope = math.log(labelings_by_intervals(64, 3) / labelings_by_intervals(16, 3)) / math.log(4)
+    assert result.degree == pytest.approx(slope, rel=0.1) and "exceeds Sauer's sum" in result.notes[0]
+    assert vcexplore.growth(**question, pool_sizes=[16]).statement.startswith("Saturated")
+
+
+@pytest.mark.parametrize(
+    ("question", "reason"),
+    [
+        ({"model": "least-squares", "inputs": 20}, "not exact"),
+        ({"model": "threshold", "training": "ordinary"}, "ordinary"),
+        ({"model": "threshold", "splits": 100}, "splits"),
+    ],
+)
+def test_a_large_pool_that_cannot_be_counted_is_refused(question, reason):
+    with pytest.raises(vcexplore.InputError, match=f"at most 256, not 300.*{reason}"):
+        vcexplore.growth(**question, pool_sizes=[300])
+
+
+def test_the_union_bound_is_judged_at_delta_and_never_called_loose_where_it_was_exceeded():
+    result = vcexplore.growth(model="threshold", pool_sizes=[12], repeats=1, eta=0.9)
+
+    def with_share(share):
+        return report.summary(replace(result, pools=(replace(result.pools[0], union_probability_at_delta=share),)))
+
+    assert "δ is 5 times" in with_share(0.01).headline
+    exceeded = with_share(0.19)
+    assert "times" not in exceeded.sentence and "exceeded" in exceeded.listings[-1].lines[0].cells
 
 
 def test_the_degree_of_a_power_law():

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from vcexplore.core.effective.fitting import CONFIDENCE
-from vcexplore.types import Ints
+from vcexplore.types import Floats, Ints
 
 
 def growth_degree(sizes: Ints, counts: Ints) -> tuple[float | None, float | None, float | None]:
@@ -26,6 +26,28 @@ def growth_degree(sizes: Ints, counts: Ints) -> tuple[float | None, float | None
     variance = weights**2 @ (counts.var(axis=1, ddof=1) / (repeats * means**2))
     reach = float(stdtrit(repeats - 1, (1 + CONFIDENCE) / 2)) * math.sqrt(variance)
     return degree, degree - reach, degree + reach
+
+
+def final_degree(log_counts: Floats) -> tuple[float, float | None, float | None]:
+    """Return (degree, low, high) over the last two doublings, from pools × sizes logarithms of counts from size 0.
+
+    Each pool gives one slope, and the interval is Student's over those. There is none if they all agree.
+    """
+    size = log_counts.shape[1] - 1
+    slopes = (log_counts[:, size] - log_counts[:, size // 4]) / math.log(size / (size // 4))
+    degree = float(slopes.mean())
+    if np.allclose(slopes, degree):
+        return degree, None, None
+    from scipy.special import stdtrit
+
+    reach = float(stdtrit(len(slopes) - 1, (1 + CONFIDENCE) / 2) * slopes.std(ddof=1)) / math.sqrt(len(slopes))
+    return degree, max(0.0, degree - reach), degree + reach
+
+
+def still_doubles(log_counts: Floats) -> bool:
+    """Return whether most labelings are still fitted where `final_degree` starts, so that its slope is no dimension."""
+    size = (log_counts.shape[1] - 1) // 4
+    return bool(log_counts[:, size].mean() > (size - 1) * math.log(2))
 
 
 def why_no_degree(counts: Ints, slope: float | None, low: float | None, high: float | None) -> str | None:

@@ -59,7 +59,7 @@ class CapacityPane(FormPane):
         yield View(
             "union",
             "Union bound",
-            "The share of splits on which some error vector strays beyond its ε, under the union bound η·count. "
+            "The share of splits on which some error vector strays beyond its ε at δ/count, under the union bound δ. "
             "The paper conjectures that the two are close.",
             Plot("union"),
         )
