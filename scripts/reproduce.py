@@ -65,7 +65,8 @@ def degrees() -> Iterable[list[object]]:
         for training in ("flip", "ordinary"):
             result = vcexplore.growth(model=model, inputs=inputs, training=training)
             degree = f"{result.degree:.2f} ({result.degree_low:.2f} to {result.degree_high:.2f})"
-            loose = ", ".join(f"{pool.union_bound / pool.union_probability:.1f}" for pool in result.pools)
+            shares = [pool.union_probability_at_delta for pool in result.pools]
+            loose = ", ".join(f"{float(result.delta) / share:.0f}" if share else "–" for share in shares)
             last = result.pools[-1]
             yield [
                 model,
@@ -98,7 +99,7 @@ def main() -> None:
     )
     print_table(
         "Growth and the union bound",
-        "learner, training, h, degree (95% interval), Card Δ at m = 20 of Sauer's sum, union bound ÷ real share",
+        "learner, training, h, degree (95% interval), Card Δ at m = 20 of Sauer's sum, δ ÷ real share",
         degrees(),
     )
     if usps is not None:
