@@ -140,7 +140,7 @@ def test_notes_go_to_standard_error(cli):
         ("measure --model os.getcwd --inputs 3", "must name a scikit-learn estimator"),
         ("measure --model sklearn.svm.Nothing --inputs 3", "cannot be loaded"),
         ("measure --model sklearn.svm.SVC --param c=1 --inputs 3", "--param must name"),
-        ("growth --model threshold --pool-sizes 8,1000", "--pool-sizes"),
+        ("growth --model threshold --pool-sizes 8,5000", "--pool-sizes"),
         ("select", "--candidates or --data"),
         ("select --data sklearn:iris -l 5", "cannot be used"),
         ("select --data sklearn:iris --folds 1", "--folds"),
