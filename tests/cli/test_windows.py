@@ -38,7 +38,7 @@ def test_two_measurements_cannot_share_a_file(monkeypatch, tmp_path):
         first.append(8, 0, 0.5)
         with pytest.raises(InputError, match="in use"), RunLog(path, "test#ab"):
             pass
-    assert path.read_bytes() == b"l,deviation,run,experiment,format\n8,0.5,0,test#ab,1\n"
+    assert path.read_bytes().partition(b",format\n")[2] == b"8,0.5,0,,,,,,,,,test#ab,3\n"
 
 
 def test_a_file_is_replaced_and_an_abandoned_part_removed_without_posix_calls(monkeypatch, tmp_path):

@@ -10,7 +10,8 @@ from pathlib import Path
 from types import TracebackType
 from typing import ClassVar, Self
 
-from vcexplore.core.effective.measurements import RUNS_FORMAT, SWEEP_FORMAT
+from vcexplore.core.effective.counted import BATCH_COLUMNS, Batch, Tally, Trials, parse_batch
+from vcexplore.core.effective.measurements import RUNS_FORMAT, RUNS_ONLY_FORMAT, SWEEP_FORMAT, SWEEP_ONLY_FORMAT
 from vcexplore.errors import InputError
 from vcexplore.store.files import claim, write_error
 
@@ -21,6 +22,7 @@ Counts = tuple[int, ...]
 #: Gets the earlier runs by the fingerprint of the learner that made them, and says why they cannot be resumed.
 Objection = Callable[[dict[str, Runs]], str | None]
 
+_RUN, _ORIGIN = ("l", "deviation", "run"), ("experiment", "format")
 _COUNTS = ("train_errors", "train_rows", "test_errors", "test_rows")
 
 
@@ -34,6 +36,8 @@ class Record:
     runs: Runs = field(default_factory=dict)
     #: Of cross-validation, by the fold's number.
     folds: dict[int, Counts] = field(default_factory=dict)
+    #: Of the counted h.
+    trials: Trials = field(default_factory=dict)
     by_fingerprint: dict[str, Runs] = field(default_factory=dict)
 
     @property
@@ -44,8 +48,8 @@ class Record:
 class _Log(ABC):
     """Each row is written whole and at once, so a crash costs at most the runs still in training."""
 
-    HEADER: ClassVar[tuple[str, ...]]
-    FORMAT: ClassVar[int]
+    #: The columns of each format's version. A new file gets the latest, and an older file stays in its own.
+    HEADERS: ClassVar[dict[int, tuple[str, ...]]]
     #: What such a file holds, in words.
     HOLDS: ClassVar[str]
     #: Matches a row that was cut short anywhere. A power cut can leave null bytes in its place.
@@ -54,6 +58,16 @@ class _Log(ABC):
     def __init__(self, path: Path, records: Iterable[Record]) -> None:
         self._path = path
         self._records = list(records)
+        self._format = max(self.HEADERS)
+
+    @property
+    def holds_trials(self) -> bool:
+        """Whether the file's format has room for the trials of the counted h."""
+        return "stage" in self._header
+
+    @property
+    def _header(self) -> tuple[str, ...]:
+        return self.HEADERS[self._format]
 
     def __enter__(self) -> Self:
         try:
@@ -80,8 +94,14 @@ class _Log(ABC):
         """None for a row that is of no use now, but belongs in the file."""
 
     def _append(self, record: Record, **cells: object) -> None:
-        cells |= {"experiment": record.signature, "format": self.FORMAT}
-        self._write(_line(cells.get(name, "") for name in self.HEADER))
+        cells |= {"experiment": record.signature, "format": self._format}
+        self._write(_line(cells.get(name, "") for name in self._header))
+
+    def _append_batch(
+        self, record: Record, batch: Batch, tally: Tally, proved_vc_dim: int | None, **cells: object
+    ) -> None:
+        if self.holds_trials:
+            self._append(record, **cells, **dict(zip(BATCH_COLUMNS, (*batch, *tally, proved_vc_dim), strict=True)))
 
     def _write(self, content: bytes) -> None:
         """A disk that fills up takes part of a row without complaint, and refuses only the rest."""
@@ -97,18 +117,18 @@ class _Log(ABC):
 
     def _resume(self) -> None:
         self._file.seek(0)
-        start = self._file.read(200)
+        start = self._file.read(400)
         if not start:
-            self._write(_line(self.HEADER))
+            self._write(_line(self._header))
             return
-        self._check_header(start.removeprefix(b"\xef\xbb\xbf"))
+        self._format = self._find_format(start.removeprefix(b"\xef\xbb\xbf"))
         content = start + self._file.readall()
         lines = content.decode(errors="replace").splitlines()
         last_is_whole = content.endswith(b"\n") or len(lines) == 1 or not self._is_cut_short(lines[-1])
         for number, row in enumerate(csv.reader(lines[1:] if last_is_whole else lines[1:-1]), start=2):
             try:
                 if any(row):
-                    self._take(dict(zip(self.HEADER, row, strict=True)))
+                    self._take(dict(zip(self._header, row, strict=True)))
             except InputError:
                 raise
             except ValueError:
@@ -128,16 +148,19 @@ class _Log(ABC):
         """Return whether a last line is the start of a row, as a crash leaves it. A user's own words are not."""
         return bool(re.match(self.ROW_START, line)) and not re.search(r"#\w+,\d+$", line)
 
-    def _check_header(self, start: bytes) -> None:
-        kind = next((each for each in (RunLog, SweepLog) if start.startswith(_line(each.HEADER).rstrip())), None)
-        if kind is None:
-            raise self._foreign("was not written by measure")
-        if not isinstance(self, kind):
-            raise self._foreign(f"holds {kind.HOLDS}, not {self.HOLDS}")
+    def _find_format(self, start: bytes) -> int:
+        """Return the version of the format whose header the file starts with."""
+        for kind in (RunLog, SweepLog):
+            for version, header in kind.HEADERS.items():
+                if start.startswith(_line(header).rstrip()):
+                    if not isinstance(self, kind):
+                        raise self._foreign(f"holds {kind.HOLDS}, not {self.HOLDS}")
+                    return version
+        raise self._foreign("was not written by measure")
 
     def _take(self, cells: Mapping[str, str]) -> None:
         """A damaged row raises ValueError."""
-        if cells["format"] != str(self.FORMAT):
+        if cells["format"] != str(self._format):
             raise self._foreign(f"has format {int(cells['format'])}, which a newer vcexplore wrote")
         if (record := self._record_for(cells)) is None:
             return
@@ -145,6 +168,10 @@ class _Log(ABC):
         if same is None:
             raise self._another(cells["experiment"], record.title)
         runs = record.by_fingerprint.setdefault(same[1] or "", {})
+        if cells.get("stage"):
+            batch, tally = parse_batch(cells)
+            record.trials[batch] = tally
+            return
         if cells.get("fold"):
             record.folds[int(cells["fold"])] = _counts(cells)
             return
@@ -161,29 +188,37 @@ class _Log(ABC):
 
 
 class RunLog(_Log):
-    HEADER = ("l", "deviation", "run", "experiment", "format")
-    FORMAT = RUNS_FORMAT
+    HEADERS: ClassVar = {
+        RUNS_ONLY_FORMAT: (*_RUN, *_ORIGIN),
+        RUNS_FORMAT: (*_RUN, *BATCH_COLUMNS, *_ORIGIN),
+    }
     HOLDS = "the runs of one learner"
-    ROW_START = r"\d+(,|$|\0)|\0"
+    ROW_START = r"\d+(,|$|\0)|,|\0"
 
     def __init__(self, path: Path, experiment: str, fingerprint: str = "", objection: Objection | None = None) -> None:
         self._record = Record(experiment, fingerprint, objection)
         super().__init__(path, [self._record])
         #: The runs that the file already held.
         self.earlier = self._record.runs
+        self.earlier_trials = self._record.trials
 
     def append(self, size: int, run: int, deviation: float) -> None:
         self._append(self._record, l=size, deviation=repr(deviation), run=run)
+
+    def append_batch(self, batch: Batch, tally: Tally, proved_vc_dim: int | None) -> None:
+        self._append_batch(self._record, batch, tally, proved_vc_dim)
 
     def _record_for(self, cells: Mapping[str, str]) -> Record:
         return self._record
 
 
 class SweepLog(_Log):
-    """A row is a run or a fold at one setting, such as alpha=10. Values may be added to a sweep, or left out."""
+    """A row is a run, a fold or some trials at one setting, such as alpha=10. Values may be added or left out."""
 
-    HEADER = ("setting", "l", "deviation", "run", "fold", *_COUNTS, "experiment", "format")
-    FORMAT = SWEEP_FORMAT
+    HEADERS: ClassVar = {
+        SWEEP_ONLY_FORMAT: ("setting", *_RUN, "fold", *_COUNTS, *_ORIGIN),
+        SWEEP_FORMAT: ("setting", *_RUN, "fold", *_COUNTS, *BATCH_COLUMNS, *_ORIGIN),
+    }
     HOLDS = "a sweep"
     ROW_START = r'"?[\w.]*(=|$|\0)'
 
@@ -193,6 +228,9 @@ class SweepLog(_Log):
 
     def append(self, setting: str, size: int, run: int, deviation: float) -> None:
         self._append(self._by_setting[setting], setting=setting, l=size, deviation=repr(deviation), run=run)
+
+    def append_batch(self, setting: str, batch: Batch, tally: Tally, proved_vc_dim: int | None) -> None:
+        self._append_batch(self._by_setting[setting], batch, tally, proved_vc_dim, setting=setting)
 
     def append_fold(self, setting: str, fold: int, counts: Counts) -> None:
         self._append(self._by_setting[setting], setting=setting, fold=fold, **dict(zip(_COUNTS, counts, strict=True)))

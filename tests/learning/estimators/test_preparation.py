@@ -94,7 +94,7 @@ def test_a_pipeline_gets_the_frame_that_pandas_would_make(file_with):
     whole = frame_of(PASSENGERS)
     for data in (whole, file_with(PASSENGERS)):
         measured(make_pipeline(FunctionTransformer(), Spy()), data, label="Survived")
-        given = SEEN[-1]
+        given = max(SEEN, key=len)
         pd.testing.assert_frame_equal(given, whole.loc[given.index, ["Pclass", "Sex", "Age", "Fare", "Embarked"]])
         assert given.Age.isna().any()
 
@@ -105,7 +105,7 @@ def test_a_pipeline_keeps_the_columns_that_it_asks_for(file_with):
     assert named.examples.dropped == ("Name", "Ticket", "Cabin")
     by_place = make_pipeline(make_column_transformer(("passthrough", [1, 6])), Spy())
     assert not measured(by_place, path, label="Survived").examples.dropped
-    assert set(SEEN[-1][:, 0]) == {1, 2, 3}
+    assert set(max(SEEN, key=len)[:, 0]) == {1, 2, 3}
 
 
 def test_a_pipeline_written_for_arrays_still_runs_on_a_table():

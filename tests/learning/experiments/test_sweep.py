@@ -55,7 +55,8 @@ def test_the_command_prints_the_promised_keys_whatever_the_workers(cli, tmp_path
 def test_a_file_that_was_cut_short_resumes_to_the_same_answer_and_takes_more_values(tmp_path):
     whole = measure(**STORED, out=tmp_path / "runs.csv")
     lines = (tmp_path / "runs.csv").read_text().splitlines(keepends=True)
-    (tmp_path / "runs.csv").write_text("".join(lines[:-3]))
+    run_lines = [index for index, line in enumerate(lines) if line.split(",")[1].isdigit()]
+    (tmp_path / "runs.csv").write_text("".join(lines[: run_lines[-3]]))
     resumed = measure(**STORED | {"sweep": "alpha=1,100,1e4"}, out=tmp_path / "runs.csv")
     assert (resumed.resumed_runs, resumed.sweep[:2]) == (5, whole.sweep)
 

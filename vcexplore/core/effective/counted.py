@@ -10,9 +10,14 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
+from vcexplore.types import MAX_POOL_SIZE
+
 #: `search` looks for the number of points, `exactness` tests the learner there, and `count` gives the estimate.
-Stage = Literal["search", "exactness", "count"]
-STAGES: tuple[Stage, ...] = ("search", "exactness", "count")
+#: A learner that memorises every size has only the stage `limit`, for its least VC dimension.
+Stage = Literal["search", "exactness", "count", "limit"]
+STAGES: tuple[Stage, ...] = ("search", "exactness", "count", "limit")
+#: The columns of a batch in a file of runs: the fields of `Batch` and `Tally`, and the learner's proved h.
+BATCH_COLUMNS = ("stage", "points", "batch", "batch_trials", "fitted", "fitted_both", "failed", "proved_vc_dim")
 
 #: An exact learner gives back its own answers in at least this share of at least so many trials.
 EXACT_SHARE, LEAST_EXACTNESS_TRIALS = 0.9, 20
@@ -38,10 +43,6 @@ class Tally(NamedTuple):
     #: Those in which the learner raised an error. They count as not fitted.
     failed: int = 0
 
-    @property
-    def is_possible(self) -> bool:
-        return 0 <= self.fitted_both <= self.fitted <= self.trials - self.failed <= self.trials
-
 
 Trials = dict[Batch, Tally]
 
@@ -57,6 +58,17 @@ class Count(NamedTuple):
     least_vc_dim: int = 0
     #: None if it was not tested.
     exact: bool | None = None
+    #: False if there were no trials at all, as for deviations that were typed in.
+    attempted: bool = True
+
+
+def parse_batch(cells: Mapping[str, str]) -> tuple[Batch, Tally]:
+    """Return the batch that a row with `BATCH_COLUMNS` holds. Raise ValueError if no trials could give that row."""
+    stage = STAGES[list[str](STAGES).index(cells["stage"])]
+    points, number, trials, fitted, fitted_both, failed = (int(cells[name]) for name in BATCH_COLUMNS[1:-1])
+    if not (1 <= points <= MAX_POOL_SIZE and 0 <= fitted_both <= fitted <= trials - failed <= trials <= MAX_POOL_SIZE):
+        raise ValueError
+    return Batch(stage, points, number), Tally(trials, fitted, fitted_both, failed)
 
 
 def add_up(tallies: Iterable[Tally]) -> Tally:
@@ -98,12 +110,13 @@ def count_dimension(trials: Mapping[Batch, Tally]) -> Count:
     """Return the counted h. It rests only on trials that were made after their number of points was chosen."""
     exactness = _largest_group(trials, "exactness")
     exact = None if exactness is None else shows_exact(exactness[1])
-    if (counted := _largest_group(trials, "count")) is None:
-        return Count(exact=exact)
-    points, tally = counted
+    counted = _largest_group(trials, "count")
+    if (group := counted or _largest_group(trials, "limit")) is None:
+        return Count(exact=exact, attempted=bool(trials))
+    points, tally = group
     shares, both_shares = (_share_with_interval(fitted, tally.trials) for fitted in (tally.fitted, tally.fitted_both))
     least = max(0, math.ceil(solve_dimension(points, shares[1])))
-    if tally.failed or tally.fitted in (0, tally.trials):
+    if counted is None or tally.failed or tally.fitted in (0, tally.trials):
         return Count(least_vc_dim=least, exact=exact)
     vc_dim, low, high = (
         max(solve_dimension(points, share), solve_dimension(points - 1, both_share) + 1)

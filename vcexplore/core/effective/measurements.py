@@ -7,7 +7,9 @@ import numpy as np
 from vcexplore.types import Floats, Ints
 
 #: The versions of the files that `measure` writes and `fit` reads: for one learner, and for a sweep.
-RUNS_FORMAT, SWEEP_FORMAT = 1, 2
+RUNS_FORMAT, SWEEP_FORMAT = 3, 4
+#: Their versions from before the trials of the counted h were saved.
+RUNS_ONLY_FORMAT, SWEEP_ONLY_FORMAT = 1, 2
 
 # Up to these many runs of a size, and in all, the runs themselves are resampled. Beyond, a mean is normal.
 _MOST_RESAMPLED_RUNS = 400

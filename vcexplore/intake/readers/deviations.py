@@ -1,14 +1,16 @@
 """Measured deviations: `l,deviation`, a row per run, or a mean per size with `runs` and `sd`."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
-from vcexplore.core.effective.measurements import RUNS_FORMAT, Measurements
+from vcexplore.core.effective.counted import BATCH_COLUMNS, Trials, parse_batch
+from vcexplore.core.effective.measurements import RUNS_FORMAT, RUNS_ONLY_FORMAT, Measurements
 from vcexplore.errors import InputError
 from vcexplore.intake.table.records import Sheet, Vocabulary, plain_name, read_sheet
 from vcexplore.intake.text import Text
-from vcexplore.types import MAX_POOL_SIZE, Floats, Ints
+from vcexplore.types import MAX_POOL_SIZE, MAX_VC_DIM, Floats, Ints
 
 COLUMNS: Vocabulary = {
     "l": ("l", "ℓ", "trainsize", "trainingsize", "halfsize"),
@@ -23,14 +25,31 @@ _LEARNER_NAMES = ("model", "learner", "classifier", "estimator", "experiment", "
 _BOTH_HALVES = re.compile(r"[(\[]\s*(2\s*[*×·]?\s*[lℓ]|m|both halves)\s*[)\]]", re.IGNORECASE)
 
 
+class SavedRuns(NamedTuple):
+    """What a text holds. Only a file that `measure` wrote has trials and a proved h."""
+
+    measurements: Measurements
+    trials: Trials
+    proved_vc_dim: int | None
+    #: On how the text was read.
+    notes: list[str]
+
+
 def read_deviations(text: Text) -> tuple[Measurements, list[str]]:
-    """The measurements in a text, and notes on how it was read."""
+    """Return the measurements in a text, and notes on how it was read."""
+    saved = read_runs(text)
+    return saved.measurements, saved.notes
+
+
+def read_runs(text: Text) -> SavedRuns:
+    """Return the label-switching runs in a text, and the trials of the counted h if it has them."""
     sheet = read_sheet(text, COLUMNS)
     if sheet.header is None or (sheet.header_is_comment and sheet.find("deviation", COLUMNS) is None):
         sheet.header = _assumed_header(sheet)
     if sheet.header[-2:] == ["experiment", "format"]:
         _check_saved_runs(sheet)
     _note_mixtures(sheet)
+    trials, proved_vc_dim = _take_trials(sheet)
     sizes, deviations = _sizes(sheet), _deviations(sheet)
     runs_column, sd_column = sheet.find("runs", COLUMNS), sheet.find("sd", COLUMNS)
     if runs_column is None and sd_column is not None:
@@ -42,7 +61,39 @@ def read_deviations(text: Text) -> tuple[Measurements, list[str]]:
         sheet.require(sd_column, ~((sds < 0) | (sds > 2)), "a standard deviation from 0 to 2")
         if runs is None:
             sheet.notes.append("The column sd was not used: add a column runs, with the number of runs in each mean.")
-    return Measurements.from_rows(sizes, deviations, runs, sds), sheet.notes
+    return SavedRuns(Measurements.from_rows(sizes, deviations, runs, sds), trials, proved_vc_dim, sheet.notes)
+
+
+def _has_trials(sheet: Sheet) -> bool:
+    return set(sheet.header or ()) >= {*BATCH_COLUMNS, "experiment"}
+
+
+def _take_trials(sheet: Sheet) -> tuple[Trials, int | None]:
+    """Remove the rows of trials from the sheet, and return the trials and the proved h that they name."""
+    if sheet.header is None or not _has_trials(sheet):
+        return {}, None
+    stage_column = sheet.header.index("stage")
+    trials: Trials = {}
+    proved: set[int | None] = set()
+    experiments: dict[str, int] = {}
+    for index, row in enumerate(sheet.rows):
+        if not row.cells[stage_column]:
+            continue
+        # pandas writes the whole numbers of a column with empty cells as 4.0.
+        cells = {name: cell.removesuffix(".0") for name, cell in zip(sheet.header, row.cells, strict=True)}
+        try:
+            batch, tally = parse_batch(cells)
+            proved.add(int(cells["proved_vc_dim"]) if cells["proved_vc_dim"] else None)
+        except ValueError:
+            raise sheet.error(index, stage_column, "this row of trials is damaged; remove it") from None
+        # Files that were made with several seeds and joined number their batches alike.
+        position = experiments.setdefault(cells["experiment"], len(experiments))
+        trials[batch._replace(number=batch.number + position * MAX_POOL_SIZE)] = tally
+    sheet.rows = [row for row in sheet.rows if not row.cells[stage_column]]
+    if not sheet.rows:
+        raise InputError(f"{sheet.name} has no runs: no row gives l and a deviation")
+    limits = [limit for limit in proved if limit is not None and 0 < limit <= MAX_VC_DIM]
+    return trials, max(limits) if limits and len(limits) == len(proved) else None
 
 
 def _check_saved_runs(sheet: Sheet) -> None:
@@ -52,8 +103,9 @@ def _check_saved_runs(sheet: Sheet) -> None:
             f"{sheet.name} holds a sweep, with an h for each setting; the measure command that wrote it reads it again"
         )
     last = sheet.width - 1
-    whole_rows = np.array(sheet.texts(last)) == str(RUNS_FORMAT)
-    sheet.require(last, whole_rows, f"{RUNS_FORMAT} (the row was cut short, or a newer vcexplore wrote it)")
+    version = RUNS_FORMAT if _has_trials(sheet) else RUNS_ONLY_FORMAT
+    whole_rows = np.array(sheet.texts(last)) == str(version)
+    sheet.require(last, whole_rows, f"{version} (the row was cut short, or a newer vcexplore wrote it)")
     subjects = np.array([title.partition(" seed ")[0] for title in sheet.texts(last - 1)])
     sheet.require(last - 1, subjects == subjects[0], f"the experiment of the first row, {subjects[0]}")
     if "run" in (sheet.header or ()):

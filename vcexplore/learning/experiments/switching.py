@@ -20,6 +20,8 @@ PILOT_GOAL = 0.3
 MAIN_SIZES = 8
 # h's relative standard error is about 1/√(h·runs), so a small h needs more runs than the usual 20.
 LEAST_RUNS, MOST_RUNS, RUNS_TIMES_DIMENSION = 20, 60, 800
+# Where the counted h is the estimate, the runs only stand beside it, and these are enough.
+RUNS_BESIDE_COUNT = 6
 # A mean that follows the theory about halves when l grows fourfold.
 _STALLED = 0.8
 # A learner that fails at every size up to this one is taken as broken.
@@ -52,6 +54,16 @@ class _Pilot(NamedTuple):
     #: None if its mean never fell far enough.
     guess: float | None
     #: The largest size that it calls for.
+    wanted: int
+
+
+class Design(NamedTuple):
+    """The main experiment that a pilot calls for."""
+
+    #: Empty if no learner's mean fell far enough.
+    sizes: list[int]
+    runs: int
+    #: The largest size that was wanted, which may be more than the examples allow.
     wanted: int
 
 
@@ -105,10 +117,10 @@ class Protocol:
             raise
         return size
 
-    def search(self, least: int, largest: int, patience: int, runs: int | None) -> int:
-        """Double l until every mean is low, then measure around the h that this suggests.
+    def search(self, least: int, largest: int, patience: int) -> Design:
+        """Double l until every mean is low, and return sizes around the h that this suggests.
 
-        From `patience` on, a mean that has stopped falling is not waited for. Gives the largest size wanted.
+        From `patience` on, a mean that has stopped falling is not waited for.
         """
         piloted: list[int] = []
         pilots: list[_Pilot | None] = [None] * len(self.deviations)
@@ -116,6 +128,7 @@ class Protocol:
             piloted.append(min(2 * piloted[-1], largest) if piloted else least)
             self.measure(piloted[-1:], PILOT_RUNS)
             pilots = [pilot or self._pilot(at, piloted, largest, patience) for at, pilot in enumerate(pilots)]
+        wanted = max(pilot.wanted for pilot in pilots if pilot)
         if estimable := [pilot for pilot in pilots if pilot and pilot.guess]:
             guesses = sorted(pilot.guess or 0 for pilot in estimable)
             last = min(max(pilot.wanted for pilot in estimable), largest)
@@ -125,8 +138,8 @@ class Protocol:
             main = _evenly(first, last) if len(pilots) == 1 else _rungs(first, last, largest)
             usual_runs = min(MOST_RUNS, max(LEAST_RUNS, math.ceil(RUNS_TIMES_DIMENSION / guesses[-1])))
             # The fit weighs a size by l alone, so the few runs of a pilot size would set the error of the whole.
-            self.measure(sorted({*main, *(size for size in piloted if size >= guesses[0])}), runs or usual_runs)
-        return max(pilot.wanted for pilot in pilots if pilot)
+            return Design(sorted({*main, *(size for size in piloted if size >= guesses[0])}), usual_runs, wanted)
+        return Design([], 0, wanted)
 
     def _pilot(self, at: int, sizes: list[int], largest: int, patience: int) -> _Pilot | None:
         """None while it takes a larger size to tell."""

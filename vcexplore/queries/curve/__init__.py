@@ -152,10 +152,12 @@ def _measured_here(question: CurveToMeasure, progress: Progress, notes: list[str
         points = measured_curve(run, sizes, repeats, progress, notes)
     _require_enough([point.size for point in points], "`sizes`, without those at which the learner fails,")
 
-    dimensions = [proved_dimension(learner, dataset)]
+    proved = proved_dimension(learner, dataset)
+    dimensions = [proved]
     if question.measure_h:
         plan = Plan(cores=cores, scheduler=question.scheduler, progress=progress)
-        dimensions.append(_dimension_of(measured(experiment_on(learner, dataset, seed, notes), plan, []), notes))
+        measurement = measured(experiment_on(learner, dataset, seed, notes), plan, [])
+        dimensions.append(_dimension_of(measurement, proved, notes))
     origin = {"model": learner.name, "data": dataset.name, "examples": dataset.examples, "group": dataset.group}
     return _Found(
         points,
@@ -165,11 +167,12 @@ def _measured_here(question: CurveToMeasure, progress: Progress, notes: list[str
     )
 
 
-def _dimension_of(found: "FitResult", notes: list[str]) -> Dimension | None:
+def _dimension_of(found: "FitResult", proved: Dimension | None, notes: list[str]) -> Dimension | None:
+    """Return the measured h, at most the proved one. None if the measurement is not to be trusted."""
     if found.status != "ok" or found.vc_dim is None:
         notes.append(f"No bounds are drawn at a measured h, since its status is {found.status}; measure says more.")
         return None
-    return Dimension(found.vc_dim, "measured")
+    return Dimension(found.vc_dim if proved is None else min(found.vc_dim, proved.value), "measured")
 
 
 def _stated_dimension(vc_dim: Exact | None, estimated: bool) -> list[Dimension]:

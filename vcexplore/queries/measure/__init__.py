@@ -88,6 +88,8 @@ def measure(
 ) -> "MeasureResult | MeasureSweep":
     """Run the label-switching experiment of Bottou, Cortes and Vapnik (1994) on a learner, and fit its h.
 
+    It also counts the random labelings that the learner can fit. For an exact learner that count is the estimate.
+
     `model` is a built-in learner's name, an estimator's dotted name, or an estimator. The examples are
     `inputs` Gaussian inputs, or `data`: a file, "sklearn:digits", a pair (X, y), or X with y as `label`.
     Runs are appended to `out` as they finish, and the same call resumes from it. `on_run` gets each
@@ -111,8 +113,11 @@ def measure(
     Examples
     --------
     >>> result = measure(model="least-squares", inputs=10)
-    >>> result.status, result.fits["linear"].low < 11 < result.fits["linear"].high
+    >>> result.status, result.fits["linear"].low < 11 <= result.fits["linear"].high
     ('ok', True)
+    >>> result = measure(model="interval")
+    >>> result.exact, round(result.vc_dim)
+    (True, 2)
     """
     notes: list[str] = []
     only_one(jobs=jobs, scheduler=scheduler)

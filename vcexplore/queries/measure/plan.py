@@ -7,12 +7,14 @@ from functools import partial
 
 from vcexplore.commands.learners import SIZES
 from vcexplore.core.data.dataset import MAX_DATA_CELLS
+from vcexplore.core.effective.counted import count_dimension
 from vcexplore.errors import InputError
 from vcexplore.intake.text import PathLike
 from vcexplore.learning.estimators.fingerprint import Fingerprint
 from vcexplore.learning.experiments.examples import Experiment
+from vcexplore.learning.experiments.memorising import Counting
 from vcexplore.learning.experiments.resuming import objection
-from vcexplore.learning.experiments.switching import LEAST_RUNS, Protocol
+from vcexplore.learning.experiments.switching import LEAST_RUNS, RUNS_BESIDE_COUNT, Design, Protocol
 from vcexplore.learning.experiments.workers import Run, workers
 from vcexplore.params.domains import Whole
 from vcexplore.params.numbers import Number
@@ -21,6 +23,10 @@ from vcexplore.store.runs import Objection
 from vcexplore.types import FIRST_SIZE, Progress, no_progress
 
 USUAL_MAX_SIZE = 65_536
+TRIALS_NOT_SAVED = (
+    "The file is in an older format, which has no room for the trials of the counted h. They were made afresh, and "
+    "are saved only in a new file."
+)
 # A learner whose deviation has not begun to fall by here, or by four times its inputs, is taken as saturated.
 _PATIENCE = 2048
 
@@ -62,15 +68,27 @@ class Plan:
     def objection(self, fingerprint: Fingerprint, at: int, run: Run) -> Objection | None:
         return None if self.same_learner else partial(objection, fingerprint, at=at, run=run, progress=self.progress)
 
-    def carry_out(self, protocol: Protocol, experiment: Experiment, notes: list[str]) -> None:
-        """`experiment` is any of the protocol's, since they share their examples."""
+    def carry_out(
+        self, protocol: Protocol, countings: Sequence[Counting], experiment: Experiment, notes: list[str]
+    ) -> None:
+        """Make the label-switching runs, and each learner's trials for the counted h.
+
+        `experiment` is any of the protocol's, since they share their examples.
+        """
         earlier = [(task[0], deviation) for runs in protocol.deviations for task, deviation in runs.items()]
         for size, deviation in earlier:
             self.on_run(size, deviation)
         if (sizes := self._chosen_sizes(experiment)) is not None:
-            protocol.measure(sizes, self.runs or LEAST_RUNS)
+            first_runs = all_runs = self.runs or LEAST_RUNS
         else:
-            self._search(protocol, experiment, notes)
+            design = self._search(protocol, experiment, notes)
+            sizes, first_runs, all_runs = design.sizes, self.runs or RUNS_BESIDE_COUNT, self.runs or design.runs
+        protocol.measure(sizes, first_runs)
+        most_points = 2 * min(_possible_size(experiment)[0], self.max_size or USUAL_MAX_SIZE)
+        for counting, deviations in zip(countings, protocol.deviations, strict=True):
+            counting.count({task: deviations[task] for task in protocol.shared}, most_points, self.runs)
+        if not all(count_dimension(counting.trials).exact for counting in countings):
+            protocol.measure(sizes, all_runs)
         if earlier:
             trust = ", on your word that the learner is the same" if self.same_learner else ""
             notes.append(f"Resumed from {len(earlier):,} runs in {self.out}{trust}.")
@@ -79,7 +97,7 @@ class Plan:
         allowed = SIZES.each_within(Whole(1, *_possible_size(experiment)))
         return None if self.sizes is None else sorted(set(allowed.check(self.sizes)))
 
-    def _search(self, protocol: Protocol, experiment: Experiment, notes: list[str]) -> None:
+    def _search(self, protocol: Protocol, experiment: Experiment, notes: list[str]) -> Design:
         possible, why = _possible_size(experiment)
         limit = self.max_size or USUAL_MAX_SIZE
         patience = self.max_size or max(_PATIENCE, 4 * experiment.source.inputs)
@@ -87,9 +105,11 @@ class Plan:
         least = protocol.first_size(largest)
         if least > FIRST_SIZE:
             notes.append(f"The learner fails on few examples, so l starts at {least:,}.")
-        if protocol.search(least, largest, patience, self.runs) > largest:
+        design = protocol.search(least, largest, patience)
+        if design.wanted > largest:
             reason = why if possible <= limit else "max_size allows no more"
             notes.append(f"Larger sizes were wanted, but l stops at {largest:,}: {reason}.")
+        return design
 
 
 def _possible_size(experiment: Experiment) -> tuple[int, str]:

@@ -4,10 +4,14 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 from vcexplore.core.data.dataset import Examples
+from vcexplore.core.effective.counted import Batch, Tally, count_dimension
+from vcexplore.core.effective.fitting import fit_dimension
+from vcexplore.core.effective.verdict import choose_reading
 from vcexplore.learning.experiments.examples import Experiment
+from vcexplore.learning.experiments.memorising import Counting
 from vcexplore.learning.experiments.switching import Protocol, Task
-from vcexplore.queries.fit import FitResult, fit_fields
-from vcexplore.queries.measure.plan import Plan
+from vcexplore.queries.fit import Evidence, FitResult, fit_fields
+from vcexplore.queries.measure.plan import TRIALS_NOT_SAVED, Plan
 from vcexplore.store.files import user_path
 from vcexplore.store.runs import RunLog
 
@@ -22,8 +26,6 @@ class MeasureResult(FitResult):
     #: What was used of the data. None for Gaussian inputs.
     examples: Examples | None = None
     inputs: int
-    #: A proved upper limit on the learner's VC dimension, where one is known.
-    proved_vc_dim: int | None
     #: The runs that `out` already held.
     resumed_runs: int
 
@@ -42,18 +44,26 @@ def measured(experiment: Experiment, plan: Plan, notes: list[str]) -> MeasureRes
                 log.append(*task, deviation)
             plan.on_run(task[0], deviation)
 
+        def record_batch(batch: Batch, tally: Tally) -> None:
+            if log is not None:
+                log.append_batch(batch, tally, experiment.proved_vc_dim)
+
+        counting = Counting(run, 0, record_batch, plan.progress, dict(log.earlier_trials if log else {}))
         protocol = Protocol(run, record, plan.progress, [dict(earlier)])
-        plan.carry_out(protocol, experiment, notes)
+        plan.carry_out(protocol, [counting], experiment, notes)
+        if log is not None and not log.holds_trials:
+            notes.append(TRIALS_NOT_SAVED)
 
     # With every run of the file, so that `fit` on it gives the same answer.
     measurements = protocol.measurements(0, protocol.deviations[0])
+    curves, count = fit_dimension(measurements, plan.scale, experiment.seed), count_dimension(counting.trials)
+    evidence = Evidence(measurements, curves, count, experiment.proved_vc_dim)
     return MeasureResult(
-        **fit_fields(measurements, plan.scale, experiment.seed, notes),
+        **fit_fields(evidence, choose_reading(curves, count), plan.scale, experiment.seed, notes),
         file=None if plan.out is None else str(plan.out),
         model=experiment.learner.name,
         data=experiment.source.name,
         examples=experiment.source.examples,
         inputs=experiment.source.inputs,
-        proved_vc_dim=experiment.proved_vc_dim,
         resumed_runs=len(earlier),
     )

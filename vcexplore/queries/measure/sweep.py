@@ -4,18 +4,23 @@ import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from vcexplore.core.data.dataset import Dataset, Examples
+from vcexplore.core.effective.counted import Batch, Tally, count_dimension
+from vcexplore.core.effective.fitting import fit_dimension
+from vcexplore.core.effective.verdict import Reading, choose_reading
 from vcexplore.errors import InputError
 from vcexplore.learning.experiments.examples import Experiment
+from vcexplore.learning.experiments.memorising import Counting
 from vcexplore.learning.experiments.switching import Protocol, Task
 from vcexplore.learning.experiments.validation import FOLDS, Fit, FitErrors, Validation, error_rates, fits
 from vcexplore.learning.experiments.workers import Run
-from vcexplore.queries.fit import FitResult, fit_fields
-from vcexplore.queries.measure.plan import Plan
+from vcexplore.queries.fit import Evidence, FitResult, fit_fields
+from vcexplore.queries.measure.plan import TRIALS_NOT_SAVED, Plan
 from vcexplore.queries.measure.values import Variation
 from vcexplore.queries.shared.result import Result
 from vcexplore.store.files import user_path
@@ -30,8 +35,6 @@ class SweepPoint(FitResult):
     value: Any
     #: The value as tables and the file of runs write it.
     value_text: str
-    #: A proved upper limit on the learner's VC dimension, where one is known.
-    proved_vc_dim: int | None
     #: Shares of the rows, over all the folds. None for Gaussian inputs, which have no labels to learn.
     train_error: float | None
     test_error: float | None
@@ -84,18 +87,35 @@ def swept(
                 log.append(names[at], *task, deviation)
             plan.on_run(task[0], deviation)
 
+        def record_batch(index: int, batch: Batch, tally: Tally) -> None:
+            if log is not None:
+                log.append_batch(names[index], batch, tally, experiments[index].proved_vc_dim)
+
         errors = _cross_validated(validations, [dict(record.folds) for record in records], record_fold, plan)
         protocol = Protocol(run, record_run, plan.progress, [dict(record.runs) for record in records])
-        plan.carry_out(protocol, first, notes)
+        countings = [
+            Counting(run, index, partial(record_batch, index), plan.progress, dict(record.trials))
+            for index, record in enumerate(records)
+        ]
+        plan.carry_out(protocol, countings, first, notes)
+        if log is not None and not log.holds_trials:
+            notes.append(TRIALS_NOT_SAVED)
 
+    evidence = []
+    for index, experiment in enumerate(experiments):
+        measurements = protocol.measurements(index, protocol.shared)
+        curves, count = fit_dimension(measurements, plan.scale, first.seed), count_dimension(countings[index].trials)
+        evidence.append(Evidence(measurements, curves, count, experiment.proved_vc_dim))
+    # One reading serves every value, since a switch between them would look like a jump in h.
+    all_counted = all(choose_reading(each.curves, each.counted) == "counted" for each in evidence)
+    reading: Reading = "counted" if all_counted else "linear"
     file = None if plan.out is None else str(plan.out)
     points = tuple(
         SweepPoint(
-            **fit_fields(protocol.measurements(at, protocol.shared), plan.scale, first.seed, []),
+            **fit_fields(evidence[at], reading, plan.scale, first.seed, []),
             file=file,
             value=setting.value,
             value_text=setting.text,
-            proved_vc_dim=experiments[at].proved_vc_dim,
             train_error=errors[at][0] if errors else None,
             test_error=errors[at][1] if errors else None,
         )

@@ -5,18 +5,21 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from vcexplore.core.effective.fitting import CurveFit
 from vcexplore.queries.measure.sweep import MeasureSweep, SweepPoint
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Chart, Figure, Series
 from vcexplore.report.model.summary import Line, Listing, Summary
-from vcexplore.report.model.table import Row, ValueTable, share
+from vcexplore.report.model.table import Row, ValueTable, rounded, share
 from vcexplore.report.wording.dimensions import (
     DIMENSION_COLUMNS,
     WIDE_RATIO,
     dimension_cells,
     dimension_fields,
     dimension_in_brief,
+    dimension_of,
     dimension_values,
+    estimate_of,
     what_they_mean,
 )
 from vcexplore.report.writers.export import with_scalars
@@ -28,17 +31,36 @@ _CHOOSING = (
 _NO_LABELS = "Gaussian inputs have no labels to learn; on your own data, the errors are shown too."
 
 
+#: For each reading, the heading and the legend of the other one, which stands beside it.
+_BESIDE = {
+    "linear": ("counted", "counted h"),
+    "counted": ("overfits like", "least squares that overfits alike"),
+}
+
+
 def summary(result: MeasureSweep) -> Summary:
     best = _least_error(result)
     lines = tuple(
-        Line((point.value_text, *dimension_cells(point), *_rates(point)), "best" if point is best else "plain")
+        Line(
+            (point.value_text, *dimension_cells(point), dimension_of(_other_reading(point)), *_rates(point)),
+            "best" if point is best else "plain",
+        )
         for point in result.sweep
     )
     errors = ("train", "cross-val.") if best else ()
-    numbers = (1, 2, 4, 5) if best else (1, 2)
-    listing = Listing((result.parameter, *DIMENSION_COLUMNS, *errors), lines, _setting(result), numbers)
+    numbers = (1, 2, 4, 5, 6) if best else (1, 2, 4)
+    listing = Listing((*_first_columns(result), *errors), lines, _setting(result), numbers)
     findings = [_course(result), *([_best_setting(result, best)] if best else [])]
     return Summary("\n".join(findings), (listing,), " ".join([*(f"{each}." for each in findings), _meaning(result)]))
+
+
+def _first_columns(result: MeasureSweep) -> tuple[str, ...]:
+    return result.parameter, *DIMENSION_COLUMNS, _BESIDE[result.sweep[0].reading][0]
+
+
+def _other_reading(point: SweepPoint) -> CurveFit:
+    """Return the reading that is not the estimate."""
+    return point.fits["counted"] if point.reading == "linear" else point.curves["linear"]
 
 
 def _least_error(result: MeasureSweep) -> SweepPoint | None:
@@ -84,9 +106,11 @@ def tables(result: MeasureSweep) -> list[ValueTable]:
 
     def row(point: SweepPoint) -> Row:
         errors = (share(point.train_error), share(point.test_error)) if best else ()
-        return Row((point.value_text, *dimension_values(point), *errors), point is best)
+        return Row(
+            (point.value_text, *dimension_values(point), rounded(_other_reading(point).vc_dim), *errors), point is best
+        )
 
-    columns = (result.parameter, *DIMENSION_COLUMNS, *(("training error", "cross-val. error") if best else ()))
+    columns = (*_first_columns(result), *(("training error", "cross-val. error") if best else ()))
     caption = f"{_setting(result)}. {_meaning(result)}"
     return [ValueTable(caption, columns, tuple(map(row, result.sweep)), cited=("effective-dimension",))]
 
@@ -102,6 +126,7 @@ def charts(result: MeasureSweep) -> list[Figure]:
     reach = [_reach(point) for _, point in places]
     dimensions = (
         along("h", lambda point: point.vc_dim),
+        along(_BESIDE[result.sweep[0].reading][1], lambda point: _other_reading(point).vc_dim),
         along("95% interval", lambda at: at.vc_dim if at.status == "ok" else None, kind="points", errors=reach),
         along("drifting: only an average", lambda at: None if at.status == "ok" else at.vc_dim, kind="points"),
         along("no estimate: at least this", lambda at: at.least_vc_dim if at.vc_dim is None else None, kind="points"),
@@ -136,7 +161,7 @@ def _is_number(value: Any) -> bool:
 
 def _reach(point: SweepPoint) -> float:
     """An error bar has one length, so it takes that of the interval's longer side."""
-    fit = point.fits["linear"]
+    fit = estimate_of(point)
     if fit.vc_dim is None or fit.low is None or fit.high is None:
         return 0.0
     return max(fit.vc_dim - fit.low, fit.high - fit.vc_dim)

@@ -14,6 +14,7 @@ from vcexplore.report.wording.dimensions import (
     dimension_cells,
     dimension_fields,
     dimension_values,
+    estimate_of,
     what_they_mean,
 )
 
@@ -46,7 +47,7 @@ def charts(result: SideBySide) -> list[Figure]:
 
 def _interval(name: str, result: FitResult) -> Interval:
     """The status comes first, where a label that is cut short still has it."""
-    fit = result.fits["linear"]
+    fit = estimate_of(result)
     if result.status == "ok":
         return Interval(name, fit.low, fit.high, fit.vc_dim)
     return Interval(f"({result.status}) {name}", value=fit.vc_dim)

@@ -69,8 +69,9 @@ _NAME = Parameter(
 class EffectivePane(Pane):
     ABOUT = (
         "A learner with more capacity fits switched labels better, and the way that fades with more data "
-        "reveals its dimension. The h found is an equivalent linear dimension: the size of the linear "
-        "classifier that would behave alike. It is a measurement, so any bound built on it is a heuristic."
+        "reveals its dimension. An exact learner's h is counted from the random labels that it can memorise; any "
+        "other gets the size of the least-squares fit that overfits alike. It is a measurement, so any "
+        "bound built on it is a heuristic."
     )
     FORM = (
         "Type or paste measurements",
@@ -182,7 +183,7 @@ class EffectivePane(Pane):
         """A measurement holds the same fit as its rows, and also knows its learner."""
         fit = cast(FitResult | None, self.result("fit"))
         kept = self._kept.like(fit)
-        return kept if isinstance(kept, MeasureResult) and fit and kept.fits == fit.fits else fit
+        return kept if isinstance(kept, MeasureResult) and fit and kept.curves == fit.curves else fit
 
     def _unkept(self) -> FitResult | None:
         """The answer on show, if it is the user's own and has not been kept."""
