@@ -120,5 +120,9 @@ def check_room(text: Text, rows: int, values: int, *, bytes_per_value: int) -> N
 
 
 def _build_not_text_error(file: InputFile) -> InputError:
+    above, null, _ = file.start(_START_BYTES).partition(b"\0")
+    if null and b"\n" in above and b"".join(above.split()).decode(errors="ignore").isprintable():
+        line = above.count(b"\n") + 1
+        return InputError(f"{file.name}, line {line}: a null character is not text; remove it, or name the `encoding`")
     tried = file.named_encoding or "UTF-8, UTF-16, UTF-32 or Windows-1251, -1252, -1253 or -949"
     return InputError(f"{file.name} is not text in {tried}; name its `encoding`, or save the table as CSV")

@@ -227,6 +227,7 @@ RECORDS = FRAME.to_dict("records")
         (json.dumps({"tags": ["a"], "config": {"seed": 1}, "run": {"cases": RECORDS}}), "read from 'run.cases'"),
         ("".join(json.dumps(record, indent=2) + "\n" for record in RECORDS), None),
         (f'# run "3"\n{LINES}// the end\n', "lines 1, 6 were skipped as a comment"),
+        (f"```json\n{json.dumps(RECORDS)}\n```\n", "lines 1, 3 were skipped"),
         (f"Results of run 3\r\n\r\n{LINES}", "line 1 was taken as a title"),
     ],
 )
@@ -251,6 +252,11 @@ def test_other_layouts_of_json(content, note, file_with):
 def test_json_that_is_no_single_table_is_refused(content, words, file_with):
     with pytest.raises(InputError, match=words):
         read_table(file_with(content))
+
+
+def test_a_null_character_has_its_line(file_with):
+    with pytest.raises(InputError, match="line 3: a null character"):
+        read_table(file_with("label,prediction\ncat,cat\ndog\0,cat\n" + "cat,dog\n" * 20))
 
 
 def test_a_quoted_question_mark_in_arff_is_a_value(file_with):

@@ -121,7 +121,7 @@ def test_a_second_spelling_far_down_a_file_of_numbers(file_with):
         ("0.5,0.5 1,1.5 0.5,1 1,1 0.5,0.5", 2, "no label has (1.5)"),
         ("cat,cat Cat.,cat dog,dog", 1, "has both 'Cat.' and 'cat'"),
         ("1,1 1.0,1 other,other 1.0,1.0", 1, "has both 1 and 1.0"),
-        ("0,0 1,1 #REF!,1 1,1 0,0", 1, "#REF! among numbers, taken as a class: line 4"),
+        ("0,0 1,1 unsure,1 1,1 0,0", 1, "unsure among numbers, taken as a class: line 4"),
         ("EU,EU NA,NA AS,NA", 1, "NA was taken as one of them"),
     ],
 )

@@ -41,9 +41,9 @@ def test_years_above_measurements_are_refused(file_with):
         read_table(file_with(pd.DataFrame(MEASURES, columns=[2001, 2002]).to_csv(index=False)))
 
 
-def test_a_first_row_that_may_be_either_is_kept_and_named(file_with):
-    table = read_table(file_with(pd.DataFrame(np.c_[LABELS, GUESSES]).to_csv(index=False)))
-    assert table.rows == ROWS + 1 and "line 1 was taken as data" in table.notes[0]
+def test_a_first_row_that_may_be_either_is_refused(file_with):
+    with pytest.raises(InputError, match="line 1: 0, 1 could be the header or a row"):
+        read_table(file_with(pd.DataFrame(np.c_[LABELS, GUESSES]).to_csv(index=False)))
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -20,7 +20,8 @@ from vcexplore.intake.table.rows import lines_were
 from vcexplore.intake.table.table import Asked, Table
 from vcexplore.intake.text import check_room, start_of, text_in
 
-_COMMENT = re.compile(r"(?:#|//)[^\n]*")
+# Markdown puts ``` around what it quotes.
+_COMMENT = re.compile(r"(?:#|//|```)[^\n]*")
 _BLANKS = re.compile(r"\s*")
 _SCALAR = r'(?:-?\d[\d.eE+-]*|"[^"\n]*"|true|false|null|NaN)'
 _START = re.compile(

@@ -156,6 +156,9 @@ class Table:
             )
         if self.header and text in self.names:
             return self.names.index(text)
+        # pandas writes its index first and without a name. In a data frame, the same column is called so.
+        if text == "index" and self.header and not self.header[0] and self.named(argument, [text]) is None:
+            return 0
         if re.fullmatch(r"-?[1-9][0-9]{0,8}", text):
             if abs(int(text)) <= self.width:
                 return int(text) - 1 if int(text) > 0 else self.width + int(text)

@@ -119,9 +119,10 @@ def test_every_way_in_has_the_doubts():
     assert [[doubt.shows[:16] for doubt in answer.doubts] for answer in answers] == [["column 3 (epoch)"]] * 3
 
 
-def test_weights_of_arff_are_named(file_with):
+def test_weights_of_arff_are_refused(file_with):
     arff = "@relation r\n@attribute label {a,b}\n@attribute model {a,b}\n@data\na,a,{3}\nb,a\nb,b,{0.5}\n"
-    assert "weights" in " ".join(certify(file_with(arff, "weighted.arff")).notes)
+    with pytest.raises(InputError, match="every row must count once"):
+        certify(file_with(arff, "weighted.arff"))
 
 
 def test_padding_is_left_out_with_a_note():

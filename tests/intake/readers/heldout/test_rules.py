@@ -95,7 +95,7 @@ def test_a_refusal_prints_the_command_to_run(line, chosen, errors, run, cli):
         ("weights.csv", "--drop sample_weight"),
         ("odd-count.csv", "--count count"),
         ("look-alike.csv --min-recall fraud=90%", "--ignore-label none"),
-        ("resampled.parquet", "--group index"),
+        ("resampled.parquet", "--group 1"),
     ],
 )
 def test_known_files_get_no_guarantee(line, flag, run):
