@@ -187,6 +187,7 @@ _ODD_ROWS = st.lists(st.lists(st.sampled_from(_ODD_CELLS), min_size=1, max_size=
 @pytest.mark.parametrize("by_path", [False, True])
 @settings(max_examples=100)
 @given(odd_rows=_ODD_ROWS)
+@example(odd_rows=[" , , "])
 @example(odd_rows=["1,red", "1,red,0,1"])
 @example(odd_rows=["", "1,red,0,1,1"])
 @example(odd_rows=["1, red,0", " 2, , 1"])

@@ -109,7 +109,7 @@ class _Body:
         file, sheet = self.file, self.sheet
         types = types + ["float64"] * (len(split_line(self.first, sheet.separator)) - sheet.width)
         with self._open() as lines:
-            rows, has_quotes = _count_rows(lines, sheet.separator, len(types))
+            rows, is_padded = _count_rows(lines, sheet.separator, len(types))
             has_lone_returns = "\r" in (lines.newlines if isinstance(lines.newlines, tuple) else [lines.newlines])
         # Given a path, pandas uses several cores, but more memory.
         is_plain = file.path is not None and file.encoding == "utf-8" and not has_lone_returns and len(types) <= _WIDE
@@ -129,7 +129,7 @@ class _Body:
                 na_values=_list_missing_spellings(sheet, types),
                 keep_default_na=False,
                 decimal=sheet.decimal_mark or ".",
-                skipinitialspace=has_quotes or f"{sheet.separator} " in self.first,
+                skipinitialspace=is_padded,
                 skip_blank_lines=sheet.width > 1,
                 float_precision="round_trip",
             )
@@ -210,11 +210,11 @@ def _read_head(file: InputFile) -> tuple[Text, float]:
 
 
 def _count_rows(lines: io.TextIOWrapper, separator: str, columns: int) -> tuple[int, bool]:
-    """Return the number of lines that are not blank, and whether any has a quotation mark.
+    """Return the number of lines that are not blank, and whether any cell begins with a blank.
 
     Raises `_Irregular` if a quoted cell runs over the end of a line, or the cells do not add up to whole rows.
     """
-    rows, has_quotes = 0, False
+    rows, is_padded = 0, False
     while part := lines.read(_STEP_LETTERS):
         part = f"\n{part}{lines.readline()}\n"
         # pandas would misread these without a word. The last two are the frame of a Markdown table.
@@ -226,10 +226,11 @@ def _count_rows(lines: io.TextIOWrapper, separator: str, columns: int) -> tuple[
         if separator == SPACES:
             is_separator |= letters == ord("\t")
         if '"' in part:
-            has_quotes, is_quoted = True, _mark_quoted(letters)
+            is_quoted = _mark_quoted(letters)
             if (is_end & is_quoted).any():
                 raise _Irregular
             is_separator &= ~is_quoted
+        is_padded = is_padded or (" " in part and bool((is_separator[:-1] & (letters[1:] == ord(" "))).any()))
         filled = np.count_nonzero(is_end[1:] > is_end[:-1])
         if separator == SPACES:
             cells = np.count_nonzero(is_separator[1:] > is_separator[:-1])
@@ -238,7 +239,7 @@ def _count_rows(lines: io.TextIOWrapper, separator: str, columns: int) -> tuple[
         if cells != filled * columns:
             raise _Irregular
         rows += int(filled)
-    return rows, has_quotes
+    return rows, is_padded
 
 
 def _mark_quoted(letters: NDArray[np.uint8]) -> Bools:

@@ -32,6 +32,7 @@ def index_as_columns(frame: Any) -> Any:
     index, frame = frame.index, frame.reset_index(drop=True)
     if isinstance(index, pd.RangeIndex) and index.name is None:
         return frame
+    frame.columns = frame.columns.to_flat_index()
     for level, name in reversed(list(enumerate(index.names))):
         values = index.get_level_values(level)
         if name is None or name not in frame.columns:
