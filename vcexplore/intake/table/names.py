@@ -48,7 +48,8 @@ _ROLES = {
     Role.FOLD: rf"((cv|k|outer|inner|test|val) ?)?(fold|resample|epoch|checkpoint|ckpt){_NUMBERED}|global step",
     Role.SETTING: rf"(cv|rep|repeat|repetition|(random )?seed|run|trial|step|iter|iteration|round|config|setting|filter"
     rf"|experiment){_NUMBERED}|(model|method|classifier|algorithm|learner|wflow) (id|name)",
-    Role.SPLIT: rf"((data|dataset) ?)?(split|partition|subset|set){_NUMBERED}|(is|in) ?(train|training|test|holdout)",
+    Role.SPLIT: rf"((data|dataset) ?)?(split|partition|subset|set){_NUMBERED}|(is|in) ?(train|training|test|holdout)"
+    r"|train(ing)?",
     Role.WEIGHT: rf"(({_WEIGHED}) ?)?(weights?|wts?)",
     Role.COUNT: r"n|counts?|freq|frequency|((n|num|number of) )?cases",
     # A class_id or a category_id names a kind of case, and a body_mass_index measures one.
@@ -96,7 +97,7 @@ def says_prediction(name: str) -> bool:
 
 def says_model(name: str) -> bool:
     """Return whether a name is such as model, model_a or model2."""
-    return _words(name).partition(" ")[0] == "model"
+    return re.fullmatch(r"model( \w| \d+)?", _words(name)) is not None
 
 
 def says_score(name: str) -> bool:

@@ -18,6 +18,8 @@ from vcexplore.types import Ints
 _LEAST_IDS = 10
 # So many values do not all occur equally often by chance. A design may see to it, but its cells are then larger.
 _LEAST_EVEN_VALUES, _MOST_COPIES = 30, 10
+# A random sample repeats a few of its cases too.
+_MOST_DISTINCT, _LEAST_REPEATED_ERRORS = 0.8, 3
 
 
 class Repeats(NamedTuple):
@@ -81,6 +83,28 @@ def even_copies(table: Table, columns: Sequence[int]) -> Iterator[Repeats]:
             codes, _ = _factorized(values)
             if codes.min() >= 0 and (np.bincount(codes) == copies).all():
                 yield Repeats(table, at, f"each of its {table.rows // copies:,} values occurs {copies} times")
+
+
+def uneven_copies(table: Table, columns: Sequence[int], labels: Ints, predicted: Ints) -> Iterator[Repeats]:
+    """Yield each column whose many values often repeat, and always with the same label and prediction, errors too.
+
+    Separate cases that merely share a value would sometimes differ in their label.
+    """
+    outcomes = labels.astype(np.int64) * (int(predicted.max()) + 1) + predicted
+    for at in columns:
+        values = _raw(table, at)
+        # Where only right and wrong are known, a number may be what decided between them.
+        if not labels.any() and values.dtype.kind in "iuf":
+            continue
+        codes, distinct = _factorized(values)
+        if not _LEAST_EVEN_VALUES <= len(distinct) <= _MOST_DISTINCT * table.rows or codes.min() < 0:
+            continue
+        outcome_of = np.zeros(len(distinct), dtype=np.int64)
+        outcome_of[codes] = outcomes
+        repeated_errors = np.count_nonzero(np.bincount(codes[labels != predicted]) > 1)
+        is_finer = len(distinct) > 2 * len(np.unique(outcome_of))
+        if repeated_errors >= _LEAST_REPEATED_ERRORS and is_finer and np.array_equal(outcome_of[codes], outcomes):
+            yield Repeats(table, at, f"it has {len(distinct):,} values in {table.rows:,} rows, each with one outcome")
 
 
 def distinct_count(table: Table, at: int) -> int:

@@ -152,6 +152,11 @@ def test_the_runs_that_where_chooses_from_count_as_tried(name):
         {"predator": GOOD, "age": ROWS % 37 + 20, "forest": BAD},
         {"label_0": 1 - LABELS, "label_1": LABELS},
         {"gold_label": GOOD},
+        {"model_version": GOOD, "boost": RANDOM.random(200)},
+        {"smoker": GOOD, "loss": RANDOM.random(200)},
+        {"smoker": GOOD, "correct": LABELS == BAD},
+        {"pred": GOOD, "is_error": (LABELS != BAD) * 1},
+        {"sex_0": 1 - GOOD, "sex_1": GOOD, "boost": RANDOM.random(200)},
         {"gt": BAD, "prediction": GOOD},
     ],
 )
@@ -255,3 +260,49 @@ def test_many_models_take_their_first_rows_once(monkeypatch):
     monkeypatch.setattr(Table, "take", lambda table, rows: calls.append(1) or take(table, rows))
     models = {f"m{number}": LABELS ^ (number == ROWS) for number in range(100)}
     assert certify({"label": LABELS, **models}).tried == 100 and len(calls) < 10
+
+
+@pytest.mark.parametrize("copy", [np.tile, np.repeat])
+def test_copies_of_the_cases_show_in_the_labels(copy):
+    frame = {"label": copy(LABELS, 3), "pred": np.tile(BAD, 3)}
+    assert "3 copies of the same 200" in certify(frame).doubts[0].shows
+    assert certify(frame | {"case": copy(ROWS, 3)}, group="case").guaranteed
+    assert not certify(frame | {"batch": np.arange(600) // 7}, group="batch").guaranteed
+
+
+def test_labels_in_a_regular_order_are_no_copies():
+    for labels in (np.arange(600) % 3, np.arange(6000) % 300, np.arange(6000) // 50, np.arange(600) // 5 % 2):
+        assert certify(label=labels, prediction=np.roll(labels, 1)).guaranteed
+
+
+@pytest.mark.parametrize("values", [[f"review {row}" for row in ROWS], RANDOM.random(200)])
+def test_resampled_rows_show_in_a_column_of_any_name(values):
+    frame = pd.DataFrame({"x": values, "label": LABELS, "pred": BAD})
+    resampled = frame.sample(900, replace=True, random_state=0, ignore_index=True)
+    assert "(x) repeats" in certify(resampled).doubts[0].shows
+    assert certify(frame).guaranteed and certify(resampled, group="x").guaranteed
+
+
+def test_rounded_scores_and_losses_are_no_copies():
+    share = RANDOM.random(2000).round(2)
+    labels = (RANDOM.random(2000) < share) * 1
+    frame = pd.DataFrame({"label": labels, "pred": (share > 0.5) * 1, "p": share, "miss": abs(labels - share).round(2)})
+    assert certify(frame).guaranteed
+    assert certify(frame[["miss"]].assign(ok=frame.miss < 0.5), correct="ok").guaranteed
+
+
+def test_a_grand_total_in_any_language(file_with):
+    path = file_with("label,pred,n\na,a,50\na,b,4\nb,b,60\nb,a,3\nAlle,Alle,117\n")
+    assert "--ignore-label=Alle" in certify(path).doubts[0].remedy
+    assert certify(path, ignore_label="Alle").holdout_size == 117 and certify(path, ignore_label="none").guaranteed
+
+
+def test_the_levels_of_an_index_are_columns():
+    frame = pd.DataFrame({"label": LABELS, "pred": BAD})
+    assert certify(frame.value_counts().to_frame()).errors == 40
+    scans = frame.set_index(pd.MultiIndex.from_arrays([ROWS // 10, ROWS % 10], names=["head", "slice"]))
+    assert not certify(scans).guaranteed and certify(scans, group="head").guaranteed
+
+
+def test_a_column_that_marks_training_rows():
+    assert "training set" in certify({"label": LABELS, "pred": BAD, "train": ROWS < 150}).doubts[0].shows

@@ -19,8 +19,9 @@ from vcexplore.intake.readers.heldout.doubts import doubts_in, repeated_labels, 
 from vcexplore.intake.readers.heldout.label_file import joined, label_column, usual_label, with_header
 from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.intake.table.classes import Classes, classes_in, lookalikes
-from vcexplore.intake.table.names import USUAL_NAMES, is_truth_name, role_of, says_right
+from vcexplore.intake.table.names import USUAL_NAMES, is_truth_name, role_of, says_prediction, says_right
 from vcexplore.intake.table.records import plain_name
+from vcexplore.intake.table.repeated_ids import flag_for, uneven_copies
 from vcexplore.intake.table.table import Table
 from vcexplore.types import Bools, Ints
 
@@ -204,9 +205,8 @@ class CaseTable:
     @property
     def unexplained(self) -> list[int]:
         """Return the free columns whose names give them no role, such as that of an identifier."""
-        return [
-            index for index in self.free if role_of(self.header_of(index)) is None and index not in self.index_columns
-        ]
+        keys = [index for index in self.index_columns if not says_prediction(self.header_of(index))]
+        return [index for index in self.free if role_of(self.header_of(index)) is None and index not in keys]
 
     def find_rivals(
         self, chosen: list[int], says_kind: Callable[[str], bool], has_values: Callable[[int], bool]
@@ -252,17 +252,20 @@ class CaseTable:
         self._label_table = self._label_table and self._label_table.take(rows)
         self._label_classes = {}
 
-    def held_out(self, counts: Ints | None = None) -> HeldOut:
-        """Call it last: it looks for doubts in the columns that are still free, and takes the notes."""
+    def held_out(self, counts: Ints | None = None, predicted: tuple[Ints, Ints] | None = None) -> HeldOut:
+        """Return the cases with their notes and doubts. Call it last, with the labels and a model's classes."""
         table, at = self.table, self.group_at
         groups = None if at is None else groups_in(table, at)
         others = [index for index in range(table.width) if self.roles.get(index) in (None, "where")]
         labels = self.label_classes(literal=True) if self.labels else Classes(np.zeros(0, dtype=np.int64), [])
-        doubts = doubts_in(table, others, self.index_columns, groups, labels.names, counted=counts is not None)
+        doubts = doubts_in(table, others, self.index_columns[:1], groups, labels.names, counted=counts is not None)
         if at is not None:
             doubts += twin_groups(table, at)
-        elif not doubts and not self.dropped and counts is None:
-            doubts += repeated_labels(table, others, labels)
+        if not doubts and counts is None:
+            doubts += repeated_labels(table, others, labels, groups)
+        if not doubts and counts is None and groups is None and predicted is not None:
+            copies = next(uneven_copies(table, self.unexplained, *predicted), None)
+            doubts += [copies.doubt(f"with --drop {flag_for(table, copies.at)}")] if copies else []
         if self.dropped:
             names = listed([table.names[at] for at in self.dropped])
             table.notes.append(f"{table.name}: left out by --drop, and not checked: {names}.")

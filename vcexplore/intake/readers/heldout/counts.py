@@ -1,13 +1,15 @@
 """Rows that stand for several cases each."""
 
+import shlex
 from collections.abc import Sequence
 
 import numpy as np
 
+from vcexplore.core.data.doubt import Doubt
 from vcexplore.errors import InputError, quoted
 from vcexplore.intake.readers.heldout.cases import CaseTable
 from vcexplore.intake.readers.heldout.doubts import may_be_counts
-from vcexplore.intake.table.classes import classes_in
+from vcexplore.intake.table.classes import Classes, classes_in
 from vcexplore.intake.table.names import Role, role_of, says_result
 from vcexplore.intake.table.repeated_ids import distinct_count
 from vcexplore.intake.table.table import Table
@@ -45,6 +47,18 @@ def refuse_totals(table: Table, columns: Sequence[int], counts: Ints) -> None:
                 raise table.error(
                     row, index, f"the rows of {quoted(table.cell(row, index))} add up the other rows; remove the totals"
                 )
+
+
+def grand_total(labels: Classes, predicted: Ints, counts: Ints) -> list[Doubt]:
+    """Return a doubt if one row has a class all to itself, and counts as many cases as all the others together."""
+    row = int(counts.argmax())
+    code = labels.codes[row]
+    is_apart = len(labels.names) > 2 and np.count_nonzero((labels.codes == code) | (predicted == code)) == 1
+    if not is_apart or 2 * counts[row] != counts.sum():
+        return []
+    name = labels.names[code]
+    remedy = f"leave it out with --ignore-label={shlex.quote(name)}; if it is a class, give --ignore-label none"
+    return [Doubt(f"the count of {quoted(name)} is the sum of all the others, as a total is", remedy)]
 
 
 def usual_count(cases: CaseTable, columns: Sequence[Ints], classes: int) -> int | None:

@@ -39,9 +39,8 @@ def doubts_in(
 
     The `index_columns` were a frame's index. If the rows are `counted`, each stands for several cases.
     """
-    if table.header is None:
-        return []
-    roles = {at: role_of(table.header[at]) or (Role.IDENTIFIER if at in index_columns else None) for at in columns}
+    header = table.header or table.names
+    roles = {at: role_of(header[at]) or (Role.IDENTIFIER if at in index_columns else None) for at in columns}
     start = table.start(_FIRST_ROWS)
     doubts = [doubt for at in columns if (doubt := _mixed_rows(table, start, at, roles[at], classes))]
     unused = [doubt for at in columns if (doubt := _unused_amounts(table, at, roles[at]))]
@@ -67,21 +66,23 @@ def twin_groups(table: Table, index: int) -> list[Doubt]:
     return [Doubt(f"{table.column_name(index)} has the groups {pair}, which differ only in letter case", remedy)]
 
 
-def repeated_labels(table: Table, columns: Sequence[int], labels: Classes) -> list[Doubt]:
-    """Return a doubt if the labels are several copies of one irregular sequence, as when runs are stacked.
+def repeated_labels(table: Table, columns: Sequence[int], labels: Classes, groups: Ints | None) -> list[Doubt]:
+    """Return a doubt if the labels are copies of one irregular sequence: stacked, or each several times in a row.
 
-    Different identifiers in all rows show that the cases differ, but a row number does not.
+    An identifier that differs in all rows shows that the cases do, but a row number does not.
     """
     codes = labels.codes
+    if any(role_of(table.names[at]) is Role.IDENTIFIER and not is_index_name(table.names[at]) for at in columns):
+        return []
     for copies in range(min(_MOST_STACKED, len(codes) // _LEAST_CHANGES), 1, -1):
-        size, rest = divmod(len(codes), copies)
-        if not rest and np.array_equal(codes[size:], codes[:-size]) and is_irregular(codes[:size], len(labels.names)):
-            named = [at for at in columns if role_of(table.names[at]) is Role.IDENTIFIER]
-            if all(is_index_name(table.names[at]) for at in named):
-                shows = (
-                    f"the same {size:,} labels come {copies} times in the same order, so the rows repeat their cases"
-                )
-                return [Doubt(shows, "keep one row for each case, or choose one run by its column with --where")]
+        for shape, axis in (((copies, -1), 0), ((-1, copies), 1)) if len(codes) % copies == 0 else ():
+            runs = np.moveaxis(codes.reshape(shape), axis, 0)
+            if not ((runs[:, :_FIRST_ROWS] == runs[0, :_FIRST_ROWS]).all() and (runs == runs[0]).all()):
+                continue
+            is_grouped = groups is not None and not np.diff(groups.reshape(shape), axis=axis).any()
+            if is_irregular(runs[0], len(labels.names)) and not is_grouped:
+                shows = f"the labels are {copies} copies of the same {runs.shape[1]:,}, so the rows repeat their cases"
+                return [Doubt(shows, "keep one row for each case, or give a column that names the cases as --group")]
     return []
 
 
@@ -146,7 +147,7 @@ def _is_split(word: str) -> bool:
 
 def _split(table: Table, at: int, is_named_so: bool) -> Doubt | None:
     values, name = classes_in(table, at).names, plain_name(table.names[at])
-    if name.startswith(("is", "in")) and is_named_so:
+    if name.startswith(("is", "in", "train")) and is_named_so:
         marks = ("1", "true", "yes") if "train" in name else ("0", "false", "no")
         training = [value for value in values if value.lower() in marks]
     else:

@@ -21,6 +21,7 @@ from vcexplore.intake.table.names import (
     says_result,
     says_score,
     says_truth,
+    says_wrong,
 )
 from vcexplore.intake.table.table import Table
 from vcexplore.types import Floats, Ints
@@ -76,8 +77,8 @@ class ModelFinder:
         with_classes = [index for index in rest if self._has_classes(index)]
         if named := [index for index in with_classes if says_prediction(self._header(index))]:
             return [*named]
-        named_sets = [each for each in sets if says_prediction(each.name) or says_score(each.name)]
-        if sets and (not with_classes and (not rest or named_sets or is_one_hot(self.start, sets[0].columns))):
+        named_sets = [each for each in sets if _names_scores(each)]
+        if not with_classes and (named_sets or (sets and not rest)):
             return [*(named_sets or sets)]
         # Reading a column that is named as predictions, but lacks the classes, tells what is wrong with it.
         if named := [index for index in rest if says_prediction(self._header(index)) and not self._is_score(index)]:
@@ -85,7 +86,9 @@ class ModelFinder:
         plain = [index for index in with_classes if not self._says_otherwise(index) and not self._is_copy(index)]
         if with_classes and all(says_model(self._header(index)) for index in with_classes):
             return [*with_classes]
-        if rest and plain == rest and not sets:
+        # A loss, like a score, shows that there is a model, but not that it is one of these columns.
+        has_losses = any(says_result(self._header(index)) and not self._is_binary(index) for index in self.cases.free)
+        if rest and plain == rest and not sets and not has_losses:
             self._refuse_one_hot(plain)
             return [*plain]
         if self.cases.source.score is not None:
@@ -117,6 +120,20 @@ class ModelFinder:
 
         self.cases.find_rivals([chosen], says_score, has_scores)
 
+    def refuse_other_results(self, models: dict[str, Ints]) -> None:
+        """Refuse models that the user did not name, if a column of right and wrong agrees with none of them."""
+        for index in self.cases.unexplained if models else ():
+            name = self.table.names[index]
+            if not (says_result(name) and self._is_binary(index)):
+                continue
+            wrong = (classes_in(self.table, index).codes == 1) == says_wrong(name)
+            if not any(np.array_equal(wrong, codes != self.labels.codes) for codes in models.values()):
+                raise UnclearColumns(
+                    f"{self.table.name}: {name} disagrees with {listed(list(models))} on which cases are right. Name "
+                    "the model's column with `prediction`, or its results with `correct`",
+                    [{"correct": name}] * (not says_wrong(name)) + [{"prediction": ",".join(models)}],
+                )
+
     def refuse_other_labels(self) -> None:
         """Refuse labels that were found by their name, if another column is named for the truth and differs."""
         assert self.cases.labels is not None
@@ -133,8 +150,7 @@ class ModelFinder:
             _refuse_scores(self.start, model, self.labels.names, advice)
             return _predicted(self.table, model, self.labels.names, advice)
         predicted = likeliest(self.table, model, self.labels)
-        is_said = is_named or says_prediction(model.name) or says_score(model.name)
-        if not is_said and np.array_equal(predicted, self.labels.codes):
+        if not is_named and not _names_scores(model) and np.array_equal(predicted, self.labels.codes):
             raise InputError(
                 f"{self.table.name}: {listed([self.table.names[index] for index in model.columns])} give the label in "
                 "every row, as a copy of the labels does; name the columns of predictions with `prediction`"
@@ -200,6 +216,12 @@ class ModelFinder:
             names = {at: str(place) for place, at in enumerate(plain)}
         return class_scores_in(self.start, {at: name for at, name in names.items() if self._is_number(at)}, classes)
 
+    def _is_binary(self, index: int) -> bool:
+        """Return whether a column holds both 0 and 1, or both False and True, and nothing else."""
+        values = numbers_in(self.start, index)
+        is_possible = values is None or bool(np.isin(values, (0, 1)).all())
+        return is_possible and classes_in(self.table, index).names in (["0", "1"], ["False", "True"])
+
     def _is_number(self, index: int) -> bool:
         return numbers_in(self.start, index) is not None
 
@@ -222,6 +244,11 @@ class ModelFinder:
             if len(names) > len(self.labels.names) + 1:
                 break
         return False
+
+
+def _names_scores(scores: ClassScores) -> bool:
+    """Return whether the columns' names, such as p_cat or logit_0, say that they are a model's."""
+    return scores.name.lower() == "p" or says_prediction(scores.name) or says_score(scores.name)
 
 
 def columns_of(model: Model) -> list[int]:

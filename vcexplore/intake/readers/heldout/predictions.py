@@ -11,7 +11,7 @@ from vcexplore.core.data.cells import plain_number
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.heldout.cases import CaseTable, HeldOut, note_lookalikes, require_present
-from vcexplore.intake.readers.heldout.counts import counts_in, refuse_totals, usual_count
+from vcexplore.intake.readers.heldout.counts import counts_in, grand_total, refuse_totals, usual_count
 from vcexplore.intake.readers.heldout.matrix import COLUMNS, matrix_in
 from vcexplore.intake.readers.heldout.models import Model, ModelFinder, columns_of, numbers_in
 from vcexplore.intake.readers.heldout.probabilities import ClassScores
@@ -101,12 +101,14 @@ def predictions_in(source: HeldOutSource, baseline: Any = None, gated: Sequence[
         ]
         refuse_totals(cases.table, others, counts)
         refuse_totals(cases.table, [*others, *cases.unexplained], counts)
+    if counts is not None and cases.labels and not keeps_every_label(source.ignore_label):
+        cases.doubts += grand_total(scored.labels, next(iter(scored.models.values())), counts)
     if source.prediction is None and source.correct is None:
         _note_passed_over(cases)
     cases.doubts += _twins_of(cases, scored.labels.names, gated)
     scores = None if score_at is None else cases.table.numbers(score_at)
     return Predictions(
-        cases.held_out(counts),
+        cases.held_out(counts, (columns[0], columns[1]) if scored.models else None),
         _label_name(*cases.labels) if cases.labels and scored.labels.names else None,
         scored.labels.names,
         scored.labels.codes,
@@ -181,6 +183,8 @@ def _predictions(cases: CaseTable, baseline: Any) -> _Scored:
         return "prediction" if table.width == 1 and table.header is None else table.names[model]
 
     models = dict(zip(map(name, found), predicted, strict=True))
+    if not is_named:
+        finder.refuse_other_results(models)
     return _Scored(labels, models, name(standard[0]) if standard else None)
 
 
