@@ -19,8 +19,8 @@ from vcexplore.types import Floats
 
 # Beyond this pool, 2^m would press every count flat against the axis.
 _LARGEST_POOL_FOR_ALL = 24
-# A chart holds floats, so it leaves out counts of more digits.
-_MOST_DIGITS = 300
+# A chart leaves out counts of more digits, since its axis and ticks must stay within the range of floats.
+_MOST_DIGITS = 200
 _UNION_COLUMNS = ("m", "real share", "loose by", "at η", "η·count")
 
 
