@@ -71,3 +71,10 @@ def test_the_explorer_and_its_lessons_take_a_confidence(file_with):
     assert read_lesson(file_with(lesson, "lesson.toml")).steps[0].values == {"delta": "0.01"}
     with pytest.raises(InputError, match="give only one"):
         explorer_for(all_commands()["interval"], {"confidence": "99%", "delta": "0.1"})
+
+
+def test_every_command_that_takes_a_delta_takes_a_confidence():
+    lacking = [
+        name for name, each in all_commands().items() if ("delta" in each.by_name) != ("confidence" in each.by_name)
+    ]
+    assert not lacking, "put CONFIDENCE beside DELTA in the command, and `confidence` in its function's signature"

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from vcexplore.commands.command import Command, Topic
+from vcexplore.commands.confidence import CONFIDENCE
 from vcexplore.commands.examples import EXAMPLES, ModelOnData
 from vcexplore.commands.learners import MODEL, PARAM, SCHEDULER
 from vcexplore.commands.predictions import GROUP
@@ -81,7 +82,7 @@ CURVE = Command(
     (
         *(MODEL, PARAM, *EXAMPLES, CURVE_GROUP, CURVE_SIZES, CURVE_REPEATS),
         *(CURVE_FILE, CASES, TIMES),
-        *(CURVE_VC_DIM, ESTIMATED, MEASURE_H, DELTA),
+        *(CURVE_VC_DIM, ESTIMATED, MEASURE_H, DELTA, CONFIDENCE),
         *(JOBS, SCHEDULER, SEED, ENCODING),
     ),
     pane="curve",

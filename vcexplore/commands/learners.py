@@ -4,6 +4,7 @@ from collections.abc import Collection
 from decimal import Decimal
 
 from vcexplore.commands.command import Command, Topic
+from vcexplore.commands.confidence import CONFIDENCE
 from vcexplore.commands.examples import EXAMPLES
 from vcexplore.commands.shared import DELTA, ENCODING, ETA, JOBS, SEED, SIDE, VC_DIM
 from vcexplore.params.domains import Choice, File, Free, OutputFile, Probability, Real, Several, Switch, Whole
@@ -188,6 +189,9 @@ GROWTH = Command(
     Topic.CAPACITY,
     "count the patterns of errors that a learner reaches as the pool grows, and test the union bound",
     "growth --model interval --pool-sizes 8,12,16,20",
-    (*_LEARNER, POOL_SIZES, TRAINING, REPEATS, SPLITS, UNION_ETA, DELTA, SIDE, VC_DIM, JOBS, SCHEDULER, SEED),
+    (
+        *(*_LEARNER, POOL_SIZES, TRAINING, REPEATS, SPLITS),
+        *(UNION_ETA, DELTA, CONFIDENCE, SIDE, VC_DIM, JOBS, SCHEDULER, SEED),
+    ),
     pane="capacity",
 )

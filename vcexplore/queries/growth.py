@@ -151,6 +151,7 @@ def growth(
     splits: Number | None = None,
     eta: Number = ETA.default,
     delta: Number = DELTA.default,
+    confidence: Number | None = None,
     side: Side = SIDE.default,
     vc_dim: Number | None = None,
     jobs: Number | None = None,

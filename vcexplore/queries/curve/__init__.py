@@ -64,6 +64,7 @@ def curve(
     estimated: bool = False,
     measure_h: bool = False,
     delta: Number = DELTA.default,
+    confidence: Number | None = None,
     jobs: Number | None = None,
     scheduler: str | None = None,
     seed: Number = SEED.default,
