@@ -1,6 +1,5 @@
 """The explorer, driven as a user drives it."""
 
-import math
 import os
 import pty
 import re
@@ -16,8 +15,6 @@ from .measuring import PROGRAM
 
 #: Braille characters, in UTF-8. Only the plots have them.
 PLOT = re.compile(rb"\xe2[\xa0-\xa3]")
-#: More output than a blinking cursor makes.
-ANY_TABLE = re.compile(rb".{1000}", re.DOTALL)
 _LULL_SECONDS = 1.0
 
 
@@ -33,14 +30,15 @@ class Terminal(NamedTuple):
             drawn += os.read(self.keyboard, 1 << 20)
         return time.perf_counter()
 
-    def last_drawn(self, *patterns: re.Pattern[bytes]) -> list[float]:
-        """For each pattern, the last moment at which it was drawn before a lull. NaN if it never was."""
-        moments, busy = [math.nan] * len(patterns), time.perf_counter()
+    def frames(self) -> list[tuple[float, bytes]]:
+        """Return all that is drawn before a lull, each piece with the moment at which it came."""
+        frames, busy = [], time.perf_counter()
         while select.select([self.keyboard], [], [], max(0, busy + _LULL_SECONDS - time.perf_counter()))[0]:
             chunk, now = os.read(self.keyboard, 1 << 20), time.perf_counter()
-            moments = [now if each.search(chunk) else moment for each, moment in zip(patterns, moments, strict=True)]
+            frames.append((now, chunk))
+            # A blinking cursor draws less than this.
             busy = now if len(chunk) > 1000 else busy
-        return moments
+        return frames
 
 
 @contextmanager

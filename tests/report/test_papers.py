@@ -7,11 +7,12 @@ import re
 
 import numpy as np
 import pytest
-from matplotlib.colors import to_rgb
 
 import vcexplore
 from vcexplore.core.bounds import built_in_bounds
 from vcexplore.report.drawing.looks import bound_look
+from vcexplore.report.model.palette import colour_of
+from vcexplore.report.wording.bounds import bound_name
 
 QUESTION = {"train_size": 1000, "train_errors": 50, "vc_dim": 10}
 FLAGS = "-l 1000 -k 50 --vc-dim 10"
@@ -103,18 +104,23 @@ def test_a_bound_keeps_its_look_and_no_two_are_alike_in_grey():
     assert (alone.get_linestyle(), alone.get_marker()) == (beside.get_linestyle(), beside.get_marker())
     assert np.array_equal(alone.get_ydata(), beside.get_ydata())
     vcexplore.bound("mine")(lambda at: 1)
-    in_grey = [bound_look(name)._replace(colour="") for name in (*built_in_bounds(), "mine")]
+    in_grey = [bound_look(name) for name in (*built_in_bounds(), "mine")]
     assert len(set(in_grey)) == len(in_grey)
 
 
-def test_no_two_curves_of_a_chart_share_a_colour():
+def test_a_curve_has_the_colour_of_its_kind_whatever_else_is_drawn():
     for name in "abc":
         vcexplore.bound(name)(lambda at: 0.5)
-    curves = curves_of(vcexplore.compare(**QUESTION, sweep="h=1,5").plot())
-    colours = np.array([to_rgb(line.get_color()) for line in curves.values()])
-    distances = np.linalg.norm(colours[:, None] - colours, axis=2) + np.eye(len(colours))
-    assert len(colours) > 15 and distances.min() > 0.15
-    assert {"a", "b", "c"} <= curves.keys()
+    for bounds in ("hti,burges,vc-original,a,b,hypergeometric", "burges,a,hypergeometric"):
+        result = vcexplore.compare(**QUESTION, sweep="h=1,5", bounds=bounds)
+        colours = {
+            text.get_text(): line.get_color()
+            for axes in result.plot().axes
+            for text, line in zip(axes.get_legend().get_texts(), axes.get_lines(), strict=True)
+        }
+        kinds = {"Burges": "classical", "a": "yours", bound_name("hypergeometric"): "transductive"}
+        assert all(colours[name] == colour_of(kind, on_dark=False) for name, kind in kinds.items())
+        assert len(set(colours.values())) == 3
 
 
 @pytest.mark.parametrize("sweep", [None, "h=10,11"])

@@ -6,13 +6,14 @@ Set fields with `fill`, and keep `press` and `type` for tests that are about key
 from contextlib import asynccontextmanager
 
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Offset, Size
 from textual.keys import _character_to_key
 
 from vcexplore.tui.app import Explorer
 from vcexplore.tui.idle import drawn, settled
 from vcexplore.tui.internals import lines_of
 from vcexplore.tui.widgets.bar import Bar
+from vcexplore.tui.widgets.form_panel import FormPanel
 
 
 class Driver:
@@ -46,7 +47,10 @@ class Driver:
         await self.settle()
 
     async def focus(self, control):
-        """By its id or the name of its class. It must be one that Tab reaches."""
+        """By its id or the name of its class. It must be one that Tab reaches, if need be under More."""
+        if field := self.app.pane.fields.get(control):
+            self.app.pane.query_one(FormPanel).reveal(field)
+            await self.settle()
         reached = [part for part in self.app.screen.focus_chain if control in (part.id, type(part).__name__)]
         assert reached, f"Tab never reaches {control}"
         self.app.screen.set_focus(reached[0])
@@ -65,7 +69,7 @@ class Driver:
         for bar in self.app.screen.query(Bar):
             for item, place in bar.places(bar.size.width).items():
                 if item.title == title and bar.region:
-                    await self.pilot.click(bar, offset=place)
+                    await self.pilot.click(bar, offset=Offset(*place) + bar.gutter.top_left)
                     return await self.settle()
         raise AssertionError(f"no bar shows {title}")
 
@@ -79,7 +83,8 @@ class Driver:
 
     @property
     def headline(self):
-        return str(self.app.pane.query_one("#headline").content)
+        """The words beside the large digits, and those below them."""
+        return "\n".join(filter(None, (str(part.content) for part in self.app.pane.query("#claim, #headline"))))
 
     def problem(self, field):
         return self.app.pane.fields[field].problem

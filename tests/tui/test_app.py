@@ -168,7 +168,7 @@ async def test_the_mouse_reaches_panes_views_and_choices():
 
 async def test_six_tabs_share_a_row_and_only_the_page_on_show_is_loaded():
     async with explorer() as ui:
-        assert re.split(r" *F\d+ ", ui.lines[0].strip())[1:] == SIX_PANES
+        assert re.split(r"  +", ui.lines[0].strip()) == SIX_PANES
         assert len(ui.app.query("Pane")) == 1
         await ui.press("ctrl+g", "down", "down", "enter")
         assert ui.app.pane.id == "compare"
@@ -281,13 +281,14 @@ async def test_superseded_work_stops_inside_its_search(monkeypatch):
 async def test_escape_stops_a_question_and_all_that_follows_from_it(monkeypatch):
     real, release = vcexplore.compare, threading.Event()
     async with explorer("compare", size=(140, 40)) as ui:
+        await ui.click_on("Curves")
         monkeypatch.setattr(vcexplore, "compare", lambda **given: release.wait(60) and real(**given))
         await ui.send("7", "0", "0", "escape")
         release.set()
         await ui.settle()
         assert not ui.app.pane.answers and "tightest" not in ui.screen
         await ui.press("ctrl+r")
-        assert set(ui.app.pane.answers) == {"ranking", "curves", "planner"}
+        assert set(ui.app.pane.answers) == {"ranking", "curves"}
 
 
 def test_a_wait_for_workers_can_be_stopped():

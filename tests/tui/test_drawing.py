@@ -3,7 +3,7 @@ import pytest
 from rich.color import Color, ColorSystem
 
 from tests.tui.driving import explorer
-from vcexplore.tui.widgets.colours import colours
+from vcexplore.report.model.palette import colours_of
 from vcexplore.tui.widgets.heat_map import HeatMapView
 
 
@@ -22,19 +22,24 @@ async def test_the_first_heat_map_is_symmetric_in_mu_and_has_even_ticks(size, mo
 async def test_drawn_widgets_follow_the_theme_and_the_focus():
     async with explorer("compare", size=(140, 40)) as ui:
 
-        def papers():
-            corners = (ui.app.pane.query_one(kind).region.offset + (2, 2) for kind in ("Plot", "Ranking"))  # noqa: RUF005
-            return [ui.app.screen.get_style_at(*corner).bgcolor.get_truecolor() for corner in corners]
+        def paper(kind):
+            corner = ui.app.pane.query_one(kind).region.offset + (2, 2)  # noqa: RUF005
+            return ui.app.screen.get_style_at(*corner).bgcolor.get_truecolor()
 
-        plot, cursor = papers()
+        await ui.click_on("Ranking")
+        cursor = paper("Ranking")
         await ui.focus("Ranking")
-        assert papers()[0] == plot and papers()[1] != cursor
+        assert paper("Ranking") != cursor
+        await ui.click_on("Curves")
+        dark = paper("Plot")
         ui.app.theme = "textual-light"
         await ui.settle()
-        assert sum(plot) < 150 < 600 < sum(papers()[0])
+        assert sum(dark) < 150 < 600 < sum(paper("Plot"))
 
 
 @pytest.mark.parametrize("dark", [True, False])
 def test_no_two_curves_share_a_colour_even_among_256(dark):
-    shown = [Color.parse(colour).downgrade(ColorSystem.EIGHT_BIT).number for colour in colours(dark, 40)]
+    shown = [
+        Color.parse(colour).downgrade(ColorSystem.EIGHT_BIT).number for colour in colours_of([None] * 40, on_dark=dark)
+    ]
     assert len(set(shown)) == 40

@@ -13,6 +13,7 @@ from vcexplore.tui.exporting import export
 from vcexplore.tui.palette import offers
 from vcexplore.tui.panes import PANES
 from vcexplore.tui.widgets.chooser import Chooser
+from vcexplore.tui.widgets.form_panel import More
 
 #: With these, the marks alone tell the curves or the values apart.
 WITHOUT_COLOUR = {"interval": ("o one classifier", "x δ", "+ δ/G", "◆ yours"), "surfaces": ("[0.0360]", *"░▒▓█")}
@@ -34,25 +35,30 @@ async def test_a_pane_fits_exports_and_needs_no_colour(pane, tmp_path, monkeypat
             if not ui.app.pane.answers:
                 await ui.fill(**QUICK[pane])
             check_the_exports(ui, tmp_path)
+        seen = ""
         for _ in ui.app.pane.views.views:
             await ui.press("ctrl+t")
+            seen += ui.screen
             assert not any(words.max_scroll_x for words in ui.app.pane.views.current.query("Words")), ui.screen
         for size in ((60, 20), (140, 40)):
             await ui.resize(*size)
             await ui.press("ctrl+t")
             assert ui.headline[:10] in ui.screen
-        assert all(mark in ui.screen for mark in WITHOUT_COLOUR.get(pane, ()))
+        assert all(mark in seen for mark in WITHOUT_COLOUR.get(pane, ()))
 
 
 async def check_that_nothing_is_cut_off(ui):
     results = " ".join(" ".join(line[34:] for line in ui.lines).split())
-    assert " ".join(ui.headline.split()) in results and "Quit" in ui.lines[-1]
+    assert all(" ".join(line.split()) in results for line in ui.headline.splitlines()) and "Quit" in ui.lines[-1]
+    for more in ui.app.pane.query(More):
+        more.set_open(True)
+    await ui.settle()
     reached = {part.id for part in ui.app.screen.focus_chain}
     for name, field in ui.app.pane.fields.items():
         # A long text scrolls within its field.
         if field.display and not field.has_class("-stacked") and (field.spec.choices or len(field.text) < 15):
             captions = {key: words for chooser in field.query(Chooser) for key, words in chooser.captions.items()}
-            line = f" {field.spec.label:<17}{captions.get(field.text, field.text or field.spec.placeholder)}"
+            line = f" {field.spec.label:<18}{captions.get(field.text, field.text or field.spec.placeholder)}"
             if line not in ui.screen:
                 await ui.focus(name)
             assert name in reached and line in ui.screen, ui.screen

@@ -98,8 +98,8 @@ async def test_a_command_that_names_a_new_pane_gets_a_generic_one(monkeypatch, c
         lines = (Interval("first", 0.1, 0.3, 0.2), Interval("second", 0.3, 0.5, style="best"))
         app.pane.query_one(Plots).show([IntervalChart("Limits", "error", lines, percent=True)])
         await ui.settle()
-        first, second = (next(line for line in ui.lines if name in line) for name in ("first", "second"))
-        assert first.index("┤") == second.index("├") and "20%" in ui.screen
+        first, second = (next(line for line in ui.lines if stroke in line) for stroke in ("─┤", "┣━"))
+        assert first.index("┤") == second.index("┣") and "20%" in ui.screen
         await ui.fill(train_errors="x")
         assert "must be a whole number" in ui.problem("train_errors")
     assert "32 to 71" in cli(*shlex.split(app.clipboard)[1:]).out
@@ -110,6 +110,7 @@ async def test_a_users_bound_has_its_field_its_mark_and_its_curve(file_with):
     load_plugins(plugin)
     given = {"radius_of_the_data": "3", "vc_dim": "10", "plugin": [plugin]}
     async with driven(explorer_for(all_commands()["compare"], given), (140, 40)) as ui:
+        await ui.click_on("Curves")
         assert "Radius of the data" in ui.screen and "mine (yours)" in ui.screen
         assert ui.app.pane.result("ranking")["mine"].limit == pytest.approx(0.08)
         assert "mine" in {bound.id for bound in ui.app.pane.result("curves").points[0].bounds}

@@ -2,22 +2,18 @@
 
 import ast
 import inspect
-import random
 import re
 from collections import namedtuple
 from importlib import import_module
 from pathlib import Path
 from pkgutil import walk_packages
 
-import pytest
 import textual
-from textual._compositor import Compositor
-from textual.geometry import Region
 
 import vcexplore.tui
 from tests.tui.driving import explorer
 from vcexplore.tui import internals
-from vcexplore.tui.internals import SparingCompositor, has_more_to_draw
+from vcexplore.tui.internals import has_more_to_draw
 
 ROOT = Path(vcexplore.__file__).parents[1]
 PRIVATE = re.compile(r"_[a-z]\w*")
@@ -57,28 +53,3 @@ async def test_a_frame_can_be_drawn_at_once_and_read():
         ui.app.screen.call_after_refresh(frames.append, 1)
         await ui.settle()
         assert frames and not has_more_to_draw(ui.app.screen)
-
-
-@pytest.mark.parametrize("size", [(80, 24), (140, 40)])
-async def test_sparing_frames_are_the_frames_that_textual_would_draw(size, monkeypatch):
-    rng = random.Random(0)
-    async with explorer("compare", size=size) as ui:
-        ui.app.notify("Something in front")
-        await ui.fill(ghost_size="x")
-        compositor = ui.app.screen._compositor
-        assert isinstance(compositor, SparingCompositor)
-
-        def frames(changes):
-            for regions in changes:
-                compositor._dirty_regions = set(regions)
-                yield compositor.render_partial_update().render_segments(ui.app.console)
-            yield compositor.render_full_update().render_segments(ui.app.console)
-
-        def region():
-            x, y = rng.randrange(size[0]), rng.randrange(size[1])
-            return Region(x, y, rng.randint(1, size[0] - x), rng.randint(1, size[1] - y))
-
-        changes = [[region() for _ in range(rng.randint(1, 4))] for _ in range(12)]
-        ours = list(frames(changes))
-        monkeypatch.setattr(SparingCompositor, "_get_renders", Compositor._get_renders)
-        assert ours == list(frames(changes))

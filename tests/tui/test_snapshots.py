@@ -4,19 +4,20 @@ import pytest
 
 from vcexplore.tui.app import Explorer
 from vcexplore.tui.idle import settled
+from vcexplore.tui.themes import DARK, LIGHT
 from vcexplore.tui.tour.lesson import shipped_lesson
 
 SMALL, LARGE = (80, 24), (140, 40)
 SCREENS = {
-    "interval-large": ("interval", LARGE, "textual-dark"),
-    "interval-small-light": ("interval", SMALL, "textual-light"),
-    "epsilon-small": ("epsilon", SMALL, "textual-dark"),
-    "compare-large-light": ("compare", LARGE, "textual-light"),
-    "surfaces-small": ("surfaces", SMALL, "textual-dark"),
-    "effective-small": ("effective", SMALL, "textual-dark"),
-    "select-small-light": ("select", SMALL, "textual-light"),
-    "certify-large": ("certify", LARGE, "textual-dark"),
-    "shatter-small": ("shatter", SMALL, "textual-dark"),
+    "interval-large": ("interval", LARGE, DARK.name),
+    "interval-small-light": ("interval", SMALL, LIGHT.name),
+    "epsilon-small": ("epsilon", SMALL, DARK.name),
+    "compare-large-light": ("compare", LARGE, LIGHT.name),
+    "surfaces-small": ("surfaces", SMALL, DARK.name),
+    "effective-small": ("effective", SMALL, DARK.name),
+    "select-small-light": ("select", SMALL, LIGHT.name),
+    "certify-large": ("certify", LARGE, DARK.name),
+    "shatter-small": ("shatter", SMALL, DARK.name),
 }
 
 

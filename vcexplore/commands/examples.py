@@ -9,9 +9,16 @@ from vcexplore.types import Missing
 
 _WAYS: tuple[Missing, ...] = ("impute", "drop")
 
+
+def _built_in_data() -> list[str]:
+    from vcexplore.learning.experiments.examples import BUNDLED
+
+    return [f"sklearn:{name}" for name in BUNDLED]
+
+
 DATA = Parameter(
     "data",
-    File("path, (X, y), array or data frame"),
+    File("path, (X, y), array or data frame", _built_in_data),
     label="Data",
     help="examples: a CSV, .xlsx, ARFF, Parquet, .npz or LIBSVM file, which may be compressed, or a built-in data set "
     "such as sklearn:digits",

@@ -28,7 +28,7 @@ _LOG_LARGEST_COUNT = log_of(Decimal("1e1000000")) + 1e-9
 TRAIN_SIZE = Parameter(
     "train_size",
     Whole(1, MAX_POOL_SIZE - 1),
-    label="Train size l",
+    label="Training points l",
     help="number of training points, l",
     detail="Picture all your examples as one pool, split at random into l for training and n for testing. "
     "The larger l is, the closer the training error stays to the test error.",
@@ -40,7 +40,7 @@ LONE_TRAIN_SIZE = TRAIN_SIZE.within(Whole(1, MAX_POOL_SIZE))
 TEST_SIZE = Parameter(
     "test_size",
     TRAIN_SIZE.domain,
-    label="Test size n",
+    label="Test points n",
     help="number of test points, n",
     detail="The examples that the learner does not see. Their error is what the interval predicts.",
     unset="same as l",
@@ -60,14 +60,14 @@ BOUND_SPLIT = (LONE_TRAIN_SIZE, TEST_SIZE, POOL_SIZE)
 TRAIN_ERRORS = Parameter(
     "train_errors",
     Errors(MAX_POOL_SIZE),
-    label="Train errors k",
+    label="Training errors k",
     help="errors on the training points, k",
     detail="How many training examples the classifier gets wrong. A percentage is rounded up to a count.",
     example=50,
     short_flag="-k",
 )
 TRAIN_ERROR_RATE = Parameter(
-    "train_error_rate", Rate(), label="Train error r", help="training error as a rate", detail="k divided by l."
+    "train_error_rate", Rate(), label="Training error r", help="training error as a rate", detail="k divided by l."
 )
 ETA = Parameter(
     "eta",

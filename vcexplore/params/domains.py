@@ -302,8 +302,8 @@ class Free(Domain[Any]):
 class File(Free):
     wanted = "a file"
 
-    def __init__(self, types: str = "path") -> None:
-        super().__init__("FILE", types)
+    def __init__(self, types: str = "path", suggestions: Names[str] = ()) -> None:
+        super().__init__("FILE", types, suggestions)
 
 
 class OutputFile(File):

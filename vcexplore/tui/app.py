@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
@@ -16,7 +17,7 @@ from textual.widgets import Static
 
 from vcexplore.commands import all_commands
 from vcexplore.store.settings import Settings, load_settings, save_settings
-from vcexplore.tui import keys
+from vcexplore.tui import keys, themes
 from vcexplore.tui.form import Form
 from vcexplore.tui.ordering import OrderedApp, caught_up
 from vcexplore.tui.panes import PANES
@@ -35,6 +36,7 @@ LEAST_WIDTH, LEAST_HEIGHT = 60, 20
 _BY_WIDTH = [(0, "-too-narrow"), (LEAST_WIDTH, "-medium"), (134, "-wide")]
 _BY_HEIGHT = [(0, "-too-short"), (LEAST_HEIGHT, "-short"), (34, "-tall")]
 _SAVE_SECONDS = 5.0
+_REPEAT_SECONDS = 2.0
 _FIRST_FRAME_PATIENCE_SECONDS = 0.25
 _TOO_SMALL = (
     f"The window is too small. The explorer needs {LEAST_WIDTH}×{LEAST_HEIGHT}, and is at ease from 80×24. "
@@ -93,8 +95,10 @@ class Explorer(OrderedApp):
         first = pane or (command and all_commands()[command].pane) or last
         self._bar = Tabs(first)
         self._stage = Container(id="stage")
-        if settings.theme in self.available_themes:
-            self.theme = settings.theme
+        self._interrupted_at = -_REPEAT_SECONDS
+        self.register_theme(themes.DARK)
+        self.register_theme(themes.LIGHT)
+        self.theme = settings.theme if settings.theme in self.available_themes else themes.DARK.name
 
     def compose(self) -> ComposeResult:
         yield from (self._bar, self._stage, self.guide, Static(_TOO_SMALL, id="too-small"), keys.KeyBar())
@@ -259,6 +263,15 @@ class Explorer(OrderedApp):
     def action_pane(self, action: str) -> None:
         if self.pane is not None:
             self.pane.perform(action)
+
+    async def action_quit_if_repeated(self) -> None:
+        before, self._interrupted_at = self._interrupted_at, time.monotonic()
+        if self._interrupted_at - before < _REPEAT_SECONDS:
+            await self.run_action("quit")
+            return
+        self.notify("Press Ctrl+C again to quit.", timeout=_REPEAT_SECONDS)
+        # The key goes on to whatever has a selection to copy.
+        raise SkipAction
 
     def action_help(self) -> None:
         from vcexplore.tui.dialogs import HelpPage

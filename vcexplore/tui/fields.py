@@ -124,6 +124,8 @@ def filled(name: str) -> Callable[[Texts], bool]:
     return lambda texts: bool(texts[name].strip())
 
 
+#: In a form, all that follows it is folded away until it is opened.
+MORE = "More"
 #: Text is a heading.
 Item = Parameter[Any] | Spec | Buttons | Only | str
 
@@ -152,14 +154,10 @@ CAPACITY_KIND = Parameter(
     "classifier fixed in advance.",
     example=BY_DIMENSION,
 )
-CAPACITY: tuple[Item, ...] = (
-    CAPACITY_KIND,
-    Only(
-        {CAPACITY_KIND.name: BY_DIMENSION},
-        Spec(shared.VC_DIM, if_empty="none"),
-        Spec(shared.ESTIMATED, states=("proved", "estimated")),
-        shared.GROWTH_BOUND,
-    ),
+_BY_DIMENSION = {CAPACITY_KIND.name: BY_DIMENSION}
+#: The one field, or the few, of the kind of capacity that is chosen.
+CAPACITY_AMOUNT: tuple[Item, ...] = (
+    Only(_BY_DIMENSION, Spec(shared.VC_DIM, if_empty="none")),
     Only(
         {CAPACITY_KIND.name: BY_FAMILY},
         Spec(FAMILY, FAMILY.domain.suggestions[0]),
@@ -168,3 +166,6 @@ CAPACITY: tuple[Item, ...] = (
     Only({CAPACITY_KIND.name: BY_TRIED}, Spec(shared.TRIED, "100", if_empty="none")),
     Only({CAPACITY_KIND.name: BY_CARD}, Spec(shared.CARD, "1000", if_empty="none")),
 )
+#: What few need to change about a VC dimension. It belongs under `MORE`.
+CAPACITY_DETAILS = Only(_BY_DIMENSION, Spec(shared.ESTIMATED, states=("proved", "estimated")), shared.GROWTH_BOUND)
+CAPACITY: tuple[Item, ...] = (CAPACITY_KIND, *CAPACITY_AMOUNT, CAPACITY_DETAILS)

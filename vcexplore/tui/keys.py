@@ -24,10 +24,24 @@ class Shortcut(NamedTuple):
     priority: bool = True
     #: Whether it also works over a dialog.
     anywhere: bool = False
+    #: A second key, where an editor's terminal or a laptop keeps the first from the explorer.
+    other_key: str = ""
+
+    @property
+    def spelled_keys(self) -> str:
+        return " or ".join(spelled(key) for key in (self.key, self.other_key) if key)
 
 
 SHORTCUTS = (
-    Shortcut("f1", "help", "Help", "explain what has the focus, and list the keys", "Help", priority=False),
+    Shortcut(
+        "f1",
+        "help",
+        "Help",
+        "explain what has the focus, and list the keys",
+        "Help",
+        priority=False,
+        other_key="ctrl+underscore",
+    ),
     Shortcut("ctrl+n", "next_pane", "Next page", "go to the tab's next page, and then to the next tab", "Page"),
     Shortcut("ctrl+g", "list_panes", "List the pages", "see what each page is for, and go to one"),
     Shortcut("ctrl+t", "next_view", "Next view", "show the next view of the results", "View"),
@@ -38,8 +52,17 @@ SHORTCUTS = (
     Shortcut("ctrl+s", "pane('export')", "Export", "save the answer as a table or a figure", "Export"),
     Shortcut("pagedown", "tour_step(1)", "", "in the tour, go to the next step"),
     Shortcut("pageup", "tour_step(-1)", "", "in the tour, go back a step"),
-    Shortcut("ctrl+p", "command_palette", "", "find any page, action or theme by name", "More", anywhere=True),
+    Shortcut(
+        "ctrl+p",
+        "command_palette",
+        "",
+        "find any page, action or theme by name",
+        "Find",
+        anywhere=True,
+        other_key="ctrl+b",
+    ),
     Shortcut("ctrl+q", "quit", "Quit", "leave the explorer", "Quit", anywhere=True),
+    Shortcut("ctrl+c", "quit_if_repeated", "", "copy what is selected; twice, leave the explorer", anywhere=True),
 )
 #: While no tour is on show, the keys of these actions belong to whatever has the focus.
 OF_THE_TOUR = (("tour_step(1)",), ("tour_step(-1)",))
@@ -47,11 +70,13 @@ OF_THE_TOUR = (("tour_step(1)",), ("tour_step(-1)",))
 TAB_KEYS = {tab: f"f{number}" for number, tab in enumerate(TABS, start=2)}
 #: Released lessons may tell their readers to press these.
 _PAGE_KEYS = {"f8": "certify", "f9": "simulate", "f10": "shatter"}
+#: Most terminals send Ctrl+/ as Ctrl+_, and some as itself.
+_ALIASES = {"ctrl+underscore": "ctrl+underscore,ctrl+slash"}
 _PLACE_WIDTH = 25
 _IN_A_FORM = (
     ("Tab, Shift+Tab", "move between fields and views"),
     ("↑ ↓", "step a number or a choice"),
-    ("Enter", "list a field's choices"),
+    ("Enter", "list a field's choices or files, or open More"),
 )
 
 
@@ -59,6 +84,8 @@ def bindings() -> Iterator[Binding]:
     for shortcut in SHORTCUTS:
         action = shortcut.action if shortcut.anywhere else f"on_the_pane({shortcut.action!r})"
         yield Binding(shortcut.key, action, shortcut.brief, show=bool(shortcut.brief), priority=shortcut.priority)
+        if shortcut.other_key:
+            yield Binding(_ALIASES.get(shortcut.other_key, shortcut.other_key), action, show=False, priority=True)
     for tab, key in TAB_KEYS.items():
         yield Binding(key, f"tab({tab!r})", show=False, priority=True)
     for key, pane in _PAGE_KEYS.items():
@@ -95,7 +122,7 @@ def spelled(key: str) -> str:
     >>> spelled("ctrl+y"), spelled("escape"), spelled("f10")
     ('Ctrl+Y', 'Esc', 'F10')
     """
-    return "Esc" if key == "escape" else key.title()
+    return {"escape": "Esc", "ctrl+underscore": "Ctrl+/"}.get(key, key.title())
 
 
 def page_list() -> dict[str, str]:
@@ -106,7 +133,7 @@ def page_list() -> dict[str, str]:
 def help_sections() -> list[tuple[str, list[tuple[str, str]]]]:
     first, *_, last = map(spelled, TAB_KEYS.values())
     tabs = (f"{first} to {last}", "open a tab; press again for its next page")
-    keys = [tabs, *_IN_A_FORM, *((spelled(shortcut.key), shortcut.effect) for shortcut in SHORTCUTS)]
+    keys = [tabs, *_IN_A_FORM, *((shortcut.spelled_keys, shortcut.effect) for shortcut in SHORTCUTS)]
     return [("Keys", keys), ("Tabs and their pages", list(_pages()))]
 
 

@@ -12,15 +12,13 @@ from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
 
-from vcexplore.tui.internals import SparingApp
-
 #: These may move the focus or change a value. Others, such as the pointer's moves, only keep their place in the line.
 _DECISIVE = (events.Key, events.Paste, events.MouseUp)
 #: A widget that never answers must not take the keyboard with it.
 _PATIENCE_SECONDS = 5.0
 
 
-class OrderedApp(SparingApp):
+class OrderedApp(App[None]):
     """An app that takes one piece of input at a time."""
 
     def __init__(self) -> None:

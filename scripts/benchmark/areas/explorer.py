@@ -1,6 +1,7 @@
 """How soon the explorer follows the keyboard, and drops work that is no longer wanted."""
 
 import os
+import re
 import threading
 import time
 from collections.abc import Iterator
@@ -12,17 +13,20 @@ from vcexplore.core.numerics.interruption import checking
 from vcexplore.errors import Cancelled
 from vcexplore.tui.question import Question
 
-from ..measuring import Row, span, within
-from ..terminal import ANY_TABLE, PLOT, explorer
+from ..measuring import Row, within
+from ..terminal import PLOT, explorer
 
-UP = b"\x1b[A"
-#: Each opens with the focus on the training size, which every view depends on.
+UP, NEXT_VIEW = b"\x1b[A", b"\x14"
+#: Each opens with the focus on the training size, which every view depends on. The number is how often Ctrl+T must be
+#: pressed to reach a view with curves.
 PANES = {
-    "Interval": "interval -l 1234 -k 50 --vc-dim 10",
-    "Gap ε": "epsilon -l 1234 --mu 0.1",
-    "Compare": "compare -l 1234 -k 50 --vc-dim 10",
-    "One scale": "compare -l 1234 -k 50 --vc-dim 10 --on-test",
+    "Interval": ("interval -l 1234 -k 50 --vc-dim 10", 2),
+    "Gap ε": ("epsilon -l 1234 --mu 0.1", 0),
+    "Compare": ("compare -l 1234 -k 50 --vc-dim 10", 2),
+    "One scale": ("compare -l 1234 -k 50 --vc-dim 10 --on-test", 0),
 }
+#: Every answer holds a rate, which the form's echo of the key does not.
+ANSWER = re.compile(rb"\d%")
 SLOW = (
     Question("samples", {"margin": "0.0001", "train_error_rate": "30%", "vc_dim": "10"}),
     Question("compare", {"train_errors": "30%", "vc_dim": "1000", "sweep": "l=1e5:5e8:2000"}),
@@ -32,19 +36,22 @@ SLOW = (
 
 
 def keys() -> Iterator[Row]:
-    for pane, command in PANES.items():
+    for pane, (command, views_on) in PANES.items():
         with explorer(*command.split(), "--explore") as terminal:
-            terminal.wait_for("Train size")
-            terminal.last_drawn(PLOT)
+            terminal.wait_for("Training points")
+            os.write(terminal.keyboard, NEXT_VIEW * views_on)
+            terminal.frames()
             times = []
             for _ in range(9):
                 pressed = time.perf_counter()
                 os.write(terminal.keyboard, UP)
-                times.append(np.subtract(terminal.last_drawn(PLOT, ANY_TABLE), pressed))
-        plot, everything = np.median(times, axis=0)
+                frames = terminal.frames()
+                answered = min(moment for moment, drawn in frames if ANSWER.search(drawn))
+                plotted = max(moment for moment, drawn in frames if PLOT.search(drawn))
+                times.append((answered - pressed, plotted - pressed))
+        answer, plot = np.median(times, axis=0)
+        yield within(f"{pane}: key press to the answer, 140×40", answer, 0.016)
         yield within(f"{pane}: key press to the last plot, 140×40", plot, 0.033)
-        if pane == "Compare":
-            yield f"{pane}: key press to the table of sample sizes, which comes last", span(everything), "", True
 
 
 def stopping() -> Iterator[Row]:

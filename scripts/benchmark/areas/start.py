@@ -22,6 +22,6 @@ def first_answer() -> Iterator[Row]:
         (textual,) = seconds(partial(run, sys.executable, "-c", "import textual.app"), repeats=1)
         begun = time.perf_counter()
         with explorer() as terminal:
-            frames.append((textual, terminal.wait_for("cut-off") - begun))
+            frames.append((textual, terminal.wait_for("fixed in advance") - begun))
     textual, answered = np.median(frames, axis=0)
     yield scales("the explorer's first frame with its plots, against `import textual.app`", answered, textual, 2.5)

@@ -71,19 +71,26 @@ async def test_every_field_moves_a_picture():
     }
     async with explorer(pane="interval", size=(140, 40)) as ui:
 
-        def pictures():
-            return [[plot.render_line(y).text for y in range(plot.size.height)] for plot in ui.app.pane.query("Plot")]
+        async def pictures():
+            drawn = []
+            for key in ("interval", "law", "tails", "capacity"):
+                ui.app.pane.views.select(key)
+                await ui.settle()
+                plot = ui.app.pane.views.current.query_one("Plot")
+                drawn.append([plot.render_line(y).text for y in range(plot.size.height)])
+            return drawn
 
         assert changes.keys() == {name for name, field in ui.app.pane.fields.items() if field.display}
+        before = await pictures()
         for name, text in changes.items():
-            before = pictures()
             await ui.fill(**{name: text})
-            assert pictures() != before, name
+            assert before != (before := await pictures()), name
 
 
 async def test_a_gap_that_the_capacity_explains_is_told_plainly():
     async with explorer(pane="interval") as ui:
         await ui.fill(test_errors="90")
+        await ui.click_on("Details")
         await ui.press("ctrl+l")
         words = " ".join(ui.screen.split())
         assert ui.text("vc_dim") == "10" and "cannot call such a gap unlikely" in words

@@ -21,7 +21,7 @@ async def test_counts_answer_as_you_type_with_both_figures_in_view():
     async with explorer(pane="certify") as ui:
         await ui.fill(errors="0", holdout_size="300", certify_tried="20")
         assert ui.app.pane.result("certify").risk_limit == pytest.approx(stats.beta.isf(0.05 / 20, 1, 300))
-        for words in ("True error rate ≤ 1.98%", "uncorrected", "against models tried"):
+        for words in ("True error rate ≤ 1.98%", "uncorrected", "models tried"):
             assert words in ui.screen
         await ui.fill(errors="301")
         assert "from 0 to 300" in ui.problem("errors") and "uncorrected" not in ui.screen

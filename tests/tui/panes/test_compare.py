@@ -22,7 +22,9 @@ async def test_compare_ranks_describes_and_draws():
         assert curves(ui) == ["hypergeometric", "relative", "hti-sharp", "burges", "vc-original"]
         await ui.focus("axis")
         await ui.press("down", "down", "tab", "tab", "down")
-        assert "against VC dimension h" in ui.screen and ui.app.pane.charts_on_show()[0].log_y
+        assert (
+            any(line.rstrip().endswith("VC dimension h") for line in ui.lines) and ui.app.pane.charts_on_show()[0].log_y
+        )
         await ui.fill(range="5:x")
         assert "must be a number" in ui.problem("range")
 
@@ -30,8 +32,11 @@ async def test_compare_ranks_describes_and_draws():
 async def test_the_planner():
     async with explorer("samples", {"train_errors": "0", "growth_bound": "power"}) as ui:
         await ui.focus("planner")
-        await ui.press("pagedown")
-        assert "452,957" in ui.screen
+        seen = ui.screen
+        for _ in range(3):
+            await ui.press("pagedown")
+            seen += ui.screen
+        assert "452,957" in seen
 
 
 async def test_the_ranking_follows_the_mouse_and_keeps_its_cursor():

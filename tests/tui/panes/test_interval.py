@@ -10,6 +10,7 @@ async def test_interval_opens_on_an_example_and_updates_as_you_type():
         await ui.fill(vc_dim="", test_errors="90")
         assert "32 to 71 test errors" in ui.screen and "fixed before the split" in ui.headline
         assert "You observed 90 test errors: outside" in ui.headline
+        await ui.click_on("Details")
         await ui.press("ctrl+l")
         assert "0.000588" in ui.screen
 
@@ -29,7 +30,7 @@ async def test_a_bad_value_is_explained_beside_its_field_and_spares_the_other_an
     async with explorer() as ui:
         await ui.focus("test_errors")
         await ui.type("1.5")
-        row = next(at for at, line in enumerate(ui.lines) if line.startswith(" Test errors j    1.5"))
+        row = next(at for at, line in enumerate(ui.lines) if line.startswith(" Test errors j     1.5"))
         assert ui.lines[row + 1].startswith(" Test errors j must be a whole")
         assert "observed" not in ui.headline and "0 to 213 test errors" in ui.headline
         await ui.press("%")

@@ -59,8 +59,11 @@ async def test_the_end_fewer_samples_and_another_world(no_frames):
         ui.app.pane.perform("finish")
         await ui.settle()
         assert "Sample 40: done" in ui.headline
-        (line,) = (line for line in ui.lines if "│uncorrected" in line)
+        await ui.click_on("Failures")
+        await ui.press("ctrl+l")
+        (line,) = (line for line in ui.lines if " uncorrected  " in line)
         assert f" {totals(ui).uncorrected.failures} " in line and "fails too often" in line
+        await ui.press("ctrl+l")
         await ui.fill(trials="7")
         assert totals(ui).trials == 7
         await ui.fill(world="needles")

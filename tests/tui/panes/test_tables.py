@@ -40,13 +40,13 @@ def printed(ui):
 async def test_it_opens_on_numbers_that_are_exact_and_rounded_up():
     async with explorer("surface") as ui:
         cells = printed(ui)
-        assert len(cells) == 13 * 5 and "default.h5" in ui.screen
+        assert len(cells) == 12 * 4 and "default.h5" in ui.screen
         for name, pool in {"100": 100, "500": 500, "2k": 2000}.items():
-            for mu in ("0.08", "0.1", "0.12"):
+            for mu in ("0.08", "0.1", "0.11"):
                 wanted = exact(pool, pool // 2, int(Fraction(mu) * pool))
                 assert Fraction(cells[name, mu]) == Fraction(ceil(wanted * 10**4), 10**4)
         values = vcexplore.surface().values
-        assert all(0 <= float(cells["1M", f"{at / 100}"]) - values[-1][at] < 1e-4 for at in range(8, 13))
+        assert all(0 <= float(cells["500k", f"{at / 100}"]) - values[-2][at] < 1e-4 for at in range(8, 12))
         assert at_the_cursor(ui) == cells["1k", "0.1"] and "μ=0.1, l=500, m=1,000, η=0.05" in ui.headline
 
 

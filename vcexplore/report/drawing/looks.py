@@ -5,44 +5,40 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from vcexplore.core.bounds import BOUNDS, built_in_bounds
-from vcexplore.report.model.palette import extended
+from vcexplore.report.model.chart import Series
+from vcexplore.report.model.palette import colours_of
 
-# Okabe and Ito's colours. The three lengths share no factor, so no pair of dashes and marker comes twice in a round.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#000000", "#E69F00", "#56B4E9")
+# The two lengths share no factor, so no pair of dashes and marker comes twice in a round.
 _DASHES: tuple[tuple[float, ...], ...] = ((), (4, 1.5), (5, 1.3, 1, 1.3), (1, 1.3), (8, 2))
 _MARKERS = "os^DvPX<>"
 _ROUND = len(_DASHES) * len(_MARKERS)
 
 
 class Look(NamedTuple):
-    colour: str
     #: The lengths of ink and gap in turn; none for a solid line.
     dashes: tuple[float, ...]
     marker: str
     hollow: bool = False
+    colour: str = ""
 
 
-def looks_of(bound_ids: Sequence[str | None]) -> Iterator[Look]:
-    """For the curves of one chart, with None for one that is no bound. A colour that is taken gives way."""
-    usual = [look_at(place) if name is None else bound_look(name) for place, name in enumerate(bound_ids)]
-    wanted = {look.colour for look in usual}
-    spare = (colour for colour in extended(_COLOURS, len(usual), on_dark=False) if colour not in wanted)
-    taken = set()
-    for look in usual:
-        yield look._replace(colour=next(spare, look.colour)) if look.colour in taken else look
-        taken.add(look.colour)
+def looks_of(series: Sequence[Series]) -> Iterator[Look]:
+    """Yield the look of each curve of one chart. Its colour follows from its meaning alone."""
+    colours = colours_of([each.stands_for for each in series], on_dark=False)
+    for index, (each, colour) in enumerate(zip(series, colours, strict=True)):
+        yield (_numbered_look(index) if each.bound is None else bound_look(each.bound))._replace(colour=colour)
 
 
-def look_at(place: int, hollow: bool = False) -> Look:
-    return Look(_COLOURS[place % len(_COLOURS)], _DASHES[place % len(_DASHES)], _MARKERS[place % len(_MARKERS)], hollow)
+def _numbered_look(index: int, hollow: bool = False) -> Look:
+    return Look(_DASHES[index % len(_DASHES)], _MARKERS[index % len(_MARKERS)], hollow)
 
 
 def bound_look(bound_id: str) -> Look:
-    """Its dashes and marker are the same in every figure. A user's bound has a hollow marker."""
+    """Return a bound's dashes and marker, which are the same in every figure. A user's bound has a hollow marker."""
     built_in = list(built_in_bounds())
     if bound_id in built_in:
-        return look_at(built_in.index(bound_id))
-    return look_at(_users_places(sorted({bound_id, *BOUNDS}.difference(built_in)))[bound_id], hollow=True)
+        return _numbered_look(built_in.index(bound_id))
+    return _numbered_look(_users_places(sorted({bound_id, *BOUNDS}.difference(built_in)))[bound_id], hollow=True)
 
 
 def _users_places(bound_ids: list[str]) -> dict[str, int]:

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.ticker import AutoLocator, FuncFormatter, LogLocator, NullFormatter, NullLocator
 
@@ -13,6 +14,7 @@ from vcexplore.report.drawing.lettering import Lettering
 from vcexplore.report.drawing.looks import Look, looks_of
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Chart, HeatMap, Interval, IntervalChart, Series
+from vcexplore.report.model.palette import colour_of
 from vcexplore.report.wording.bounds import bound_name
 
 Entries = list[tuple[Artist, str]]
@@ -20,18 +22,16 @@ Entries = list[tuple[Artist, str]]
 _MOST_TICKS = 13
 _MOST_CATEGORIES = 24
 _ROW_LABEL_WIDTH = 42
-# Light and dark, so that a tail stands out in grey too.
-_BAR_COLOURS = ("#9CCDEB", "#B04A00")
 _STROKES: dict[str, dict[str, Any]] = {
-    "plain": {"color": "#0072B2", "linewidth": 1.4},
-    "best": {"color": "#000000", "linewidth": 2.4},
-    "approximate": {"color": "#0072B2", "linewidth": 1.4, "dashes": (2, 1.5)},
+    "plain": {"linewidth": 1.4},
+    "best": {"linewidth": 2.8},
+    "approximate": {"linewidth": 1.4, "dashes": (2, 1.5)},
 }
 _CHOSEN: dict[str, Any] = {"marker": "D", "markersize": 6, "markeredgecolor": "black"}
 _POINT: dict[str, Any] = {
     "marker": "o",
     "linestyle": "",
-    "color": "#D55E00",
+    "color": colour_of("measured", on_dark=False),
     "markeredgecolor": "white",
     "markersize": 6,
 }
@@ -41,7 +41,7 @@ def draw_chart(axes: Axes, chart: Chart, lettering: Lettering) -> Entries:
     entries: Entries = []
     # Beside measured points, a marker on a curve would pass for one. The dashes tell so few curves apart.
     marked = all(series.kind != "points" for series in chart.series)
-    looks = looks_of([series.bound for series in chart.series])
+    looks = looks_of(chart.series)
     for place, (series, look) in enumerate(zip(chart.series, looks, strict=True)):
         if not np.isfinite(np.asarray(series.y, dtype=float)).any():
             continue
@@ -50,7 +50,9 @@ def draw_chart(axes: Axes, chart: Chart, lettering: Lettering) -> Entries:
         elif series.kind == "points":
             artist = _draw_points(axes, series, look)
         else:
-            artist = _draw_bars(axes, series, _BAR_COLOURS[place % 2], sum(len(each.x) for each in chart.series))
+            # Light and dark in turn, so that a tail stands out in grey too.
+            colour = look.colour if place % 2 else to_hex(1 - 0.45 * (1 - np.array(to_rgb(look.colour))))
+            artist = _draw_bars(axes, series, colour, sum(len(each.x) for each in chart.series))
         entries.append((artist, _legend_of(series)))
     _draw_borders(axes, chart.borders)
     _scale(axes, chart)
@@ -63,7 +65,14 @@ def draw_chart(axes: Axes, chart: Chart, lettering: Lettering) -> Entries:
 
 def draw_intervals(axes: Axes, chart: IntervalChart, lettering: Lettering) -> Entries:
     for row, interval in enumerate(chart.intervals):
-        _draw_interval(axes, row, interval)
+        if chart.bars:
+            _draw_horizontal_bar(
+                axes, row, interval, lettering.lines(interval.end_text(chart.percent), 30, 1), lettering
+            )
+        else:
+            _draw_interval(axes, row, interval)
+    if chart.bars:
+        axes.margins(x=0.15)
     _draw_borders(axes, chart.borders)
     labels = [lettering.lines(interval.label, _ROW_LABEL_WIDTH, 2) for interval in chart.intervals]
     axes.set_yticks(range(len(labels)), labels, **lettering.style)
@@ -77,8 +86,11 @@ def draw_intervals(axes: Axes, chart: IntervalChart, lettering: Lettering) -> En
     axes.grid(alpha=0.25, linewidth=0.5)
     styles = {interval.style for interval in chart.intervals if interval.low is not None}
     entries: Entries = [
-        (Line2D([], [], **_STROKES["plain"]), chart.interval_label if styles - {"approximate"} else ""),
-        (Line2D([], [], **_STROKES["approximate"]), "approximate: no guarantee" if "approximate" in styles else ""),
+        (Line2D([], [], color="black", **_STROKES["plain"]), chart.interval_label if styles - {"approximate"} else ""),
+        (
+            Line2D([], [], color="black", **_STROKES["approximate"]),
+            "approximate: no guarantee" if "approximate" in styles else "",
+        ),
         (Line2D([], [], **_POINT), chart.value_label),
     ]
     return [(artist, label) for artist, label in entries if label]
@@ -113,6 +125,8 @@ def _marks(look: Look) -> dict[str, Any]:
 
 def _draw_line(axes: Axes, series: Series, look: Look, place: int, marked: bool) -> Artist:
     (line,) = axes.plot(series.x, series.y, **_marks(look))
+    if series.chosen:
+        line.set(zorder=2.5, linewidth=1.6 * line.get_linewidth())
     if look.dashes:
         line.set_dashes(look.dashes)
     known = np.isfinite(np.asarray(series.y, dtype=float))
@@ -143,10 +157,20 @@ def _draw_bars(axes: Axes, series: Series, colour: str, count: int) -> Artist:
 
 def _draw_interval(axes: Axes, row: int, interval: Interval) -> None:
     if interval.low is not None and interval.high is not None:
-        stroke = _STROKES[interval.style]
+        stroke: dict[str, Any] = _STROKES[interval.style] | {"color": _colour_of_row(interval)}
         axes.plot([interval.low, interval.high], [row, row], marker="|", markersize=7, solid_capstyle="butt", **stroke)
     if interval.value is not None:
         axes.plot([interval.value], [row], markeredgewidth=0.6, **_POINT)
+
+
+def _draw_horizontal_bar(axes: Axes, row: int, interval: Interval, text: str, lettering: Lettering) -> None:
+    hatch = "////" if interval.style == "approximate" else None
+    bars = axes.barh(row, interval.high or 0, 0.62, color=_colour_of_row(interval), hatch=hatch, edgecolor="white")
+    axes.bar_label(bars, [text], padding=3, **lettering.style)
+
+
+def _colour_of_row(interval: Interval) -> str:
+    return "black" if interval.meaning is None else colour_of(interval.meaning, on_dark=False)
 
 
 def _draw_borders(axes: Axes, borders: tuple[float, ...]) -> None:

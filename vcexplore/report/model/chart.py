@@ -6,6 +6,10 @@ from typing import Literal
 
 import numpy as np
 
+from vcexplore.core.bounds import BOUNDS
+from vcexplore.core.bounds.setting import TARGETS
+from vcexplore.report.model import numerals
+from vcexplore.report.model.palette import Meaning
 from vcexplore.report.model.pictures import Picture
 from vcexplore.types import Floats
 
@@ -23,8 +27,28 @@ class Series:
     errors: Values | None = None
     #: The id of the bound that it shows. A figure then gives it that bound's name, colour and dashes.
     bound: str | None = None
-    #: The point that the reader should look at: their own setting, or the one that was picked.
+    #: What the reader should look at: their own setting, the pick, or the answer's curve. It is drawn on top.
     chosen: bool = False
+    #: What it stands for, which decides its colour. A bound needs none. Points are measured, or yours if chosen.
+    meaning: Meaning | None = None
+
+    @property
+    def stands_for(self) -> Meaning | None:
+        """Its meaning, whether given or implied."""
+        if self.meaning is None and self.bound is not None:
+            return meaning_of_bound(self.bound)
+        if self.meaning is None and self.kind == "points":
+            return "yours" if self.chosen else "measured"
+        return self.meaning
+
+
+def meaning_of_bound(bound_id: str) -> Meaning | None:
+    """Return the meaning in whose colour a bound is drawn, or None if it is not loaded."""
+    if bound_id not in BOUNDS:
+        return None
+    if not BOUNDS[bound_id].built_in:
+        return "yours"
+    return TARGETS[BOUNDS[bound_id].target].approach
 
 
 @dataclass(frozen=True)
@@ -58,11 +82,21 @@ class Interval:
     value: float | None = None
     #: The recommended answer is drawn heavier, and what is no guarantee is dashed.
     style: Literal["plain", "best", "approximate"] = "plain"
+    #: What it stands for, which decides its colour.
+    meaning: Meaning | None = None
+    #: In a chart of bars, the words at its end, if not its number.
+    text: str = ""
+
+    def end_text(self, percent: bool) -> str:
+        """Return the words at the end of its bar. A number is rounded up, as befits a limit."""
+        if self.text or self.high is None:
+            return self.text
+        return numerals.percent(self.high, "up", 3) if percent else numerals.number(self.high, 4, "up")
 
 
 @dataclass(frozen=True)
 class IntervalChart:
-    """Labelled intervals on one axis, a row each, from the top down."""
+    """Labelled intervals or horizontal bars on one axis, a row each, from the top down."""
 
     title: str
     x_label: str
@@ -76,6 +110,8 @@ class IntervalChart:
     #: Where vertical lines cross the axis, such as a difference of 0.
     borders: tuple[float, ...] = ()
     setting: str = ""
+    #: Each row is a solid bar from 0 to its `high`, with its number at its end.
+    bars: bool = False
 
 
 @dataclass(frozen=True)

@@ -77,19 +77,9 @@ def argument(result: IntervalResult, test_errors: int | None = None, progress: P
 
 def explanation(result: IntervalResult) -> str:
     """What the picture of the interval shows, for someone who has not met the theory."""
-    seen = _Seen(result.train_size, result.test_size, result.train_errors, result.side)
-    low, high = _kept_alone(seen, result.delta)
-    trained = f"{result.train_errors:,} of {numerals.plural(result.train_size, 'training example')}"
     if result.fixed_classifier:
-        return (
-            f"It errs on {trained}, and only luck sets its test error apart from that. The interval is transductive: "
-            "it assumes only that the classifier was fixed first, and the examples then split at random."
-        )
-    return (
-        f"Your learner errs on {trained}. For a classifier fixed in advance, the range would be {low:,} to {high:,} "
-        "test errors. A learner can also fit its examples by luck, which widens it. The interval is transductive: "
-        "besides the capacity, it assumes only that the examples are split at random."
-    )
+        return "Only luck parts the two errors. This is transductive: it assumes only a random split."
+    return "A learner can fit by luck, which widens its range. This is transductive: it assumes a random split."
 
 
 @lru_cache(maxsize=16)
@@ -121,7 +111,7 @@ def _law(seen: _Seen, delta: Level, alone: tuple[int, int], test_errors: int | N
     places = np.concatenate([each.x for each in series])
     if test_errors is not None and places.min() <= seen.gap(test_errors) <= places.max():
         floor = min(0.0, float(np.concatenate([each.y for each in series]).min()))
-        series.append(Series("observed", [seen.gap(test_errors)], [floor], "points"))
+        series.append(Series("observed", [seen.gap(test_errors)], [floor], "points", meaning="measured"))
     title = f"1. One classifier that errs on {numerals.percent(law.pool_errors / law.pool_size, digits=3)} of the pool"
     return replace(chart, title=title, series=tuple(series), percent_x=True)
 
@@ -132,10 +122,16 @@ def _tails(seen: _Seen, delta: Level, result: IntervalResult, test_errors: int |
     progress(0, 0)
     gaps, chances = _tail_curve(seen, depth)
     ends, cut_offs = (gaps[0], gaps[-1]), seen.cut_offs(result.test_errors)
-    series = [Series("one classifier", gaps, chances), Series("δ", ends, [delta.log / _LN_10] * 2)]
+    series = [
+        Series("one classifier", gaps, chances, chosen=True, meaning="transductive"),
+        Series("δ", ends, [delta.log / _LN_10] * 2, meaning="reference"),
+    ]
     if not result.fixed_classifier:
-        series.append(Series("δ/G", ends, [result.log10_eta] * 2))
-    series += [Series("observed", [seen.gap(count)], [chance], "points") for count, chance in marked.items()]
+        series.append(Series("δ/G", ends, [result.log10_eta] * 2, meaning="yours"))
+    series += [
+        Series("observed", [seen.gap(count)], [chance], "points", meaning="measured")
+        for count, chance in marked.items()
+    ]
     title = "2. The chance of a gap so large, and the level that rules it out"
     borders = tuple(map(seen.gap, cut_offs))
     return Chart(title, "test − training error", "log10 chance", tuple(series), borders=borders, percent_x=True)
@@ -173,11 +169,11 @@ def _cost_of_capacity(
         )
         heights.append(_cut_off(seen, delta.log - log_count))
     series = [
-        Series("cut-off", places, heights),
+        Series("cut-off", places, heights, meaning="transductive"),
         Series("yours", [yours], [seen.gap(seen.cut_offs(result.test_errors)[-1])], "points", chosen=True),
     ]
     if test_errors is not None:
-        series.append(Series("observed", [places[0], places[-1]], [seen.gap(test_errors)] * 2))
+        series.append(Series("observed", [places[0], places[-1]], [seen.gap(test_errors)] * 2, meaning="measured"))
     along = "VC dimension h" if by_dimension else "log10 of the count G"
     return Chart(
         "3. The cut-off moves out with the capacity", along, "largest gap allowed", tuple(series), percent=True
@@ -191,15 +187,17 @@ def _cut_off(seen: _Seen, log_level: float) -> float:
 
 def _intervals(result: IntervalResult, alone: tuple[int, int], test_errors: int | None) -> IntervalChart:
     size, trained = result.test_size, result.train_errors / result.train_size
-    rows = [Interval("fixed in advance", alone[0] / size, alone[1] / size, trained, "best")]
+    rows = [Interval("fixed in advance", alone[0] / size, alone[1] / size, trained, "best", "transductive")]
     if not result.fixed_classifier or result.heuristic:
         label = "heuristic" if result.heuristic else "your learner"
-        yours = Interval(label, *result.test_error_rate, trained, "approximate" if result.heuristic else "best")
-        rows = [yours, replace(rows[0], style="plain")]
+        yours = Interval(
+            label, *result.test_error_rate, trained, "approximate" if result.heuristic else "best", "transductive"
+        )
+        rows = [yours, replace(rows[0], style="plain", meaning="reference")]
     if test_errors is not None:
-        rows.append(Interval("your test", test_errors / size, test_errors / size))
+        rows.append(Interval("your test", test_errors / size, test_errors / size, meaning="measured"))
     return IntervalChart(
-        "The test error to expect", "test error", tuple(rows), "range to expect", "training error", percent=True
+        "The test error to expect", "test error", tuple(rows), value_label="training error", percent=True
     )
 
 

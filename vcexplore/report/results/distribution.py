@@ -26,8 +26,8 @@ def distribution(law: Law, side: Side, tail_from: int, labels: tuple[str, str]) 
     deep = edge > _VISIBLE * spread + 1
     x, y = signed / (train * (pool - train)), logs / math.log(10) if deep else np.exp(logs)
     series = (
-        Series(labels[0], x[~in_tail], y[~in_tail], "line" if deep else "bars"),
-        Series(labels[1], x[in_tail], y[in_tail], "points" if deep else "bars"),
+        Series(labels[0], x[~in_tail], y[~in_tail], "line" if deep else "bars", meaning="reference"),
+        Series(labels[1], x[in_tail], y[in_tail], "points" if deep else "bars", meaning="transductive"),
     )
     y_label = "log10 probability" if deep else "probability"
     borders = tuple((x[1:] + x[:-1])[in_tail[1:] != in_tail[:-1]] / 2)

@@ -26,6 +26,7 @@ from vcexplore.tui.form import Form
 from vcexplore.tui.job import Job, Work
 from vcexplore.tui.question import Question
 from vcexplore.tui.session import Session
+from vcexplore.tui.widgets.answer import AnswerBanner, BigAnswer
 from vcexplore.tui.widgets.caption import Caption
 from vcexplore.tui.widgets.form import Field
 from vcexplore.tui.widgets.form_panel import FormPanel
@@ -41,7 +42,8 @@ _LEAD = r"(?m)^.{1,44}?(?=[:,;] | \(|$)"
 class Pane(Horizontal):
     #: What the pane is for; F1 shows it.
     ABOUT: ClassVar[str]
-    #: Fields, headings, rows of buttons, and groups of these that are shown only at times.
+    #: Fields, headings, rows of buttons, and groups of these that are shown only at times. At most six fields
+    #: stand before `MORE`, which folds the rest away.
     FORM: ClassVar[tuple[Item, ...]] = ()
     #: The pane's own actions, for the palette and the buttons.
     ACTIONS: ClassVar[tuple[Action, ...]] = ()
@@ -71,6 +73,7 @@ class Pane(Horizontal):
         self._asked: dict[str, object] = {}
         self._shows: dict[str, Callable[[Any], None]] = {}
         self._problems: dict[str, Exception] = {}
+        self._banner = AnswerBanner()
         self._headline = Caption(id="headline")
         self._status = Caption(id="status")
 
@@ -91,8 +94,15 @@ class Pane(Horizontal):
         """Ask whatever the fields now call for."""
         raise NotImplementedError
 
+    def big_answer(self) -> BigAnswer | None:
+        """Return the one number that answers the page's question, if there is one now."""
+        return None
+
     def headline(self) -> str | Text:
-        """The answer in a few lines. In plain text, the first words of each line are set in bold."""
+        """Return the answer in a few lines, or what the big answer leaves unsaid.
+
+        Where there is no big answer, the first words of each line of plain text are set in bold.
+        """
         raise NotImplementedError
 
     def questions(self) -> list[Question]:
@@ -126,6 +136,7 @@ class Pane(Horizontal):
     def compose(self) -> ComposeResult:
         yield self._panel if self.pages is None else Vertical(self.pages, self._panel, classes="side")
         with Vertical(classes="results"):
+            yield self._banner
             yield self._headline
             yield self.views
             yield self._status
@@ -149,6 +160,8 @@ class Pane(Horizontal):
         self._panel.show_what_counts()
         self.recompute()
         spec = self.form.spec_for(focus) if focus else None
+        if spec:
+            self._panel.reveal(self.fields[spec.name])
         parts = (self.fields[spec.name] if spec else self).query("*")
         self.screen.set_focus(next((part for part in parts if _can_take_focus(part)), None))
 
@@ -161,7 +174,7 @@ class Pane(Horizontal):
         self.recompute()
 
     def on_views_changed(self, event: Views.Changed) -> None:
-        self._headline.set_class(self.views.current.needs_headline, "-needed")
+        self.set_class(self.views.current.needs_headline, "-needs-headline")
 
     def fill(self, **texts: str) -> None:
         """Set fields by their names or their parameters', and bring them into view. Nothing is asked yet."""
@@ -239,10 +252,16 @@ class Pane(Horizontal):
         for job, error in self._problems.items():
             beside.setdefault(self.field_to_blame(job, error), self.wording(error))
         for name, field in self.fields.items():
+            if name in beside and not field.problem:
+                self._panel.reveal(field)
             field.show_problem(beside.get(name, ""))
         marked = "Correct the field marked on the left." if beside.keys() - {None} else ""
         parts = filter(None, (self.headline(), beside.get(None, marked)))
-        self._headline.say(Text("\n").join(map(_emphasised, parts)))
+        self._banner.show(answer := self.big_answer())
+        # The banner keeps its room while a field is wrong, so that the picture does not jump as a number is typed.
+        if answer is not None or not (self._problems or self.working):
+            self.set_class(answer is not None, "-answered")
+        self._headline.say(Text("\n").join(_as_text(part, bold_lead=answer is None) for part in parts))
         self.tick()
 
     def wording(self, error: Exception) -> str:
@@ -265,7 +284,8 @@ class Pane(Horizontal):
             self._status.say(_progress(done, total))
         # It shrinks to nothing, since hiding it would redraw all the results.
         self._status.set_class(bool(slow), "-busy")
-        self._headline.set_class(bool(slow), "-outdated")
+        for words in (self._banner, self._headline):
+            words.set_class(bool(slow), "-outdated")
 
     def action_run(self) -> None:
         """Start the pane's slow work; where it has none, ask again what was stopped."""
@@ -319,11 +339,12 @@ def _progress(done: int, total: int) -> str:
     return f"Working… {done:,} of {total:,} (Esc stops) {'█' * (_BAR_WIDTH * done // total):░<{_BAR_WIDTH}}"
 
 
-def _emphasised(lines: str | Text) -> Text:
+def _as_text(lines: str | Text, bold_lead: bool) -> Text:
     if isinstance(lines, Text):
         return Text(printable(lines.plain), spans=lines.spans)
     text = Text(printable(lines))
-    text.highlight_regex(_LEAD, "bold")
+    if bold_lead:
+        text.highlight_regex(_LEAD, "bold")
     return text
 
 

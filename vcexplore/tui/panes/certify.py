@@ -72,7 +72,7 @@ class CertifyPane(FormPane):
             "The answer, with what was seen as a point; and below, what it would be had more models been tried. "
             "For a score, the trade-off."
         )
-        yield View("limits", "Limits", about, Plot("limits"), Plot("search"), spans="column")
+        yield View("limits", "Limits", about, Plot("limits"), Plot("search"))
         yield View("words", "In words", "Every number, and the paragraph for an audit.", Words())
         yield View("classes", "Classes", "Recall and precision, each with its interval.", Plot("classes"))
 

@@ -50,10 +50,6 @@ class ComparePane(RankedPane):
         "the page One scale. Each limit holds with probability 1−δ. An upper limit of 100% or more, or a lower limit "
         "of 0, is vacuous: true, and useless."
     )
-    DEFAULT_CSS = """
-    .-wide.-tall ComparePane .deck.-rows-3 { grid-rows: 12 1fr 1fr; }
-    """
-    SCOPED_CSS = False
     CURVES = (
         "curves",
         "hypergeometric,hti-sharp,burges,vc-original,compression,campi-garatti,stable-hypergeometric,"
@@ -94,7 +90,6 @@ class ComparePane(RankedPane):
             "Curves",
             "The limits marked ✓ in the ranking, along the axis chosen. Limits above 100% are left out.",
             Plot("curves"),
-            spans="column",
         )
         yield View(
             "planner",

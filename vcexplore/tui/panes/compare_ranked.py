@@ -36,7 +36,6 @@ def ranking_view() -> View:
         "why.",
         Ranking(),
         Words(id="about-bound"),
-        spans="column",
     )
 
 

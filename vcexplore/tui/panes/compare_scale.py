@@ -38,10 +38,6 @@ class OneScalePane(RankedPane):
         "A transductive bound limits the error on your n test points. A classical bound limits the true risk; here it "
         f"also pays for the luck of those n points, so that both limit the same thing. {ASSUMED_ON_ONE_SCALE}"
     )
-    DEFAULT_CSS = """
-    .-wide.-tall OneScalePane .deck.-rows-2 { grid-rows: 1fr; }
-    """
-    SCOPED_CSS = False
     CURVES = (
         "curves_on_test",
         "hypergeometric,hypergeometric-sharp,hti-sharp,clopper-pearson,campi-garatti,stable-hypergeometric,"

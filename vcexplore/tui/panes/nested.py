@@ -47,14 +47,12 @@ class NestedPane(Pane):
             "Where the best classifier of each class is positive, below the truth. Beside it are its training error, "
             "its limit and its true risk. A large class spends its spare intervals on the noise.",
             StripesView(),
-            spans="row",
         )
         yield View(
             "choice",
             "The U",
             "The training error falls as the class grows. The limit and the true risk fall and then rise.",
             Plot("choice"),
-            spans="row",
         )
 
     def recompute(self) -> None:

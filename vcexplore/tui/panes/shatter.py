@@ -66,13 +66,6 @@ class ShatterPane(FormPane):
     # A headline that grew or shrank would move the plane under the mouse.
     DEFAULT_CSS = "ShatterPane #headline { height: 4; }"
 
-    def on_mount(self) -> None:
-        """Where all the views are on show, the two pictures stand above the other three."""
-        deck = self.views.query_one(".deck")
-        deck.styles.grid_size_columns, deck.styles.grid_rows = 10, "3fr 2fr"
-        for view, tenths in zip(self.views.views.values(), (5, 5, 3, 3, 4), strict=True):
-            view.styles.column_span = tenths
-
     def make_views(self) -> Iterable[View]:
         yield View(
             "plane",

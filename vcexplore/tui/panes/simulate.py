@@ -124,7 +124,6 @@ class SimulatePane(Pane):
             "interval of that rate. Then its mean limit, and the least that would have done in this world, which "
             "only hindsight knows.",
             Scoreboard(),
-            spans="row",
         )
 
     @property

@@ -116,7 +116,6 @@ class SurfacesPane(Pane):
             f"{_MOVING} ε and the limits are rounded up. A limit of ≥100% says nothing, and – marks a cell where the "
             "bound does not apply. Ctrl+L gives the table the whole window, and Ctrl+S saves all of this page.",
             NumberTable(),
-            spans="row",
             needs_headline=True,
         )
         yield View(

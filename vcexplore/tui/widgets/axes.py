@@ -13,6 +13,8 @@ from vcexplore.report.writers.console import one_line
 from vcexplore.types import Floats
 
 _NAME_WIDTH = 10
+#: The data span at least this share of an axis that was widened for its ticks' sake.
+_LEAST_FILLED = 0.7
 
 
 def short(value: float) -> str:
@@ -39,7 +41,12 @@ class Axis(NamedTuple):
 
     @classmethod
     def around(
-        cls, values: Floats, logarithmic: bool = False, names: Sequence[str] = (), percent: bool = False
+        cls,
+        values: Floats,
+        logarithmic: bool = False,
+        names: Sequence[str] = (),
+        percent: bool = False,
+        padding: float = 0.02,
     ) -> "Axis":
         """With a little room at each end, but none below 0 if it starts there."""
         low, high = float(values.min()), float(values.max())
@@ -47,7 +54,7 @@ class Axis(NamedTuple):
         if high - low <= max(1e-9 * size, 1e-200):
             room = 0.1 * size if size >= 1e-100 else 0.1
             return cls(low - room, high + room, logarithmic, names, percent)
-        room = 0.02 * (high - low)
+        room = padding * (high - low)
         return cls(low - room if low else low, high + room, logarithmic, names, percent)
 
     def share(self, values: ArrayLike) -> Floats:
@@ -62,6 +69,42 @@ class Axis(NamedTuple):
         """
         places = (at for at in self._places(max(2, most)) if self.low <= at <= self.high)
         return [(float(self.share(at)), self._label(at)) for at in places]
+
+    def snapped(self, cells: int, most: int, dots: int = 1) -> "tuple[Axis, list[tuple[float, str]]]":
+        """Return the axis, widened so that its ticks lie a whole number of cells apart, and those ticks.
+
+        A tick's mark can stand only in the middle of a cell. On any other scale it would miss its value.
+
+        >>> axis, ticks = Axis(0, 10).snapped(cells=8, most=2)
+        >>> [(round(7 * share, 6), label) for share, label in ticks]
+        [(0.0, '0'), (3.0, '5'), (6.0, '10')]
+        """
+        # Fewer ticks lie further apart, and so can be fitted to the cells with less room left over.
+        for count in range(max(2, most), 1, -1):
+            places = [place for place in self._places(count) if self.low <= place <= self.high]
+            steps = np.diff(places)
+            if self.names or not steps.size or not np.allclose(steps, steps[0], atol=0):
+                break
+            origin, step = places[0], float(steps[0])
+            axis = self._widened(origin, step, cells, dots)
+            if axis is not None and self.high - self.low >= _LEAST_FILLED * (axis.high - axis.low):
+                first, last = ((end - origin) / step for end in (axis.low, axis.high))
+                places = [
+                    origin + index * step for index in range(math.ceil(first - 1e-9), math.floor(last + 1e-9) + 1)
+                ]
+                tidy = (0.0 if abs(place) < 1e-9 * step else place for place in places)
+                return axis, [(float(axis.share(place)), self._label(place)) for place in tidy]
+        return self, self.ticks(most)
+
+    def _widened(self, origin: float, step: float, cells: int, dots: int) -> "Axis | None":
+        """Return the narrowest axis around this one on which every step from the origin is the middle of a cell."""
+        for cells_per_step in range(int((cells - 1) * step / (self.high - self.low) + 1e-9), 0, -1):
+            cell = step / cells_per_step
+            first = math.floor((self.low - origin) / cell + 1e-9)
+            if (self.high - origin) / cell - first <= cells - 1 + 1e-9:
+                low = origin + (first - (dots - 1) // 2 / dots) * cell
+                return self._replace(low=low, high=low + (cells - 1 / dots) * cell)
+        return None
 
     def _places(self, most: int) -> Sequence[float]:
         if self.names:

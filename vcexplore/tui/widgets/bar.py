@@ -46,13 +46,13 @@ class Bar(Widget):
 
     def places(self, width: int) -> dict[Item, tuple[int, int]]:
         """The column and row of each label. They stand closer together where that saves a row."""
-        return min((self._flowed(width, gap) for gap in (2, 1)), key=_rows)
+        return min((self._flowed(width, gap) for gap in (3, 2, 1)), key=_rows)
 
     def _flowed(self, width: int, gap: int) -> dict[Item, tuple[int, int]]:
-        places, column, row = {}, 1, 0
+        places, column, row = {}, 0, 0
         for item in self.items:
-            if column > 1 and column + item.width > width:
-                column, row = 1, row + 1
+            if column and column + item.width > width:
+                column, row = 0, row + 1
             places[item] = column, row
             column += item.width + gap
         return places
@@ -73,8 +73,9 @@ class Bar(Widget):
         return Strip(segments).adjust_cell_length(self.size.width, plain)
 
     def on_click(self, event: events.Click) -> None:
+        x, y = event.get_content_offset_capture(self)
         for item, (column, row) in self.places(self.size.width).items():
-            if row == event.y and column <= event.x < column + item.width:
+            if row == y and column <= x < column + item.width:
                 self.post_message(self.Picked(item.name))
 
 

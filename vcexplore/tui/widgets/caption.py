@@ -7,8 +7,8 @@ from textual.widgets import Static
 
 
 class Caption(Static):
-    def __init__(self, id: str | None = None, classes: str | None = None) -> None:
-        super().__init__(id=id, classes=classes, markup=False)
+    def __init__(self, text: str = "", *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(text, id=id, classes=classes, markup=False)
         self._held = 0
 
     def say(self, text: Text | str) -> None:

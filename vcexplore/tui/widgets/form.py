@@ -13,12 +13,14 @@ from textual.suggester import SuggestFromList
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
+from vcexplore.params.domains import File, OutputFile, Several
 from vcexplore.params.numbers import is_number
 from vcexplore.tui.fields import Spec
 from vcexplore.tui.widgets.chooser import Chooser
+from vcexplore.tui.widgets.picker import pick
 
 #: A longer label gets a line of its own.
-LABEL_WIDTH = 16
+LABEL_WIDTH = 17
 _STEPS = {"up": 1, "down": -1}
 
 
@@ -26,7 +28,7 @@ class Field(Widget):
     """A value as text, whatever control edits it. It draws its own label, since every widget slows the start."""
 
     ALLOW_SELECT = False
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"field--focused", "field--wrong"}
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"field--symbol", "field--arrow", "field--focused", "field--wrong"}
 
     class Edited(Message):
         def __init__(self, field: "Field") -> None:
@@ -57,8 +59,15 @@ class Field(Widget):
     def render_line(self, y: int) -> Strip:
         plain = self.rich_style
         state = "field--wrong" if self.problem else "field--focused" if self.has_focus_within else None
-        label = Segment(self.spec.label, self.get_component_rich_style(state) if state else plain)
-        return Strip([label] if y == 0 else []).adjust_cell_length(self.size.width, plain)
+        # A label's last letter is its symbol in the formulas, which matters less than its words.
+        words, symbol = self.spec.label, ""
+        if words[-2:-1] == " " and not self.problem:
+            words, symbol = words[:-2], words[-2:]
+        label = [
+            Segment(words, self.get_component_rich_style(state) if state else plain),
+            Segment(symbol, self.get_component_rich_style("field--symbol")),
+        ]
+        return Strip(label if y == 0 else []).adjust_cell_length(self.size.width, plain)
 
     def on_descendant_focus(self) -> None:
         self.refresh()
@@ -75,6 +84,11 @@ class Field(Widget):
         if text != self._text:
             self._text = text
             self._display(text)
+
+    @property
+    def is_changed(self) -> bool:
+        """Whether it holds something other than the text that it opens with."""
+        return self._text.strip() != self.spec.example.strip()
 
     def edit(self, text: str) -> None:
         """As if the user had typed it."""
@@ -108,6 +122,28 @@ class Field(Widget):
 
 
 class LineField(Field):
+    """A line to type in. Where there are names or files to choose from, Enter or a click on ▾ lists them."""
+
+    def __init__(self, spec: Spec, text: str) -> None:
+        super().__init__(spec, text)
+        domain = spec.parameter.domain
+        self._reads_a_file = isinstance(domain, File) and not isinstance(domain, OutputFile)
+        self._has_list = self._reads_a_file or (not isinstance(domain, Several) and bool(domain.suggestions))
+        self.set_class(self._has_list, "-with-list")
+
+    def render_line(self, y: int) -> Strip:
+        line = super().render_line(y)
+        if self._has_list and y == int(self.has_class("-stacked")):
+            return Strip(
+                [*line.crop(0, self.size.width - 1), Segment("▾", self.get_component_rich_style("field--arrow"))]
+            )
+        return line
+
+    def on_input_submitted(self) -> None:
+        if self._has_list:
+            names = self.spec.parameter.domain.suggestions
+            pick(self.app, self.spec.label, names, self._text.strip(), self._reads_a_file, self.edit)
+
     def _make_control(self) -> Widget:
         suggester = SuggestFromList(names) if (names := self.spec.parameter.domain.suggestions) else None
         return Input(self._text, self.spec.placeholder, id=self.spec.name, compact=True, suggester=suggester)
@@ -115,8 +151,10 @@ class LineField(Field):
     def on_input_changed(self, event: Input.Changed) -> None:
         self._edited(event.input.value)
 
-    def on_click(self) -> None:
+    def on_click(self, event: events.Click) -> None:
         self.query_one(Input).focus()
+        if event.widget is self and event.x == self.size.width - 1:
+            self.on_input_submitted()
 
     def on_key(self, event: events.Key) -> None:
         """A binding would act only after the key has bubbled up to the app, which delays every plot."""

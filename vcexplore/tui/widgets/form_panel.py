@@ -1,15 +1,54 @@
 """A form on screen: its fields, headings and buttons, each shown while its conditions hold."""
 
 from collections.abc import Iterable
+from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, VerticalScroll
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.content import Content
 from textual.widget import Widget
-from textual.widgets import Button, Label
+from textual.widgets import Button, Label, Static
 
-from vcexplore.tui.fields import Action, Buttons, Spec, Texts
+from vcexplore.report.writers.console import one_line
+from vcexplore.tui.fields import MORE, Action, Buttons, Spec, Texts
 from vcexplore.tui.form import Form, FormLine
-from vcexplore.tui.widgets.form import ChoiceField, Field, LineField
+from vcexplore.tui.widgets.form import LABEL_WIDTH, ChoiceField, Field, LineField
+
+
+class More(Static, can_focus=True):
+    """Opens and closes the rest of a form. While closed it lists the values there that were changed."""
+
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,space", "switch", show=False)]
+
+    def __init__(self, *folded: Widget) -> None:
+        super().__init__(id="more")
+        self.fold = Vertical(*folded, classes="fold")
+        self.fold.display = False
+        self._fields = [widget for widget in folded if isinstance(widget, Field)]
+
+    def holds(self, field: Field) -> bool:
+        return field in self._fields
+
+    def set_open(self, is_open: bool) -> None:
+        self.fold.display = is_open
+        self.list_changes()
+
+    def action_switch(self) -> None:
+        self.set_open(not self.fold.display)
+
+    def on_click(self) -> None:
+        self.action_switch()
+
+    def list_changes(self) -> None:
+        changed = [field for field in self._fields if field.display and field.is_changed and not self.fold.display]
+        lines = [Content(f"{'▾' if self.fold.display else '▸'} {MORE}")]
+        for field in changed:
+            value = one_line(field.text) or field.spec.placeholder
+            lines.append(Content.assemble(f"{field.spec.label:<{LABEL_WIDTH}} ", (value, "$text-accent")))
+        if (content := Content("\n").join(lines)) != self.content:
+            self.update(content)
 
 
 class FormPanel(VerticalScroll):
@@ -18,7 +57,10 @@ class FormPanel(VerticalScroll):
         texts = form.texts(values)
         self.fields = {name: _field_for(spec, texts[name]) for name, spec in form.specs.items()}
         self._titles = {action.name: action.title for action in actions}
-        self._lines = [(line, self._widget_for(line)) for line in form.lines]
+        self._lines = [(line, self._widget_for(line)) for line in form.lines if line.item != MORE]
+        self._fold_from = next((index for index, line in enumerate(form.lines) if line.item == MORE), len(form.lines))
+        self._more = More(*(widget for _, widget in self._lines[self._fold_from :]))
+        self._folded_lines = form.lines[self._fold_from + 1 :]
 
     def _widget_for(self, line: FormLine) -> Widget:
         if isinstance(line.item, Spec):
@@ -30,7 +72,14 @@ class FormPanel(VerticalScroll):
 
     def compose(self) -> ComposeResult:
         self.show_what_counts()
-        yield from (widget for _, widget in self._lines)
+        yield from (widget for _, widget in self._lines[: self._fold_from])
+        if self._folded_lines:
+            yield from (self._more, self._more.fold)
+
+    def reveal(self, field: Field) -> None:
+        """Open More if the field lies under it."""
+        if self._more.holds(field):
+            self._more.set_open(True)
 
     def texts(self) -> Texts:
         return {name: field.text for name, field in self.fields.items()}
@@ -43,6 +92,8 @@ class FormPanel(VerticalScroll):
                 widget.set_shown(line.is_shown(texts))
             elif line.conditions:
                 widget.display = line.is_shown(texts)
+        self._more.display = any(line.is_shown(texts) for line in self._folded_lines)
+        self._more.list_changes()
         counting = self.counting().values()
         for field in self.fields.values():
             if field.spec.rows:

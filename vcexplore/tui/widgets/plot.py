@@ -1,5 +1,6 @@
-"""A chart in the terminal. Each curve has its own marker as well as its own colour."""
+"""A chart in the terminal. A line is named at its end, and carries letters only where there is no colour."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import cycle, zip_longest
 from textwrap import wrap
@@ -9,20 +10,25 @@ import numpy as np
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
+from textual.color import Color
 from textual.containers import Vertical
 from textual.strip import Strip
 
 from vcexplore.core.bounds import BOUNDS
 from vcexplore.report.model.chart import Chart, Figure, IntervalChart, Series
+from vcexplore.report.model.palette import colour_of, colours_of
 from vcexplore.report.writers.console import one_line
 from vcexplore.tui.widgets.axes import Axis, spread_out
-from vcexplore.tui.widgets.colours import colours
 from vcexplore.tui.widgets.drawn import Drawn
-from vcexplore.tui.widgets.intervals import interval_rows
-from vcexplore.tui.widgets.raster import Raster
+from vcexplore.tui.widgets.intervals import Inks, interval_rows
+from vcexplore.tui.widgets.line_labels import spread_rows, write_along
+from vcexplore.tui.widgets.raster import DOTS_DOWN, Raster
 from vcexplore.types import Floats
 
 _MARKERS = {"line": "ox+*#%&@=~$^vszunmwace", "points": "●■▲▼○□△▽", "bars": "⣿"}
+_STROKE = "──"
+#: How far the further curves of one meaning are mixed with the text's colour, or (if negative) with the ground.
+_TINTS = (0.0, 0.5, -0.3, 0.25, 0.75, -0.45)
 _CHOSEN = "◆"
 _LEAST_WIDTH, _LEAST_HEIGHT = 16, 4
 _NO_ROOM = "No room for the chart. Ctrl+L enlarges it."
@@ -47,7 +53,7 @@ class _Trace(NamedTuple):
 
 
 class Plot(Drawn):
-    """A caption, the axes and a legend. They are drawn when first seen, so a hidden chart costs nothing."""
+    """A chart of any kind. It is drawn when first seen, so a hidden chart costs nothing."""
 
     COMPONENT_CLASSES: ClassVar[set[str]] = {"plot--axis", "plot--label"}
 
@@ -81,52 +87,117 @@ class Plot(Drawn):
         traces = [trace for trace in _traces(self.chart) if trace.visible.any()]
         if not traces:
             return self._words("Nothing to draw.")
-        palette = cycle(colours(self.app.current_theme.dark, len(self.chart.series)))
-        inks = [self.style_of("plot--axis")]
-        inks += [self.style_of() + Style(color=next(palette)) for _ in self.chart.series]
-        caption = self._words(f"{self.chart.y_label} against {self.chart.x_label}")
-        legend = _legend(traces, inks, self.outer_size.width)[: max(1, self.outer_size.height // 3)]
-        height = self.outer_size.height - len(caption) - len(legend)
-        if self.outer_size.width < _LEAST_WIDTH or height < _LEAST_HEIGHT:
-            return self._words(_NO_ROOM)
-        return [*caption, *self._axes(self.chart, traces, inks, height), *legend]
+        return self._chart(self.chart, traces)
 
-    def _intervals(self, figure: IntervalChart) -> list[Row]:
-        caption = self._words(figure.x_label)
-        width, height = self.outer_size.width, self.outer_size.height - len(caption)
+    def _chart(self, chart: Chart, traces: Sequence[_Trace]) -> list[Row]:
+        """Return the y axis' name, the axes, and below them the x axis' name and a legend of what has no label."""
+        width, height = self.outer_size
+        inks, heading = self._inks(chart), self._words(chart.y_label)[:2]
+        listed = [trace for trace in traces if trace.series.kind != "line"]
+        # A line that finds no room for its label joins the legend, which may take a row from the axes.
+        while True:
+            footer = self._footer(chart, _legend(listed, inks, width, self.app.no_color)[: max(1, height // 3)])
+            room = height - len(heading) - len(footer)
+            if width < _LEAST_WIDTH or room < _LEAST_HEIGHT:
+                return self._words(_NO_ROOM)
+            axes, unlabelled = self._axes(chart, traces, inks, room, {trace.ink for trace in listed})
+            if not unlabelled:
+                return [*heading, *axes, *footer]
+            listed += unlabelled
+
+    def _footer(self, chart: Chart, legend: list[Row]) -> list[Row]:
+        name, style, width = one_line(chart.x_label), self.style_of("plot--label"), self.outer_size.width
+        if legend and (left := width - Segment.get_line_length(legend[0])) >= cell_len(name):
+            return [[*legend[0], Segment(name.rjust(left), style)], *legend[1:]]
+        return [[Segment(name.rjust(width), style)], *legend]
+
+    def _inks(self, chart: Chart) -> list[Style]:
+        """Return the axes' style, and then each series'. With no dashes to tell them apart, like curves get tints."""
+        colours = colours_of([series.stands_for for series in chart.series], on_dark=self.app.current_theme.dark)
+        ground, text = self.background_colors[1], self.colors[3]
+        inks, uses = [self.style_of("plot--axis")] * (1 + len(colours)), Counter[tuple[str, str]]()
+        for index, series in sorted(enumerate(chart.series), key=lambda pair: not pair[1].chosen):
+            tint = _TINTS[uses[colours[index], series.kind] % len(_TINTS)]
+            uses[colours[index], series.kind] += 1
+            colour = Color.parse(colours[index]).blend(text if tint > 0 else ground, abs(tint))
+            inks[1 + index] = self.style_of() + Style(color=colour.rich_color, bold=series.chosen)
+        return inks
+
+    def _intervals(self, chart: IntervalChart) -> list[Row]:
+        width, height = self.outer_size
         if width < _LEAST_WIDTH or height <= _LEAST_HEIGHT:
             return self._words(_NO_ROOM)
-        ink = self.style_of() + Style(color=colours(self.app.current_theme.dark)[0])
-        return [*caption, *interval_rows(figure, width, height, self.style_of("plot--label"), ink)]
+        plain, dark, ground = self.style_of(), self.app.current_theme.dark, self.background_colors[1]
+        colours = [
+            Color.parse(colour_of(row.meaning, on_dark=dark)) if row.meaning else self.colors[3]
+            for row in chart.intervals[:height]
+        ]
+        inks = Inks(
+            label=self.style_of("plot--label"),
+            axis=self.style_of("plot--axis"),
+            point=plain + Style(color=colour_of("measured", on_dark=dark)),
+            lines=[plain + Style(color=colour.rich_color) for colour in colours],
+            bands=[Style(bgcolor=ground.blend(colour, 0.16).rich_color) for colour in colours],
+        )
+        return interval_rows(chart, width, height, inks)
 
     def _words(self, text: str) -> list[Row]:
         style = self.style_of("plot--label")
         return [[Segment(line, style)] for line in wrap(one_line(text), max(1, self.outer_size.width))]
 
-    def _axes(self, chart: Chart, traces: Sequence[_Trace], inks: Sequence[Style], height: int) -> list[Row]:
-        frame, label = inks[0], self.style_of("plot--label")
+    def _axes(
+        self, chart: Chart, traces: Sequence[_Trace], inks: Sequence[Style], height: int, in_legend: set[int]
+    ) -> tuple[list[Row], list[_Trace]]:
+        """Return the rows of the axes with all that is drawn on them, and the lines that found no room for a label."""
+        frame, label, width, lettered = inks[0], self.style_of("plot--label"), self.outer_size.width, self.app.no_color
         bar_width = _bar_width(traces)
         places = np.concatenate([trace.x[trace.visible] for trace in traces])
         reach = np.concatenate([np.append(each.y[each.visible], each.ends[:, each.visible]) for each in traces])
         edges = np.append(places - bar_width / 2, places + bar_width / 2)
         across = Axis.around(edges, chart.log_x, chart.categories, chart.percent_x)
-        up = Axis.around(reach, chart.log_y, percent=chart.percent)
-        y_ticks = up.ticks(most=(height - 1) // 2)
+        up = Axis.around(reach, chart.log_y, percent=chart.percent, padding=0)
+        up, y_ticks = up.snapped(height - 2, most=min(8, (height - 1) // 2), dots=DOTS_DOWN)
         margin = max((len(text) for _, text in y_ticks), default=0)
-        raster = Raster(self.outer_size.width - margin - 1, height - 2)
-        _draw(raster, traces, across, up, bar_width)
+
+        lines = [trace for trace in traces if trace.ink not in in_legend]
+        names = {line.ink: f"{line.marker} " * lettered + one_line(_name_of(line.series)) for line in lines}
+        at_edge = [
+            line
+            for line in lines
+            if across.share(line.x[line.visible][-1]) > 0.9 and cell_len(names[line.ink]) < width // 3
+        ][: height - 2]
+        gutter = max((1 + cell_len(names[line.ink]) for line in at_edge), default=0)
+        raster = Raster(max(1, width - margin - 1 - gutter), height - 2)
+        _draw(raster, traces, across, up, bar_width, lettered)
+        at_edge.sort(key=lambda line: -line.y[line.visible][-1])
+        ends = [raster.row_of(float(up.share(line.y[line.visible][-1]))) for line in at_edge]
+        right = {
+            row: [Segment(f" {names[line.ink]}", inks[line.ink])]
+            for row, line in zip(spread_rows(ends, raster.height), at_edge, strict=True)
+        }
+        unlabelled = []
+        for line in (line for line in lines if not any(line is other for other in at_edge)):
+            x, y, name = across.share(line.x[line.visible]), up.share(line.y[line.visible]), names[line.ink]
+            if cell_len(name) != len(name) or not write_along(raster, x, y, name, line.ink):
+                unlabelled.append(line)
         for border in chart.borders:
             if border > 0 or not chart.log_x:
                 raster.upright(float(across.share(np.log10(border) if chart.log_x else border)), "│", 0)
-        beside = {raster.row_of(share): text for share, text in y_ticks}
+
+        left = {raster.row_of(share): text for share, text in y_ticks}
         rows = [
-            [Segment(beside.get(at, "").rjust(margin), label), Segment("┤" if at in beside else "│", frame), *row]
-            for at, row in enumerate(raster.rows(inks))
+            [
+                Segment(left.get(index, "").rjust(margin), label),
+                Segment("┤" if index in left else "│", frame),
+                *row,
+                *right.get(index, ()),
+            ]
+            for index, row in enumerate(raster.rows(inks))
         ]
-        below = {raster.column_of(share): text for share, text in across.ticks(most=raster.width // 8)}
+        below = {raster.column_of(share): text for share, text in across.ticks(most=min(10, raster.width // 7))}
         rule = "".join("┬" if column in below else "─" for column in range(raster.width))
-        labels = spread_out({margin + 1 + column: text for column, text in below.items()}, self.outer_size.width)
-        return [*rows, [Segment(f"{' ' * margin}└{rule}", frame)], [Segment(labels, label)]]
+        numbers = spread_out({margin + 1 + column: text for column, text in below.items()}, width)
+        return [*rows, [Segment(f"{' ' * margin}└{rule}", frame)], [Segment(numbers, label)]], unlabelled
 
 
 class Plots(Vertical):
@@ -158,7 +229,7 @@ def _traces(chart: Chart) -> list[_Trace]:
             y, ends = (np.log10(y), np.log10(ends)) if chart.log_y else (y, ends)
         drawable = np.isfinite(x) & np.isfinite(y)
         x, y = np.where(drawable, x, np.nan), np.where(drawable, y, np.nan)
-        marker = _CHOSEN if series.chosen else next(markers[series.kind])
+        marker = _CHOSEN if series.chosen and series.kind == "points" else next(markers[series.kind])
         traces.append(_Trace(series, x, y, np.where(np.isfinite(ends), ends, y), marker, ink))
     return traces
 
@@ -170,18 +241,21 @@ def _bar_width(traces: Sequence[_Trace]) -> float:
     return float(steps[steps > 0].min()) if (steps > 0).any() else 0.0
 
 
-def _draw(raster: Raster, traces: Sequence[_Trace], across: Axis, up: Axis, bar_width: float) -> None:
-    for trace in traces:
+def _draw(raster: Raster, traces: Sequence[_Trace], across: Axis, up: Axis, bar_width: float, lettered: bool) -> None:
+    # The answer's curve comes last, and so lies on top.
+    for trace in sorted(traces, key=lambda trace: trace.series.chosen):
         x, y, (low, high) = across.share(trace.x), up.share(trace.y), up.share(trace.ends)
         if trace.series.kind == "line":
             raster.line(x, y, trace.ink)
+            if trace.series.chosen:
+                raster.line(x, y - 1 / (DOTS_DOWN * raster.height), trace.ink)
         elif trace.series.kind == "bars":
             raster.bars(x, bar_width / (across.high - across.low), 0 if up.logarithmic else low, y, trace.ink)
         else:
             raster.strokes(x, low, x, high, trace.ink)
     for trace in traces:
         x, y = across.share(trace.x[trace.visible]), up.share(trace.y[trace.visible])
-        if trace.series.kind == "line":
+        if trace.series.kind == "line" and lettered:
             # Each curve starts its markers at another point, so that curves which coincide all show.
             spacing = max(2, x.size // 3)
             marked = slice(min((trace.ink - 1) % spacing, x.size - 1), None, spacing)
@@ -190,11 +264,12 @@ def _draw(raster: Raster, traces: Sequence[_Trace], across: Axis, up: Axis, bar_
             raster.glyphs(x, y, trace.marker, trace.ink)
 
 
-def _legend(traces: Sequence[_Trace], inks: Sequence[Style], width: int) -> list[Row]:
+def _legend(traces: Sequence[_Trace], inks: Sequence[Style], width: int, lettered: bool) -> list[Row]:
     """It breaks between entries, never within one."""
     rows: list[Row] = []
     for trace in traces:
-        entry = f"{trace.marker} {one_line(_name_of(trace.series))}"
+        mark = _STROKE if trace.series.kind == "line" and not lettered else trace.marker
+        entry = f"{mark} {one_line(_name_of(trace.series))}"
         if not rows or Segment.get_line_length(rows[-1]) + cell_len(entry) > width:
             rows.append([])
         rows[-1].append(Segment(f"{entry}  ", inks[trace.ink]))

@@ -78,6 +78,16 @@ class Raster:
         cells = down // DOTS_DOWN, across // DOTS_ACROSS
         self._glyphs[cells], self._inks[cells] = ord(glyph), ink
 
+    def write(self, text: str, column: int, row: int, ink: int) -> bool:
+        """Write characters of ordinary width if their cells are blank, and return whether they were."""
+        if not (0 <= row < self.height and 0 <= column <= self.width - len(text)):
+            return False
+        cells = row, slice(column, column + len(text))
+        if self._dots[cells].any() or self._glyphs[row, max(0, column - 1) : column + len(text) + 1].any():
+            return False
+        self._glyphs[cells], self._inks[cells] = list(map(ord, text)), ink
+        return True
+
     def upright(self, x: float, glyph: str, ink: int) -> None:
         """A line from top to bottom, behind what is drawn so far."""
         if 0 <= x <= 1:

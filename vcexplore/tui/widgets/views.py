@@ -1,10 +1,7 @@
-"""The results of a pane: one view at a time on a small screen, and all at once on a large one."""
+"""The results of a pane: one view at a time, which grows with the window, over a row of their names."""
 
-from typing import Literal
-
-from textual import events
 from textual.app import ComposeResult
-from textual.containers import Container, Vertical
+from textual.containers import Vertical
 from textual.message import Message
 from textual.widget import Widget
 
@@ -12,60 +9,42 @@ from vcexplore.tui.widgets.bar import Bar, Item
 
 
 class View(Vertical):
-    """One picture or text. Where all are on show, they fill a grid of two columns, and `spans` takes more of it."""
+    """One picture or text."""
 
-    def __init__(
-        self,
-        name: str,
-        title: str,
-        help_text: str,
-        *children: Widget,
-        spans: Literal["cell", "row", "column"] = "cell",
-        needs_headline: bool = False,
-    ) -> None:
-        super().__init__(*children, id=f"view-{name}", classes=f"-spans-{spans}")
+    def __init__(self, name: str, title: str, help_text: str, *children: Widget, needs_headline: bool = False) -> None:
+        super().__init__(*children, id=f"view-{name}")
         self.key = name
         self.title = title
         self.help_text = help_text
-        self.border_title = title
-        self.cells = 1 if spans == "cell" else 2
         #: Whether the pane's headline stays when the view is enlarged.
         self.needs_headline = needs_headline
 
 
 class Views(Vertical):
     class Changed(Message):
-        """Other views may be on show now."""
+        """Another view is on show now."""
 
     def __init__(self, *views: View) -> None:
         super().__init__()
         self.views = {view.key: view for view in views}
         self.current = views[0]
         self.current.add_class("-current")
-        self._shown: list[str] = []
         self._bar = Bar([Item(view.key, view.title) for view in views], self.current.key)
-        self._deck = Container(*views, classes="deck")
-        cells = sum(view.cells for view in views)
-        if cells % 2:
-            views[-1].add_class("-spans-row")
-        self._deck.add_class(f"-rows-{min(3, (cells + 1) // 2)}")
 
     def compose(self) -> ComposeResult:
+        yield from self.views.values()
         if len(self.views) > 1:
             yield self._bar
-        yield self._deck
+
+    def on_mount(self) -> None:
+        self.post_message(self.Changed())
 
     def is_shown(self, key: str) -> bool:
-        return self.views[key] is self.current or (self.screen.has_class("-wide", "-tall") and not self.enlarged)
+        return self.views[key] is self.current
 
     @property
     def enlarged(self) -> bool:
         return self.screen.has_class("-enlarged")
-
-    def on_resize(self) -> None:
-        before, self._shown = self._shown, [key for key in self.views if self.is_shown(key)]
-        if before != self._shown:
-            self.post_message(self.Changed())
 
     def select(self, key: str) -> None:
         if self.views[key] is self.current:
@@ -74,9 +53,8 @@ class Views(Vertical):
         self.current.remove_class("-current")
         self.current = self.views[key].add_class("-current")
         self._bar.mark(key)
-        self._shown = [each for each in self.views if self.is_shown(each)]
         self.post_message(self.Changed())
-        if (had_focus or self.enlarged) and not self.current.has_focus_within:
+        if had_focus or self.enlarged:
             self.focus_current()
 
     def focus_current(self) -> None:
@@ -89,13 +67,3 @@ class Views(Vertical):
     def on_bar_picked(self, event: Bar.Picked) -> None:
         event.stop()
         self.select(event.name)
-
-    def on_descendant_focus(self) -> None:
-        for key, view in self.views.items():
-            if view.has_focus_within:
-                self.select(key)
-
-    def on_click(self, event: events.Click) -> None:
-        for key, view in self.views.items():
-            if event.widget is not None and view in event.widget.ancestors_with_self:
-                self.select(key)
