@@ -61,7 +61,7 @@ async def test_the_end_fewer_samples_and_another_world(no_frames):
         assert "Sample 40: done" in ui.headline
         await ui.click_on("Failures")
         await ui.press("ctrl+l")
-        (line,) = (line for line in ui.lines if " uncorrected  " in line)
+        (line,) = (line for line in ui.lines if line.startswith("uncorrected  "))
         assert f" {totals(ui).uncorrected.failures} " in line and "fails too often" in line
         await ui.press("ctrl+l")
         await ui.fill(trials="7")
