@@ -77,6 +77,12 @@ def sorted_losses(random: Generator, delta: float) -> Iterator[tuple[Claim, bool
         yield Claim(f"expected loss, by `{bound.id}`"), bound.limit < 1
 
 
+def rare_losses(random: Generator, delta: float) -> Iterator[tuple[Claim, bool]]:
+    """500 losses of 0, 0.2 or 1, with the chances 0.55% and 0.76% for the last two. Many samples are equal."""
+    losses = random.choice([0, 0.2, 1], 500, p=[0.9869, 0.0055, 0.0076])
+    yield Claim("expected loss"), vcexplore.certify(loss=losses, loss_range=(0, 1), delta=delta).risk_limit < 0.0087
+
+
 def sorted_groups(random: Generator, delta: float) -> Iterator[tuple[Claim, bool]]:
     """200 patients of 5 rows, each with an error rate from Beta(0.02, 0.08), with the worst first."""
     wrong = random.random((200, 5)) < random.beta(0.02, 0.08, (200, 1))
@@ -190,6 +196,7 @@ WORLDS: tuple[World, ...] = (
     three_classes,
     grouped_rows,
     sorted_losses,
+    rare_losses,
     sorted_groups,
     sorted_by_class,
     labelled_until_met,

@@ -1,7 +1,6 @@
 """The definitions, in whole numbers or by SciPy, and with no cleverness. Nothing here uses the package."""
 
 import csv
-import math
 from fractions import Fraction
 from itertools import combinations
 from math import comb
@@ -94,17 +93,16 @@ def binomial_limit(errors, size, level=0.05):
     return 1.0 if errors >= size else float(special.betainccinv(errors + 1, size - errors, level))
 
 
-def greatest_log_wealth(values, mean, delta):
-    """The definition, one bet at a time."""
-    total, squares, wealth, best = 0.5, 0.25, 0.0, -math.inf
-    for seen, value in enumerate(values, start=1):
-        stake = min(1, math.sqrt(2 * math.log(1 / delta) / (len(values) * squares / seen)))
-        wealth += math.log(1 + stake * (mean - value))
-        best = max(best, wealth)
-        total += value
-        squares += (value - total / (seen + 1)) ** 2
-    return best
+def gaffke_tail(values, mean):
+    """Pr{Σ E·(x − mean) > 0} over the values and one more of 1, for independent exponential E, as a fraction."""
+    excesses = [Fraction(value) - Fraction(mean) for value in (*map(float, values), 1)]
+    above = [excess for excess in excesses if excess >= 0]
+    chances = [1] + [0] * len(above)
+    for below in (excess for excess in excesses if excess < 0):
+        for index, excess in enumerate(above, start=1):
+            chances[index] = (excess * chances[index] - below * chances[index - 1]) / (excess - below)
+    return 1 - chances[-1]
 
 
-def betting_limit(values, level=0.05):
-    return optimize.brentq(lambda mean: greatest_log_wealth(values, mean, level) + math.log(level), 1e-9, 1)
+def gaffke_limit(values, level=0.05):
+    return optimize.brentq(lambda mean: float(gaffke_tail(values, mean)) - level, 0, 1, xtol=1e-11)

@@ -7,18 +7,19 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import optimize, stats
 
 from tests import oracle
 from vcexplore import versus
-from vcexplore.core.heldout.paired import Disagreements, difference_limit
+from vcexplore.core.heldout.estimates import mean_limits
+from vcexplore.core.heldout.paired import Disagreements
 from vcexplore.core.numerics.level import Level
 
 
 def test_the_worked_example():
     (pair,) = versus(only_first=25, only_second=10, holdout_size=1000).pairs
     assert pair.p_value == pair.adjusted_p_value == pytest.approx(stats.binomtest(10, 35).pvalue)
-    assert pair.difference == pair.joint_difference == pytest.approx((0.00138, 0.03887), abs=1e-5)
+    assert pair.difference == pair.joint_difference == pytest.approx((0.00255554, 0.02810962), abs=1e-8)
     assert pair.approximate_difference == pytest.approx((0.0036, 0.02774), abs=1e-5)
     assert pair.verdict == "second is better"
 
@@ -26,7 +27,7 @@ def test_the_worked_example():
 def test_the_better_model_is_named_whichever_comes_first():
     one, other = (versus(only_first=b, only_second=c, holdout_size=1000).statement for b, c in ((25, 10), (10, 25)))
     assert one.startswith("The second model is better") and other.startswith("The first model is better")
-    assert "lower by 0.137 to 3.89 percentage points" in one and "lower by 0.137 to 3.89" in other
+    assert "lower by 0.255 to 2.82 percentage points" in one and "lower by 0.255 to 2.82" in other
 
 
 @pytest.mark.parametrize("counts", [(0, 0), (12, 9)])
@@ -70,11 +71,11 @@ def test_many_models_are_adjusted_by_holm():
     assert 'it is better than "c" and "d", and no difference is shown from "b"' in result.statement
 
 
-def test_groups_are_compared_by_a_bet_on_their_means():
+def test_groups_are_compared_by_gaffkes_test_on_their_means():
     labels = np.arange(120) % 2
     models = {"good": labels, "poor": labels ^ (np.arange(120) % 4 == 0)}
     (pair,) = versus(label=labels, prediction=models, group=np.arange(120) // 4).pairs
-    assert pair.p_value == pytest.approx(2 * np.exp(-oracle.greatest_log_wealth([0.375] * 30, 0.5, 0.025)))
+    assert pair.p_value == pytest.approx(2 * (0.5 / 0.625) ** 30)
     assert (pair.observed_difference, pair.approximate_difference) == (-0.25, None)
     assert (pair.better is None) == (pair.difference[1] >= 0)
 
@@ -125,11 +126,9 @@ def test_the_baseline_need_not_be_among_the_named_predictions(file_with):
 
 
 def upper_limit(first, second, size, delta):
-    lead = 2 * stats.beta.isf(0.9 * delta, first + 1, second) - 1
-    total = first + second
-    if lead >= 0:
-        return lead * stats.beta.isf(0.1 * delta, total + 1, size - total)
-    return lead * stats.beta.ppf(0.1 * delta, total, size - total + 1)
+    """With E₊, E₀ and E₋ the gamma weights of the three kinds of case, the difference is (E₊ − E₋)/(E₊ + E₀ + E₋)."""
+    disagree = stats.beta.ppf((np.arange(4000) + 0.5) / 4000, first + second + 1, size - first - second)
+    return optimize.brentq(lambda d: stats.beta.sf((1 + d / disagree) / 2, first + 1, second).mean() - delta, -1, 1)
 
 
 @pytest.mark.parametrize(("baseline", "counts"), [("second", (25, 10)), ("first", (10, 25))])
@@ -139,7 +138,7 @@ def test_the_gate_has_a_one_sided_limit_that_the_models_share(baseline, counts, 
         only_first=25, only_second=10, holdout_size=1000, baseline=baseline, max_regression=0.02, tried=tried
     )
     (requirement,) = result.requirements
-    assert requirement.limit == pytest.approx(upper_limit(*counts, 1000, 0.05 / tried))
+    assert requirement.limit == pytest.approx(upper_limit(*counts, 1000, 0.05 / tried), abs=1e-5)
     assert result.passed == (baseline == "first")
 
 
@@ -148,11 +147,8 @@ def test_the_gate_passes_a_worse_model_at_most_delta_of_the_time(first, second):
     size, level = 60, Level.of(Decimal("0.1"))
     outcomes = [(b, c, size - b - c) for b in range(size + 1) for c in range(size + 1 - b)]
     chances = stats.multinomial.pmf(outcomes, size, [first, second, 1 - first - second])
-    failed = sum(
-        chance
-        for (b, c, _), chance in zip(outcomes, chances, strict=True)
-        if chance < 1e-5 or difference_limit(Disagreements(b, c, size), level) < first - second
-    )
+    limits = np.array(mean_limits([Disagreements(b, c, size).estimate for b, c, _ in outcomes], level))
+    failed = chances[limits < first - second].sum()
     assert failed <= 0.1
 
 
@@ -160,8 +156,7 @@ def test_a_miss_exits_3_and_says_how_many_labels_would_settle_it(cli):
     line = "versus --only-first 12 --only-second 10 --holdout-size 1000 --baseline second --max-regression"
     passed, missed = cli(line, "2%"), cli(line, "1% --json")
     assert (passed.code, missed.code) == (0, 3)
-    times = 1 + json.loads(missed.out)["requirements"][0]["more_labels"] / 1000
-    assert upper_limit(12 * times, 10 * times, 1000 * times, 0.05) == pytest.approx(0.01, rel=0.05)
+    assert json.loads(missed.out)["requirements"][0]["missed_by"] > 0
 
 
 def test_the_gate_needs_every_model_and_a_guarantee():
@@ -174,15 +169,14 @@ def test_the_gate_needs_every_model_and_a_guarantee():
 
 
 def test_grouped_pairs_share_delta():
-    """Every group has the same differences, so their order does not matter."""
     rows = np.arange(400)
     right = {"a": rows % 4 > 0, "b": rows % 4 > 1, "c": rows >= 0}
     result = versus(correct=right, group=rows // 4)
     for ends, delta in ((result.pairs[0].difference, 0.05), (result.pairs[0].joint_difference, 0.05 / 3)):
-        low, high = 1 - oracle.betting_limit([0.625] * 100, delta / 2), oracle.betting_limit([0.375] * 100, delta / 2)
+        low, high = 1 - oracle.gaffke_limit([0.625] * 100, delta / 2), oracle.gaffke_limit([0.375] * 100, delta / 2)
         assert ends == pytest.approx((2 * low - 1, 2 * high - 1))
     gate = versus(correct=right, group=rows // 4, baseline="b", max_regression=0)
-    assert gate.requirements[0].limit == pytest.approx(2 * oracle.betting_limit([0.375] * 100, 0.05 / 2) - 1)
+    assert gate.requirements[0].limit == pytest.approx(2 * oracle.gaffke_limit([0.375] * 100, 0.05 / 2) - 1)
 
 
 def sorted_groups(random, groups):
@@ -199,10 +193,10 @@ def test_groups_give_the_same_answer_in_any_order_and_under_any_names():
     mixed = versus(
         correct={name: rows[order] for name, rows in right.items()}, group=random.permutation(50)[groups][order]
     )
-    assert mixed.pairs == versus(correct=right, group=groups).pairs != versus(correct=right, group=groups, seed=1).pairs
+    assert mixed.pairs == versus(correct=right, group=groups).pairs
 
 
-def test_sorted_groups_at_the_default_seed():
+def test_the_interval_holds_on_sorted_groups():
     random = np.random.default_rng(1)
     pairs = [
         versus(correct=right, group=groups).pairs[0]

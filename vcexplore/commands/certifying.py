@@ -8,13 +8,22 @@ from typing import Any, ClassVar
 from vcexplore.commands.command import Command, Topic
 from vcexplore.commands.confidence import CONFIDENCE
 from vcexplore.commands.examples import LABEL, ModelOnData
-from vcexplore.commands.gate import PREVALENCE, REPORT, REQUIREMENTS, SCORE, SEQUENTIAL, ClassRates, Gate
+from vcexplore.commands.gate import (
+    MAX_ERROR_RATE,
+    PREVALENCE,
+    REPORT,
+    REQUIREMENTS,
+    SCORE,
+    SEQUENTIAL,
+    ClassRates,
+    Gate,
+)
 from vcexplore.commands.predictions import GROUP, HELD_OUT_FILE, PREDICTION, PREDICTION_READING, WHERE
 from vcexplore.commands.shared import DELTA, ENCODING, SEED, TRIED
 from vcexplore.commands.tables import FORCE
 from vcexplore.commands.trained import TRAINED, Method
 from vcexplore.commands.ways import AS_GIVEN, WayIn
-from vcexplore.core.heldout.losses import LOSS_BOUNDS
+from vcexplore.core.heldout.losses import GAFFKE, LOSS_BOUNDS
 from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.params.domains import Choice, Domain, Errors, Free, Rate, Real, Whole
 from vcexplore.params.exact import Exact
@@ -98,7 +107,7 @@ LOSS_BOUND = Parameter(
     Choice([bound.id for bound in LOSS_BOUNDS], "ID"),
     label="Loss bound",
     help="the bound that certifies a loss; choose it before you see the limits",
-    unset=LOSS_BOUNDS[0].id,
+    unset=GAFFKE.id,
 )
 POWER = Parameter(
     "power",
@@ -130,7 +139,7 @@ CERTIFY = Command(
 
 _BY_CLASS = ("min_recall", "min_precision", "prevalence")
 _NEEDS_CLASSES = "it needs the class of each case, so give a file of labels and predictions"
-_NEEDS_FIXED_SIZE = "the shuffle and the stakes of a limit on a mean depend on the number of cases, which must be fixed"
+_NEEDS_FIXED_SIZE = "a limit on a mean is proved for one number of cases, which must be fixed"
 #: Each has a proof on its own, and the two together have none.
 _UNPROVED = {
     ("future_size", "group"): "the limit on the next cases needs independent rows",
@@ -153,6 +162,7 @@ class CertifyQuestion(WayIn):
     """What every way into `certify` takes."""
 
     CLASHES = _UNPROVED
+    NARROWED: ClassVar[tuple[Parameter[Any], ...]] = (MAX_ERROR_RATE,)
 
     delta: Exact
     tried: Exact | None = None
@@ -189,6 +199,8 @@ class PredictionsQuestion(CertifyQuestion):
 class LossQuestion(CertifyQuestion):
     EVIDENCE = "a loss"
     CHOSEN_BY = ("loss", "loss_range", "loss_bound")
+    # The most that a gate allows is in the units of the loss.
+    NARROWED = ()
     WITHOUT = ("future_size", "label", "prediction", "score", *_BY_CLASS, *(each.name for each in PREDICTION_READING))
     REFUSALS: ClassVar = {
         "sequential": _NEEDS_FIXED_SIZE,
@@ -199,7 +211,7 @@ class LossQuestion(CertifyQuestion):
     source: HeldOutSource
     loss: Any = None
     loss_range: tuple[float, float] | None = None
-    loss_bound: str = LOSS_BOUNDS[0].id
+    loss_bound: str = GAFFKE.id
 
 
 @dataclass(frozen=True, kw_only=True)

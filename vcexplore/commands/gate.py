@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from vcexplore.errors import InputError, quoted
 from vcexplore.params.domains import Domain, Exactly, Free, OutputFile, Rate, Switch
 from vcexplore.params.exact import Exact
+from vcexplore.params.numbers import as_exact, is_percentage, written
 from vcexplore.params.parameter import Parameter
 
 #: (a class as it was typed, its rate)
@@ -39,6 +41,20 @@ class ByClass(Domain[ClassRates]):
         return rates if pairs and len(rates) == len(pairs) else None
 
 
+class Tolerance(Rate):
+    """The most that a gate allows of an error rate. A bare 1 or 0.5 that was meant in percent would pass any model."""
+
+    def check(self, name: str, value: object) -> Exact:
+        number = as_exact(value)
+        if number is not None and 0.5 <= number <= 100 and not is_percentage(value):
+            literally = f", or {written(100 * number)}% if you do mean that much" if number <= 1 else ""
+            raise InputError(
+                f"`{name}` {quoted(value)} needs a percent sign: write {written(number)}%, which you probably mean"
+                + literally
+            )
+        return super().check(name, value)
+
+
 MAX_ERROR = Parameter(
     "max_error",
     Exactly("a number, such as 0.05 or 5%", lambda most: -1e100 <= most <= 1e100),
@@ -48,6 +64,7 @@ MAX_ERROR = Parameter(
     unset="none",
     metavar="X",
 )
+MAX_ERROR_RATE = MAX_ERROR.within(Tolerance())
 MIN_RECALL = Parameter(
     "min_recall",
     ByClass(),

@@ -7,13 +7,13 @@ from vcexplore.commands.certifying import CLAIM_DELTA, HOLDOUT_SIZE, MODELS_TRIE
 from vcexplore.commands.command import Command, Topic
 from vcexplore.commands.confidence import CONFIDENCE
 from vcexplore.commands.examples import DROP, LABEL, SHEET
-from vcexplore.commands.gate import REPORT
+from vcexplore.commands.gate import REPORT, Tolerance
 from vcexplore.commands.predictions import GROUP, HELD_OUT_FILE, PREDICTION, PREDICTION_READING, WHERE
-from vcexplore.commands.shared import ENCODING, SEED
+from vcexplore.commands.shared import ENCODING
 from vcexplore.commands.tables import FORCE
 from vcexplore.commands.ways import WayIn
 from vcexplore.intake.readers.heldout.source import HeldOutSource
-from vcexplore.params.domains import Free, Rate, Whole
+from vcexplore.params.domains import Free, Whole
 from vcexplore.params.exact import Exact
 from vcexplore.params.parameter import Parameter
 from vcexplore.types import MAX_POOL_SIZE
@@ -54,7 +54,7 @@ BASELINE = Parameter(
 )
 MAX_REGRESSION = Parameter(
     "max_regression",
-    Rate("a difference of rates from -1 to 1, such as 0.01 or 1%", lambda most: -1 <= most <= 1),
+    Tolerance("a difference of rates from -1 to 1, such as 0.01 or 1%", lambda most: -1 <= most <= 1),
     label="Worse by at most",
     help="exit with 3 unless each model's true error rate is shown to exceed the baseline's by at most this",
     detail="1% is one percentage point. With 0 a model must be shown to be no worse, and with less to be better by "
@@ -71,7 +71,7 @@ VERSUS = Command(
         *(ONLY_FIRST, ONLY_SECOND, HOLDOUT_SIZE, COMPARED_TRIED, CLAIM_DELTA, CONFIDENCE),
         *(HELD_OUT_FILE, LABEL, PREDICTION, GROUP, WHERE, *PREDICTION_READING),
         *(UNCHECKED, SHEET, ENCODING),
-        *(BASELINE, MAX_REGRESSION, REPORT, FORCE, SEED),
+        *(BASELINE, MAX_REGRESSION, REPORT, FORCE),
     ),
     pane="certify",
 )
@@ -87,7 +87,6 @@ class VersusQuestion(WayIn):
     max_regression: Exact | None = None
     report: Any = None
     force: bool = False
-    seed: int
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -31,6 +31,8 @@ class WayIn:
     REFUSALS: ClassVar[Mapping[str, str]] = {}
     #: Why it does not take two arguments together.
     CLASHES: ClassVar[Mapping[tuple[str, str], str]] = {}
+    #: Parameters that it checks more narrowly than the command declares them.
+    NARROWED: ClassVar[tuple[Parameter[Any], ...]] = ()
 
     @classmethod
     def takes(cls) -> list[str]:
@@ -52,7 +54,7 @@ def question_of(command: Command, ways: Sequence[type[Way]], arguments: Mapping[
                 reason = way.REFUSALS.get(stray[0], f"it has no meaning for {way.EVIDENCE}")
                 raise InputError(f"`{stray[0]}` cannot be used with `{choosers[0]}`: {reason}")
             way.refuse_clashes(given)
-            question: Way = _filled(way, parameters, arguments)
+            question: Way = _filled(way, parameters | {each.name: each for each in way.NARROWED}, arguments)
             return question
     raise InputError(if_none)
 

@@ -33,6 +33,8 @@ class Source:
     pages: str = ""
     doi: str = ""
     arxiv: str = ""
+    #: What a reader should know before relying on it, such as that it is a preprint.
+    note: str = ""
 
     @property
     def short(self) -> str:
@@ -406,16 +408,32 @@ BATES_2021 = Source(
     pages="1–34",
     doi="10.1145/3478535",
 )
-WAUDBY_SMITH_2024 = Source(
-    key="waudbysmith2024estimating",
-    authors=("Waudby-Smith, Ian", "Ramdas, Aaditya"),
-    title="Estimating Means of Bounded Random Variables by Betting",
-    year=2024,
-    venue="Journal of the Royal Statistical Society Series B: Statistical Methodology",
-    volume="86",
-    number="1",
-    pages="1–27",
-    doi="10.1093/jrsssb/qkad009",
+GAFFKE_2005 = Source(
+    key="gaffke2005three",
+    authors=("Gaffke, Norbert",),
+    title="Three Test Statistics for a Nonparametric One-Sided Hypothesis on the Mean of a Nonnegative Variable",
+    year=2005,
+    venue="Mathematical Methods of Statistics",
+    volume="14",
+    number="4",
+    pages="451–467",
+)
+LEARNED_MILLER_2019 = Source(
+    key="learnedmiller2019new",
+    authors=("Learned-Miller, E.", "Thomas, Philip S."),
+    title="A New Confidence Interval for the Mean of a Bounded Random Variable",
+    year=2019,
+    kind="misc",
+    arxiv="1905.06208",
+)
+VLASSIS_2026 = Source(
+    key="vlassis2026exact",
+    authors=("Vlassis, Nikos", "Thomas, Philip S."),
+    title="An Exact Distribution-Free Test for Means of Nonnegative Random Variables",
+    year=2026,
+    kind="misc",
+    arxiv="2607.08415",
+    note="the proof is a preprint, known to vcexplore only from summaries",
 )
 
 # Two models on the same cases

@@ -81,3 +81,4 @@ def _notes_on(cited: Mapping[str, Sequence[Source]]) -> Iterator[str]:
             yield f"{name} is this project's own, and not peer-reviewed. Its other sources are what it builds on."
         elif not sources:
             yield f"{name} declares no sources, so there is nothing to cite for it."
+        yield from (f"{name} rests on {source.short}: {source.note}." for source in sources if source.note)

@@ -37,6 +37,7 @@ def _entry(source: Source) -> str:
         "doi": source.doi,
         "eprint": source.arxiv,
         "archiveprefix": "arXiv" if source.arxiv else "",
+        "note": tex.escape(source.note[:1].upper() + source.note[1:]),
     }
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
     return f"@{source.kind}{{{source.key},\n{lines}}}\n"

@@ -57,3 +57,39 @@ def counted_cases() -> Iterator[Row]:
     small = np.array([[41, 5, 3], [4, 32, 4], [1, 1, 29]])
     large, few = seconds(*(partial(vcexplore.certify, counts, matrix="rows") for counts in (small * 10**7, small)))
     yield scales("`certify` on a confusion matrix of 1.2e9 cases, against one of 120", large, few, 10)
+
+
+def million_losses() -> Iterator[Row]:
+    random = np.random.default_rng(0)
+    files = {"all distinct": random.beta(0.5, 4, _ROWS), "to three decimals": random.beta(0.5, 4, _ROWS).round(3)}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "losses.csv")
+        for kind, losses in files.items():
+            pd.DataFrame({"loss": losses}).to_csv(path, index=False)
+            certify = partial(vcexplore.certify, path, loss="loss", loss_range=(0, 1))
+            ours, peer = seconds(certify, partial(pd.read_csv, path), repeats=3)
+            yield scales(f"`certify` on 1e6 losses, {kind}, against `pandas.read_csv`", ours, peer, 3)
+
+
+def many_models() -> Iterator[Row]:
+    random = np.random.default_rng(0)
+
+    def right(models: int, cases: int) -> dict[str, np.ndarray]:
+        return {f"m{index}": random.random(cases) > random.uniform(0.05, 0.3) for index in range(models)}
+
+    many, few = seconds(*(partial(vcexplore.versus, correct=right(models, 5000)) for models in (200, 20)), repeats=1)
+    yield scales("`versus` on 19,900 pairs of 200 models, against 190 pairs of 20", many, few, 105)
+    many, few = seconds(*(partial(vcexplore.certify, correct=right(models, 100)) for models in (1000, 100)), repeats=3)
+    yield scales("`certify` on 1,000 columns of models, against 100", many, few, 12)
+
+
+def many_classes_in_groups() -> Iterator[Row]:
+    random, rows = np.random.default_rng(0), 10**5
+
+    def certify(classes: int) -> partial[object]:
+        labels = random.integers(classes, size=rows)
+        guesses = np.where(random.random(rows) < 0.1, random.integers(classes, size=rows), labels)
+        return partial(vcexplore.certify, label=labels, prediction=guesses, group=random.integers(500, size=rows))
+
+    many, few = seconds(certify(1000), certify(10), repeats=3)
+    yield scales("`certify --group` on 1e5 rows of 1,000 classes, against 10 classes", many, few, 20)

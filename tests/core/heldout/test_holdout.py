@@ -12,6 +12,7 @@ from scipy import optimize, stats
 
 from tests import oracle
 from vcexplore.core.heldout import error_rate, paired
+from vcexplore.core.heldout.estimates import mean_intervals
 from vcexplore.core.heldout.paired import Disagreements
 from vcexplore.core.heldout.power import SizePlan, holdout_size
 from vcexplore.core.numerics.level import Level
@@ -56,19 +57,9 @@ def test_holm_steps_down_and_keeps_the_order():
     assert paired.holm(raw, 40) == [Decimal(text) for text in ("0.39", "1", "1", "0.2")]
 
 
-@pytest.mark.parametrize("seen", [(25, 10, 1000), (0, 7, 30), (3, 3, 6), (900, 20, 1000)])
-def test_the_proved_difference_spans_the_corners_of_scipys_intervals(seen):
-    first, second, size = seen
-    shares = stats.binomtest(first, first + second).proportion_ci(1 - 0.045, "exact")
-    chances = stats.binomtest(first + second, size).proportion_ci(1 - 0.005, "exact")
-    corners = np.outer(chances, 2 * np.array(shares) - 1)
-    found = paired.difference_interval(Disagreements(*seen), FIVE_PERCENT)
-    assert found == pytest.approx((corners.min(), corners.max()), abs=1e-9)
-
-
 def test_models_that_never_disagree_may_still_differ():
-    top = 1 - 0.0025 ** (1 / 100)
-    assert paired.difference_interval(Disagreements(0, 0, 100), FIVE_PERCENT) == pytest.approx((-top, top))
+    top = 1 - 0.025 ** (1 / 100)
+    assert mean_intervals([Disagreements(0, 0, 100).estimate], FIVE_PERCENT) == [pytest.approx((-top, top))]
 
 
 @pytest.mark.parametrize("seen", [(25, 10, 1000), (2, 9, 40), (0, 7, 30), (0, 0, 50)])

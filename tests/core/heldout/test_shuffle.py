@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from vcexplore.core.heldout.groups import group_means
-from vcexplore.core.heldout.shuffle import renumbered_groups, shuffled, shuffled_rows
+from vcexplore.core.heldout.shuffle import renumbered_groups, shuffled_rows
 
 
 def examples(seed=0):
@@ -15,19 +15,13 @@ def examples(seed=0):
     return features, rng.choice(["cat", "dog"], size=300), np.arange(300) % 170
 
 
-def test_values_come_out_alike_from_any_order_and_differently_with_another_seed():
-    values = np.random.default_rng(0).random(200)
-    assert shuffled(values, 0).tolist() == shuffled(values[::-1], 0).tolist() != shuffled(values, 1).tolist()
-    assert sorted(shuffled(values, 0)) == sorted(values)
-
-
 def test_rows_come_out_alike_from_any_order_and_any_spelling():
     features, labels, _ = examples()
     mixed = np.random.default_rng(1).permutation(300)
     # A negative zero, and a NaN with its sign set.
     respelled = np.where((features == 0) | np.isnan(features), -features, features)[mixed]
     first, second = shuffled_rows(features, labels, seed=0), shuffled_rows(respelled, labels[mixed], seed=0)
-    assert sorted(first) == list(range(300))
+    assert sorted(first) == list(range(300)) and first.tolist() != shuffled_rows(features, labels, seed=1).tolist()
     np.testing.assert_array_equal(features[first], respelled[second])
     np.testing.assert_array_equal(labels[first], labels[mixed][second])
 
@@ -53,11 +47,10 @@ def test_groups_are_numbered_by_what_they_hold_and_not_by_their_names():
 @pytest.mark.parametrize(
     "place_of_least",
     [
-        lambda values: shuffled(values, 0).argmin(),
         lambda values: shuffled_rows(values, seed=0).argmin(),
         lambda values: renumbered_groups(np.arange(5), values, seed=0)[0],
     ],
-    ids=["values", "rows", "groups"],
+    ids=["rows", "groups"],
 )
 def test_at_one_seed_sorted_files_do_not_meet_one_permutation(place_of_least):
     files = np.sort(np.random.default_rng(0).random((400, 5)))

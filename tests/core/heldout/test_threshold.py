@@ -55,5 +55,10 @@ def test_the_recall_cutoff_is_the_highest_whose_exact_failure_rate_is_within_del
     assert failing[0] <= 0.05 < failing[1]
 
 
+def test_tied_scores_miss_fewer_cases_but_keep_the_limit_that_was_settled():
+    cutoff = cutoff_missing(np.repeat([1.0, 2.0, 3.0], [1, 9, 90]), 4, LEVEL)
+    assert (cutoff.value, cutoff.errors, cutoff.limit) == (2, 1, pytest.approx(stats.beta.isf(0.05, 5, 96)))
+
+
 def test_too_few_cases_give_no_recall_cutoff():
     assert allowed_misses(28, 0.1, LEVEL) == allowed_misses(0, 0.1, LEVEL) == -1

@@ -9,7 +9,6 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from tests import oracle
 from vcexplore import InputError, certify
-from vcexplore.core.heldout.shuffle import shuffled
 from vcexplore.report.results import report_of
 
 NEAREST = KNeighborsClassifier(1)
@@ -31,14 +30,14 @@ def test_near_copies_earn_no_guarantee_unless_they_are_grouped():
     assert np.count_nonzero(np.array(limits) < 0.5) <= 4
 
 
-def test_the_limit_is_the_bet_on_whole_groups_that_were_not_trained_on():
+def test_the_limit_is_gaffkes_on_whole_groups_that_were_not_trained_on():
     frame = patients(1)
     result = certify(model=NEAREST, data=frame, group="patient_id", tried=2)
     held_out = frame[~frame.a.isin(result.model[-1]._fit_X[:, 0])]
     assert frame.patient_id.isin(held_out.patient_id).sum() == len(held_out) == result.holdout_size
     rates = (result.model.predict(held_out) != held_out.label).groupby(held_out.patient_id).mean()
     assert (result.best.groups, result.observed_risk) == (18, pytest.approx(rates.mean()))
-    assert result.risk_limit == pytest.approx(oracle.betting_limit(shuffled(rates.to_numpy(), 0), 0.025), abs=1e-6)
+    assert result.risk_limit == pytest.approx(oracle.gaffke_limit(rates, 0.025), abs=1e-6)
     assert "averaged over groups" in result.statement and "Clopper" not in result.statement
     report = report_of(result)
     assert report.charts(result) and report.tables(result) and report.rows(result)

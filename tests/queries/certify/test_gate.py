@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from tests import oracle
-from vcexplore import InputError, certify
+from vcexplore import InputError, certify, versus
 
 DATA = oracle.DATA / "predictions"
 SCORED, BALANCED = DATA / "scored.csv", DATA / "balanced.csv"
@@ -41,18 +41,27 @@ def test_the_exit_code_tells_a_miss_from_a_pass_and_from_bad_input(cli):
     assert json.loads(cli("certify --json", SCORED).out)["passed"] is None
 
 
-@pytest.mark.parametrize("sequential", [False, True])
-def test_a_miss_says_how_many_labels_would_settle_it(sequential):
-    asked = {"max_error": "5.5%", "sequential": sequential}
-    (missed,) = certify(errors=50, holdout_size=1000, **asked).requirements
-    assert missed.missed_by == pytest.approx(missed.limit - 0.055)
+@pytest.mark.parametrize("most", ["0.5", "1", "5", "100"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "certify --errors 400 --holdout-size 1000 --max-error",
+        "certify --model ridge --data sklearn:iris --max-error",
+        "versus --only-first 400 --only-second 4 --holdout-size 1000 --baseline second --max-regression",
+    ],
+)
+def test_a_lax_requirement_needs_its_percent_sign(line, most, cli):
+    outcome = cli(line, most)
+    assert outcome.code == 2 and f"write {most}%" in outcome.err
 
-    def passes(times):
-        size = 20 * round(times * (1000 + missed.more_labels) / 20)
-        return certify(errors=size // 20, holdout_size=size, **asked).passed
 
-    assert passes(1.03) and not passes(0.95)
-    assert certify(errors=60, holdout_size=1000, **asked).requirements[0].more_labels is None
+def test_the_percent_sign_is_needed_in_python_too_and_only_where_a_slip_would_be_lax():
+    with pytest.raises(InputError, match="100% if you do mean"):
+        certify(SCORED, max_error=1)
+    assert certify(SCORED, max_error="50%", min_recall={"cat": 0.6}, min_precision={"cat": 0.5}).passed
+    assert certify(loss=[0.1, 0.2] * 9, loss_range=(0, 1), max_error=0.5).passed
+    with pytest.raises(InputError, match="any model would meet"):
+        certify(loss=[0.9, 1] * 9, loss_range=(0, 1), max_error=1)
 
 
 def test_a_gate_judges_one_named_model_and_says_what_was_left_out():

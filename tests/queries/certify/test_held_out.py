@@ -14,7 +14,7 @@ from sklearn.metrics import confusion_matrix
 
 import vcexplore
 from tests import oracle
-from vcexplore import certify
+from vcexplore import certify, cite
 from vcexplore.report.results import report_of
 
 
@@ -99,12 +99,11 @@ def test_recall_and_precision_are_scipys_intervals_on_the_confusion_matrix(class
 
 
 def test_each_group_counts_once_with_its_mean():
-    # Every patient has a quarter of its rows wrong, so the order of the groups does not matter.
     patients = np.repeat(np.arange(60), [4, 40] * 30)
     labels = np.arange(len(patients)) // 4 % 2
     result = certify(label=labels, prediction=labels ^ (np.arange(len(labels)) % 4 == 0), group=patients)
     assert (result.groups, result.holdout_size, result.errors, result.observed_risk) == (60, 1320, 330, 0.25)
-    assert result.risk_limit == pytest.approx(oracle.betting_limit([0.25] * 60))
+    assert result.risk_limit == pytest.approx(oracle.gaffke_limit([0.25] * 60))
     assert "averaged over groups" in result.statement
 
 
@@ -114,9 +113,7 @@ def test_large_groups_weigh_no_more_than_small_ones():
     assert result.classes[0].observed_recall == 0.5
 
 
-@pytest.mark.parametrize(
-    "case", [case for case in oracle.cases("losses") if case["bound"] != "betting"], ids=lambda case: case["bound"]
-)
+@pytest.mark.parametrize("case", oracle.cases("losses"), ids=lambda case: case["bound"])
 def test_loss_limits_come_in_the_units_of_the_loss(case):
     scaled = (0.6180339887498949 * np.arange(1, int(case["size"]) + 1) % 1) ** int(case["power"])
     result = certify(loss=20 * scaled - 5, loss_range="-5,15", delta=case["delta"], loss_bound=case["bound"])
@@ -124,13 +121,11 @@ def test_loss_limits_come_in_the_units_of_the_loss(case):
     assert [bound.id for bound in result.bounds].index(case["bound"]) == 0 and len(result.bounds) == 5
 
 
-def test_betting_certifies_a_loss_even_where_another_bound_is_lower():
+def test_gaffkes_limit_certifies_a_loss_and_is_cited_with_its_caveat():
     result = certify(loss=[0.5] * 40, loss_range=(0, 2), tried=4)
-    assert result.risk_limit == pytest.approx(2 * oracle.betting_limit([0.25] * 40, 0.0125))
-    losses = np.arange(2000) % 2
-    results = [certify(loss=losses, loss_range=(0, 1), seed=seed) for seed in range(20)]
-    assert all(result.risk_limit == result.bounds[0].limit for result in results)
-    assert any(bound.limit < result.risk_limit for result in results for bound in result.bounds)
+    assert result.risk_limit == pytest.approx(2 * oracle.gaffke_limit([0.25] * 40, 0.0125))
+    assert result.bound == "gaffke" and "the proof is a preprint" in result.statement
+    assert "note = {The proof is a preprint" in cite("gaffke").bibtex and "preprint" in cite("gaffke").notes[0]
 
 
 def test_the_other_loss_bounds_pay_for_the_models_that_were_tried():
@@ -138,16 +133,16 @@ def test_the_other_loss_bounds_pay_for_the_models_that_were_tried():
     assert limits["hoeffding"] == pytest.approx(0.25 + np.sqrt(np.log(4 / 0.05) / 80))
 
 
-def test_sorted_losses_are_shuffled_by_the_seed():
-    losses = np.arange(1000) >= 700
-    first, again, other = (certify(loss=losses * 1.0, loss_range=(0, 1), seed=seed).risk_limit for seed in (1, 1, 2))
-    assert first == again != other and min(first, other) > 0.31
+def test_no_order_and_no_seed_moves_a_limit_on_losses():
+    losses = np.random.default_rng(0).random(1000)
+    orders = (losses, np.sort(losses), np.sort(losses)[::-1])
+    assert len({certify(loss=each, loss_range=(0, 1), seed=seed).risk_limit for seed, each in enumerate(orders)}) == 1
 
 
 def test_one_loss_is_too_few_for_a_variance():
     result = certify(loss=[0.2], loss_range=(0, 1))
     assert [bound.id for bound in result.bounds if bound.limit is None] == ["empirical-bernstein"]
-    assert result.risk_limit == 1
+    assert result.risk_limit == pytest.approx(1 - 0.05 * 0.8)  # Markov's inequality
 
 
 @pytest.mark.parametrize(

@@ -2,18 +2,20 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vcexplore.core.heldout import error_rate, prevalence
-from vcexplore.core.heldout.losses import LOSS_BOUNDS, LossBound, betting, betting_size
+from vcexplore.core.heldout import error_rate, gaffke, prevalence, sequential
+from vcexplore.core.heldout.labels_needed import POWER, UNLUCKY_DEVIATIONS, chance_of_pass
+from vcexplore.core.heldout.losses import GAFFKE, LossBound
+from vcexplore.core.heldout.power import SizePlan
 from vcexplore.core.heldout.prevalence import Stratum
-from vcexplore.core.heldout.sequential import sequential_limit
-from vcexplore.core.heldout.shuffle import shuffled
+from vcexplore.core.heldout.tally import Tally
+from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
-from vcexplore.types import MAX_POOL_SIZE, Floats
+from vcexplore.types import Floats, Progress, no_progress
 
 
 class Estimate(ABC):
@@ -26,12 +28,12 @@ class Estimate(ABC):
     def limit(self, level: Level) -> float:
         """One-sided, from above."""
 
-    def growth(self, goal: float, level: Level) -> float | None:
-        """About how many times as many cases, with the same results, bring the limit down to the goal.
+    def is_enough(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
+        """Return whether a new set of that size has a limit within the goal, with a chance of at least `POWER`.
 
-        The goal lies between what was observed and the limit. None if no number is known to.
+        The truth is taken to be what these `labels` showed, and the goal lies above it. False if that is not known.
         """
-        return None
+        return False
 
 
 class RateEstimate(Estimate):
@@ -67,34 +69,49 @@ class CountedRate(RateEstimate):
         return replace(self, count=self.size - self.count)
 
     def limit(self, level: Level) -> float:
-        return (sequential_limit if self.sequential else error_rate.risk_limit)(self.count, self.size, level)
+        return (sequential.sequential_limit if self.sequential else error_rate.risk_limit)(self.count, self.size, level)
 
-    def growth(self, goal: float, level: Level) -> float | None:
-        def limit_with(times: float) -> float:
-            count, size = grown(self.count, self.size, times)
-            return replace(self, count=count, size=size).limit(level)
+    def is_enough(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
+        return self._is_enough_beside(0, 0, new_labels, labels, goal, level)
 
-        return least_growth(limit_with, goal, self.size)
+    def is_enough_to_add(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
+        """As `is_enough`, where these cases count too. Only a sequential limit allows that."""
+        return self._is_enough_beside(self.count, self.size, new_labels, labels, goal, level)
+
+    def _is_enough_beside(
+        self, kept_count: int, kept_size: int, new_labels: int, labels: int, goal: float, level: Level
+    ) -> bool:
+        if self.observed is None or goal >= 1:
+            return False
+        plan = SizePlan(self.observed, goal, level)
+
+        def passes(count: int, size: int) -> bool:
+            if self.sequential:
+                return sequential.is_within(kept_count + count, kept_size + size, goal, level)
+            return plan.passes(kept_count + count, kept_size + size)
+
+        return chance_of_pass(passes, self.observed, new_labels, self.size / labels) >= POWER
 
 
 @dataclass(frozen=True, eq=False)
 class MeanLoss(RateEstimate):
-    """Independent losses, or the means of independent groups. Only with the span 0 to 1 is it a rate."""
+    """Independent losses, or the means of independent groups. Only with the span 0 to 1 is it a rate.
 
-    #: Scaled to [0, 1], and shuffled.
-    scaled: Floats
+    The difference between two models is the mean of each case's or group's difference, with the span −1 to 1.
+    """
+
+    #: Scaled from the span to [0, 1].
+    tally: Tally
     mean: float | None
-    span: tuple[float, float]
-    bound: LossBound
+    span: tuple[float, float] = (0.0, 1.0)
+    bound: LossBound = GAFFKE
 
     @classmethod
-    def of(
-        cls, losses: Floats, seed: int, span: tuple[float, float] = (0.0, 1.0), bound: LossBound = LOSS_BOUNDS[0]
-    ) -> "MeanLoss":
-        (low, high), mixed = span, shuffled(losses, seed)
+    def of(cls, losses: Floats, span: tuple[float, float] = (0.0, 1.0), bound: LossBound = GAFFKE) -> "MeanLoss":
+        (low, high), unscaled = span, Tally.of(losses)
         # The losses lie in the span. Only rounding can put a group's mean outside it.
-        scaled = np.clip((mixed - low) / (high - low), 0, 1)
-        return cls(scaled, float(mixed.mean()) if len(mixed) else None, span, bound)
+        scaled = Tally(np.clip((unscaled.values - low) / (high - low), 0, 1), unscaled.counts)
+        return cls(scaled, unscaled.mean if len(losses) else None, span, bound)
 
     @property
     def observed(self) -> float | None:
@@ -102,23 +119,50 @@ class MeanLoss(RateEstimate):
 
     @property
     def opposite(self) -> "MeanLoss":
-        return replace(self, scaled=1 - self.scaled, mean=None if self.mean is None else sum(self.span) - self.mean)
+        """Of the losses mirrored within the span."""
+        mean = None if self.mean is None else sum(self.span) - self.mean
+        return MeanLoss(self.tally.mirrored, mean, self.span, self.bound)
 
     def limit(self, level: Level) -> float:
-        low, high = self.span
-        if self.mean is None:
-            return high
-        return min(high, math.nextafter(low + (high - low) * self.bound.limit(self.scaled, level), math.inf))
+        return self.span[1] if self.mean is None else self.unscale(self.bound.limit(self.tally, level))
 
-    def growth(self, goal: float, level: Level) -> float | None:
-        if self.mean is None:
-            return None
+    def unscale(self, limit: float) -> float:
+        """Return an upper limit on the scaled mean in the units of the span, rounded up."""
         low, high = self.span
-        excess = (self.limit(level) - self.mean) / (goal - self.mean)
-        if self.bound.limit is not betting:
-            return excess**2
-        # No margin shrinks faster than the cases grow.
-        return max(excess, betting_size(self.scaled, (goal - low) / (high - low), level) / len(self.scaled))
+        return min(high, limit if self.span == (0, 1) else math.nextafter(low + (high - low) * limit, math.inf))
+
+    def is_enough(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
+        """The limit must be within the goal on a sample that is tilted to have an unlucky mean."""
+        if self.mean is None:
+            return False
+        (low, high), seen = self.span, self.tally.rounded_up
+        if self.bound is GAFFKE and seen.is_binary:
+            as_counts = CountedRate(round(seen.total), round(seen.size))
+            return as_counts.is_enough(
+                round(seen.size * new_labels / labels), as_counts.size, (goal - low) / (high - low), level
+            )
+        size = seen.size * new_labels / labels
+        tilt = UNLUCKY_DEVIATIONS / math.sqrt(size * seen.variance) if seen.variance else 0.0
+        weights = seen.counts * np.maximum(0, 1 + tilt * (seen.values - seen.mean))
+        limit = gaffke.approximate_limit if self.bound is GAFFKE else self.bound.limit
+        return self.unscale(limit(Tally(seen.values, weights * size / weights.sum()), level)) <= goal
+
+
+def mean_limits(means: Sequence[MeanLoss], level: Level, progress: Progress = no_progress) -> list[float]:
+    """Return Gaffke's upper limit for each of many means, much faster than one by one."""
+    limits = gaffke.limits([mean.tally for mean in means], level, progress)
+    return [mean.unscale(limit) for mean, limit in zip(means, limits, strict=True)]
+
+
+def mean_intervals(
+    means: Sequence[MeanLoss], level: Level, progress: Progress = no_progress
+) -> list[tuple[float, float]]:
+    """Return Gaffke's interval for each of many means, with half the level in each tail."""
+    limits = mean_limits([*means, *(mean.opposite for mean in means)], Budget(level).each_of(2), progress)
+    return [
+        (max(mean.span[0], math.nextafter(sum(mean.span) - opposite, -math.inf)), high)
+        for mean, high, opposite in zip(means, limits, limits[len(means) :], strict=False)
+    ]
 
 
 @dataclass(frozen=True)
@@ -134,9 +178,8 @@ class RiskInUse(Estimate):
     def limit(self, level: Level) -> float:
         return prevalence.risk_in_use(self.strata, level)
 
-    def growth(self, goal: float, level: Level) -> float | None:
-        size = sum(stratum.size for stratum in self.strata)
-        return least_growth(lambda times: RiskInUse(_all_grown(self.strata, times)).limit(level), goal, size)
+    def is_enough(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
+        return RiskInUse(_unlucky(self.strata, [1.0] * len(self.strata), new_labels / labels)).limit(level) <= goal
 
 
 @dataclass(frozen=True)
@@ -161,36 +204,26 @@ class ShareInUse(RateEstimate):
     def limit(self, level: Level) -> float:
         return math.nextafter(1 - prevalence.least_share(self.others, self.own, level), 1)
 
-    def growth(self, goal: float, level: Level) -> float | None:
-        def limit_with(times: float) -> float:
-            return ShareInUse(_all_grown(self.own, times), _all_grown(self.others, times)).limit(level)
-
-        return least_growth(limit_with, goal, sum(stratum.size for stratum in self.own + self.others))
+    def is_enough(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
+        if (share := self.observed) is None:
+            return False
+        effects = [1 - share] * len(self.own) + [-share] * len(self.others)
+        strata = _unlucky(self.own + self.others, effects, new_labels / labels)
+        return ShareInUse(strata[: len(self.own)], strata[len(self.own) :]).limit(level) <= goal
 
 
 def _weighted(strata: tuple[Stratum, ...]) -> float:
     return math.fsum(share * errors / size for errors, size, share in strata)
 
 
-def grown(count: int, size: int, times: float) -> tuple[int, int]:
-    larger = math.ceil(size * times)
-    return round(count * larger / size), larger
-
-
-def _all_grown(strata: tuple[Stratum, ...], times: float) -> tuple[Stratum, ...]:
-    return tuple(Stratum(*grown(errors, size, times), share) for errors, size, share in strata)
-
-
-def least_growth(limit_with: Callable[[float], float], goal: float, size: int) -> float | None:
-    """To within a hundredth of the cases that are added."""
-    if not size:
-        return None
-    low, high = 1.0, 2.0
-    while limit_with(high) > goal:
-        if size * high > MAX_POOL_SIZE:
-            return None
-        low, high = high, 4 * high
-    while high - low > max(0.01 * (high - 1), 0.5 / size):
-        middle = (low + high) / 2
-        low, high = (middle, high) if limit_with(middle) > goal else (low, middle)
-    return high
+def _unlucky(strata: tuple[Stratum, ...], effects: Sequence[float], times: float) -> tuple[Stratum, ...]:
+    """Return strata `times` as large, on which Σ effect·share·rate is `UNLUCKY_DEVIATIONS` above what was seen."""
+    errors, sizes, shares = np.array(strata).T
+    rates, weights, new_sizes = errors / sizes, shares * effects, np.ceil(sizes * times)
+    variances = rates * (1 - rates) / new_sizes
+    if deviation := math.sqrt(weights**2 @ variances):
+        rates = np.clip(rates + UNLUCKY_DEVIATIONS * weights * variances / deviation, 0, 1)
+    return tuple(
+        Stratum(round(rate * size), int(size), share)
+        for rate, size, share in zip(rates.tolist(), new_sizes.tolist(), shares.tolist(), strict=True)
+    )

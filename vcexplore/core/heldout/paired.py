@@ -2,25 +2,26 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, Context, Decimal
-from fractions import Fraction
 from statistics import NormalDist
 from typing import NamedTuple
 
+import numpy as np
+
 from vcexplore.core.capacity.sauer import sauer_sum
+from vcexplore.core.heldout import gaffke
 from vcexplore.core.heldout.binomial import log_at_most
-from vcexplore.core.heldout.error_rate import rate_interval, risk_limit
-from vcexplore.core.heldout.estimates import CountedRate, Estimate, grown, least_growth
-from vcexplore.core.numerics.budget import Budget
+from vcexplore.core.heldout.estimates import MeanLoss
+from vcexplore.core.heldout.tally import Tally
 from vcexplore.core.numerics.level import Level
+from vcexplore.types import Progress
 
 # Probabilities are decimals, which neither underflow nor blur a tie with the level.
 _UPWARDS = Context(prec=30, rounding=ROUND_CEILING, Emax=MAX_EMAX, Emin=MIN_EMIN)
 _MOST_SUMMED_EXACTLY = 1000
-# The sign of the difference rests on who wins the disagreements, so that gets most of the level.
-_SHARE_FOR_WINNER = Fraction(9, 10)
 _LOG_LEAST_FLOAT = -700.0
+#: The span of one model's error minus another's.
+DIFFERENCE_SPAN = (-1.0, 1.0)
 
 
 class Disagreements(NamedTuple):
@@ -42,6 +43,12 @@ class Disagreements(NamedTuple):
     def difference(self) -> float:
         """The first model's held-out error rate minus the second's."""
         return (self.only_first - self.only_second) / self.size
+
+    @property
+    def estimate(self) -> MeanLoss:
+        """Of the true difference. A case is 0 if only the second model errs, 1 if only the first does, and else ½."""
+        counts = np.array([self.only_second, self.size - self.total, self.only_first], dtype=np.float64)
+        return MeanLoss(Tally(np.array([0.0, 0.5, 1.0]), counts), self.difference, DIFFERENCE_SPAN)
 
 
 def mcnemar(seen: Disagreements) -> Decimal:
@@ -76,61 +83,14 @@ def holm(probabilities: Sequence[Decimal], tests: int) -> list[Decimal]:
     return adjusted
 
 
-def difference_interval(seen: Disagreements, level: Level) -> tuple[float, float]:
-    """A proved interval on the first model's true error rate minus the second's.
-
-    That is π(2θ − 1), where π is the chance that exactly one model errs, and θ the chance that it is then the first.
-    Each gets an exact interval, and the two share the level.
-    """
-    for_winner, for_total = _shares(level)
-    first_errs = rate_interval(seen.only_first, seen.total, for_winner)
-    one_errs = rate_interval(seen.total, seen.size, for_total)
-    corners = [chance * (2 * share - 1) + 0.0 for chance in one_errs for share in first_errs]
-    return min(corners), max(corners)
-
-
-def difference_limit(seen: Disagreements, level: Level) -> float:
-    """The same from above only, with one-sided limits on θ and π.
-
-    Only one of π's two limits can matter: the upper if the true θ is at least ½, and otherwise the lower, since a limit
-    that is not negative then holds anyway.
-    """
-    for_winner, for_total = _shares(level)
-    lead = 2 * risk_limit(seen.only_first, seen.total, for_winner) - 1
-    one_errs = CountedRate(seen.total, seen.size)
-    return lead * (one_errs.limit(for_total) if lead >= 0 else one_errs.least(for_total)) + 0.0
-
-
-def _shares(level: Level) -> tuple[Level, Level]:
-    budget = Budget(level)
-    return budget.part(_SHARE_FOR_WINNER), budget.part(1 - _SHARE_FOR_WINNER)
-
-
-@dataclass(frozen=True)
-class RiskDifference(Estimate):
-    """The first model's true error rate minus the second's."""
-
-    seen: Disagreements
-
-    @property
-    def observed(self) -> float:
-        return self.seen.difference
-
-    def limit(self, level: Level) -> float:
-        return difference_limit(self.seen, level)
-
-    def growth(self, goal: float, level: Level) -> float | None:
-        first, second, size = self.seen
-
-        def limit_with(times: float) -> float:
-            (only_first, larger), (only_second, _) = grown(first, size, times), grown(second, size, times)
-            return difference_limit(Disagreements(only_first, min(only_second, larger - only_first), larger), level)
-
-        return least_growth(limit_with, goal, size)
+def gaffke_test(differences: Sequence[MeanLoss], progress: Progress) -> list[Decimal]:
+    """Return each two-sided p-value for a true mean in the middle of the span, which is a difference of 0."""
+    below = [each.tally if each.tally.mean < 0.5 else each.tally.mirrored for each in differences]
+    return [probability_of(math.log(2) + log) for log in gaffke.log_p_values(below, 0.5, progress)]
 
 
 def tango_interval(seen: Disagreements, level: Level) -> tuple[float, float] | None:
-    """Tango's score interval on the same difference. It is approximate, and None at a level below any float."""
+    """Return Tango's approximate interval on the true difference, or None at a level below any float."""
     if level.log < _LOG_LEAST_FLOAT:
         return None
     quantile = -NormalDist().inv_cdf(math.exp(level.log) / 2)

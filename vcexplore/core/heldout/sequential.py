@@ -35,6 +35,13 @@ def sequential_limit(errors: int, size: int, level: Level) -> float:
     return rate_of(high + SAFETY)
 
 
+def is_within(errors: int, size: int, goal: float, level: Level) -> bool:
+    """Return whether `sequential_limit` is at most a goal below 1, without finding it."""
+    if errors >= goal * size:
+        return False
+    return _log_mean_ratio(errors, size, math.log(goal / (1 - goal)) - 2 * SAFETY) >= -level.log
+
+
 def _log_mean_ratio(errors: int, size: int, log_odds: float) -> float:
     log_more_errors = log_at_most_at_odds(size - errors, size + 1, -log_odds)
     log_rate = -log_add(0.0, -log_odds)

@@ -1,4 +1,4 @@
-"""The one shuffle behind every split, tie-break and bet.
+"""The one shuffle behind every split and tie-break.
 
 A permutation drawn from the seed alone is not independent of the data: nearly everyone keeps the default seed, so every
 sorted file of one length would meet the same lopsided split. Here the rows are put in a canonical order, and the
@@ -14,17 +14,6 @@ from numpy.typing import NDArray
 from vcexplore.types import Floats, Ints
 
 _HASHED_AT_ONCE = 1 << 20
-
-
-def shuffled(values: Floats, seed: int) -> Floats:
-    """The values in a random order, which is the same in whatever order they came.
-
-    >>> a, b = shuffled(np.array([0.1, 0.2, 0.3]), 0), shuffled(np.array([0.3, 0.1, 0.2]), 0)
-    >>> bool((a == b).all())
-    True
-    """
-    in_order = np.sort(values) + 0.0
-    return _generator(in_order, seed).permutation(in_order)
 
 
 def shuffled_rows(*columns: NDArray[Any], seed: int) -> Ints:

@@ -1,15 +1,20 @@
 """A cut-off on a score, chosen and certified on the same held-out cases."""
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from vcexplore.core.heldout.error_rate import risk_limit
+from vcexplore.core.heldout.estimates import CountedRate
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 from vcexplore.core.numerics.search import first_true
 from vcexplore.types import Bools, Floats
+
+#: Each candidate accepts this many times the cases of the one before.
+_RANK_STEP = 1.25
 
 
 class Cutoff(NamedTuple):
@@ -21,6 +26,20 @@ class Cutoff(NamedTuple):
     #: An upper limit on the true rate of those errors, and the level that was left for it.
     limit: float
     level: Level
+
+
+@dataclass(frozen=True)
+class RateAtCutoff(CountedRate):
+    """The errors among the cases that one of several candidate cut-offs accepts."""
+
+    candidates: int = 1
+
+    def is_enough(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
+        """A larger set has more candidates to share the level, and its nearest one may be a step stricter."""
+        added = math.log(new_labels / labels, _RANK_STEP)
+        lower = Level(level.log - math.log1p(added / self.candidates))
+        usable = new_labels if self.size == labels else int(new_labels / _RANK_STEP)
+        return super().is_enough(usable, labels, goal, lower)
 
 
 def candidate_cutoffs(scores: Floats, wrong: Bools, most_error: float, level: Level) -> list[Cutoff]:
@@ -67,5 +86,5 @@ def _ranks(size: int, most_error: float, level: Level) -> list[int]:
     ranks, rank = [], math.ceil(min(size, level.log / math.log1p(-most_error)))
     while 0 < rank < size:
         ranks.append(rank)
-        rank = -(-5 * rank // 4)
+        rank = math.ceil(_RANK_STEP * rank)
     return ranks

@@ -83,7 +83,8 @@ def certify(
 
     Or give an unfitted `model` and `data`. It is then trained in a way that can be certified, by each `method`.
 
-    With a requirement, such as `max_error`, it is a gate. One that is not shown raises nothing: read `passed`.
+    With a requirement, such as `max_error`, it is a gate. One that is not shown raises nothing, but the result is
+    then false, so `assert certify(...)` fails. `passed` says the same.
 
     Returns
     -------
@@ -96,7 +97,8 @@ def certify(
     References
     ----------
     Clopper, Pearson (1934), for an error rate. Bottou, Cortes, Vapnik (1994), for the next cases.
-    Waudby-Smith, Ramdas (2024), for losses and groups. Paccagnan, Campi, Garatti (2023), for compression.
+    Gaffke (2005), for losses and groups; its proof, by Vlassis and Thomas (2026), is a preprint, known here from
+    summaries. Paccagnan, Campi, Garatti (2023), for compression.
 
     Examples
     --------

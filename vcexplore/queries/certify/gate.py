@@ -1,18 +1,17 @@
 """Judge the requirements of a release. Each has a one-sided limit, at the whole level that is left to the model."""
 
-import math
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from vcexplore.commands.gate import MAX_ERROR, MIN_PRECISION, MIN_RECALL, ClassRates, Gate
-from vcexplore.core.heldout.estimates import Estimate, RateEstimate
+from vcexplore.commands.gate import MIN_PRECISION, MIN_RECALL, ClassRates, Gate
+from vcexplore.core.heldout.estimates import CountedRate, Estimate, RateEstimate
+from vcexplore.core.heldout.labels_needed import least_round_size
 from vcexplore.core.numerics.level import Level
 from vcexplore.errors import InputError, listed, quoted
-from vcexplore.params.domains import Rate
 from vcexplore.params.exact import Exact
 from vcexplore.queries.shared.claim import Requirement
-from vcexplore.types import MAX_POOL_SIZE
 
 if TYPE_CHECKING:
     from vcexplore.queries.certify.outcomes import Outcomes
@@ -23,8 +22,8 @@ def requirements_of(
 ) -> tuple[Requirement, ...]:
     """`size` is the number of labels that were used. Recall and precision need the `outcomes`."""
     found = []
-    if (most := most_error(gate)) is not None:
-        found.append(at_most("error", most, error, size, level))
+    if gate.max_error is not None:
+        found.append(at_most("error", gate.max_error, error, size, level))
     if outcomes is not None:
         for at, least in by_place(MIN_RECALL.name, gate.min_recall, outcomes.classes).items():
             found.append(at_least(f"recall of {outcomes.classes[at]}", least, outcomes.recall(at), size, level))
@@ -35,28 +34,34 @@ def requirements_of(
 
 
 def check_gate(gate: Gate, classes: Sequence[str]) -> None:
-    most_error(gate)
     by_place(MIN_RECALL.name, gate.min_recall, classes)
     by_place(MIN_PRECISION.name, gate.min_precision, classes)
 
 
-def most_error(gate: Gate) -> Exact | None:
-    """As an error rate. A 5 that was meant as 5% would let every model pass."""
-    return MAX_ERROR.within(Rate()).optional(gate.max_error)
-
-
-def at_most(what: str, most: Exact, risk: Estimate, size: int, level: Level, *, is_rate: bool = True) -> Requirement:
-    def more_labels() -> int | None:
-        return _more(risk.growth(float(most), level), size)
-
-    return Requirement.judged(what, "at most", most, risk.limit(level), risk.observed, more_labels, is_rate=is_rate)
+def at_most(
+    what: str, most: Exact, risk: Estimate, size: int, level: Level, *, is_rate: bool = True, limit: float | None = None
+) -> Requirement:
+    """Judge that the true mean is at most `most`. `limit` is the estimate's at that level, if it is already known."""
+    limit = risk.limit(level) if limit is None else limit
+    judged = Requirement.judged(what, "at most", most, limit, risk.observed, is_rate=is_rate)
+    return _add_labels_needed(judged, risk, float(most), size, level)
 
 
 def at_least(what: str, least: Exact, rate: RateEstimate, size: int, level: Level) -> Requirement:
-    def more_labels() -> int | None:
-        return _more(rate.opposite.growth(float(1 - Fraction(least)), level), size)
+    """Judge that the true rate is at least `least`."""
+    judged = Requirement.judged(what, "at least", least, rate.least(level), rate.observed)
+    return _add_labels_needed(judged, rate.opposite, float(1 - Fraction(least)), size, level)
 
-    return Requirement.judged(what, "at least", least, rate.least(level), rate.observed, more_labels)
+
+def _add_labels_needed(judged: Requirement, risk: Estimate, goal: float, size: int, level: Level) -> Requirement:
+    """Return the requirement with the labels that would probably show it, if only its margin stands in the way."""
+    if judged.met or judged.observed is None or not judged.is_within_reach:
+        return judged
+    more_labels = None
+    if isinstance(risk, CountedRate) and risk.sequential:
+        is_enough_to_add = risk.is_enough_to_add
+        more_labels = least_round_size(lambda labels: is_enough_to_add(labels, size, goal, level))
+    return replace(judged, more_labels=more_labels)
 
 
 def by_place(argument: str, rates: ClassRates, classes: Sequence[str]) -> dict[int, Exact]:
@@ -84,7 +89,3 @@ def check_one_model(gate: Gate, models: Sequence[str], argument: str) -> None:
             f"`{gate.arguments[0]}` judges one model, and never the best of several ({listed(models)}); name it with "
             f"`{argument}`, and count those that you chose among with `tried`"
         )
-
-
-def _more(growth: float | None, size: int) -> int | None:
-    return None if growth is None or size * growth > MAX_POOL_SIZE else max(1, math.ceil(size * (growth - 1)))

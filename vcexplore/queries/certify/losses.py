@@ -11,7 +11,7 @@ from vcexplore.intake.readers.heldout.losses import losses_in
 from vcexplore.params.numbers import written
 from vcexplore.queries.certify.certificate import Terms
 from vcexplore.queries.certify.gate import at_most, check_one_model
-from vcexplore.queries.certify.scored import ModelLimit, TableCertificate, ranked, table_fields
+from vcexplore.queries.certify.scored import TableCertificate, rank_models, table_fields
 from vcexplore.types import Progress
 
 
@@ -38,7 +38,7 @@ class LossCertificate(TableCertificate):
 
 
 def from_losses(question: LossQuestion, progress: Progress) -> LossCertificate:
-    span, seed = question.loss_range, question.seed
+    span = question.loss_range
     if question.loss is None:
         raise InputError("`loss` is needed: the column that holds each case's loss")
     if span is None:
@@ -46,9 +46,10 @@ def from_losses(question: LossQuestion, progress: Progress) -> LossCertificate:
             "`loss_range` is needed: the least and the greatest loss that any case could have, such as 0,1; "
             "it is never taken from the data, which may lack the worst case"
         )
-    if (most := question.gate.max_error) is not None and not span[0] <= float(most) <= span[1]:
+    if (most := question.gate.max_error) is not None and not span[0] <= float(most) < span[1]:
         raise InputError(
-            f"`max_error` must lie within `loss_range`, {written(span[0])} to {written(span[1])}, not {written(most)}"
+            f"`max_error` must lie within `loss_range`, from {written(span[0])} to below {written(span[1])}, which any "
+            f"model would meet, not {written(most)}"
         )
     bound, *others = sorted(LOSS_BOUNDS, key=lambda bound: bound.id != question.loss_bound)
     cases, losses = losses_in(question.source, question.loss, span)
@@ -57,22 +58,21 @@ def from_losses(question: LossQuestion, progress: Progress) -> LossCertificate:
     if reason := _why_not(bound, cases.group_count or cases.rows):
         raise InputError(f"`loss_bound` {bound.id} {reason}")
 
-    risks, scored = {}, []
+    risks = {}
     for done, (name, values) in enumerate(losses.items()):
         progress(done, len(losses))
         means = values if cases.groups is None else group_means(values, cases.groups)
-        risks[name] = MeanLoss.of(means, seed, span, bound)
-        scored.append(ModelLimit.of(name, risks[name], terms))
-    models = ranked(scored)
+        risks[name] = MeanLoss.of(means, span, bound)
+    models = rank_models(risks, {}, terms, progress)
 
     risk = risks[models[0].name]
-    rows = [LossLimit(id=bound.id, limit=models[0].risk_limit, origin=_origin(bound))]
+    rows = [LossLimit(id=bound.id, limit=models[0].risk_limit, origin=bound.origin)]
     for other in others:
-        reason = _why_not(other, len(risk.scaled))
+        reason = _why_not(other, round(risk.tally.size))
         limit = None if reason else replace(risk, bound=other).limit(terms.level)
-        rows.append(LossLimit(id=other.id, limit=limit, reason=reason, origin=_origin(other)))
+        rows.append(LossLimit(id=other.id, limit=limit, reason=reason, origin=other.origin))
     return LossCertificate(
-        **table_fields(cases, models, terms, seed, notes=cases.notes_on_tried(question.tried)),
+        **table_fields(cases, models, terms, notes=cases.notes_on_tried(question.tried)),
         bound=bound.id,
         limit_at=risk.limit,
         loss_range=span,
@@ -83,7 +83,3 @@ def from_losses(question: LossQuestion, progress: Progress) -> LossCertificate:
 
 def _why_not(bound: LossBound, size: int) -> str | None:
     return f"needs at least {bound.least_size} independent losses" if size < bound.least_size else None
-
-
-def _origin(bound: LossBound) -> str:
-    return "; ".join(source.short for source in bound.sources)

@@ -8,7 +8,15 @@ from functools import cache, cached_property
 import numpy as np
 
 from vcexplore.core.heldout import error_rate
-from vcexplore.core.heldout.estimates import CountedRate, Estimate, MeanLoss, RateEstimate, RiskInUse, ShareInUse
+from vcexplore.core.heldout.estimates import (
+    CountedRate,
+    Estimate,
+    MeanLoss,
+    RateEstimate,
+    RiskInUse,
+    ShareInUse,
+    mean_intervals,
+)
 from vcexplore.core.heldout.groups import group_means
 from vcexplore.core.heldout.prevalence import Stratum
 from vcexplore.core.numerics.level import Level
@@ -182,7 +190,7 @@ class GroupedOutcomes(Outcomes):
 
     #: Each row's group, as any number from 0 up.
     groups: Ints
-    seed: int
+    seed: int = 0
 
     @property
     def shares(self) -> Sequence[float]:
@@ -194,13 +202,16 @@ class GroupedOutcomes(Outcomes):
 
     @cached_property
     def error(self) -> MeanLoss:
-        return MeanLoss.of(group_means(self.wrong, self.groups), self.seed)
+        return MeanLoss.of(group_means(self.wrong, self.groups))
 
     def recall(self, at: int) -> MeanLoss:
         return self._right_among(self._rows_by_label[at])
 
     def precision(self, at: int) -> MeanLoss:
         return self._right_among(self._rows_by_prediction[at])
+
+    def _intervals(self, rates: list[RateEstimate], level: Level, progress: Progress) -> _Intervals:
+        return mean_intervals([rate for rate in rates if isinstance(rate, MeanLoss)], level, progress)
 
     @cached_property
     def _rows_by_label(self) -> list[Ints]:
@@ -215,4 +226,4 @@ class GroupedOutcomes(Outcomes):
 
     def _right_among(self, rows: Ints) -> MeanLoss:
         groups = np.unique(self.groups[rows], return_inverse=True)[1]
-        return MeanLoss.of(group_means(~self.wrong[rows], groups), self.seed)
+        return MeanLoss.of(group_means(~self.wrong[rows], groups))

@@ -7,7 +7,7 @@ from functools import partial
 
 from vcexplore.commands.certifying import PredictionsQuestion
 from vcexplore.commands.gate import PREVALENCE, ClassRates
-from vcexplore.core.heldout.losses import LOSS_BOUNDS
+from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.core.heldout.prevalence import is_pooled
 from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.heldout.predictions import Predictions, predictions_in
@@ -22,7 +22,7 @@ from vcexplore.queries.certify.outcomes import (
     RandomOutcomes,
     StratifiedOutcomes,
 )
-from vcexplore.queries.certify.scored import ModelLimit, TableCertificate, ranked, table_fields
+from vcexplore.queries.certify.scored import TableCertificate, rank_models, table_fields
 from vcexplore.queries.shared.result import INTERNAL
 from vcexplore.types import Progress
 
@@ -55,14 +55,14 @@ def from_predictions(question: PredictionsQuestion, progress: Progress) -> Certi
     terms = Terms.of(question).covering(len(table.models), table.cases.name, table.cases.count_tried(len(table.models)))
     shares = _shares_in_use(question.prevalence, table.classes) if question.prevalence else None
     outcomes_of = _drawn_as(question, table, shares)
-    scored = []
+    risks, errors = {}, {}
     for done, (name, predicted) in enumerate(table.models.items()):
         progress(done, len(table.models))
         outcomes = outcomes_of(predicted=predicted)
-        scored.append(ModelLimit.of(name, outcomes.error, terms, outcomes.errors))
-    models = ranked(scored)
+        risks[name], errors[name] = outcomes.error, outcomes.errors
+    models = rank_models(risks, errors, terms, progress)
 
-    if models[0].name != scored[-1].name:
+    if models[0].name != list(risks)[-1]:
         outcomes = outcomes_of(predicted=table.models[models[0].name])
     requirements = requirements_of(question.gate, outcomes.error, table.cases.rows, terms.level, outcomes)
     classes = outcomes.class_limits(terms.level, progress)
@@ -71,7 +71,7 @@ def from_predictions(question: PredictionsQuestion, progress: Progress) -> Certi
         *_class_notes(models[0].name, classes, shares is not None),
     ]
     return PredictionsCertificate(
-        **table_fields(table.cases, models, terms, question.seed, notes),
+        **table_fields(table.cases, models, terms, notes),
         bound=_bound_of(outcomes, terms),
         limit_at=outcomes.error.limit,
         label=table.label,
@@ -87,7 +87,7 @@ def _drawn_as(question: PredictionsQuestion, table: Predictions, shares: list[fl
     """It takes a model's predictions."""
     kind: Callable[..., Outcomes] = partial(RandomOutcomes, sequential=question.sequential)
     if table.cases.groups is not None:
-        kind = partial(GroupedOutcomes, groups=table.cases.groups, seed=question.seed)
+        kind = partial(GroupedOutcomes, groups=table.cases.groups)
     elif shares is not None:
         kind = partial(StratifiedOutcomes, in_use=shares)
     return partial(kind, classes=table.classes, labels=table.labels, counts=table.counts)
@@ -96,7 +96,7 @@ def _drawn_as(question: PredictionsQuestion, table: Predictions, shares: list[fl
 def _bound_of(outcomes: Outcomes, terms: Terms) -> str:
     if isinstance(outcomes, StratifiedOutcomes):
         return IN_USE
-    return LOSS_BOUNDS[0].id if isinstance(outcomes, GroupedOutcomes) else terms.bound_for_counts
+    return GAFFKE.id if isinstance(outcomes, GroupedOutcomes) else terms.bound_for_counts
 
 
 def _shares_in_use(given: ClassRates, classes: Sequence[str]) -> list[float]:

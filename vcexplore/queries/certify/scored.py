@@ -1,12 +1,14 @@
 """What the certificates from a table share: several models, and rows that may come in groups."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from vcexplore.core.heldout.estimates import Estimate
+from vcexplore.core.heldout.estimates import Estimate, MeanLoss, mean_limits
+from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.intake.readers.heldout.cases import HeldOut
 from vcexplore.queries.certify.certificate import CertifyResult, Terms, limits_of
+from vcexplore.types import Progress
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,10 +23,6 @@ class ModelLimit:
     future_errors: int | None = None
     uncorrected_future_errors: int | None = None
 
-    @classmethod
-    def of(cls, name: str, risk: Estimate, terms: Terms, errors: int | None = None) -> "ModelLimit":
-        return cls(name=name, errors=errors, **limits_of(risk, terms))
-
 
 @dataclass(frozen=True, kw_only=True)
 class TableCertificate(CertifyResult):
@@ -37,20 +35,33 @@ class TableCertificate(CertifyResult):
     group: str | None
     #: How many there are. Each counts once, however many rows it has.
     groups: int | None
-    #: Of the one shuffle that `betting` needs.
-    seed: int
     #: The model with the lowest limit.
     chosen: str
     #: The lowest limit first.
     models: tuple[ModelLimit, ...]
 
 
-def ranked(models: Iterable[ModelLimit]) -> tuple[ModelLimit, ...]:
+def rank_models(
+    risks: Mapping[str, Estimate], errors: Mapping[str, int], terms: Terms, progress: Progress
+) -> tuple[ModelLimit, ...]:
+    """Return each model's limits, the lowest first. `errors` is empty for losses."""
+    means = [risk for risk in risks.values() if isinstance(risk, MeanLoss) and risk.bound is GAFFKE]
+    limits: list[dict[str, Any]] = []
+    if len(means) > 1:
+        # These are far quicker to find together.
+        corrected, alone = (mean_limits(means, level, progress) for level in (terms.level, terms.uncorrected_level))
+        for mean, limit, uncorrected in zip(means, corrected, alone, strict=True):
+            limits.append({"observed_risk": mean.observed, "risk_limit": limit, "uncorrected_limit": uncorrected})
+    else:
+        for risk in risks.values():
+            progress(len(limits), len(risks))
+            limits.append(limits_of(risk, terms))
+    models = (ModelLimit(name=name, errors=errors.get(name), **own) for name, own in zip(risks, limits, strict=True))
     return tuple(sorted(models, key=lambda model: (model.risk_limit, model.observed_risk)))
 
 
 def table_fields(
-    cases: HeldOut, models: tuple[ModelLimit, ...], terms: Terms, seed: int, notes: Sequence[str] = ()
+    cases: HeldOut, models: tuple[ModelLimit, ...], terms: Terms, notes: Sequence[str] = ()
 ) -> dict[str, Any]:
     """Every field of `TableCertificate` but `bound` and `limit_at`."""
     best = dict(vars(models[0]))
@@ -63,7 +74,6 @@ def table_fields(
         "subset": cases.subset,
         "group": cases.group,
         "groups": cases.group_count,
-        "seed": seed,
         "notes": (*cases.notes, *notes),
         "inputs": cases.inputs,
         "doubts": cases.doubts,

@@ -17,7 +17,7 @@ from vcexplore.errors import InputError, quoted
 from vcexplore.intake.readers.heldout.predictions import Predictions, predictions_in
 from vcexplore.params.exact import Exact
 from vcexplore.queries.certify.certificate import BINOMIAL, CertifyResult, Terms, counted, no_limit
-from vcexplore.queries.certify.gate import at_least, at_most, by_place, check_one_model, most_error
+from vcexplore.queries.certify.gate import at_least, at_most, by_place, check_one_model
 from vcexplore.queries.certify.outcomes import RandomOutcomes
 from vcexplore.queries.shared.claim import Requirement
 from vcexplore.types import Bools, Floats
@@ -85,7 +85,7 @@ def from_scores(question: PredictionsQuestion) -> ThresholdCertificate:
         )
     table = predictions_in(question.source, gated=gate.classes)
     terms = Terms.of(question).covering(1, table.cases.name, table.cases.count_tried(1))
-    if (most := most_error(gate)) is None:
+    if (most := gate.max_error) is None:
         search, fields, notes = _flagging(gate, table, terms)
     else:
         search, fields, notes = _answering(gate, most, table, terms)
@@ -162,7 +162,7 @@ def _strictly_above(
     found = threshold.widest_passing(candidates, most)
     # A miss is measured at the nearest cut-off, and best at one that more labels could settle.
     judged = found or min(candidates, key=lambda cutoff: (cutoff.errors >= most * cutoff.cases, cutoff.limit))
-    errors = CountedRate(judged.errors, judged.cases)
+    errors = threshold.RateAtCutoff(judged.errors, judged.cases, candidates=len(candidates))
     if as_precision:
         requirement = at_least(what, required, errors.opposite, size, judged.level)
     else:

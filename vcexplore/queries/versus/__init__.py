@@ -4,7 +4,6 @@ from os import PathLike
 from typing import Any
 
 from vcexplore.commands.certifying import CLAIM_DELTA
-from vcexplore.commands.shared import SEED
 from vcexplore.commands.versus import VERSUS, WAYS_IN, DisagreementsQuestion, RivalsQuestion, VersusQuestion
 from vcexplore.commands.ways import question_of
 from vcexplore.errors import InputError
@@ -43,7 +42,6 @@ def versus(
     baseline: str | int | None = None,
     max_regression: Number | None = None,
     report: str | PathLike[str] | None = None,
-    seed: Number = SEED.default,
     force: bool = False,
     progress: Progress = no_progress,
 ) -> VersusResult:
@@ -63,7 +61,8 @@ def versus(
 
     References
     ----------
-    McNemar (1947); Holm (1979); Tango (1998), for the approximate interval.
+    McNemar (1947); Holm (1979); Tango (1998), for the approximate interval. Gaffke (2005), for the proved
+    interval and for groups; its proof, by Vlassis and Thomas (2026), is a preprint, known here from summaries.
 
     Examples
     --------

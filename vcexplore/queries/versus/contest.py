@@ -1,7 +1,7 @@
 """The models that are compared, the pairs that they make, and the answer."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -9,21 +9,22 @@ from typing import Any
 import numpy as np
 
 from vcexplore.commands.versus import DisagreementsQuestion, RivalsQuestion, VersusQuestion
+from vcexplore.core.heldout.estimates import MeanLoss, mean_limits
 from vcexplore.core.heldout.groups import group_means
-from vcexplore.core.heldout.paired import Disagreements, RiskDifference
+from vcexplore.core.heldout.losses import GAFFKE
+from vcexplore.core.heldout.paired import DIFFERENCE_SPAN, Disagreements
 from vcexplore.errors import InputError, quoted
 from vcexplore.params.numbers import echo
+from vcexplore.queries.certify.gate import at_most
 from vcexplore.queries.shared.claim import Claim, Requirement
 from vcexplore.queries.versus.pairs import (
     Pair,
-    PairFinding,
-    finding_in_cases,
-    finding_in_groups,
+    findings_in_cases,
+    findings_in_means,
     joint_level,
     judged,
-    regression,
 )
-from vcexplore.types import Progress
+from vcexplore.types import Progress, no_progress
 
 #: Without a baseline, since every pair is then tested.
 MAX_COMPARED = 200
@@ -49,7 +50,7 @@ class VersusResult(Claim):
     pairs: tuple[Pair, ...]
     #: The fewest errors first. Counts of disagreements do not tell them.
     models: tuple[Contender, ...] = ()
-    #: "mcnemar", or "betting" for groups.
+    #: "mcnemar", or "gaffke" for groups.
     test: str = "mcnemar"
     holdout_size: int
     #: With a baseline, the models that were compared with it.
@@ -66,7 +67,6 @@ class VersusResult(Claim):
     label: str | None = None
     group: str | None = None
     groups: int | None = None
-    seed: int | None = None
 
 
 def from_counts(question: DisagreementsQuestion) -> VersusResult:
@@ -78,13 +78,11 @@ def from_counts(question: DisagreementsQuestion) -> VersusResult:
     if question.baseline not in (None, "first", "second"):
         raise InputError(f"`baseline` must be first or second where counts are given, not {quoted(question.baseline)}")
     terms = _terms(question, 2, question.baseline, "that are compared")
-    finding = finding_in_cases(seen, question.delta, terms["tests"])
-    rival = ("first", finding)
-    if question.baseline == "first":
-        rival = ("second", finding._replace(estimate=RiskDifference(seen.mirrored)))
+    (finding,) = findings_in_cases([seen], question.delta, terms["tests"], no_progress)
+    rival = {"second": seen.mirrored.estimate} if question.baseline == "first" else {"first": seen.estimate}
     return VersusResult(
         pairs=judged([("first", "second", finding)], question.delta, terms["tests"]),
-        requirements=_requirements(question, [rival], terms["tests"]),
+        requirements=_requirements(question, rival, seen.size, terms["tests"]),
         holdout_size=seen.size,
         **terms,
     )
@@ -102,35 +100,36 @@ def from_predictions(question: RivalsQuestion, progress: Progress) -> VersusResu
     errors = {name: table.cases_in(rows) for name, rows in wrong.items()}
     rates = {} if cases.groups is None else {name: group_means(rows, cases.groups) for name, rows in wrong.items()}
 
-    findings = []
+    seen, differences = [], []
     for done, (first, second) in enumerate(pairs):
         progress(done, len(pairs))
         both = table.cases_in(wrong[first] & wrong[second])
-        seen = Disagreements(errors[first] - both, errors[second] - both, cases.rows)
+        seen.append(Disagreements(errors[first] - both, errors[second] - both, cases.rows))
         if rates:
-            differences = np.subtract(rates[first], rates[second])
-            finding = finding_in_groups(seen, differences, question.delta, terms["tests"], question.seed)
-        else:
-            finding = finding_in_cases(seen, question.delta, terms["tests"])
-        findings.append((first, second, finding))
+            differences.append(MeanLoss.of(np.subtract(rates[first], rates[second]), DIFFERENCE_SPAN))
+    if rates:
+        found = findings_in_means(seen, differences, question.delta, terms["tests"], progress)
+    else:
+        found = findings_in_cases(seen, question.delta, terms["tests"], progress)
+    findings = [(first, second, finding) for (first, second), finding in zip(pairs, found, strict=True)]
+    rivals = {first: finding.estimate for first, _, finding in findings}
     observed = {
         name: math.fsum(rates[name]) / len(rates[name]) if rates else errors[name] / cases.rows for name in names
     }
     return VersusResult(
         pairs=judged(findings, question.delta, terms["tests"]),
-        requirements=_requirements(question, [(first, finding) for first, _, finding in findings], terms["tests"]),
+        requirements=_requirements(question, rivals, cases.rows, terms["tests"]),
         models=tuple(
             Contender(name=name, errors=errors[name], observed_risk=observed[name])
             for name in sorted(names, key=observed.__getitem__)
         ),
-        test="betting" if rates else "mcnemar",
+        test=GAFFKE.id if rates else "mcnemar",
         holdout_size=cases.rows,
         **terms,
         file=cases.file,
         label=table.label,
         group=cases.group,
         groups=cases.group_count,
-        seed=question.seed,
         notes=(*cases.notes, *cases.notes_on_tried(question.tried)),
         subset=cases.subset,
         doubts=cases.doubts,
@@ -166,10 +165,14 @@ def _terms(question: VersusQuestion, models: int, baseline: str | None, place: s
 
 
 def _requirements(
-    question: VersusQuestion, rivals: Sequence[tuple[str, PairFinding]], tests: int
+    question: VersusQuestion, rivals: Mapping[str, MeanLoss], size: int, tests: int
 ) -> tuple[Requirement, ...]:
     """The models share δ, so that one whose requirement is shown may be released even where the others' are not."""
     if (most := question.max_regression) is None:
         return ()
     level = joint_level(question.delta, tests)
-    return tuple(regression(name, finding.estimate, most, level, finding.seen.size) for name, finding in rivals)
+    limits = mean_limits(list(rivals.values()), level)
+    return tuple(
+        at_most(f"regression of {name}", most, difference, size, level, limit=limit)
+        for (name, difference), limit in zip(rivals.items(), limits, strict=True)
+    )

@@ -1,22 +1,18 @@
 """The test and the intervals for each pair of models, and the verdicts that they give together."""
 
-import math
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Decimal, localcontext
-from functools import lru_cache
 from typing import NamedTuple
 
 from vcexplore.core.heldout import paired
-from vcexplore.core.heldout.estimates import Estimate, MeanLoss
-from vcexplore.core.heldout.losses import betting_interval, betting_log_probability
+from vcexplore.core.heldout.estimates import MeanLoss, mean_intervals
 from vcexplore.core.heldout.paired import Disagreements
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 from vcexplore.params.exact import Exact
-from vcexplore.queries.shared.claim import Requirement
-from vcexplore.types import Floats
+from vcexplore.types import Progress
 
 Ends = tuple[float, float]
 
@@ -51,7 +47,7 @@ class PairFinding(NamedTuple):
 
     seen: Disagreements
     #: Of the first's true error rate minus the second's.
-    estimate: Estimate
+    estimate: MeanLoss
     probability: Decimal
     difference: Ends
     joint_difference: Ends
@@ -67,39 +63,38 @@ def joint_level(delta: Exact, tests: int) -> Level:
     return Budget(Level.of(delta)).each_of(tests)
 
 
-@lru_cache(maxsize=4096)
-def finding_in_cases(seen: Disagreements, delta: Exact, tests: int) -> PairFinding:
-    level = Level.of(delta)
-    alone = paired.difference_interval(seen, level)
-    joint = alone if tests == 1 else paired.difference_interval(seen, joint_level(delta, tests))
-    approximate = paired.tango_interval(seen, level)
-    return PairFinding(seen, paired.RiskDifference(seen), paired.mcnemar(seen), alone, joint, approximate)
+def findings_in_cases(seen: Sequence[Disagreements], delta: Exact, tests: int, progress: Progress) -> list[PairFinding]:
+    """Return what each pair shows on independent cases. Pairs with the same counts are worked out once."""
+    distinct, level = list(dict.fromkeys(seen)), Level.of(delta)
+    estimates = [each.estimate for each in distinct]
+    intervals = _intervals(estimates, delta, tests, progress)
+    findings: dict[Disagreements, PairFinding] = {}
+    for each, estimate, (alone, joint) in zip(distinct, estimates, intervals, strict=True):
+        progress(len(findings), len(distinct))
+        approximate = paired.tango_interval(each, level)
+        findings[each] = PairFinding(each, estimate, paired.mcnemar(each), alone, joint, approximate)
+    return [findings[each] for each in seen]
 
 
-def finding_in_groups(seen: Disagreements, differences: Floats, delta: Exact, tests: int, seed: int) -> PairFinding:
-    """`differences` has each group's difference of error rates."""
-    level, estimate = Level.of(delta), MeanLoss.of(differences, seed, (-1.0, 1.0))
-
-    def interval(level: Level) -> Ends:
-        low, high = betting_interval(estimate.scaled, level)
-        return 2 * low - 1, 2 * high - 1
-
-    alone = interval(level)
-    joint = alone if tests == 1 else interval(joint_level(delta, tests))
-    probability = paired.probability_of(betting_log_probability(estimate.scaled, 0.5, level))
-    return PairFinding(seen, estimate, probability, alone, joint)
+def findings_in_means(
+    seen: Sequence[Disagreements], differences: Sequence[MeanLoss], delta: Exact, tests: int, progress: Progress
+) -> list[PairFinding]:
+    """Return what each pair shows by the mean of its differences, of which each group has one."""
+    probabilities = paired.gaffke_test(differences, progress)
+    intervals = _intervals(differences, delta, tests, progress)
+    return [
+        PairFinding(each, estimate, probability, alone, joint)
+        for each, estimate, probability, (alone, joint) in zip(seen, differences, probabilities, intervals, strict=True)
+    ]
 
 
-def regression(name: str, estimate: Estimate, most: Exact, level: Level, size: int) -> Requirement:
-    """That a model's true error rate exceeds the baseline's by no more than `most`."""
-
-    def more_labels() -> int | None:
-        times = estimate.growth(float(most), level)
-        return None if times is None or math.isinf(times) else max(1, math.ceil(size * (times - 1)))
-
-    return Requirement.judged(
-        f"regression of {name}", "at most", most, estimate.limit(level), estimate.observed, more_labels
-    )
+def _intervals(
+    differences: Sequence[MeanLoss], delta: Exact, tests: int, progress: Progress
+) -> list[tuple[Ends, Ends]]:
+    """Return each difference's interval on its own, and its interval for all pairs at once."""
+    alone = mean_intervals(differences, Level.of(delta), progress)
+    joint = alone if tests == 1 else mean_intervals(differences, joint_level(delta, tests), progress)
+    return list(zip(alone, joint, strict=True))
 
 
 def judged(findings: Sequence[tuple[str, str, PairFinding]], delta: Exact, tests: int) -> tuple[Pair, ...]:

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from vcexplore.commands.certifying import CLAIM_DELTA
-from vcexplore.core.heldout.paired import Disagreements, difference_interval
+from vcexplore.core.heldout.estimates import mean_intervals
+from vcexplore.core.heldout.losses import GAFFKE
+from vcexplore.core.heldout.paired import Disagreements
 from vcexplore.queries.shared.result import plain
 from vcexplore.queries.versus import VersusResult
 from vcexplore.queries.versus.pairs import Ends, Pair, joint_level
@@ -20,7 +22,7 @@ from vcexplore.report.writers.export import scalars
 
 _MOST_PAIRS = 15
 _MOST_NAMES = 6
-_TEST_NAMES = {"mcnemar": "McNemar's exact test", "betting": "a betting test on the groups' error rates"}
+_TEST_NAMES = {"mcnemar": "McNemar's exact test", GAFFKE.id: "Gaffke's test of the groups' error rates"}
 _NOT_EQUAL = "That does not mean that they are equal"
 
 
@@ -42,7 +44,9 @@ def summary(result: VersusResult) -> Summary:
     fixed = f"{scored}, which had no part in making any of them"
     conditions = statement.numbered([*statement.sampling(result.group), fixed])
     brief = _in_brief(result.pairs[0]) if len(result.pairs) == 1 else headline
-    return Summary(brief, listings, f"{headline}. {details} This holds provided that {conditions}.", tuple(asides))
+    method = f"A proved interval is Gaffke's ({GAFFKE.origin})."
+    sentence = f"{headline}. {details} {method} This holds provided that {conditions}."
+    return Summary(brief, listings, sentence, tuple(asides))
 
 
 def _in_brief(pair: Pair) -> str:
@@ -179,7 +183,7 @@ def _best_first(result: VersusResult) -> list[Pair]:
 def _evidence(result: VersusResult) -> str:
     if result.groups is None:
         return numerals.plural(result.holdout_size, "held-out case")
-    return f"{numerals.plural(result.groups, 'held-out group')} ({result.holdout_size:,} rows, seed {result.seed})"
+    return f"{numerals.plural(result.groups, 'held-out group')} ({result.holdout_size:,} rows)"
 
 
 def _in_prose(result: VersusResult, name: str) -> str:
@@ -240,7 +244,7 @@ def tables(result: VersusResult) -> list[ValueTable]:
         "verdict",
     )
     caption = f"{result.statement} The intervals hold together with confidence {numerals.confidence(result.delta)}."
-    return [ValueTable(caption, columns, rows, cited=(result.test, "holm"))]
+    return [ValueTable(caption, columns, rows, cited=tuple(dict.fromkeys((result.test, GAFFKE.id, "holm"))))]
 
 
 def charts(result: VersusResult) -> list[Figure]:
@@ -272,7 +276,8 @@ def _search_chart(result: VersusResult, setting: str) -> Chart:
     seen = Disagreements(pair.only_first, pair.only_second, result.holdout_size)
     tried = np.unique(np.geomspace(1 if result.baseline else 2, max(10**4, result.tried), 20).round())
     tests = [int(count) if result.baseline else math.comb(int(count), 2) for count in tried]
-    low, high = 100 * np.array([difference_interval(seen, joint_level(delta, count)) for count in tests]).T
+    intervals = [mean_intervals([seen.estimate], joint_level(delta, count))[0] for count in tests]
+    low, high = 100 * np.array(intervals).T
     series = (
         Series("upper end", tried, high),
         Series("lower end", tried, low),

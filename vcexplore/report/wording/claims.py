@@ -1,5 +1,6 @@
 """The words for a claim's doubts, and for the verdict on its requirements."""
 
+from vcexplore.core.heldout.labels_needed import POWER
 from vcexplore.queries.shared.claim import Claim, Requirement
 from vcexplore.report.model import numerals
 from vcexplore.report.model.numerals import Direction
@@ -62,14 +63,14 @@ def outcome(requirement: Requirement) -> str:
 def prospects(claim: Claim) -> list[str]:
     """For each requirement that was missed, whether more labels would help."""
     lines = []
+    likely = f"would show it with a chance of about {POWER:.0%}, if the true rates are those that were seen"
     for each in claim.requirements if claim.guaranteed else ():
         if each.more_labels is not None:
-            more = numerals.number(each.more_labels, 2, "up")
-            lines.append(f"For {each.what}, about {more} more labels would settle it, if the results stay as they are.")
+            lines.append(f"For {each.what}, {each.more_labels:,} more labels {likely}.")
         elif each.missed_by is not None and not each.is_within_reach:
             lines.append(f"For {each.what}, more labels would not help: the held-out result is {observed(each)}.")
     if any(each.more_labels for each in claim.requirements) and lines and not claim.allows_more_looks:
-        lines.append("Adding labels after a miss is a second try, which only a sequential limit allows for.")
+        lines.append("Adding labels to this set would void the limit, unless it is a sequential one from the start.")
     return lines
 
 

@@ -48,7 +48,7 @@ def with_column(name, values):
 )
 def test_a_doubt_names_its_column_and_can_be_overruled(name, values):
     frame = with_column(name, values)
-    result = certify(frame, max_error=0.5)
+    result = certify(frame, max_error="50%")
     (doubt,) = result.doubts
     assert (result.guaranteed, result.passed, result.errors, result.tried) == (False, False, 18, 1)
     assert doubt.shows.startswith("column 3") and result.statement.startswith("This is not a guarantee")

@@ -29,12 +29,12 @@ def summary(result: LossCertificate) -> Summary:
     )
     more = [
         f"no case can have a loss outside {low} to {high}",
-        "the range, the bound and the seed were not picked for their result",
+        "the range and the bound were not picked for their result",
     ]
     conditions = statement.conditions(result, drawn=statement.sampling(result.group), more=more)
     paragraph = (
         f"{claim}. This is the {result.bound} limit ({result.bounds[0].origin}) for a {mean} of "
-        f"{seen(result.observed_risk)} in {scored.evidence(result)}, shuffled with seed {result.seed}"
+        f"{seen(result.observed_risk)} in {scored.evidence(result)}"
         f"{statement.sharing(result)}. {conditions}"
     )
     cost = numerals.number(result.risk_limit - result.uncorrected_limit, 3)

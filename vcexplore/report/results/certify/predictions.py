@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.queries.certify.outcomes import ClassLimits
 from vcexplore.queries.certify.predictions import PredictionsCertificate
 from vcexplore.queries.shared.result import plain
@@ -38,11 +39,9 @@ def _group_statement(result: PredictionsCertificate, model: str) -> str:
     sentences = [
         f"{statement.rate_claim(result, f'{model}, averaged over groups,')}.",
         "Each group counts once, however many rows it has.",
-        f"This is the betting limit (Waudby-Smith, Ramdas 2024) for a mean error rate of {seen(result.observed_risk)} "
-        f"in {scored.evidence(result)}, shuffled with seed {result.seed}{statement.sharing(result)}.",
-        statement.conditions(
-            result, drawn=statement.sampling(result.group), more=["the seed was not picked for its result"]
-        ),
+        f"This is Gaffke's limit ({GAFFKE.origin}) for a mean error rate of {seen(result.observed_risk)} "
+        f"in {scored.evidence(result)}{statement.sharing(result)}.",
+        statement.conditions(result, drawn=statement.sampling(result.group)),
     ]
     return " ".join([*sentences, *statement.baseline(result)])
 

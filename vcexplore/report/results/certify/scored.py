@@ -25,7 +25,6 @@ _TERMS = (
     "tried",
     "delta",
     "bound",
-    "seed",
     "holds_for",
     "sequential",
 )
