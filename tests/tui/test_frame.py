@@ -53,6 +53,13 @@ async def test_the_large_answer_rounds_to_the_safe_side_and_goes_with_its_questi
         assert not digits.value and "Test error" not in ui.screen
 
 
+async def test_a_long_number_never_pushes_its_words_off_the_screen():
+    async with explorer(values={"train_size": "1e8", "train_errors": "0", "vc_dim": "3.5"}, size=(60, 20)) as ui:
+        assert "Test error at most" in ui.screen and "a heuristic" in ui.screen
+        await ui.resize(140, 40)
+        assert ui.app.pane.query_one(Digits).display
+
+
 async def test_more_hides_its_fields_until_they_are_changed_wrong_or_asked_for():
     async with explorer() as ui:
         assert len(ui.app.screen.focus_chain) == 6 and "Side" not in ui.screen

@@ -11,6 +11,8 @@ from vcexplore.report.model.palette import Meaning, colour_of
 from vcexplore.report.writers.console import one_line
 from vcexplore.tui.widgets.caption import Caption
 
+_DIGIT_WIDTH, _LEAST_ROOM_FOR_WORDS = 3, 20
+
 
 class BigAnswer(NamedTuple):
     #: Set in large digits, such as "21.3%".
@@ -47,6 +49,15 @@ class AnswerBanner(Horizontal):
         lines[0].stylize("bold")
         self._words.say(Text("\n").join(lines))
         self._colour_digits()
+        self._fit_digits()
+
+    def on_resize(self) -> None:
+        self._fit_digits()
+
+    def _fit_digits(self) -> None:
+        """Where both do not fit, the digits give way: without its words, a number could pass for a guarantee."""
+        left = self.size.width - _DIGIT_WIDTH * len(self._digits.value)
+        self._digits.display = not self.size.width or left >= _LEAST_ROOM_FOR_WORDS
 
     def _colour_digits(self) -> None:
         if self.answer is not None:
