@@ -13,7 +13,7 @@ FIRST_SEED = 5000
 
 def row(inputs: int, seeds: int) -> str:
     fits = [
-        vcexplore.measure(model="least-squares", inputs=inputs, seed=FIRST_SEED + number).fits["linear"]
+        vcexplore.measure(model="least-squares", inputs=inputs, seed=FIRST_SEED + number).curves["linear"]
         for number in range(seeds)
     ]
     found, low, high = np.array([(fit.vc_dim, fit.low, fit.high) for fit in fits], dtype=float).T

@@ -42,8 +42,10 @@ def measured(learner: str, parameters: int, **question: Any) -> list[object]:
     result = vcexplore.measure(**question)
     noise = statistics.median((size.sd or 0) * math.sqrt(size.train_size) for size in result.sizes if size.used)
     # The cells of the command's own table, so that the two are rounded alike.
-    linear, vll, least = (line.cells for line in summary(result).listings[0].lines)
-    fitted = [f"{linear[1]} ({linear[2]})", vll[1], least[1], f"{result.drift:+.2f}", f"{noise:.2f}", result.status]
+    cells = {line.cells[0]: line.cells[1:] for line in summary(result).listings[0].lines}
+    estimate, interval, _meaning = cells[result.reading]
+    readings = [f"{estimate} ({interval})", cells["vll"][0], cells.get("counted", ["–"])[0], result.least_vc_dim]
+    fitted = [*readings, f"{result.drift:+.2f}", f"{noise:.2f}", result.status]
     return [learner, result.data.removeprefix("sklearn:"), parameters, *fitted]
 
 
@@ -94,7 +96,7 @@ def main() -> None:
         parser.error(f"{usps} is not a file")
     print_table(
         "Effective dimension",
-        "learner, data, parameters, h (95% interval), vll, least h, drift, sd·√l, status",
+        "learner, data, parameters, h (95% interval), vll, counted, least h, drift, sd·√l, status",
         dimensions(),
     )
     print_table(

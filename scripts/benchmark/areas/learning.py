@@ -22,10 +22,10 @@ def speed() -> Iterator[Row]:
 
 
 def accuracy() -> Iterator[Row]:
-    # The interval was tuned on the seeds below 200.
+    # The interval was tuned on the seeds below 200. The curve is taken before the proved h cuts it off.
     seeds = range(1000, 1200)
     for inputs in (10, 25, 50, 100):
-        fits = [vcexplore.measure(model="least-squares", inputs=inputs, seed=seed).fits["linear"] for seed in seeds]
+        fits = [vcexplore.measure(model="least-squares", inputs=inputs, seed=seed).curves["linear"] for seed in seeds]
         found, low, high = np.array([(fit.vc_dim, fit.low, fit.high) for fit in fits], dtype=float).T / (inputs + 1)
         tolerance = 0.12 if inputs < 25 else 0.06
         near, covered = np.mean(np.abs(found - 1) <= tolerance), np.mean((low <= 1) & (high >= 1))
