@@ -91,6 +91,11 @@ def test_format_3_opens_and_resumes_without_new_rows(tmp_path):
     assert pd.read_csv(copy).equals(stored) and fit(sample).vc_dim == pytest.approx(2, abs=0.2)
 
 
+def test_letter_case_does_not_matter_to_fit(file_with):
+    sample = FORMATS / "runs-3.csv"
+    assert fit(file_with(sample.read_text().upper())).fits == fit(sample).fits
+
+
 def test_format_4_opens_and_resumes_without_new_rows(tmp_path):
     copy = shutil.copy(FORMATS / "runs-4.csv", tmp_path)
     question = {"model": "ridge", "data": "sklearn:iris", "sweep": "alpha=0.1,1"} | FEW

@@ -65,14 +65,15 @@ def read_runs(text: Text) -> SavedRuns:
 
 
 def _has_trials(sheet: Sheet) -> bool:
-    return set(sheet.header or ()) >= {*BATCH_COLUMNS, "experiment"}
+    return {name.lower() for name in sheet.header or ()} >= {*BATCH_COLUMNS, "experiment"}
 
 
 def _take_trials(sheet: Sheet) -> tuple[Trials, int | None]:
     """Remove the rows of trials from the sheet, and return the trials and the proved h that they name."""
     if sheet.header is None or not _has_trials(sheet):
         return {}, None
-    stage_column = sheet.header.index("stage")
+    names = [name.lower() for name in sheet.header]
+    stage_column = names.index("stage")
     trials: Trials = {}
     proved: set[int | None] = set()
     experiments: dict[str, int] = {}
@@ -80,7 +81,7 @@ def _take_trials(sheet: Sheet) -> tuple[Trials, int | None]:
         if not row.cells[stage_column]:
             continue
         # pandas writes the whole numbers of a column with empty cells as 4.0.
-        cells = {name: cell.removesuffix(".0") for name, cell in zip(sheet.header, row.cells, strict=True)}
+        cells = {name: cell.lower().removesuffix(".0") for name, cell in zip(names, row.cells, strict=True)}
         try:
             batch, tally = parse_batch(cells)
             proved.add(int(cells["proved_vc_dim"]) if cells["proved_vc_dim"] else None)
