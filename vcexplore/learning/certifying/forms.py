@@ -52,6 +52,8 @@ class Range(NamedTuple):
     """One class between two ends on a line, of which so many are free."""
 
     ends: int
+    #: The class between them.
+    inside: Any
 
 
 Form = Scores | Cuts | Range
@@ -79,7 +81,9 @@ def form_of(estimator: Any, classes: int, before: Sequence[Any] = ()) -> Form:
         return Cuts(type(estimator) is StumpClassifier or estimator.max_depth == 1 or estimator.max_leaf_nodes == 2)
     if type(estimator) is IntervalClassifier:
         _check_order_kept(before)
-        return Range(1 if estimator.open_ended else 2)
+        if selector := next((step for step in before if _is(step, SELECTORS)), None):
+            raise NoFamily(f"the step {_named(selector)} lets the data choose the input, so the line is not fixed")
+        return Range(1 if estimator.open_ended else 2, estimator.classes[1])
     raise NoFamily(f"{_named(estimator)} is not proved to be a linear model or a single tree")
 
 
@@ -149,6 +153,8 @@ def _candidates(search: Any) -> list[Any]:
 def _widest(forms: Sequence[Form]) -> Form:
     if len({type(form) for form in forms}) != 1:
         raise NoFamily("the search chooses among models of different families")
+    if len({form.inside for form in forms if isinstance(form, Range)}) > 1:
+        raise NoFamily("the search also chooses which class lies inside the range")
     return min(forms) if isinstance(forms[0], Cuts) else max(forms)
 
 

@@ -26,8 +26,8 @@ def refuse_fitted_parts(copy: Any) -> None:
             kind = type(part.estimator if isinstance(part, FrozenEstimator) else part).__name__
             raise InputError(
                 f"`model` holds a {kind} that was fitted beforehand{f' (in {name})' if name else ''}, and may have "
-                "seen these rows. Give every part unfitted; or, if it has not seen them, certify a file of its "
-                "predictions"
+                "seen these rows. Give every part unfitted; or fit the whole model yourself, and give it with rows "
+                "that no part of it has seen"
             )
 
 
@@ -44,8 +44,7 @@ def doubts_of_functions(estimator: Any, rows: int) -> Iterator[Doubt]:
             return
         if isinstance(shape := getattr(value, "shape", None), tuple) and shape[:1] == (rows,):
             yield Doubt(
-                f"the training function reads {name} from outside, which has {rows:,} rows as the data do, so it "
-                "may see those that certify it",
+                f"the training function reads {name} from outside, which has {rows:,} rows as the data do",
                 "let it use only its own arguments; what is not the data, make or load inside it",
             )
             return

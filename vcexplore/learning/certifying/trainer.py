@@ -7,16 +7,18 @@ from typing import Any
 
 import numpy as np
 from sklearn import config_context
+from sklearn.model_selection._search import BaseSearchCV
+from sklearn.pipeline import Pipeline
 from sklearn.utils.metadata_routing import get_routing_for_object
 
 from vcexplore.core.data.dataset import take_rows
+from vcexplore.learning.certifying.batches import answers_each_row_alone
 from vcexplore.learning.estimators.blame import blamed
 from vcexplore.learning.estimators.parts import walk
 from vcexplore.learning.estimators.seeding import is_splitter, seeded
-from vcexplore.learning.estimators.training import predicted_labels, repeatable
+from vcexplore.learning.estimators.training import SignClassifier, predicted_labels, repeatable
 from vcexplore.types import Bools, Ints
 
-_MOST_ROWS_RECHECKED = 2000
 
 
 class Trainer:
@@ -52,8 +54,9 @@ class Trainer:
         if self._groups is None:
             model.fit(self.rows(chosen), self.labels[chosen])
         else:
-            with config_context(enable_metadata_routing=True):
-                model.fit(self.rows(chosen), self.labels[chosen], groups=self._groups[chosen])
+            argument = _groups_argument(model)
+            with config_context(enable_metadata_routing=argument is None):
+                model.fit(self.rows(chosen), self.labels[chosen], **{argument or "groups": self._groups[chosen]})
         return model
 
     def answers(self, model: Any, inputs: Any) -> np.ndarray:
@@ -63,15 +66,29 @@ class Trainer:
         return np.asarray(self.answers(model, self.rows(chosen)) != self.labels[chosen])
 
     def answers_each_row_alone(self, model: Any, chosen: Ints) -> bool:
-        """Whether a row's answer stays the same among other rows. Rounding may tip a few that lie on the boundary."""
-        chosen = chosen[:_MOST_ROWS_RECHECKED]
-        together = self.answers(model, self.rows(chosen))
-        # The rows of one class are as unlike the whole as a batch can easily be made.
-        part = np.flatnonzero(self.labels[chosen] == self.labels[chosen[0]])[::-1]
-        changed = self.answers(model, self.rows(chosen[part])) != together[part]
-        return bool(changed.sum() <= 1 + len(part) // 100)
+        def predict(rows: Ints) -> np.ndarray:
+            return self.answers(model, self.rows(rows))
+
+        return answers_each_row_alone(predict, chosen, predict(chosen))
 
 
 def _splits_by_groups(classifier: Any) -> bool:
     splitters = (found.value for found in walk(classifier) if is_splitter(found.value))
     return any(get_routing_for_object(splitter).consumes("split", ["groups"]) for splitter in splitters)
+
+
+def _groups_argument(classifier: Any) -> str | None:
+    """Return the argument of `fit` that takes the groups to the one search that needs them, if there is just one.
+
+    Anything else needs metadata routing, which some estimators, such as AdaBoost, do not support.
+    """
+    if isinstance(classifier, Pipeline):
+        *steps, (name, last) = classifier.steps
+        inner = None if _splits_by_groups(steps) else _groups_argument(last)
+        return inner and f"{name}__{inner}"
+    if isinstance(classifier, SignClassifier):
+        return "groups" if _groups_argument(classifier.regressor) == "groups" else None
+    if isinstance(classifier, BaseSearchCV):
+        others = [value for name, value in classifier.get_params(deep=False).items() if name != "cv"]
+        return None if _splits_by_groups(others) else "groups"
+    return None

@@ -1,4 +1,4 @@
-"""What an estimator can be given: named columns, text, missing values. It is told from its parts, with no training."""
+"""What an estimator can be given: named columns, text, missing values."""
 
 import warnings
 from collections.abc import Iterator, Mapping
@@ -16,8 +16,10 @@ from sklearn.utils import get_tags
 
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.learning.estimators.parts import parts_of
+from vcexplore.learning.estimators.training import repeatable, trained_copy
 
 _COLUMN_READERS = (ColumnTransformer, FunctionTransformer, OneHotEncoder, OrdinalEncoder, TargetEncoder)
+_TRIED_ROWS = 30
 
 
 def prepares_itself(estimator: Any, dataset: Dataset) -> bool:
@@ -25,6 +27,25 @@ def prepares_itself(estimator: Any, dataset: Dataset) -> bool:
     declared = bool(dataset.categorical) and all(column.kind == "category" for column in dataset.categorical)
     by_type = any(getattr(part, "categorical_features", None) is not None for part in parts_of(estimator))
     return reads_columns(estimator) or (declared and by_type)
+
+
+def takes_categories(estimator: Any, frame: Any, labels: np.ndarray) -> bool:
+    """Return whether an estimator from outside scikit-learn, such as LightGBM's, trains on a frame with categories.
+
+    No tag tells that, so a copy is tried on a few rows.
+    """
+    while hasattr(estimator, "refit") and hasattr(estimator, "estimator"):
+        estimator = estimator.estimator
+    if not _is_foreign(estimator):
+        return False
+    codes = np.unique(labels, return_inverse=True)[1]
+    rows = np.concatenate([np.flatnonzero(codes == code)[:_TRIED_ROWS] for code in range(codes.max() + 1)])
+    try:
+        with repeatable(0):
+            trained_copy(estimator, frame.iloc[rows], codes[rows], 0).predict(frame.iloc[rows])
+    except Exception:
+        return False
+    return True
 
 
 def reads_columns(estimator: Any) -> bool:

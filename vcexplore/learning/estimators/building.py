@@ -1,5 +1,6 @@
 """From a scikit-learn estimator and its parameters to an unfitted copy."""
 
+import inspect
 import math
 import warnings
 from collections.abc import Mapping
@@ -19,7 +20,7 @@ _LOGISTIC_C = 1e4
 
 def configured(estimator: Any, params: Mapping[str, Any]) -> Any:
     """An unfitted copy with those parameters. Anything but a classifier or a regressor is refused."""
-    if isinstance(estimator, type) or not all(hasattr(estimator, part) for part in ("fit", "predict", "get_params")):
+    if isinstance(estimator, type) or not _is_trainable(estimator):
         raise InputError(
             "`model` must be an estimator object with fit and predict, or a function that trains on (X, y), not "
             f"{quoted(estimator)}"
@@ -31,13 +32,28 @@ def configured(estimator: Any, params: Mapping[str, Any]) -> Any:
     # Outer ones first, since a parameter may replace the part that another belongs to.
     for key in sorted(params, key=lambda key: str(key).count("__")):
         known = copy.get_params()
-        if key not in known:
+        path, _, name = str(key).rpartition("__")
+        owner = known.get(path) if path else copy
+        if key not in known and not _takes_any_keyword(owner):
             raise InputError(f"`param` must name one of {', '.join(sorted(known))}, not {quoted(key)}")
-        path, _, name = key.rpartition("__")
-        copy.set_params(**{key: _whole_if_needed(known.get(path, copy), name, known[key], params[key])})
+        copy.set_params(**{key: _whole_if_needed(owner, name, known.get(key), params[key])})
     if (kind := kind_of(copy)) not in (None, "classifier", "regressor"):
         raise InputError(f"`model` must be a classifier, but {type(_last_step(copy)).__name__} is of kind {kind}")
     return copy
+
+
+def _is_trainable(estimator: Any) -> bool:
+    if not (hasattr(estimator, "fit") and hasattr(estimator, "get_params")):
+        return False
+    # A stack with the default final estimator hides its `predict` until it is fitted.
+    return hasattr(estimator, "predict") or (hasattr(type(estimator), "predict") and kind_of(estimator) is not None)
+
+
+def _takes_any_keyword(estimator: Any) -> bool:
+    """Return whether it has settings beyond those that it lists, as LightGBM's and XGBoost's estimators have."""
+    if not hasattr(estimator, "get_params"):
+        return False
+    return any(each.kind is each.VAR_KEYWORD for each in inspect.signature(type(estimator)).parameters.values())
 
 
 def kind_of(estimator: Any) -> str | None:

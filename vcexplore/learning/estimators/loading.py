@@ -5,6 +5,7 @@ import sys
 from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from sklearn.pipeline import make_pipeline
@@ -33,7 +34,7 @@ def short_name(names: str) -> str:
 
 def _load(name: str) -> Any:
     found = _imported(name)
-    if is_training_function(found):
+    if is_training_function(found) or (hasattr(found, "predict") and not isinstance(found, type | ModuleType)):
         return found
     if not (hasattr(found, "fit") and hasattr(found, "get_params")):
         raise InputError(

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.pipeline import Pipeline
 
 from vcexplore.core.data.dataset import Dataset, Feature, Layout
-from vcexplore.learning.estimators.accepted_inputs import indexes_like_arrays, prepares_itself, takes_gaps, takes_texts
+from vcexplore.learning.estimators.accepted_inputs import indexes_like_arrays, prepares_itself, takes_categories, takes_gaps, takes_texts
 from vcexplore.learning.estimators.encoding import Encoding, check_encoded_size, preparation_notes
 from vcexplore.learning.estimators.new_rows import features_of
 from vcexplore.pickling import in_saved_models
@@ -26,7 +26,10 @@ class Prepared(NamedTuple):
 def prepared(estimator: Any, training: Dataset, *others: Dataset) -> Prepared:
     """`others` are further rows with the same columns, which it will be asked about."""
     datasets = [training, *others]
-    if prepares_itself(estimator, training):
+    is_declared = {column.kind for column in training.categorical} == {"category"}
+    if prepares_itself(estimator, training) or (
+        is_declared and takes_categories(estimator, raw_rows(estimator, training), training.labels)
+    ):
         rows = [raw_rows(estimator, dataset) for dataset in datasets]
         if not training.categorical and hasattr(rows[0], "iloc") and indexes_like_arrays(estimator, rows[0]):
             rows = [dataset.features for dataset in datasets]

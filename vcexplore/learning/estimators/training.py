@@ -43,7 +43,7 @@ class SignClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def decision_function(self, features: Any) -> np.ndarray:
-        scores = _one_for_each_row(self.regressor_.predict(features), features).astype(np.float64)
+        scores = one_for_each_row(self.regressor_.predict(features), _count_rows(features)).astype(np.float64)
         if np.isnan(scores).any():
             raise WrongAnswer("predict returned NaN")
         return scores
@@ -66,7 +66,7 @@ def trained_copy(classifier: Any, features: Any, labels: ArrayLike, seed: int) -
 
 def predicted_labels(model: Any, features: Any, classes: ArrayLike) -> np.ndarray:
     """One of `classes` for each row, or `WrongAnswer`."""
-    answers = _one_for_each_row(model.predict(features), features)
+    answers = one_for_each_row(model.predict(features), _count_rows(features))
     allowed = np.asarray(classes).tolist()
     for answer in dict.fromkeys(answers.tolist()):
         if isinstance(answer, float) and np.isnan(answer):
@@ -112,8 +112,8 @@ def _pytorch_seeded(seed: int) -> Iterator[None]:
         yield
 
 
-def _one_for_each_row(returned: Any, features: Any) -> np.ndarray:
-    rows = features.shape[0] if hasattr(features, "shape") else len(features)
+def one_for_each_row(returned: Any, rows: int) -> np.ndarray:
+    """Return what `predict` returned as a flat array, or raise `WrongAnswer`."""
     if np.ma.is_masked(returned):
         raise WrongAnswer("predict returned masked values")
     answers = np.asarray(returned)
@@ -121,6 +121,10 @@ def _one_for_each_row(returned: Any, features: Any) -> np.ndarray:
         found = f"an array of shape {answers.shape}" if answers.ndim else f"the one value {quoted(returned)}"
         raise WrongAnswer(f"predict returned {found} for {rows:,} rows, and not one answer for each")
     return answers.reshape(rows)
+
+
+def _count_rows(features: Any) -> int:
+    return int(features.shape[0]) if hasattr(features, "shape") else len(features)
 
 
 @cache

@@ -1,0 +1,158 @@
+"""Measure the signs that rows are not independent cases: near copies, streaks, drift and tallies.
+
+Each takes time close to linear in the number of rows.
+"""
+
+import math
+
+import numpy as np
+
+from vcexplore.types import Floats, Ints
+
+# A row has a near copy if its nearest neighbour is under a tenth as far away as its twentieth.
+_FAR_RANK, _NEAR_RATIO = 20, 0.1
+# On nine public data sets, at most 49% of the rows had such a neighbour.
+_LEAST_NEAR_SHARE, _MOST_CHANCE_SHARE = 0.8, 0.5
+# Along a curve, 86% of independent rows have one. In 1.5 dimensions, 46% do.
+_LEAST_DIMENSION = 1.5
+_SAMPLED_ROWS, _LEAST_ROWS = 150, 50
+_MOST_GROUP_NEIGHBOURS = 200
+_LEAST_DEVIATIONS = 5
+_DRIFT_ROWS, _LEAST_DRIFT, _SORTED_SHARE = 20_000, 0.8, 0.95
+# Where this many equal pairs are to be expected, none comes up about once in half a billion times.
+_TELLING_PAIRS = 20
+
+
+def near_copy_share(numbers: Floats, labels: Ints, groups: Ints | None) -> float | None:
+    """Return the share of rows that have a near copy, or None if chance explains it. The rows must be distinct.
+
+    The share is estimated on a sample of all the rows, and then of the rarest class, which is the one that gets
+    oversampled. Neighbours in a row's own group do not count.
+    """
+    if len(numbers) < 2 * _LEAST_ROWS or (points := _standardise(numbers)).shape[1] < 2:
+        return None
+    generator = np.random.default_rng(0)
+    # Sorting along one direction gives a sample that does not depend on the order of the rows.
+    order = np.argsort(points @ generator.normal(size=points.shape[1]))
+    rarest = order[labels[order] == np.bincount(labels).argmin()]
+    for rows in (order, rarest) if _LEAST_ROWS <= len(rarest) < len(order) else (order,):
+        sample = rows[:: max(1, len(rows) // _SAMPLED_ROWS)]
+        share, dimension = _measure_neighbours(points, sample, groups)
+        if share <= _LEAST_NEAR_SHARE or dimension < _LEAST_DIMENSION:
+            continue
+        # Columns with few values make near neighbours too, and they still do when each is shuffled on its own.
+        shuffled = np.unique(generator.permuted(points[order], axis=0), axis=0)
+        control = generator.integers(len(shuffled), size=len(sample))
+        if _measure_neighbours(shuffled, control, None)[0] < _MOST_CHANCE_SHARE:
+            return share
+    return None
+
+
+def streak_strength(labels: Ints, positions: Floats, groups: Ints | None) -> float:
+    """Return how much more often than by chance neighbours along `positions` share a label, from 0 to 1.
+
+    It is Cohen's kappa, and 0 unless that is far beyond its noise. Neighbours in one group do not count.
+
+    >>> round(streak_strength(np.arange(400) // 100 % 2, np.arange(400.0), None), 2)
+    0.98
+    """
+    known = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(positions)))
+    order = known[np.argsort(positions[known], kind="stable")]
+    first, second = _neighbouring_rows(order, groups)
+    if not len(first):
+        return 0.0
+    chance = float(np.square(np.bincount(labels[order]) / len(order)).sum())
+    excess = float(np.mean(labels[first] == labels[second])) - chance
+    # With rare classes, far fewer pairs agree by luck than a binomial count would suggest.
+    is_telling = chance < 1 and excess / (1 - chance) > _LEAST_DEVIATIONS / math.sqrt(len(first))
+    return excess / (1 - chance) if is_telling else 0.0
+
+
+def inputs_drift(numbers: Floats, labels: Ints, groups: Ints | None) -> bool:
+    """Return whether most inputs change little from each row to the next of its class, as in a recording.
+
+    Sorting by class does not cause that. Sorting by an input can, so rows that are sorted by one never count.
+    """
+    numbers, labels = numbers[:_DRIFT_ROWS], labels[:_DRIFT_ROWS]
+    first, second = _neighbouring_rows(np.arange(len(labels)), groups)
+    same_class = labels[first] == labels[second]
+    first, second = first[same_class], second[same_class]
+    if len(first) < 2 * _LEAST_ROWS:
+        return False
+    points = _standardise(numbers).astype(np.float64)
+    means = np.zeros((labels.max() + 1, points.shape[1]))
+    np.add.at(means, labels, points)
+    spreads = np.square(points - means[labels] / np.bincount(labels)[labels, None]).mean(axis=0)
+    varying = spreads > 1e-9
+    steps = (points[second] - points[first])[:, varying]
+    rises, falls = (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
+    if (np.maximum(rises, falls) >= _SORTED_SHARE * (rises + falls)).any():
+        return False
+    correlations = 1 - np.square(steps).mean(axis=0) / (2 * spreads[varying])
+    return int((correlations > _LEAST_DRIFT).sum()) > max(1, len(correlations) / 2)
+
+
+def tally_column(features: Floats, labels: Ints) -> int | None:
+    """Return the index of a column that counts the cases of each kind, if the table is such a tally.
+
+    Without that column no two rows of a tally are equal, although their few values would make many so by chance.
+    """
+    pairs, agreement = math.comb(len(labels), 2) * _chance_of_agreeing(labels), []
+    for column in features.T:
+        agreement.append(_chance_of_agreeing(column))
+        if pairs * math.prod(agreement) / min(agreement) < _TELLING_PAIRS:
+            return None
+    for index, column in enumerate(features.T):
+        if column.min() >= 0 and agreement[index] < 1 and pairs * math.prod(agreement) / agreement[index] >= _TELLING_PAIRS:
+            others = np.column_stack([np.delete(features, index, axis=1), labels])
+            if not _has_equal_rows(others[:1000]) and not _has_equal_rows(others):
+                return index
+    return None
+
+
+def _has_equal_rows(table: Floats) -> bool:
+    return len(np.unique(np.nan_to_num(table, nan=np.inf), axis=0)) < len(table)
+
+
+def _chance_of_agreeing(values: np.ndarray) -> float:
+    return float(np.square(np.unique(values, return_counts=True)[1] / len(values)).sum())
+
+
+def _neighbouring_rows(order: Ints, groups: Ints | None) -> tuple[Ints, Ints]:
+    """Return each row of `order` and the next one, except where both lie in one group."""
+    first, second = order[:-1], order[1:]
+    apart = slice(None) if groups is None else groups[first] != groups[second]
+    return first[apart], second[apart]
+
+
+def _standardise(numbers: Floats) -> np.ndarray:
+    """Return the columns that vary, with mean 0 and variance 1. A missing value becomes the mean."""
+    points = numbers[:, np.fmax.reduce(numbers) > np.fmin.reduce(numbers)]
+    missing = np.isnan(points)
+    points[missing] = 0
+    points -= points.sum(axis=0) / (len(points) - missing.sum(axis=0))
+    points[missing] = 0
+    # Squares of very small values would vanish.
+    points /= np.maximum(points.max(axis=0), -points.min(axis=0))
+    points /= np.sqrt(np.einsum("ij,ij->j", points, points) / len(points))
+    return np.ascontiguousarray(points, dtype=np.float32)
+
+
+def _measure_neighbours(points: np.ndarray, sample: Ints, groups: Ints | None) -> tuple[float, float]:
+    """Return the share of the sampled rows that have a near copy, and the dimension of the data around them."""
+    from sklearn.neighbors import NearestNeighbors
+
+    own = 1 if groups is None else min(int(np.bincount(groups).max()), _MOST_GROUP_NEIGHBOURS)
+    search = NearestNeighbors(n_neighbors=min(len(points), 2 * _FAR_RANK + own), algorithm="brute").fit(points)
+    distances, neighbours = search.kneighbors(points[sample])
+    is_own = neighbours == sample[:, None] if groups is None else groups[neighbours] == groups[sample, None]
+    distances = np.sort(np.where(is_own, np.inf, distances), axis=1)
+    if distances.shape[1] < 2 * _FAR_RANK:
+        return 0.0, 0.0
+    nearest, far, farther = distances[:, [0, _FAR_RANK - 1, 2 * _FAR_RANK - 1]].T
+    usable = np.isfinite(farther) & (far > 0)
+    if not usable.any():
+        return 0.0, 0.0
+    # In d dimensions, twice the neighbours lie within 2^(1/d) times the distance.
+    growth = float(np.median(np.log2(farther[usable] / far[usable])))
+    return float(np.mean(usable & (nearest < _NEAR_RATIO * far))), 1 / growth if growth else math.inf
