@@ -92,10 +92,14 @@ class Dataset:
     #: The name of the column of groups, and each row's group, numbered from 0 without gaps.
     group: str | None = None
     groups: Ints | None = None
-    #: What its identifiers show against the independence of its rows.
+    #: What its columns show against the independence of its rows, and against a guarantee in any other way.
+    dependence: tuple[Doubt, ...] = ()
     doubts: tuple[Doubt, ...] = ()
-    #: Whether a column such as case_id gives each row a name of its own.
-    is_identified: bool = False
+    #: The indices of those `columns` that look like identifiers.
+    identifiers: tuple[int, ...] = ()
+    #: If rows were left out: the indices of the others in the source, and a phrase for the cases that they stand for.
+    source_rows: Ints | None = None
+    subset: str | None = None
     #: The file that was read, if any, for a report.
     inputs: tuple[Any, ...] = ()
     notes: tuple[str, ...] = ()
@@ -114,6 +118,12 @@ class Dataset:
                 ranks, present = np.argsort(np.argsort(column.categories)), ~np.isnan(recoded[:, at])
                 recoded[present, at] = ranks[recoded[present, at].astype(np.intp)]
         return recoded
+
+    @property
+    def case_features(self) -> Floats:
+        """`features` without the identifiers, which would make the copies of a case look different."""
+        is_usable = 0 < len(self.identifiers) < len(self.columns)
+        return np.delete(self.features, self.identifiers, axis=1) if is_usable else self.features
 
     @cached_property
     def incomplete(self) -> tuple[Feature, ...]:

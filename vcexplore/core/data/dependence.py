@@ -34,7 +34,8 @@ def near_copy_share(numbers: Floats, labels: Ints, groups: Ints | None) -> float
     generator = np.random.default_rng(0)
     # Sorting along one direction gives a sample that does not depend on the order of the rows.
     order = np.argsort(points @ generator.normal(size=points.shape[1]))
-    rarest = order[labels[order] == np.bincount(labels).argmin()]
+    classes, counts = np.unique(labels, return_counts=True)
+    rarest = order[labels[order] == classes[counts.argmin()]]
     for rows in (order, rarest) if _LEAST_ROWS <= len(rarest) < len(order) else (order,):
         sample = rows[:: max(1, len(rows) // _SAMPLED_ROWS)]
         share, dimension = _measure_neighbours(points, sample, groups)
@@ -103,7 +104,11 @@ def tally_column(features: Floats, labels: Ints) -> int | None:
         if pairs * math.prod(agreement) / min(agreement) < _TELLING_PAIRS:
             return None
     for index, column in enumerate(features.T):
-        if column.min() >= 0 and agreement[index] < 1 and pairs * math.prod(agreement) / agreement[index] >= _TELLING_PAIRS:
+        if (
+            column.min() >= 0
+            and agreement[index] < 1
+            and pairs * math.prod(agreement) / agreement[index] >= _TELLING_PAIRS
+        ):
             others = np.column_stack([np.delete(features, index, axis=1), labels])
             if not _has_equal_rows(others[:1000]) and not _has_equal_rows(others):
                 return index

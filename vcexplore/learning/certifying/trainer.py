@@ -20,7 +20,6 @@ from vcexplore.learning.estimators.training import SignClassifier, predicted_lab
 from vcexplore.types import Bools, Ints
 
 
-
 class Trainer:
     """A fit sees only the rows that it is given, and is a fixed function of them, their order and the seed."""
 

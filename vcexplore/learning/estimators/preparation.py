@@ -8,7 +8,13 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.pipeline import Pipeline
 
 from vcexplore.core.data.dataset import Dataset, Feature, Layout
-from vcexplore.learning.estimators.accepted_inputs import indexes_like_arrays, prepares_itself, takes_categories, takes_gaps, takes_texts
+from vcexplore.learning.estimators.accepted_inputs import (
+    indexes_like_arrays,
+    prepares_itself,
+    takes_categories,
+    takes_gaps,
+    takes_texts,
+)
 from vcexplore.learning.estimators.encoding import Encoding, check_encoded_size, preparation_notes
 from vcexplore.learning.estimators.new_rows import features_of
 from vcexplore.pickling import in_saved_models

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.heldout import error_rate
 from vcexplore.core.heldout.estimates import Estimate
 from vcexplore.core.heldout.losses import LOSS_BOUNDS
@@ -18,11 +19,10 @@ from vcexplore.learning.certifying.proofs import Member, Proof
 from vcexplore.learning.certifying.trainer import Trainer
 from vcexplore.learning.estimators.blame import WrongAnswer
 from vcexplore.queries.certify.certificate import BINOMIAL
+from vcexplore.queries.certify.doubts import NOT_ALONE
 from vcexplore.queries.certify.outcomes import GroupedOutcomes, Outcomes, RandomOutcomes
 from vcexplore.queries.certify.subject import Subject
 from vcexplore.types import Ints, Progress
-
-NOT_ALONE = "the model's answer for a row changes with the rows beside it"
 
 
 class Bounds(NamedTuple):
@@ -71,6 +71,19 @@ class _Proved(Estimate):
         return self.limit_at(level)
 
 
+def held_out_outcomes(dataset: Dataset, held_out: Ints, predicted: Ints) -> Outcomes:
+    """Return what a model did on these rows. `predicted` holds indices among the data's classes."""
+    names, codes = np.unique(dataset.labels[held_out], return_inverse=True)
+    labels = np.array([dataset.classes.index(name) for name in names])[codes]
+    if dataset.groups is None:
+        return RandomOutcomes(classes=dataset.classes, labels=labels, predicted=predicted)
+    return GroupedOutcomes(classes=dataset.classes, labels=labels, predicted=predicted, groups=dataset.groups[held_out])
+
+
+def held_out_bounds(dataset: Dataset) -> Bounds:
+    return Bounds(BINOMIAL, "hypergeometric") if dataset.groups is None else Bounds(LOSS_BOUNDS[0].id, None)
+
+
 def by_holdout(subject: Subject, training: Ints, held_out: Ints) -> Trained:
     """Where the rows come in groups, each held-out group counts once."""
     trainer, groups = subject.trainer, subject.dataset.groups
@@ -79,16 +92,11 @@ def by_holdout(subject: Subject, training: Ints, held_out: Ints) -> Trained:
     with trainer.working("the held-out rows"):
         answers = trainer.answers(model, trainer.rows(held_out))
         alone = trainer.answers_each_row_alone(model, held_out)
-    kind = RandomOutcomes if groups is None else partial(GroupedOutcomes, groups=groups[held_out], seed=trainer.seed)
-    outcomes: Outcomes = kind(
-        classes=subject.dataset.classes,
-        labels=subject.class_places(trainer.labels[held_out]),
-        predicted=subject.class_places(answers),
-    )
+    outcomes = held_out_outcomes(subject.dataset, held_out, subject.class_indices(answers))
     return Trained(
         model=model,
         holds_for=f"the model fitted on the {len(training):,} rows that were not held out",
-        bounds=Bounds(BINOMIAL, "hypergeometric") if groups is None else Bounds(LOSS_BOUNDS[0].id, None),
+        bounds=held_out_bounds(subject.dataset),
         training_size=len(training),
         certifying_size=outcomes.size,
         errors=outcomes.errors,

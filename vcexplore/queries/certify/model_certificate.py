@@ -1,9 +1,9 @@
-"""What `certify` returns when it trains the model itself."""
+"""What `certify` returns for a model on data, whether it trains the model or is given a fitted one."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
-from vcexplore.commands.trained import Method
+from vcexplore.commands.trained import Assumption, Method
 from vcexplore.core.data.dataset import Examples
 from vcexplore.queries.certify.certificate import CertifyResult
 from vcexplore.queries.certify.outcomes import ClassLimits
@@ -55,6 +55,8 @@ class ModelCertificate(CertifyResult):
     REPORT = "certify.trained"
 
     model_name: str
+    #: Whether the user fitted the model, so that every row is held out.
+    already_fitted: bool = False
     data: str
     examples: Examples
     #: The name of the column of groups. The limit is then on the mean error rate of a group.
@@ -80,6 +82,10 @@ class ModelCertificate(CertifyResult):
     set_aside: float | str | None
     max_picks: int | None
     seed: int
+    #: Whether the seed was drawn at random, since the data have few distinct rows.
+    fresh_seed: bool = False
+    #: What the user vouched for, in place of the checks.
+    assume: tuple[Assumption, ...] = ()
     save: str | None = None
     save_refit: str | None = None
 
@@ -91,6 +97,10 @@ class ModelCertificate(CertifyResult):
     def model(self) -> Any:
         """The fitted estimator that `risk_limit` is about. It predicts on rows with the columns of the data."""
         return None if self.best is None else self.best.model
+
+    @property
+    def drawn_arguments(self) -> dict[str, Any]:
+        return {"seed": self.seed} if self.fresh_seed else {}
 
     def to_dict(self) -> dict[str, Any]:
         return {("model" if name == "model_name" else name): value for name, value in super().to_dict().items()}

@@ -24,7 +24,6 @@ class Plan:
     holdout: Exact
     set_aside: Exact
     max_picks: int | None
-    seed: int
 
     @classmethod
     def of(cls, question: TrainingQuestion) -> "Plan":
@@ -43,7 +42,6 @@ class Plan:
             question.holdout or Decimal(HOLDOUT.unset),
             question.set_aside or Decimal(SET_ASIDE.unset),
             question.max_picks,
-            question.seed,
         )
 
     def holdout_split(self, dataset: Dataset, order: Ints) -> tuple[Ints, Ints]:

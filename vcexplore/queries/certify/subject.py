@@ -1,25 +1,30 @@
 """The estimator and the data that `certify` is to train on."""
 
+import secrets
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from vcexplore.commands.certifying import TrainingQuestion
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.core.data.repeats import is_beyond_chance, row_kinds
 from vcexplore.core.heldout.shuffle import renumbered_groups, shuffled_rows
 from vcexplore.errors import InputError, listed
-from vcexplore.intake.readers.examples.dataset import Reading
 from vcexplore.learning.certifying.classifiers import classifier_of, described
 from vcexplore.learning.certifying.finished_model import for_raw_rows
 from vcexplore.learning.certifying.leaks import doubts_of_functions, is_fitted
 from vcexplore.learning.certifying.proofs import InputKinds, Proof, proof_for
 from vcexplore.learning.certifying.trainer import Trainer
 from vcexplore.learning.estimators.preparation import prepared
-from vcexplore.learning.learners.built_in import BUILT_IN, Params, learner_of
-from vcexplore.queries.shared.data import doubts_of_rows, other_rows_of, training_set_of
+from vcexplore.learning.learners.built_in import BUILT_IN, learner_of
+from vcexplore.queries.certify.doubts import doubts_of_data
+from vcexplore.queries.shared.data import certifying_reading, other_rows_of, training_set_of
 from vcexplore.types import Ints
+
+# With fewer distinct rows, many users hold the same data, and a hash of them would give all the same split.
+_LEAST_HASHED_ROWS = 32
 
 
 @dataclass(frozen=True)
@@ -36,16 +41,23 @@ class Subject:
     cases: InputKinds
     #: For each row, the place of the first with the same inputs.
     kinds: Ints
+    has_fresh_seed: bool
     doubts: tuple[Doubt, ...]
     notes: tuple[str, ...]
 
     @classmethod
-    def of(cls, model: Any, param: Params, data: Any, reading: Reading, unlabelled: Any, seed: int) -> "Subject":
-        learner = learner_of(model, param)
+    def of(cls, question: TrainingQuestion, is_split: bool) -> "Subject":
+        """`is_split` tells whether a method that is asked for depends on the order of the rows."""
+        model, data, unlabelled = question.model, question.data, question.unlabelled
+        learner, reading = learner_of(model, question.param), certifying_reading(question)
         if data is None:
             raise InputError("`data` is needed: the labelled rows to train and certify `model` on")
         given = getattr(learner, "estimator", None)
-        dataset, order = _shuffled(training_set_of(data, reading, given), seed)
+        dataset = training_set_of(data, reading, given)
+        kinds = row_kinds(dataset.case_features)
+        is_fresh = question.seed is None and is_split and _has_few_distinct_rows(dataset, kinds)
+        seed = secrets.randbelow(2**32) if is_fresh else question.seed or 0
+        dataset, order = _shuffled(dataset, seed)
         only = BUILT_IN[model].inputs if isinstance(model, str) and model in BUILT_IN else None
         if only is not None and (len(dataset.columns) != only or dataset.categorical):
             raise InputError(f"`data` must have {only} input, a number, for {model}; stump takes any inputs")
@@ -58,12 +70,15 @@ class Subject:
         estimator, (rows, *unlabelled_rows), notes = prepared(classifier, dataset, *others)
         if is_fitted(model):
             notes.append(
-                "The model was already fitted. A copy with its settings was trained afresh, and is what is certified."
+                "A part of the model was already fitted. A copy with its settings was trained afresh, and is what is "
+                "certified."
             )
+        if is_fresh:
+            notes.append(f"With under {_LEAST_HASHED_ROWS} distinct rows, the seed was drawn afresh: --seed {seed}.")
         gaps = any(not column.is_categorical for each in (dataset, *others) for column in each.incomplete)
-        categories, kinds = len(dataset.categorical), row_kinds(dataset.features)
+        categories = len(dataset.categorical)
         name = learner.name if isinstance(model, str) or given is None else described(given)
-        doubts = [*doubts_of_rows(dataset, kinds), *doubts_of_functions(classifier, len(order))]
+        doubts = [*doubts_of_data(dataset, kinds, question), *doubts_of_functions(classifier, len(order))]
         doubts += [doubt for cases in others if (doubt := _not_new(dataset, cases, notes))]
         return cls(
             dataset=dataset,
@@ -73,22 +88,29 @@ class Subject:
             unlabelled=next(iter(unlabelled_rows), None),
             cases=InputKinds(len(dataset.columns) - categories, categories, gaps, len(dataset.classes)),
             kinds=kinds,
+            has_fresh_seed=is_fresh,
             doubts=tuple(doubts),
             notes=(*dataset.notes, *(note for each in others for note in each.notes), *notes, *_lost_words(dataset)),
         )
 
-    def class_places(self, answers: np.ndarray) -> Ints:
-        """From labels as the model spells them, to their places among the data's classes."""
+    def class_indices(self, answers: np.ndarray) -> Ints:
+        """Return the index among the data's classes of each label, as the model spells it."""
         targets, first = np.unique(self.trainer.labels, return_index=True)
         names = dict(zip(targets.tolist(), self.dataset.labels[first].tolist(), strict=True))
-        places = {name: at for at, name in enumerate(self.dataset.classes)}
-        return np.array([places[names[answer]] for answer in answers.tolist()])
+        indices = {name: index for index, name in enumerate(self.dataset.classes)}
+        return np.array([indices[names[answer]] for answer in answers.tolist()])
 
     def proof(self) -> Proof:
         return proof_for(self.classifier, self.cases)
 
     def handed_over(self, model: Any) -> Any:
         return for_raw_rows(model, self.dataset, self.trainer.inputs)
+
+
+def _has_few_distinct_rows(dataset: Dataset, kinds: Ints) -> bool:
+    if len(np.unique(kinds)) >= _LEAST_HASHED_ROWS:
+        return False
+    return len(set(zip(kinds.tolist(), dataset.labels.tolist(), strict=True))) < _LEAST_HASHED_ROWS
 
 
 def _shuffled(dataset: Dataset, seed: int) -> tuple[Dataset, Ints]:
@@ -117,8 +139,9 @@ def _not_new(dataset: Dataset, cases: Dataset, notes: list[str]) -> Doubt | None
     own = kinds[labelled:]
     known = own[own < labelled]
     shows = f"in {len(known):,} of the {len(own):,} unlabelled cases, the inputs are those of a labelled row"
-    if is_beyond_chance(len(np.unique(known)), len(np.unique(own)), labelled * len(own), both, kinds):
+    is_same = np.array_equal(np.sort(own), np.sort(kinds[:labelled]))
+    if is_same or is_beyond_chance(len(np.unique(known)), len(np.unique(own)), labelled * len(own), both, kinds):
         return Doubt(shows, "leave those cases out of --unlabelled; without that flag, the other limits stand")
     if len(known) > len(own) / 2:
-        notes.append(f"The limit on the refitted model holds only for new cases, and {shows}.")
+        notes.append(f"As chance explains, {shows}.")
     return None

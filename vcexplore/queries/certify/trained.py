@@ -1,6 +1,7 @@
 """A certificate for a model that is trained here, by one method or several."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,27 +14,32 @@ from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 from vcexplore.errors import InputError, LearnerError
+from vcexplore.learning.certifying.fitted import find_fitted_model
 from vcexplore.learning.certifying.forms import NoFamily
 from vcexplore.learning.estimators.functions import dumps_for
 from vcexplore.params.numbers import echo
 from vcexplore.queries.certify.certificate import CommonestClass, Terms, no_limit
+from vcexplore.queries.certify.doubts import doubts_of_batches
+from vcexplore.queries.certify.fitted import from_fitted
 from vcexplore.queries.certify.gate import check_gate, requirements_of
-from vcexplore.queries.certify.methods import NOT_ALONE, Trained, by_compression, by_growth, by_holdout
+from vcexplore.queries.certify.methods import Trained, by_compression, by_growth, by_holdout
 from vcexplore.queries.certify.model_certificate import MethodLimit, ModelCertificate
 from vcexplore.queries.certify.plan import Plan
 from vcexplore.queries.certify.subject import Subject
 from vcexplore.queries.shared.claim import Requirement
-from vcexplore.queries.shared.data import reading_for
 from vcexplore.store.models import check_savable, save_model
 from vcexplore.types import MAX_POOL_SIZE, Progress
 
 
 def from_training(question: TrainingQuestion, progress: Progress) -> ModelCertificate:
-    plan, terms, subject = Plan.of(question), Terms.of(question), _subject_of(question)
-    dataset, notes, save, save_refit = subject.dataset, list(subject.notes), question.save, question.save_refit
+    if (fitted := find_fitted_model(question.model)) is not None:
+        return from_fitted(fitted, question)
+    plan, terms = Plan.of(question), Terms.of(question)
+    subject = Subject.of(question, is_split=plan.methods != ("growth",))
+    dataset, notes = subject.dataset, list(subject.notes)
     _check(subject, terms, question)
     jobs, reasons = _jobs(subject, plan, progress)
-    if save is not None and not jobs:
+    if question.save is not None and not jobs:
         raise InputError(f"`save` has no model to write, since growth does not apply: {reasons['growth']}")
     sharing = max(1, len(jobs))
     level = _for_each_method(terms.level, sharing)
@@ -49,18 +55,9 @@ def from_training(question: TrainingQuestion, progress: Progress) -> ModelCertif
     chosen = None if best is None else trained[best.id]
     outcomes = None if chosen is None else chosen.outcomes
     refit = {} if subject.unlabelled is None else _refit(subject, trained["holdout"], level)
-    if save is not None and best is not None:
-        save_model("save", save, best.model, dumps_for(subject.classifier))
-    if save_refit is not None:
-        save_model("save_refit", save_refit, refit["refit_model"], dumps_for(subject.classifier))
-
-    if "holdout" in trained and not trained["holdout"].answers_alone:
-        notes.append(
-            f"Holdout's limit may not hold, because {NOT_ALONE}. If the only cause is that the model answers at "
-            "random, the limit still holds."
-        )
+    is_row_by_row = all(each.answers_alone for each in trained.values())
     repeats = _repeats(subject, plan, notes)
-    return ModelCertificate(
+    result = ModelCertificate(
         **(terms.echoed | _chosen_fields(best, trained, terms, sharing) | repeats | refit),
         model_name=subject.trainer.name,
         data=dataset.name,
@@ -74,17 +71,32 @@ def from_training(question: TrainingQuestion, progress: Progress) -> ModelCertif
         holdout=echo(plan.holdout) if "holdout" in plan.methods else None,
         set_aside=echo(plan.set_aside) if "compression" in plan.methods else None,
         max_picks=plan.max_picks,
-        seed=plan.seed,
-        save=None if save is None else str(save),
-        save_refit=None if save_refit is None else str(save_refit),
-        doubts=subject.doubts,
+        seed=subject.trainer.seed,
+        fresh_seed=subject.has_fresh_seed,
+        assume=tuple(question.assume),
+        subset=dataset.subset,
+        doubts=(*subject.doubts, *doubts_of_batches(is_row_by_row, question)),
         inputs=dataset.inputs,
         notes=tuple(notes),
     )
+    return _save_models(result, question, dumps_for(subject.classifier))
 
 
-def _subject_of(asked: TrainingQuestion) -> Subject:
-    return Subject.of(asked.model, asked.param, asked.data, reading_for(asked), asked.unlabelled, asked.seed)
+def _save_models(
+    result: ModelCertificate, question: TrainingQuestion, dumps: Callable[[Any], bytes]
+) -> ModelCertificate:
+    """Write the models that were asked for, and return the result with their paths. A failed gate writes none."""
+    save, save_refit = question.save, question.save_refit
+    if result.passed is False:
+        unwritten = [
+            f"The gate was not passed, so no model was written to {path}." for path in (save, save_refit) if path
+        ]
+        return replace(result, notes=(*result.notes, *unwritten))
+    if save is not None:
+        save_model("save", save, result.model, dumps)
+    if save_refit is not None:
+        save_model("save_refit", save_refit, result.refit_model, dumps)
+    return replace(result, save=save and str(save), save_refit=save_refit and str(save_refit))
 
 
 def _for_each_method(level: Level, sharing: int) -> Level:
@@ -229,8 +241,5 @@ def _repeats(subject: Subject, plan: Plan, notes: list[str]) -> dict[str, Any]:
             found = f"In {across:,} of the {len(held_out):,} held-out rows, the inputs are those of a training row"
     # Copies within a group do no harm, since the group counts once.
     if not subject.doubts and (repeated if dataset.groups is None else across):
-        notes.append(
-            f"{found}. Repeated rows do no harm if they are separate cases that happen to agree. If they are copies "
-            "of one case, the limits are too low: remove the copies."
-        )
+        notes.append(f"{found}.")
     return {"repeated_rows": repeated, "repeated_across_split": across}

@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from vcexplore.commands.certifying import TrainingQuestion
 from vcexplore.commands.examples import MISSING, ModelOnData
 from vcexplore.core.data.dataset import Dataset
+from vcexplore.core.data.dependence import inputs_drift, near_copy_share
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.core.data.repeats import has_copies
+from vcexplore.core.data.repeats import has_copies, row_kinds
 from vcexplore.errors import InputError, listed
 from vcexplore.intake.readers.examples.dataset import Reading, read_dataset, read_like
 from vcexplore.intake.readers.examples.holders import is_column
@@ -31,6 +33,10 @@ def reading_of(
 def reading_for(asked: ModelOnData) -> Reading:
     reading = reading_of(asked.label, asked.drop, asked.keep, asked.missing, asked.sheet, asked.encoding)
     return reading._replace(group=asked.group)
+
+
+def certifying_reading(asked: TrainingQuestion) -> Reading:
+    return reading_for(asked)._replace(certifies=True, ignore_label=asked.ignore_label)
 
 
 def given_in(reading: Reading) -> list[str]:
@@ -64,22 +70,31 @@ def training_set_of(data: Any, reading: Reading, estimator: Any = None) -> Datas
 
 
 def doubts_of_rows(dataset: Dataset, kinds: Ints) -> list[Doubt]:
-    """What the data show against the independence of their rows. `kinds` are their `row_kinds`."""
-    if (
-        dataset.doubts
-        or dataset.is_identified
-        or not has_copies(dataset.features, kinds, dataset.labels, dataset.groups)
-    ):
-        return list(dataset.doubts)
-    repeated = len(kinds) - len(np.unique(kinds))
-    return [
-        Doubt(
-            f"{repeated:,} of the {len(kinds):,} rows repeat an earlier one, which is more than chance explains, so "
-            "they seem to be copies",
-            "remove the copies, and do any oversampling inside the model; if every row is a separate case, overrule "
-            "this with a column such as case_id that gives each its own name",
-        )
+    """Return what the data show against the independence of their rows. `kinds` are the rows' `row_kinds`."""
+    if dataset.dependence:
+        return list(dataset.dependence)
+    distinct, labels = np.unique(kinds), np.unique(dataset.labels, return_inverse=True)[1]
+    remedy = "remove the copies, and do any oversampling inside the model; or mark each case's copies with --group"
+    if has_copies(dataset.case_features, kinds, labels, dataset.groups):
+        repeated = f"{len(kinds) - len(distinct):,} of the {len(kinds):,} rows repeat an earlier one"
+        return [Doubt(f"{repeated}, which is more than chance explains", remedy)]
+    measured = [
+        not column.is_categorical and at not in dataset.identifiers for at, column in enumerate(dataset.columns)
     ]
+    numbers = dataset.features if all(measured) else dataset.features[:, measured]
+    if numbers.shape[1] < 2:
+        return []
+    if inputs_drift(numbers, labels, dataset.groups):
+        shows = "the inputs change little from each row to the next, as in a recording"
+        return [Doubt(shows, "let each recording, or each long stretch of one, count once with --group")]
+    if dataset.categorical:
+        distinct = np.unique(row_kinds(numbers))
+    groups = None if dataset.groups is None else dataset.groups[distinct]
+    if share := near_copy_share(numbers[distinct], labels[distinct], groups):
+        return [
+            Doubt(f"{share:.0%} of a sample of the rows have a near copy, which is more than chance explains", remedy)
+        ]
+    return []
 
 
 def other_rows_of(

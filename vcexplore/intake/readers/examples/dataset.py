@@ -9,14 +9,15 @@ import numpy as np
 from vcexplore.core.data.dataset import Dataset, Feature, Layout
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.errors import InputError, listed, quoted
+from vcexplore.intake.readers.examples import doubts
 from vcexplore.intake.readers.examples.features import Wishes, chosen_columns, feature_of, matrix_of, note_categories
 from vcexplore.intake.readers.examples.holders import is_column, open_examples
+from vcexplore.intake.readers.examples.ignored_labels import KeptLabels, keep_labelled_rows
 from vcexplore.intake.readers.examples.matching import label_like, places_like, widened
 from vcexplore.intake.readers.heldout.arrays import table_of_arrays
 from vcexplore.intake.readers.heldout.cases import check_roles, groups_in
+from vcexplore.intake.readers.heldout.doubts import twin_groups
 from vcexplore.intake.table.labels import Labels, label_column, labels_in, note_odd_classes, refuse_a_summary
-from vcexplore.intake.table.names import Role, is_index_name, role_of
-from vcexplore.intake.table.repeated_ids import distinct_count, flag_for, repeats_of
 from vcexplore.intake.table.table import Table
 from vcexplore.types import Bools, Ints, Missing
 
@@ -38,19 +39,32 @@ class Reading(NamedTuple):
     texts: bool = False
     #: A column, or the groups themselves.
     group: Any = None
+    #: Whether the rows are for a certificate. A row without a label is then refused, unless `ignore_label` names it.
+    certifies: bool = False
+    ignore_label: Any = None
+    #: Whether that model is already fitted. It then takes just the columns that it needs, if it names them.
+    is_fitted: bool = False
 
 
 def read_dataset(data: Any, reading: Reading, name: str = "data") -> Dataset:
-    """`name` is what messages call data that are no file."""
+    """Return the examples in a file or in memory. `name` is what messages call data that are no file."""
     table, apart, first_index = open_examples(name, data, reading.label, reading.sheet, reading.encoding)
     label_at = None if apart else label_column(table, reading.label)
-    labels = labels_in(apart or table, label_at or 0)
-    candidates = [at for at in range(table.width) if at != label_at]
-    refuse_a_summary(table, labels.codes)
     group_at = table.find("group", reading.group) if reading.group is not None and is_column(reading.group) else None
     check_roles(table, label=[label_at], group=[group_at])
+    if reading.certifies:
+        kept = keep_labelled_rows(apart or table, label_at or 0, reading.ignore_label)
+    else:
+        kept = KeptLabels(np.ones(table.rows, dtype=np.bool_), labels_in(apart or table, label_at or 0), None, [])
+    group, groups, group_doubts = _groups(table, group_at, reading.group, kept.rows)
+    labels, table = kept.labels, table if kept.rows.all() else table.take(kept.rows)
+    refuse_a_summary(table, labels.codes)
+
+    candidates = [at for at in range(table.width) if at != label_at]
     wishes = _wishes(table, reading, label_at, group_at)
-    chosen = chosen_columns(table, candidates, wishes)
+    is_named = reading.is_fitted and reading.needed and set(reading.needed) <= set(table.names)
+    offered = [at for at in candidates if at in wishes.needed or not is_named]
+    chosen, identifiers = chosen_columns(table, offered, wishes)
     rows = _usable_rows(table, chosen, labels, reading.missing)
     place = {at: place for place, at in enumerate(candidates)}
     features = [feature_of(table, at, place[at], rows) for at in chosen]
@@ -60,15 +74,36 @@ def read_dataset(data: Any, reading: Reading, name: str = "data") -> Dataset:
     names = tuple(table.names[at] for at in candidates)
     label = None if label_at is None else table.names[label_at]
     layout = Layout(names, table.header is not None, label, label_at, first_index)
-    group, groups = _groups(table, group_at, reading.group)
-    identifiers = [at for at in candidates if table.header and role_of(table.header[at]) is Role.IDENTIFIER]
-    doubts = _doubts(table, [at for at in identifiers if at not in wishes.keep], groups)
-    return replace(
+    source_rows = np.flatnonzero(kept.rows)[rows]
+    dataset = replace(
         _dataset(table, chosen, features, labels, rows, layout, reading.missing),
         group=group,
         groups=None if groups is None else np.unique(groups[rows], return_inverse=True)[1],
-        doubts=doubts,
-        is_identified=any(_names_each_row(table, at) for at in identifiers),
+        identifiers=tuple(position for position, at in enumerate(chosen) if at in identifiers),
+        dropped_rows=len(kept.rows) - len(source_rows),
+        source_rows=None if len(source_rows) == len(kept.rows) else source_rows,
+        dependence=tuple(doubts.repeated_identifiers(table, {*wishes.keep, *_present(label_at)}, groups)),
+    )
+    if not reading.certifies:
+        return dataset
+
+    decided = {*wishes.keep, *wishes.drop, *_present(label_at, group_at)}
+    restrictions = [kept.restriction, None if rows.all() else "that have no missing value"]
+    return replace(
+        dataset,
+        subset=f"the cases {' and '.join(filter(None, restrictions))}" if any(restrictions) else None,
+        dependence=(
+            *dataset.dependence,
+            *doubts.streaks_in_time(table, candidates, labels.codes, groups),
+            *doubts.doubts_of_index(table, labels.codes, groups),
+        ),
+        doubts=(
+            *kept.doubts,
+            *group_doubts,
+            *doubts.unused_counts(table, dataset, chosen, decided),
+            *doubts.leaked_labels(table, dataset, chosen, wishes.keep),
+            *(doubts.mixed_splits(table, decided) if reading.is_fitted else ()),
+        ),
     )
 
 
@@ -102,30 +137,21 @@ def read_like(
     return dataset
 
 
-def _groups(table: Table, at: int | None, given: Any) -> tuple[str | None, Ints | None]:
-    """The name of the groups, and that of each row."""
+def _groups(table: Table, at: int | None, given: Any, rows: Bools) -> tuple[str | None, Ints | None, list[Doubt]]:
+    """Return the name of the groups, the group of each of those rows, and any doubt about their spelling."""
     if given is None:
-        return None, None
+        return None, None, []
     source = table
     if at is None:
         source, at = replace(table_of_arrays({"group": given})[0], notes=table.notes), 0
         if (source.rows, source.width) != (table.rows, 1):
             raise InputError(f"`group` must name a column, or hold one value for each of the {table.rows:,} rows")
-    return source.names[at], groups_in(source, at)
+    source = source if rows.all() else source.take(rows)
+    return source.names[at], groups_in(source, at), twin_groups(source, at)
 
 
-def _doubts(table: Table, identifiers: Sequence[int], groups: Ints | None) -> tuple[Doubt, ...]:
-    """`drop` does not overrule them, since that is how anyone would keep a patient's number from a model."""
-    return tuple(
-        found.doubt(f"by taking the column out of the data, or with --keep {flag_for(table, at)}, which trains on it")
-        for at in identifiers
-        if (found := repeats_of(table, at, groups))
-    )
-
-
-def _names_each_row(table: Table, at: int) -> bool:
-    assert table.header is not None
-    return not is_index_name(table.header[at]) and distinct_count(table, at) == table.rows
+def _present(*indices: int | None) -> list[int]:
+    return [index for index in indices if index is not None]
 
 
 def _wishes(table: Table, reading: Reading, label_at: int | None, group_at: int | None) -> Wishes:
@@ -136,7 +162,9 @@ def _wishes(table: Table, reading: Reading, label_at: int | None, group_at: int 
     if both := [at for at in drop if at in keep]:
         raise InputError(f"`drop` and `keep` both name {table.column_name(both[0])}")
     needed = {at for at, name in enumerate(table.names) if reading.needed is None or name in reading.needed}
-    if group_at is not None and group_at not in keep and group_at not in needed:
+    # A fitted model that does not name its columns gets X whole, or every column of a table but these two.
+    is_input = group_at in needed and not (reading.is_fitted and reading.needed is None and label_at is not None)
+    if group_at is not None and group_at not in keep and not is_input:
         drop.append(group_at)
     return Wishes(set(drop), set(keep), needed, reading.texts)
 

@@ -35,8 +35,8 @@ class Wishes(NamedTuple):
     texts: bool = False
 
 
-def chosen_columns(table: Table, candidates: Sequence[int], wishes: Wishes) -> list[int]:
-    """The candidates that are features. Each that is left out or is doubtful gets a note."""
+def chosen_columns(table: Table, candidates: Sequence[int], wishes: Wishes) -> tuple[list[int], set[int]]:
+    """Return the candidates that are features, and those that look like identifiers. Each guess gets a note."""
     offered = [at for at in candidates if at not in wishes.drop]
     # A lone column of 1, 2, 3 and so on is what there is to learn from.
     is_lone = len(candidates) == 1 and table.column(candidates[0]).words is None and table.header is None
@@ -63,7 +63,8 @@ def chosen_columns(table: Table, candidates: Sequence[int], wishes: Wishes) -> l
     for at in chosen:
         if at not in wishes.keep and at not in wishes.needed:
             _refuse_stray_word(table, at)
-    return chosen
+    kept = [at for at in chosen if at in wishes.keep and table.column(at).words is None and identifier(table, at)]
+    return chosen, {*kept, *(at for at, doubt in doubts.items() if doubt not in (_MIXED, _FREE_TEXT))}
 
 
 def feature_of(table: Table, at: int, place: int, rows: Bools) -> Feature:

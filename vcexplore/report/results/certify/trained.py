@@ -42,7 +42,7 @@ def _facts(result: ModelCertificate, best: MethodLimit) -> list[tuple[str, str]]
     lines += [
         ("model", result.model_name),
         ("data", _data(result)),
-        ("method", best.id if len(result.methods) == 1 else f"{best.id}, which has the lowest limit"),
+        ("method", _method(result, best)),
         ("certifies", best.holds_for or ""),
         ("evidence", _evidence(best)),
     ]
@@ -57,6 +57,12 @@ def _facts(result: ModelCertificate, best: MethodLimit) -> list[tuple[str, str]]
     return lines + counts.rate_terms(result)
 
 
+def _method(result: ModelCertificate, best: MethodLimit) -> str:
+    if result.already_fitted:
+        return "holdout, with every row held out"
+    return best.id if len(result.methods) == 1 else f"{best.id}, which has the lowest limit"
+
+
 def _classes_title(result: ModelCertificate) -> str:
     averaged = "" if result.group is None else ", averaged over the groups that have it"
     return f"On each class of the held-out rows{averaged}"
@@ -69,7 +75,8 @@ def _most(errors: int, size: int) -> str:
 def _data(result: ModelCertificate) -> str:
     examples = result.examples
     inputs = numerals.plural(len(examples.columns), "input")
-    return f"{result.data}: {examples.rows:,} rows, {inputs}, {len(examples.classes):,} classes"
+    label = "" if examples.label is None else f" in {examples.label}"
+    return f"{result.data}: {examples.rows:,} rows, {inputs}, {len(examples.classes):,} classes{label}"
 
 
 def _evidence(method: MethodLimit) -> str:

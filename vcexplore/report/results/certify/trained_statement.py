@@ -10,6 +10,11 @@ _FUTURE_BOUNDS = {
     "hypergeometric": "the exact hypergeometric limit",
     "stable-hypergeometric": f"stable-hypergeometric, {_UNREVIEWED}",
 }
+_ASSUMPTIONS = {
+    "independent": "every row is a separate, independent case",
+    "unseen": "the model never saw these rows",
+    "random": "the model's answer for a row does not depend on other rows",
+}
 
 
 def nothing_certified(result: ModelCertificate) -> str:
@@ -19,11 +24,13 @@ def nothing_certified(result: ModelCertificate) -> str:
 
 def paragraph(result: ModelCertificate, best: MethodLimit) -> str:
     fitted = f"The model is {result.model_name}, trained on {result.data} with seed {result.seed}"
+    if result.already_fitted:
+        fitted = f"The model is {result.model_name}, and all the rows of {result.data} were its held-out cases"
     averaged = "" if result.group is None else ", averaged over groups,"
     sentences = [
         f"{statement.rate_claim(result, f'{best.holds_for}{averaged}')}.",
         f"{fitted}.",
-        f"This is {_evidence(best)}{_sharing(result)}.",
+        f"This is {_evidence(best, result.already_fitted)}{_sharing(result)}.",
     ]
     if best.future_errors is not None and result.future_size is not None:
         bound = _FUTURE_BOUNDS[best.future_bound or ""]
@@ -45,17 +52,18 @@ def paragraph(result: ModelCertificate, best: MethodLimit) -> str:
     return " ".join(sentences)
 
 
-def _evidence(best: MethodLimit) -> str:
+def _evidence(best: MethodLimit, already_fitted: bool) -> str:
+    held_out = "held out" if already_fitted else "held out at random"
     errors, size = numerals.plural(best.errors or 0, "error"), best.certifying_size or 0
     rate = seen(best.observed_risk or 0)
     if best.groups is not None:
         return (
             f"the betting limit (Waudby-Smith, Ramdas 2024) for a mean error rate of {rate} in "
-            f"{numerals.plural(best.groups, 'group')} held out at random, each of which counts once"
+            f"{numerals.plural(best.groups, 'group')} {held_out}, each of which counts once"
         )
     if best.id == "holdout":
         rows = numerals.plural(size, "row")
-        return f"the exact one-sided Clopper–Pearson limit for {errors} on {rows} held out at random ({rate})"
+        return f"the exact one-sided Clopper–Pearson limit for {errors} on {rows} {held_out} ({rate})"
     if best.id == "growth":
         return (
             f"the limit hti-sharp ({_UNREVIEWED}) for {errors} on those rows ({rate}), which holds for all "
@@ -76,15 +84,22 @@ def _sharing(result: ModelCertificate) -> str:
 
 def _conditions(result: ModelCertificate, best: MethodLimit) -> list[str]:
     units = "rows" if result.group is None else f"groups (by {result.group})"
+    altered = "stratified, balanced or filtered" + (" in any other way" if result.subset else "")
     drawn = (
         f"the {units} were drawn independently and at random from the same source as the cases to come, not "
-        "stratified, balanced or filtered, and their labels are right"
+        f"{altered}, and their labels are right"
     )
     if result.was_searched:
         fixed = f"at most {statement.tried(result)} choices of model, settings and seed were tried on these rows"
     else:
         fixed = "no other model, setting or seed was tried on these rows"
     conditions = [drawn, f"{fixed}, and they had no part in any scaling or choice of inputs made beforehand"]
+    if result.already_fitted:
+        others = f"at most {statement.tried(result)} models were" if result.was_searched else "no other model was"
+        conditions[1] = (
+            f"these rows had no part in training, preprocessing or tuning the model, and {others} scored on them"
+        )
+    conditions += [f"{_ASSUMPTIONS[name]}, which was stated and not checked" for name in result.assume]
     if result.repeated_rows if result.group is None else result.repeated_across_split:
         conditions.append(
             f"rows with the same inputs are separate cases, not copies ({result.repeated_rows:,} of the "
@@ -92,9 +107,8 @@ def _conditions(result: ModelCertificate, best: MethodLimit) -> list[str]:
         )
     if result.refit_errors is not None:
         conditions.append("the unlabelled cases are new, and were drawn from that source in the same way")
-    if result.examples.dropped_rows:
-        left_out = numerals.plural(result.examples.dropped_rows, "incomplete row")
-        conditions.append(f"cases like the {left_out} left out here are left out in future too")
+    if result.subset:
+        conditions.append(f"the claim is used only for {result.subset}")
     if best.id == "growth":
         gaps = "" if set(result.examples.incomplete) - set(result.examples.categorical) else ", and no missing numbers"
         conditions.append(f"the cases to come have no other classes{gaps}")
