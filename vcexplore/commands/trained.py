@@ -4,19 +4,22 @@ from typing import Literal
 
 from vcexplore.commands import examples, learners
 from vcexplore.commands.examples import DROP, KEEP, MISSING, SHEET
+from vcexplore.commands.shared import SEED
 from vcexplore.params.domains import Choice, File, OutputFile, Rate, Several, Whole
 from vcexplore.params.parameter import Parameter
 from vcexplore.types import MAX_POOL_SIZE
 
 Method = Literal["holdout", "growth", "compression"]
 METHODS: tuple[Method, ...] = ("holdout", "growth", "compression")
+Assumption = Literal["independent", "unseen", "random"]
+ASSUMPTIONS: tuple[Assumption, ...] = ("independent", "unseen", "random")
 
 
 MODEL = learners.MODEL.but(
     help=f"train this on the data, and certify it: {learners.MODEL.help}",
     detail="Any scikit-learn classifier works by its dotted name, and several names with commas between them make "
     "a pipeline. Put scaling, feature selection and tuning inside it: done beforehand, they see the rows that "
-    "certify it.",
+    "certify it. A model that is already fitted is not trained again: all the rows are its held-out cases.",
 )
 DATA = examples.DATA.but(
     detail="A row for each labelled case. Give all that you have, as they were drawn: the method divides them itself."
@@ -83,8 +86,18 @@ SAVE_REFIT = SAVE.but(
     help="write the model refitted on all the rows to this file; needs unlabelled cases",
     detail="Only its errors on the unlabelled cases are certified.",
 )
+ASSUME = Parameter(
+    "assume",
+    Several(Choice(ASSUMPTIONS), len(ASSUMPTIONS), "FACTS"),
+    label="Assume",
+    help="overrule a doubt about a model on data; the certificate then lists this among its conditions",
+    detail="independent: every row is a separate case, although some look like copies or a time series. unseen: the "
+    "fitted model never saw these rows. random: the model's answers vary at random, and not with the other rows.",
+    unset="nothing",
+)
+SPLIT_SEED = SEED.but(default=None, unset="0, or a fresh one to split fewer than 32 distinct rows")
 #: With the label, which a file of predictions has too.
 TRAINED = (
     *(MODEL, learners.PARAM, DATA, DROP, KEEP, MISSING, SHEET),
-    *(METHOD, HOLDOUT, SET_ASIDE, MAX_PICKS, UNLABELLED, SAVE, SAVE_REFIT),
+    *(METHOD, HOLDOUT, SET_ASIDE, MAX_PICKS, UNLABELLED, SAVE, SAVE_REFIT, ASSUME),
 )

@@ -61,7 +61,7 @@ def measured_curve(run: Run, sizes: list[int], repeats: int, progress: Progress,
 
 def cautions(dataset: Dataset) -> list[str]:
     """Rows that belong together make the test error too low, and make it fall too fast."""
-    doubts = doubts_of_rows(dataset, row_kinds(dataset.features))
+    doubts = doubts_of_rows(dataset, row_kinds(dataset.case_features))
     return [f"The test errors may be too low, and the gain too high: {doubt}." for doubt in doubts]
 
 

@@ -84,6 +84,8 @@ class Claim(Result):
     #: Whether every requirement is shown. None if there is none.
     passed: bool | None = field(init=False)
     requirements: tuple[Requirement, ...] = ()
+    #: The cases that it is about, if not all: such as "the cases whose label is not Null".
+    subset: str | None = None
     #: Where its report was written, if one was.
     report: str | None = None
     #: The files that were read, on their way to the report.
@@ -108,6 +110,11 @@ class Claim(Result):
         """Whether it still holds if cases are added, and it is asked again, until it passes."""
         return False
 
+    @property
+    def drawn_arguments(self) -> dict[str, Any]:
+        """The arguments that were drawn at random, and must be given to repeat the answer."""
+        return {}
+
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"statement": self.statement}
 
@@ -129,4 +136,4 @@ class Provenance(NamedTuple):
 
     def report_on(self, claim: Claim) -> str:
         """In Markdown."""
-        return claim._outputs().as_report(claim, self)
+        return claim._outputs().as_report(claim, self._replace(arguments={**self.arguments, **claim.drawn_arguments}))

@@ -8,7 +8,7 @@ from vcexplore.commands.bounds import ASSUMED_RATE, MARGIN
 from vcexplore.commands.examples import DROP, KEEP, LABEL, MISSING, SHEET
 from vcexplore.commands.learners import PARAM
 from vcexplore.commands.predictions import GROUP, HELD_OUT_FILE, PREDICTION
-from vcexplore.commands.shared import ENCODING, SEED
+from vcexplore.commands.shared import ENCODING
 from vcexplore.params.domains import Choice, Switch
 from vcexplore.params.parameter import Parameter
 from vcexplore.tui.fields import Buttons, Item, Only, Spec, Texts
@@ -143,7 +143,7 @@ _CLAIM: tuple[Item, ...] = (
     _for(_COUNTS, _PREDICTIONS, _LOSSES, TRAINING, LABELS, show=[_own(certifying.MODELS_TRIED, "", "just these")]),
     _for(_PAIR, _RIVALS, show=[Spec(versus.COMPARED_TRIED, "", "just these", stored_as="versus_tried")]),
     certifying.CLAIM_DELTA,
-    _for(*_FILES, TRAINING, show=[SEED]),
+    _for(*_FILES, TRAINING, show=[trained.SPLIT_SEED]),
     _for(_COUNTS, _PAIR, *_FILES, TRAINING, show=[MORE]),
 )
 _GATE: tuple[Item, ...] = (
@@ -172,8 +172,9 @@ FORM: tuple[Item, ...] = (
         TRAINING,
         show=[
             "The columns",
-            *map(_own, (DROP, KEEP, MISSING)),
+            *map(_own, (DROP, KEEP, MISSING, predictions.IGNORE_LABEL)),
             "The model",
+            trained.ASSUME,
             trained.SAVE,
             _with_method("holdout", trained.UNLABELLED, trained.SAVE_REFIT),
         ],

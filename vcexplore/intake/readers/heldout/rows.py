@@ -101,15 +101,12 @@ def leave_out_unlabelled(cases: CaseTable) -> None:
         return
     table, at = cases.labels
     found = cases.label_classes(literal=True)
-    asked = cases.source.ignore_label
-    values = [] if asked is None else several(asked)
-    if isinstance(asked, str) and place_of(asked, found.names) is None:
-        values = list(asked.split(","))
-    ignored = _ignored(table, at, found.names, values)
+    values = ignored_values(cases.source.ignore_label, found.names)
+    ignored = ignored_codes(table, at, found.names, values)
     if not any(map(keeps_every_label, values)):
         if _PADDING in found.names and all(name.isdecimal() for name in found.names if name != _PADDING):
             ignored.add(found.names.index(_PADDING))
-        cases.doubts += _likely_padding(
+        cases.doubts += likely_padding(
             table, at, [name for code, name in enumerate(found.names) if code not in ignored]
         )
     rows = np.isin(found.codes, list(ignored))
@@ -131,7 +128,14 @@ def keeps_every_label(ignore_label: object) -> bool:
     return isinstance(ignore_label, str) and ignore_label.strip().lower() == _NO_LABEL
 
 
-def _ignored(table: Table, at: int, classes: list[str], values: list[object]) -> set[int]:
+def ignored_values(ignore_label: object, classes: list[str]) -> list[object]:
+    """Return the values that the argument lists. Commas separate them, unless the whole text is a class."""
+    if isinstance(ignore_label, str) and place_of(ignore_label, classes) is None:
+        return list(ignore_label.split(","))
+    return [] if ignore_label is None else several(ignore_label)
+
+
+def ignored_codes(table: Table, at: int, classes: list[str], values: list[object]) -> set[int]:
     """Return the codes of the classes that these values name, with −1 for an empty cell."""
     codes = set()
     for value in values:
@@ -146,7 +150,7 @@ def _ignored(table: Table, at: int, classes: list[str], values: list[object]) ->
     return codes
 
 
-def _likely_padding(table: Table, at: int, classes: list[str]) -> list[Doubt]:
+def likely_padding(table: Table, at: int, classes: list[str]) -> list[Doubt]:
     """Return a doubt about a label that is unlike all the others. A model is always right about padding."""
     numbers = [int(name) for name in classes if name.isdecimal()]
     odd = [name for name in classes if not name.isdecimal()]
