@@ -159,7 +159,7 @@ def test_a_clone_is_trained():
     [
         DecisionTreeClassifier(random_state=0),
         RandomForestClassifier(5, random_state=0),
-        GradientBoostingClassifier(n_estimators=3, max_depth=6, random_state=0),
+        GradientBoostingClassifier(n_estimators=3, max_depth=12, random_state=0),
         make_pipeline(StandardScaler(), KNeighborsClassifier(1)),
         SVC(gamma=50),
     ],

@@ -7,7 +7,7 @@ import math
 from typing import Any
 
 import numpy as np
-from scipy.special import gammainc, gammaln
+from scipy.special import betainc, gammaln
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 
@@ -65,11 +65,11 @@ def _match_leaves(model: Any, inputs: Any, classes: int) -> str | None:
         return None
     # A stratified split fixes the count of each class, and so of its largest leaf.
     free = np.sort(grown)[:-classes]
-    expected = free * found.sum() / grown.sum()
     if (found == grown).all():
-        log_chance = (free * np.log(expected) - expected - gammaln(free + 1)).sum()
+        log_chance = (free * np.log(free) - free - gammaln(free + 1)).sum()
     else:
-        log_chance = np.log(gammainc(free, expected)).sum()
+        # Given a leaf's training rows, the count of new rows in it is negative binomial.
+        log_chance = np.log(betainc(free, free, found.sum() / (found.sum() + grown.sum()))).sum()
     if log_chance > _MOST_LOG_CHANCE:
         return None
     return f"these rows fill all {len(grown):,} leaves of the model's tree as only its training rows would"

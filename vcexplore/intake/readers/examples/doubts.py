@@ -59,8 +59,11 @@ def doubts_of_index(table: Table, labels: Ints, groups: Ints | None) -> Iterator
     index = getattr(table.frame, "index", None)
     if index is None or not (any(index.names) or index.dtype.kind == "M"):
         return
-    levels = index.to_frame(index=False, name=[name or "date" for name in index.names], allow_duplicates=True)
-    levels = levels.loc[:, [bool(name) or index.nlevels == 1 for name in index.names]]
+    levels = {
+        name or "date": index.get_level_values(level)
+        for level, name in enumerate(index.names)
+        if name or index.nlevels == 1
+    }
     own = table_in_memory(table.name, levels)
     for doubt in (*repeated_identifiers(own, (), groups), *streaks_in_time(own, range(own.width), labels, groups)):
         yield replace(doubt, shows=f"in the index, {doubt.shows}", remedy=f"call reset_index(), and {doubt.remedy}")
