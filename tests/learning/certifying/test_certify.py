@@ -123,7 +123,7 @@ def test_a_method_that_is_ruled_out_in_advance_takes_no_share():
 def test_a_method_that_fails_keeps_its_share_and_leaves_the_others():
     model = make_pipeline(FunctionTransformer(scale), NearestCentroid())
     result = certify(model=model, data=blobs(200), method="holdout,compression", set_aside=0.5)
-    assert "not stable" in result.methods[1].reason and any("rows beside it" in note for note in result.notes)
+    assert "not stable" in result.methods[1].reason and "rows beside it" in result.doubts[0].shows
     assert result.risk_limit == pytest.approx(oracle.binomial_limit(result.errors, 60, 0.025))
 
 

@@ -79,6 +79,9 @@ CLEAN = {
     "votes along party lines": votes,
     "cells and a measurement": cells_and_a_measurement,
     "points on curves": lambda rng: make_moons(400, random_state=0),
+    "whole numbers that decide the label": lambda rng: noise(rng).assign(
+        age=(age := rng.integers(18, 90, 300)), label=(age > 50) ^ (rng.random(300) < 0.05)
+    ),
     "one input": lambda rng: noise(rng, columns="a"),
     "sorted by an input": lambda rng: (
         noise(rng).assign(b=lambda f: f.a * 2, c=lambda f: f.a**3, d=lambda f: -f.a).sort_values("a")
@@ -111,6 +114,14 @@ def test_near_copies(rng):
     near = jittered(frame.drop(columns="source"), rng)
     assert "near copy" in doubts(near) and "near copy" in doubts(near, group=np.arange(1500) // 3)
     assert not doubts(near, group=frame.source.to_numpy())
+
+
+@pytest.mark.parametrize("column", ["height", "name"])
+def test_several_visits_of_subjects_without_an_identifier(column, rng):
+    subjects = rng.permutation(np.arange(600) // 4)
+    own = {"height": rng.normal(170, 10, 150), "name": np.array([f"mouse {each}" for each in range(150)])}[column]
+    frame = noise(rng, 600).assign(**{column: own[subjects]}, label=rng.integers(2, size=150)[subjects])
+    assert f"share a value of '{column}'" in doubts(frame) and not doubts(frame, group=subjects)
 
 
 def test_near_copies_of_the_rarest_class_alone(rng):

@@ -69,9 +69,10 @@ def test_oversampled_data_are_no_guarantee_and_pass_no_gate(method):
     assert result.statement.startswith("This is not a guarantee: 145 of the 714 rows repeat")
 
 
-def test_a_name_for_each_case_overrules_that():
+def test_only_an_assumption_overrules_that():
     frame = oversampled()
-    assert certify(model="ridge", data=frame.assign(case_id=frame.index), label="target").guaranteed
+    assert not certify(model="ridge", data=frame.assign(case_id=frame.index), label="target").guaranteed
+    assert certify(model="ridge", data=frame, label="target", assume="independent").guaranteed
 
 
 def few_kinds(noise):

@@ -1,4 +1,4 @@
-"""Measure the signs that rows are not independent cases: near copies, streaks, drift and tallies.
+"""Measure the signs that rows are not independent cases: near copies, streaks, drift, subjects and tallies.
 
 Each takes time close to linear in the number of rows.
 """
@@ -18,7 +18,9 @@ _LEAST_DIMENSION = 1.5
 _SAMPLED_ROWS, _LEAST_ROWS = 150, 50
 _MOST_GROUP_NEIGHBOURS = 200
 _LEAST_DEVIATIONS = 5
-_DRIFT_ROWS, _LEAST_DRIFT, _SORTED_SHARE = 20_000, 0.8, 0.95
+_MOST_COMPARED_ROWS = 20_000
+_LEAST_DRIFT, _SORTED_SHARE = 0.8, 0.95
+_LEAST_SUBJECTS, _MOST_SUBJECT_ROWS = 30, 50
 # Where this many equal pairs are to be expected, none comes up about once in half a billion times.
 _TELLING_PAIRS = 20
 
@@ -74,7 +76,7 @@ def inputs_drift(numbers: Floats, labels: Ints, groups: Ints | None) -> bool:
 
     Sorting by class does not cause that. Sorting by an input can, so rows that are sorted by one never count.
     """
-    numbers, labels = numbers[:_DRIFT_ROWS], labels[:_DRIFT_ROWS]
+    numbers, labels = numbers[:_MOST_COMPARED_ROWS], labels[:_MOST_COMPARED_ROWS]
     first, second = _neighbouring_rows(np.arange(len(labels)), groups)
     same_class = labels[first] == labels[second]
     first, second = first[same_class], second[same_class]
@@ -91,6 +93,30 @@ def inputs_drift(numbers: Floats, labels: Ints, groups: Ints | None) -> bool:
         return False
     correlations = 1 - np.square(steps).mean(axis=0) / (2 * spreads[varying])
     return int((correlations > _LEAST_DRIFT).sum()) > max(1, len(correlations) / 2)
+
+
+def subject_column(features: Floats, labels: Ints, groups: Ints | None) -> int | None:
+    """Return the index of a column that tells subjects apart, as a patient's height does over several visits.
+
+    Most rows share its value with a few others and then share their label too, which rows with the next value do not.
+    """
+    rows = np.random.default_rng(0).permutation(len(labels))[:_MOST_COMPARED_ROWS]
+    for index in range(features.shape[1]):
+        values = features[rows, index]
+        order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
+        starts = np.flatnonzero(np.diff(values[order], prepend=np.nan) != 0)
+        sizes, order = np.diff(starts, append=len(order)), rows[order]
+        is_shared = (sizes > 1) & (sizes <= _MOST_SUBJECT_ROWS)
+        first, last = order[starts[is_shared]], order[(starts + sizes - 1)[is_shared]]
+        if groups is not None:
+            is_apart = groups[first] != groups[last]
+            first, last = first[is_apart], last[is_apart]
+        if len(first) < _LEAST_SUBJECTS or sizes[is_shared].sum() < len(rows) ** 2 / (2 * len(labels)):
+            continue
+        within, between = np.mean(labels[first] != labels[last]), np.mean(labels[first[:-1]] != labels[first[1:]])
+        if within < between / 5 and between * len(first) >= _LEAST_SUBJECTS / 2:
+            return index
+    return None
 
 
 def tally_column(features: Floats, labels: Ints) -> int | None:

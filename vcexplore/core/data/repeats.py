@@ -25,6 +25,11 @@ def row_kinds(features: Floats) -> Ints:
     return np.array([first_seen.setdefault(row.tobytes(), at) for at, row in enumerate(plain)], dtype=np.int64)
 
 
+def distinct_rows(kinds: Ints) -> Ints:
+    """Return the index of the first row of each kind."""
+    return np.flatnonzero(kinds == np.arange(len(kinds)))
+
+
 def has_copies(features: Floats, kinds: Ints, labels: np.ndarray, groups: Ints | None) -> bool:
     """Whether more rows repeat than chance explains. Copies within one group do no harm, since it counts once."""
     units = np.arange(len(kinds)) if groups is None else groups
@@ -32,7 +37,7 @@ def has_copies(features: Floats, kinds: Ints, labels: np.ndarray, groups: Ints |
     mixed = np.intersect1d(repeated, kinds[labels != labels[kinds]])
     pairs = math.comb(len(kinds), 2)
     is_consistent = len(mixed) <= _MOST_SHARE_MIXED * len(repeated)
-    distinct = np.unique(kinds)
+    distinct = distinct_rows(kinds)
     if not (is_consistent and is_beyond_chance(len(repeated), len(distinct), pairs, features, kinds)):
         return False
     return bool(_have_near_misses(features[distinct])[np.searchsorted(distinct, repeated)].mean() < _NATURAL_SHARE)
@@ -49,7 +54,11 @@ def count_shared_rows(known: Floats, new: Floats) -> int:
     sizes = np.unique(own, return_counts=True)[1]
     expected = pairs * float((sizes * (sizes - 1)).sum()) / len(new) ** 2
     among = min(len(sizes), len(known))
-    return len(shared) if matches > _TIMES_OWN_RATE * expected and is_beyond_chance(matches, among, pairs, both, kinds) else 0
+    return (
+        len(shared)
+        if matches > _TIMES_OWN_RATE * expected and is_beyond_chance(matches, among, pairs, both, kinds)
+        else 0
+    )
 
 
 def _have_near_misses(distinct: Floats) -> Bools:
@@ -71,7 +80,7 @@ def is_beyond_chance(matches: int, among: int, pairs: int, features: Floats, kin
     """Whether so many of `among` distinct rows would hardly find their equal in that many pairs of separate cases."""
     if matches < max(_LEAST_COPIED, _LEAST_SHARE * among):
         return False
-    distinct, expected = np.unique(kinds), float(pairs)
+    distinct, expected = distinct_rows(kinds), float(pairs)
     for column in features.T:
         expected *= float(np.square(np.unique(column[distinct], return_counts=True)[1] / len(distinct)).sum())
         if matches > _TIMES_CHANCE * expected:

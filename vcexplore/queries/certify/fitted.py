@@ -9,7 +9,7 @@ import numpy as np
 from vcexplore.commands.certifying import TrainingQuestion
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.core.data.repeats import row_kinds
+from vcexplore.core.data.repeats import distinct_rows, row_kinds
 from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.examples.holders import is_column
 from vcexplore.intake.table.classes import place_of
@@ -93,7 +93,7 @@ def from_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
         classes=outcomes.class_limits(terms.level),
         commonest_class=outcomes.commonest_class,
         requirements=requirements_of(question.gate, outcomes.error, outcomes.size, terms.level, outcomes),
-        repeated_rows=len(kinds) - len(np.unique(kinds)),
+        repeated_rows=len(kinds) - len(distinct_rows(kinds)),
         repeated_across_split=None,
         holdout=None,
         set_aside=None,

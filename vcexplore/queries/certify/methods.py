@@ -77,7 +77,9 @@ def held_out_outcomes(dataset: Dataset, held_out: Ints, predicted: Ints) -> Outc
     labels = np.array([dataset.classes.index(name) for name in names])[codes]
     if dataset.groups is None:
         return RandomOutcomes(classes=dataset.classes, labels=labels, predicted=predicted)
-    return GroupedOutcomes(classes=dataset.classes, labels=labels, predicted=predicted, groups=dataset.groups[held_out], seed=0)
+    return GroupedOutcomes(
+        classes=dataset.classes, labels=labels, predicted=predicted, groups=dataset.groups[held_out], seed=0
+    )
 
 
 def held_out_bounds(dataset: Dataset) -> Bounds:

@@ -9,7 +9,7 @@ import numpy as np
 from vcexplore.commands.certifying import TrainingQuestion
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.core.data.repeats import is_beyond_chance, row_kinds
+from vcexplore.core.data.repeats import distinct_rows, is_beyond_chance, row_kinds
 from vcexplore.core.heldout.shuffle import renumbered_groups, shuffled_rows
 from vcexplore.errors import InputError, listed
 from vcexplore.learning.certifying.classifiers import classifier_of, described
@@ -108,7 +108,7 @@ class Subject:
 
 
 def _has_few_distinct_rows(dataset: Dataset, kinds: Ints) -> bool:
-    if len(np.unique(kinds)) >= _LEAST_HASHED_ROWS:
+    if len(distinct_rows(kinds)) >= _LEAST_HASHED_ROWS:
         return False
     return len(set(zip(kinds.tolist(), dataset.labels.tolist(), strict=True))) < _LEAST_HASHED_ROWS
 

@@ -11,6 +11,7 @@ from vcexplore.commands.certifying import TrainingQuestion
 from vcexplore.commands.gate import Gate
 from vcexplore.commands.trained import Method
 from vcexplore.core.data.dataset import Dataset
+from vcexplore.core.data.repeats import distinct_rows
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 from vcexplore.errors import InputError, LearnerError
@@ -233,7 +234,7 @@ def _refit(subject: Subject, held_out: Trained, level: Level) -> dict[str, Any]:
 
 def _repeats(subject: Subject, plan: Plan, notes: list[str]) -> dict[str, Any]:
     dataset, kinds = subject.dataset, subject.kinds
-    repeated, across = len(kinds) - len(np.unique(kinds)), None
+    repeated, across = len(kinds) - len(distinct_rows(kinds)), None
     found = f"In {repeated:,} of the {len(kinds):,} rows, the inputs are those of an earlier row"
     if "holdout" in plan.methods:
         training, held_out = plan.holdout_split(dataset, subject.order)

@@ -7,10 +7,10 @@ import numpy as np
 from vcexplore.commands.certifying import TrainingQuestion
 from vcexplore.commands.examples import MISSING, ModelOnData
 from vcexplore.core.data.dataset import Dataset
-from vcexplore.core.data.dependence import inputs_drift, near_copy_share
+from vcexplore.core.data.dependence import inputs_drift, near_copy_share, subject_column
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.core.data.repeats import has_copies, row_kinds
-from vcexplore.errors import InputError, listed
+from vcexplore.core.data.repeats import distinct_rows, has_copies, row_kinds
+from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.examples.dataset import Reading, read_dataset, read_like
 from vcexplore.intake.readers.examples.holders import is_column
 from vcexplore.learning.experiments.examples import bundled
@@ -73,11 +73,14 @@ def doubts_of_rows(dataset: Dataset, kinds: Ints) -> list[Doubt]:
     """Return what the data show against the independence of their rows. `kinds` are the rows' `row_kinds`."""
     if dataset.dependence:
         return list(dataset.dependence)
-    distinct, labels = np.unique(kinds), np.unique(dataset.labels, return_inverse=True)[1]
+    distinct, labels = distinct_rows(kinds), np.unique(dataset.labels, return_inverse=True)[1]
     remedy = "remove the copies, and do any oversampling inside the model; or mark each case's copies with --group"
     if has_copies(dataset.case_features, kinds, labels, dataset.groups):
         repeated = f"{len(kinds) - len(distinct):,} of the {len(kinds):,} rows repeat an earlier one"
         return [Doubt(f"{repeated}, which is more than chance explains", remedy)]
+    if (index := subject_column(dataset.features, labels, dataset.groups)) is not None:
+        shows = f"the rows come in small sets that share a value of {quoted(dataset.columns[index].name)} and a label"
+        return [Doubt(shows, "if each set is one subject, name the subjects in a column, and give that as --group")]
     measured = [
         not column.is_categorical and at not in dataset.identifiers for at, column in enumerate(dataset.columns)
     ]
@@ -88,7 +91,7 @@ def doubts_of_rows(dataset: Dataset, kinds: Ints) -> list[Doubt]:
         shows = "the inputs change little from each row to the next, as in a recording"
         return [Doubt(shows, "let each recording, or each long stretch of one, count once with --group")]
     if dataset.categorical:
-        distinct = np.unique(row_kinds(numbers))
+        distinct = distinct_rows(row_kinds(numbers))
     groups = None if dataset.groups is None else dataset.groups[distinct]
     if share := near_copy_share(numbers[distinct], labels[distinct], groups):
         return [
