@@ -59,7 +59,7 @@ def column_names(model: Any) -> list[str] | None:
 
 
 def rows_for(model: Any, dataset: Dataset, given: Any) -> Any:
-    """Return the rows of `dataset` for a fitted model. `given` is the user's own X, if the labels came apart from it."""
+    """Return the rows of `dataset` for a fitted model. `given` is the user's X, if the labels came apart."""
     names = column_names(model)
     if given is not None and not dataset.examples.dropped and (names is None or len(names) == len(dataset.columns)):
         return given if dataset.source_rows is None else select_rows(given, dataset.source_rows)
