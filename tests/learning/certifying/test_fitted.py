@@ -174,6 +174,12 @@ def test_a_model_that_shows_its_training_rows_gets_no_guarantee_on_them(model):
     assert certify(model=model, data=(X, noise)).guaranteed
 
 
+def test_a_scaler_that_has_the_means_of_these_rows():
+    model = make_pipeline(StandardScaler(), LogisticRegression()).fit(X, Y)
+    assert "their means" in certify(model=model, data=(X, Y)).doubts[0].shows
+    assert certify(model=clone(model).fit(scale(X_TRAIN), Y_TRAIN), data=(scale(X), Y)).guaranteed
+
+
 def test_a_column_that_marks_training_rows():
     frame = pd.DataFrame({"a": X[:, 0], "split": ["train", "test"] * 150, "label": Y})
     model = LogisticRegression().fit(pd.DataFrame({"a": X_TRAIN[:, 0]}), Y_TRAIN)

@@ -1,9 +1,10 @@
 """Find proof, inside a fitted model, that it was trained on the rows that are to judge it.
 
-Only some models carry any: those that store rows, as nearest neighbours and SVMs do, and scikit-learn's trees.
+Only some models carry any: scalers, trees, and those that store rows, as nearest neighbours and SVMs do.
 """
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,29 +16,54 @@ from vcexplore.core.data.dataset import MAX_DATA_CELLS
 from vcexplore.core.data.repeats import count_shared_rows
 
 _MOST_LOG_CHANCE = math.log(1e-9)
+_LEAST_VALUES = 30
 
 
 def find_training_rows(model: Any, rows: Any, classes: int) -> str | None:
     """Return a clause that says how the model shows that it was trained on these rows, or None."""
     try:
-        last, inputs = _reach_last_step(model, rows)
-        return _match_stored_rows(last, inputs) or _match_leaves(last, inputs, classes)
+        for step, inputs in _steps_with_inputs(model, rows):
+            found = (
+                _match_means(step, inputs) or _match_stored_rows(step, inputs) or _match_leaves(step, inputs, classes)
+            )
+            if found:
+                return found
     except (AttributeError, TypeError, ValueError, IndexError):
         # A model from elsewhere may use these attributes' names for other things.
         return None
+    return None
 
 
-def _reach_last_step(model: Any, rows: Any) -> tuple[Any, Any]:
-    """Return the estimator that makes the predictions, and the rows as it gets them."""
+def _steps_with_inputs(model: Any, rows: Any) -> Iterator[tuple[Any, Any]]:
+    """Yield each step of a model, with the rows as it gets them."""
     if isinstance(model, FrozenEstimator):
-        return _reach_last_step(model.estimator, rows)
-    if isinstance(model, Pipeline):
+        yield from _steps_with_inputs(model.estimator, rows)
+    elif isinstance(model, Pipeline):
         for _, step in model.steps[:-1]:
-            rows = rows if step in (None, "passthrough") else step.transform(rows)
-        return _reach_last_step(model.steps[-1][1], rows)
-    if hasattr(model, "best_estimator_"):
-        return _reach_last_step(model.best_estimator_, rows)
-    return model, rows
+            if step not in (None, "passthrough"):
+                yield from _steps_with_inputs(step, rows)
+                rows = step.transform(rows)
+        yield from _steps_with_inputs(model.steps[-1][1], rows)
+    elif hasattr(model, "best_estimator_"):
+        yield from _steps_with_inputs(model.best_estimator_, rows)
+    else:
+        yield model, rows
+
+
+def _match_means(step: Any, inputs: Any) -> str | None:
+    """Check whether a scaler or a projection is centred on just these rows."""
+    if getattr(step, "mean_", None) is None or hasattr(inputs, "toarray"):
+        return None
+    inputs = np.asarray(inputs, dtype=np.float64)
+    means = inputs.mean(axis=0)
+    # Other rows can have the same mean if both were centred beforehand, or if they take few values.
+    is_telling = np.abs(means) > 1e-6 * inputs.std(axis=0)
+    if (
+        not np.allclose(means, step.mean_, rtol=1e-10, atol=0)
+        or len(np.unique(inputs[:1000, is_telling])) < _LEAST_VALUES
+    ):
+        return None
+    return f"the model's {type(step).__name__} was fitted on just these rows, since it has their means"
 
 
 def _match_stored_rows(model: Any, inputs: Any) -> str | None:

@@ -61,11 +61,12 @@ def from_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
         doubts.insert(0, Doubt(seen, remedy))
     outcomes = held_out_outcomes(dataset, everything, predicted)
     limits, bounds = limits_of(outcomes.error, terms), held_out_bounds(dataset)
+    limits["holds_for"] = "the model as it was given"
     method = MethodLimit(
         id="holdout",
         risk_limit=limits["risk_limit"],
         future_errors=limits.get("future_errors"),
-        holds_for="the model as it was given",
+        holds_for=limits["holds_for"],
         bound=bounds.risk,
         future_bound=None if terms.future_size is None else bounds.future,
         certifying_size=outcomes.size,
@@ -75,7 +76,7 @@ def from_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
         model=model,
     )
     return ModelCertificate(
-        **(terms.echoed | limits | {"holds_for": method.holds_for}),
+        **(terms.echoed | limits),
         model_name=name,
         already_fitted=True,
         data=dataset.name,
