@@ -1,6 +1,6 @@
 """The command that promises an error rate for a model."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, ClassVar
@@ -21,7 +21,7 @@ from vcexplore.commands.gate import (
 from vcexplore.commands.predictions import GROUP, HELD_OUT_FILE, PREDICTION, PREDICTION_READING, WHERE
 from vcexplore.commands.shared import DELTA, ENCODING, SEED, TRIED
 from vcexplore.commands.tables import FORCE
-from vcexplore.commands.trained import TRAINED, Method
+from vcexplore.commands.trained import SPLIT_SEED, TRAINED, Assumption, Method
 from vcexplore.commands.ways import AS_GIVEN, WayIn
 from vcexplore.core.heldout.losses import GAFFKE, LOSS_BOUNDS
 from vcexplore.intake.readers.heldout.source import HeldOutSource
@@ -132,7 +132,7 @@ CERTIFY = Command(
         *(LOSS, LOSS_RANGE, LOSS_BOUND),
         *(*REQUIREMENTS, SCORE, PREVALENCE, SEQUENTIAL, REPORT),
         *TRAINED,
-        *(SEED, FORCE),
+        *(SPLIT_SEED, FORCE),
     ),
     pane="certify",
 )
@@ -167,7 +167,6 @@ class CertifyQuestion(WayIn):
     delta: Exact
     tried: Exact | None = None
     future_size: int | None = None
-    seed: int
     gate: Gate
     report: Any = None
     force: bool = False
@@ -181,6 +180,7 @@ class CountsQuestion(CertifyQuestion):
     REFUSALS = dict.fromkeys(_BY_CLASS, _NEEDS_CLASSES)
 
     holdout_size: int
+    seed: int = SEED.default
     errors: Any = field(metadata=AS_GIVEN)
     sequential: bool = False
 
@@ -191,6 +191,7 @@ class PredictionsQuestion(CertifyQuestion):
     CHOSEN_BY = ("file", "prediction", "correct", "score")
 
     source: HeldOutSource
+    seed: int = SEED.default
     sequential: bool = False
     prevalence: ClassRates = ()
 
@@ -209,6 +210,7 @@ class LossQuestion(CertifyQuestion):
     }
 
     source: HeldOutSource
+    seed: int = SEED.default
     loss: Any = None
     loss_range: tuple[float, float] | None = None
     loss_bound: str = GAFFKE.id
@@ -216,7 +218,7 @@ class LossQuestion(CertifyQuestion):
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingQuestion(ModelOnData, CertifyQuestion):
-    EVIDENCE = "a model that is trained here"
+    EVIDENCE = "a model on data"
     CHOSEN_BY = ("model", "data")
     REFUSALS: ClassVar = {
         "sequential": "more rows would train another model; save it, and certify its predictions on new cases",
@@ -232,6 +234,10 @@ class TrainingQuestion(ModelOnData, CertifyQuestion):
     unlabelled: Any = None
     save: Any = None
     save_refit: Any = None
+    ignore_label: Any = None
+    assume: Sequence[Assumption] = ()
+    #: None if the user gave none.
+    seed: int | None = None
 
 
 #: The first that the arguments choose is taken.

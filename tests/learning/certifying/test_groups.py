@@ -65,10 +65,10 @@ def test_what_groups_do_not_allow_is_refused(options, words):
         certify(model=NEAREST, data=patients(0), **({"group": "patient_id"} | options))
 
 
-def test_dropping_the_identifier_does_not_overrule_the_doubt_and_keeping_it_does():
+def test_dropping_the_identifier_does_not_overrule_the_doubt_and_an_assumption_does():
     frame = patients(0)
     assert not certify(model=NEAREST, data=frame, drop="patient_id").guaranteed
-    assert certify(model=NEAREST, data=frame, keep="patient_id").guaranteed
+    assert certify(model=NEAREST, data=frame, assume="independent").guaranteed
     assert certify(model=NEAREST, data=frame, group="patient_id").guaranteed
 
 

@@ -8,7 +8,6 @@ from typing import Any
 from vcexplore.commands import certifying
 from vcexplore.commands.certifying import CERTIFY, CLAIM_DELTA, CertifyQuestion
 from vcexplore.commands.examples import MISSING
-from vcexplore.commands.shared import SEED
 from vcexplore.commands.ways import question_of
 from vcexplore.learning.learners.params import Params
 from vcexplore.params.numbers import Number
@@ -71,7 +70,8 @@ def certify(
     unlabelled: Any = None,
     save: str | PathLike[str] | None = None,
     save_refit: str | PathLike[str] | None = None,
-    seed: Number = SEED.default,
+    assume: str | Sequence[str] | None = None,
+    seed: Number | None = None,
     force: bool = False,
     progress: Progress = no_progress,
 ) -> CertifyResult:
@@ -82,6 +82,7 @@ def certify(
     so the limit holds for whichever of them you choose.
 
     Or give an unfitted `model` and `data`. It is then trained in a way that can be certified, by each `method`.
+    A `model` that is already fitted is scored as it is, with all the rows of `data` as its held-out cases.
 
     With a requirement, such as `max_error`, it is a gate. One that is not shown raises nothing, but the result is
     then false, so `assert certify(...)` fails. `passed` says the same.

@@ -10,7 +10,7 @@ import numpy as np
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.heldout import error_rate
 from vcexplore.core.heldout.estimates import Estimate
-from vcexplore.core.heldout.losses import LOSS_BOUNDS
+from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.core.limits.compression import stable_risk_limit, stable_test_errors
 from vcexplore.core.limits.ghost import sharp_ghost_size, sharp_limit
 from vcexplore.core.numerics.level import Level
@@ -77,13 +77,11 @@ def held_out_outcomes(dataset: Dataset, held_out: Ints, predicted: Ints) -> Outc
     labels = np.array([dataset.classes.index(name) for name in names])[codes]
     if dataset.groups is None:
         return RandomOutcomes(classes=dataset.classes, labels=labels, predicted=predicted)
-    return GroupedOutcomes(
-        classes=dataset.classes, labels=labels, predicted=predicted, groups=dataset.groups[held_out], seed=0
-    )
+    return GroupedOutcomes(classes=dataset.classes, labels=labels, predicted=predicted, groups=dataset.groups[held_out])
 
 
 def held_out_bounds(dataset: Dataset) -> Bounds:
-    return Bounds(BINOMIAL, "hypergeometric") if dataset.groups is None else Bounds(LOSS_BOUNDS[0].id, None)
+    return Bounds(BINOMIAL, "hypergeometric") if dataset.groups is None else Bounds(GAFFKE.id, None)
 
 
 def by_holdout(subject: Subject, training: Ints, held_out: Ints) -> Trained:

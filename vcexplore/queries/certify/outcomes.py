@@ -190,7 +190,6 @@ class GroupedOutcomes(Outcomes):
 
     #: Each row's group, as any number from 0 up.
     groups: Ints
-    seed: int = 0
 
     @property
     def shares(self) -> Sequence[float]:

@@ -1,5 +1,6 @@
 """The paragraph for an audit of a model that `certify` trained."""
 
+from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.queries.certify.model_certificate import MethodLimit, ModelCertificate
 from vcexplore.report.model import numerals
 from vcexplore.report.results.certify import statement
@@ -58,7 +59,7 @@ def _evidence(best: MethodLimit, already_fitted: bool) -> str:
     rate = seen(best.observed_risk or 0)
     if best.groups is not None:
         return (
-            f"the betting limit (Waudby-Smith, Ramdas 2024) for a mean error rate of {rate} in "
+            f"Gaffke's limit ({GAFFKE.origin}) for a mean error rate of {rate} in "
             f"{numerals.plural(best.groups, 'group')} {held_out}, each of which counts once"
         )
     if best.id == "holdout":
