@@ -172,7 +172,7 @@ def test_a_gate_on_a_trained_model():
     assert recall.limit == pytest.approx(1 - oracle.binomial_limit(missed, result.classes[1].cases, 0.025))
     several = certify(**asked, max_error="20%", method="holdout,growth")
     assert several.requirements[0].limit == several.risk_limit > result.risk_limit
-    assert certify(model=SVC(), data=blobs(50), method="growth", max_error=1).passed is False
+    assert certify(model=SVC(), data=blobs(50), method="growth", max_error="100%").passed is False
     with pytest.raises(InputError, match="holdout alone"):
         certify(**asked, min_recall="1=0.5", method="growth")
 

@@ -64,7 +64,7 @@ def oversampled():
 
 @pytest.mark.parametrize("method", ALL.split(",")[:2])
 def test_oversampled_data_are_no_guarantee_and_pass_no_gate(method):
-    result = certify(model="ridge", data=oversampled().reset_index(), label="target", method=method, max_error=0.9)
+    result = certify(model="ridge", data=oversampled().reset_index(), label="target", method=method, max_error="90%")
     assert (result.guaranteed, result.passed) == (False, False)
     assert result.statement.startswith("This is not a guarantee: 145 of the 714 rows repeat")
 

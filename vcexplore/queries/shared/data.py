@@ -7,12 +7,13 @@ import numpy as np
 from vcexplore.commands.certifying import TrainingQuestion
 from vcexplore.commands.examples import MISSING, ModelOnData
 from vcexplore.core.data.dataset import Dataset
-from vcexplore.core.data.dependence import inputs_drift, near_copy_share, subject_column
+from vcexplore.core.data.dependence import inputs_drift, subject_column
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.core.data.repeats import distinct_rows, has_copies, row_kinds
 from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.examples.dataset import Reading, read_dataset, read_like
 from vcexplore.intake.readers.examples.holders import is_column
+from vcexplore.learning.certifying.near_copies import near_copy_share
 from vcexplore.learning.experiments.examples import bundled
 from vcexplore.types import Ints
 
