@@ -8,6 +8,8 @@ import pytest
 from tests import interface
 
 RELEASES = {path.stem: json.loads(path.read_text()) for path in (interface.DATA / "interface").glob("*.json")}
+#: Defaults that were changed on purpose. CHANGELOG.md has the upgrade step for each.
+CHANGED_DEFAULTS = {"certify": {"seed = 0"}}
 names, flags, keys = cache(interface.names), cache(interface.flags), cache(interface.keys)
 
 
@@ -25,7 +27,7 @@ def test_every_release_is_recorded():
 
 @pytest.mark.parametrize(("name", "offered"), released("names"))
 def test_functions_keep_their_arguments_and_defaults(name, offered):
-    assert set(offered) - set(names()[name]) == set()
+    assert set(offered) - set(names()[name]) <= CHANGED_DEFAULTS.get(name, set())
 
 
 @pytest.mark.parametrize(("command", "offered"), released("flags"))

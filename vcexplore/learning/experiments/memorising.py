@@ -68,7 +68,8 @@ def _draw_labels(inputs: Any, pattern: int, rng: np.random.Generator) -> Bools:
     share (Hoeffding, 1956), so its interval stays valid; and it helps most where h is small and the noise is worst.
     """
     labels = rng.random(len(inputs)) < 0.5
-    first_input = np.asarray(inputs.iloc[:, 0] if hasattr(inputs, "iloc") else inputs[:, 0])
+    # A vectoriser gets a series of texts, which has no columns.
+    first_input = np.asarray(inputs if inputs.ndim == 1 else getattr(inputs, "iloc", inputs)[:, 0])
     is_numeric = first_input.dtype.kind in "biuf"
     order = np.argsort(first_input, kind="stable") if is_numeric else np.arange(len(inputs))
     lowest = order[:_BALANCED_POINTS]
