@@ -156,7 +156,7 @@ def test_a_miss_exits_3_and_says_how_many_labels_would_settle_it(cli):
     line = "versus --only-first 12 --only-second 10 --holdout-size 1000 --baseline second --max-regression"
     passed, missed = cli(line, "2%"), cli(line, "1% --json")
     assert (passed.code, missed.code) == (0, 3)
-    assert json.loads(missed.out)["requirements"][0]["missed_by"] > 0
+    assert json.loads(missed.out)["requirements"][0]["new_set_size"] > 1000
 
 
 def test_the_gate_needs_every_model_and_a_guarantee():

@@ -1,7 +1,7 @@
 """Certificates, from counts and from large files."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -86,7 +86,7 @@ def many_models() -> Iterator[Row]:
 def many_classes_in_groups() -> Iterator[Row]:
     random, rows = np.random.default_rng(0), 10**5
 
-    def certify(classes: int) -> partial[object]:
+    def certify(classes: int) -> Callable[[], object]:
         labels = random.integers(classes, size=rows)
         guesses = np.where(random.random(rows) < 0.1, random.integers(classes, size=rows), labels)
         return partial(vcexplore.certify, label=labels, prediction=guesses, group=random.integers(500, size=rows))

@@ -41,6 +41,13 @@ def test_the_exit_code_tells_a_miss_from_a_pass_and_from_bad_input(cli):
     assert json.loads(cli("certify --json", SCORED).out)["passed"] is None
 
 
+def test_a_gated_result_is_true_only_if_it_passed():
+    missed = certify(errors=400, holdout_size=1000, max_error=0.05)
+    assert not missed and missed.requirements[0].missed_by == pytest.approx(missed.risk_limit - 0.05)
+    assert certify(errors=4, holdout_size=1000, max_error=0.05) and certify(errors=400, holdout_size=1000)
+    assert not versus(only_first=40, only_second=4, holdout_size=1000, baseline="second", max_regression=0)
+
+
 @pytest.mark.parametrize("most", ["0.5", "1", "5", "100"])
 @pytest.mark.parametrize(
     "line",

@@ -10,7 +10,7 @@ Each row of an array is one sample, whose greatest value is 1.
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from vcexplore.core.numerics.interruption import checkpoint
 from vcexplore.types import Floats
 
-Complexes = NDArray[np.complex128]
+Complexes = NDArray[np.complexfloating[Any, Any]]
 
 # At the node τ, the integrand has fallen to exp(−τ²/2) of its value at the saddle point.
 _STEP = 0.3
@@ -119,7 +119,7 @@ def _trace_descent(tilts: Floats, counts: Floats) -> tuple[Complexes, Complexes]
     weights = counts * tilts
     # This is 0 at a saddle point, but for rounding.
     drift = weights.sum(axis=1)
-    z = 1j * _STEP + _sum_by_row(weights, tilts**2) * _STEP**2 / 3
+    z: Complexes = 1j * _STEP + _sum_by_row(weights, tilts**2) * _STEP**2 / 3
     path, velocities = [], []
     for node in _NODES:
         checkpoint()

@@ -57,11 +57,12 @@ def _add_labels_needed(judged: Requirement, risk: Estimate, goal: float, size: i
     """Return the requirement with the labels that would probably show it, if only its margin stands in the way."""
     if judged.met or judged.observed is None or not judged.is_within_reach:
         return judged
+    new_set_size = least_round_size(lambda labels: risk.is_enough(labels, size, goal, level), least=size)
     more_labels = None
     if isinstance(risk, CountedRate) and risk.sequential:
         is_enough_to_add = risk.is_enough_to_add
         more_labels = least_round_size(lambda labels: is_enough_to_add(labels, size, goal, level))
-    return replace(judged, more_labels=more_labels)
+    return replace(judged, new_set_size=new_set_size, more_labels=more_labels)
 
 
 def by_place(argument: str, rates: ClassRates, classes: Sequence[str]) -> dict[int, Exact]:

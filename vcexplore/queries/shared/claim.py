@@ -1,6 +1,6 @@
 """An answer that may be quoted as a guarantee, and that may gate a release."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from fractions import Fraction
@@ -33,7 +33,10 @@ class Requirement:
     observed: float | None
     #: How far the limit lies on the wrong side of what is required.
     missed_by: float | None = None
-    #: About how many more labels would show it, if the held-out results stayed as they are. None if no number would.
+    #: The size of a new set that would show it with a chance of about 80%, if the true rates are those that were seen.
+    #: None if it is shown, or if no size would.
+    new_set_size: int | None = None
+    #: The same for labels that are added to this set. None unless the limit is sequential, which alone allows that.
     more_labels: int | None = None
     #: The numbers are shares of 1, to be shown as percentages.
     is_rate: bool = field(default=True, metadata=INTERNAL, repr=False)
@@ -46,15 +49,14 @@ class Requirement:
         required: Exact | float,
         limit: float | None,
         observed: float | None,
-        more_labels: Callable[[], int | None] = lambda: None,
         *,
         is_rate: bool = True,
     ) -> "Requirement":
-        """`more_labels` is called only for a miss at which the held-out result itself is good enough."""
+        """Return the requirement, met or missed by an exact comparison with the limit."""
         sign = 1 if side == "at most" else -1
         excess = None if limit is None else sign * (Fraction(limit) - Fraction(required))
         missed = excess is not None and excess > 0
-        judged = cls(
+        return cls(
             what=what,
             side=side,
             required=float(required),
@@ -64,7 +66,6 @@ class Requirement:
             missed_by=float(excess) if excess and missed else None,
             is_rate=is_rate,
         )
-        return replace(judged, more_labels=more_labels()) if missed and judged.is_within_reach else judged
 
     @property
     def is_within_reach(self) -> bool:
@@ -96,6 +97,10 @@ class Claim(Result):
         object.__setattr__(self, "guaranteed", not self.doubts)
         object.__setattr__(self, "requirements", judged)
         object.__setattr__(self, "passed", all(each.met for each in judged) if judged else None)
+
+    def __bool__(self) -> bool:
+        """Return False for a gate that did not pass, so that `assert certify(...)` is itself a gate."""
+        return self.passed is not False
 
     @property
     def unmet(self) -> str | None:

@@ -67,9 +67,11 @@ def prospects(claim: Claim) -> list[str]:
     for each in claim.requirements if claim.guaranteed else ():
         if each.more_labels is not None:
             lines.append(f"For {each.what}, {each.more_labels:,} more labels {likely}.")
+        elif each.new_set_size is not None:
+            lines.append(f"For {each.what}, a new set of {each.new_set_size:,} labels {likely}.")
         elif each.missed_by is not None and not each.is_within_reach:
             lines.append(f"For {each.what}, more labels would not help: the held-out result is {observed(each)}.")
-    if any(each.more_labels for each in claim.requirements) and lines and not claim.allows_more_looks:
+    if any(each.new_set_size for each in claim.requirements) and lines and not claim.allows_more_looks:
         lines.append("Adding labels to this set would void the limit, unless it is a sequential one from the start.")
     return lines
 
