@@ -259,6 +259,14 @@ def test_a_null_character_has_its_line(file_with):
         read_table(file_with("label,prediction\ncat,cat\ndog\0,cat\n" + "cat,dog\n" * 20))
 
 
+def test_na_among_codes_earns_no_guarantee_until_it_is_settled(file_with):
+    path = file_with("label,prediction\n" + "CT,CT\nMR,CT\nNA,NA\nNA,NA\n" * 10)
+    assert not certify(path).guaranteed
+    for choice, size in (("NA", 20), ("none", 40)):
+        result = certify(path, ignore_label=choice)
+        assert (result.errors, result.holdout_size, result.guaranteed) == (10, size, True)
+
+
 def test_a_quoted_question_mark_in_arff_is_a_value(file_with):
     head = "@relation r\n@attribute mark {'?', a}\n@attribute text string\n@data\n"
     table = read_table(file_with(head + "'?','?'\n?,?\na,a\n{0 '?', 1 ?}\n"))

@@ -160,6 +160,8 @@ def likely_padding(table: Table, at: int, classes: list[str]) -> list[Doubt]:
     # Masks of images mark the pixels without a label by the greatest byte.
     if len(numbers) > 2 and not odd and numbers[-1] == 255 and numbers[-2] < 200:
         marks.append("255")
+    # Beside codes such as EU, NA may be one of them, or R's missing value.
+    marks += [name for name in classes if name == "NA"]
     # Among words, none can be a class like any other, and - is one beside +.
     if len(classes) > 1 and "+" not in classes:
         marks += [name for name in classes if name.lower() in MISSING - GAPS - {_NO_LABEL}]
