@@ -176,3 +176,14 @@ def test_few_training_rows_may_hold_one_class_alone():
     assert set(as_sets(reached.error_vectors())) == set(
         as_sets(THREE_CLASSES[:12] != label for label in THREE_CLASSES[:12])
     )
+
+
+def test_least_squares_on_a_wide_and_long_pool_equals_a_plain_fit():
+    rng = np.random.default_rng(2)
+    points = rng.normal(size=(3000, 40))
+    labels = points[:, 0] + rng.normal(size=3000) > 0
+    reached = reach("least-squares", (points, labels), 1000, 3)
+    design = np.column_stack([points, np.ones(3000)])
+    for trained, wrong in zip(reached.training_sets(), reached.error_vectors()[reached.vector_index], strict=True):
+        weights = np.linalg.lstsq(design[trained], 2.0 * labels[trained] - 1)[0]
+        assert np.array_equal(wrong, (design @ weights > 0) != labels)

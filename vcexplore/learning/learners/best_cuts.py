@@ -25,13 +25,17 @@ class _Line(NamedTuple):
 
 
 def _line(values: Floats, labels: Bools, trained: Bools | None) -> _Line:
-    order = np.argsort(values, kind="stable")
-    distinct, starts, place = np.unique(values[order], return_index=True, return_inverse=True)
-    seen = np.ones(labels.shape[::-1], dtype=np.bool_) if trained is None else trained.T[order]
-    gain = (2 * labels.T[order].astype(np.int32) - 1) * seen
-    if distinct.size < values.size:
+    order = np.argsort(values)
+    ordered = values[order]
+    is_new = np.append(True, ordered[1:] != ordered[:-1])
+    place = np.empty(len(values), dtype=np.int64)
+    place[order] = np.cumsum(is_new) - 1
+    seen = np.ones(labels.shape[::-1], dtype=np.bool_) if trained is None else trained.T.take(order, axis=0)
+    gain = (2 * labels.T.take(order, axis=0).astype(np.int32) - 1) * seen
+    if not is_new.all():
+        starts = np.flatnonzero(is_new)
         gain, seen = np.add.reduceat(gain, starts), np.logical_or.reduceat(seen, starts)
-    return _Line(place[np.argsort(order)], gain, seen)
+    return _Line(place, gain, seen)
 
 
 def _best_cut(line: _Line, sign: int) -> tuple[Ints, Ints]:

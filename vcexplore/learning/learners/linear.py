@@ -16,6 +16,8 @@ _JITTER = 1e-11
 _TIE = 1e-8
 # On inputs of size 1 this leaves no weight at all, and it cannot overflow.
 _MOST_ALPHA = 1e100
+# The most products of pairs of inputs, over all the points, that are held at once: 32 MB.
+_MOST_PRODUCTS = 4_000_000
 
 
 class LeastSquares(Learner):
@@ -81,12 +83,20 @@ def _principal_scores(centred: Floats) -> tuple[Floats, Floats]:
 def _fit_subsets(scores: Floats, targets: Floats, trained: Bools, penalty: float) -> Floats:
     design = np.hstack([scores, np.ones((len(scores), 1))])
     width = design.shape[1]
-    products = (design[:, :, None] * design[:, None, :]).reshape(len(design), -1)
     fitted = np.empty(targets.shape)
     step = max(1, 2_000_000 // width**2)
     for start in range(0, len(targets), step):
         weights = trained[start : start + step].astype(np.float64)
-        grams = (weights @ products).reshape(-1, width, width) + np.diag([penalty] * (width - 1) + [0.0])
+        grams = _gram_matrices(design, weights) + np.diag([penalty] * (width - 1) + [0.0])
         moments = (weights * targets[start : start + step]) @ design
         fitted[start : start + step] = np.linalg.solve(grams, moments[:, :, None])[:, :, 0] @ design.T
     return fitted
+
+
+def _gram_matrices(design: Floats, weights: Floats) -> Floats:
+    """Return XᵀX of the points that each row of `weights` marks: in one product for a small pool, or else in turn."""
+    points, width = design.shape
+    if points * width**2 > _MOST_PRODUCTS:
+        return np.array([part.T @ part for part in (design[row > 0] for row in weights)])
+    products = (design[:, :, None] * design[:, None, :]).reshape(points, -1)
+    return (weights @ products).reshape(-1, width, width)
