@@ -226,6 +226,7 @@ def test_the_two_axes_of_a_matrix(content, errors, size, file_with):
         "actual,cat,dog,abstain\ncat,50,0,50\ndog,0,60,60\n",
         "actual,cat,dog\ncat,50,\ndog,4,60\n",
         "actual,cat,dog,Total\ncat,50,3,54\ndog,4,60,64\n",
+        "actual,cat,dog,All\ncat,50,3,53\ndog,4,60,64\nAll,54,63,117\nTotal,108,126,234\n",
         "class,cat,dog\ncat,50,3\ndog,4,60\n",
     ],
 )
@@ -306,3 +307,17 @@ def test_the_levels_of_an_index_are_columns():
 
 def test_a_column_that_marks_training_rows():
     assert "training set" in certify({"label": LABELS, "pred": BAD, "train": ROWS < 150}).doubts[0].shows
+
+
+@pytest.mark.parametrize(("name", "value"), [("Total", 0.3), ("Gesamt", 7.5), ("Mittel", 0.25)])
+def test_a_summary_of_losses_is_named_in_any_column(name, value):
+    frame = {"loss": [*(ROWS[:30] % 6 / 10), value], "case": [*(f"c{row}" for row in range(30)), name]}
+    with pytest.raises(InputError, match="row 31"):
+        certify(frame, loss="loss", loss_range=(0, 10))
+
+
+@pytest.mark.parametrize("marks", [[99], ["−1"], [-1, "unsure"]])
+def test_labels_unlike_the_others(marks):
+    values = [0, 1, 2, *marks] * 10
+    assert not certify(label=values, prediction=values).guaranteed
+    assert certify(label=[-2, -1, 0, 1, 2], prediction=[-2, -1, 0, 1, 1]).guaranteed

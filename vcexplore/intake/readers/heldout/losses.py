@@ -1,5 +1,6 @@
 """Each held-out case's loss, for one model or several."""
 
+import math
 import re
 from typing import Any
 
@@ -12,6 +13,7 @@ from vcexplore.intake.readers.heldout.cases import CaseTable, HeldOut, require_p
 from vcexplore.intake.readers.heldout.models import numbers_in
 from vcexplore.intake.readers.heldout.rows import keep_wanted_rows, leave_out_unlabelled
 from vcexplore.intake.readers.heldout.source import HeldOutSource
+from vcexplore.intake.table.columns import Column
 from vcexplore.intake.table.names import says_prediction, says_right, says_wrong
 from vcexplore.intake.table.table import Table
 from vcexplore.params.numbers import written
@@ -48,31 +50,30 @@ def _refuse_summaries(table: Table, index: int, losses: Floats) -> None:
     A figure that is rounded or out of date does not match exactly, so the row's name must then give it away.
     """
     first = max(_LEAST_SUMMED, len(losses) - _MOST_SUMMARIES)
-    total, summed = float(losses[:first].sum()), np.count_nonzero(losses[:first])
-    greatest = losses[:first].max()
+    total, summed, greatest = float(losses[:first].sum()), np.count_nonzero(losses[:first]), losses[:first].max()
+    wanted = np.zeros(table.rows, dtype=np.bool_)
+    wanted[: min(first, _TELLING_ROWS)] = wanted[first:] = True
+    ends = table.take(wanted)
+    texts = [ends.spelled(other) for other in range(table.width) if numbers_in(ends, other) is None]
     for row in range(first, len(losses)):
         value = float(losses[row])
-        is_sum = summed >= _LEAST_SUMMED and np.isclose(value, total, rtol=1e-9, atol=0)
-        is_mean = value != round(value, 5) and value != losses[0] and np.isclose(value, total / row, rtol=1e-9, atol=0)
-        is_near = value > greatest or np.isclose(value, total / row, rtol=0.05, atol=0.005)
-        if is_sum or is_mean or (index > 0 and _is_named_as_summary(table, row, by_pattern=bool(is_near))):
-            raise table.error(
-                row, index, f"{value:g} is a summary of the rows above it; remove the rows that are no cases"
-            )
+        is_sum = summed >= _LEAST_SUMMED and math.isclose(value, total)
+        is_mean = value != round(value, 5) and value != losses[0] and math.isclose(value, total / row)
+        is_near = value > greatest or math.isclose(value, total / row, rel_tol=0.05, abs_tol=0.005)
+        if is_sum or is_mean or any(_names_summary(each, row - table.rows, by_pattern=is_near) for each in texts):
+            problem = f"{value:g} is a summary of the rows above it; remove the rows that are no cases"
+            raise table.error(row, index, problem)
         total, summed = total + value, summed + (value != 0)
 
 
-def _is_named_as_summary(table: Table, row: int, *, by_pattern: bool) -> bool:
-    """Return whether a row's first cell names a summary, or, `by_pattern`, is unlike those above, such as c1, c2."""
-    wanted = np.zeros(table.rows, dtype=np.bool_)
-    wanted[: min(row, _TELLING_ROWS)] = wanted[row] = True
-    names = table.take(wanted).column(0)
-    if names.words is None:
-        return by_pattern and bool(names.missing[-1] and not names.missing[:-1].any())
-    *above, own = ([*names.words, ""][code] for code in names.values.tolist())
-    patterns = {re.sub(r"\d+", "0", name) for name in above}
-    is_numbered = by_pattern and len(patterns) == 1 and len(set(above)) > 1
-    return own not in above and (own.lower().rstrip(":") in SUMMARIES or (is_numbered and not re.search(r"\d", own)))
+def _names_summary(names: Column, row: int, *, by_pattern: bool) -> bool:
+    """Return whether a row is named as a summary, or, `by_pattern`, unlike those above it, such as c1 and c2."""
+    words = [*(names.words or ()), ""]
+    own, above = words[names.values[row]], {words[code] for code in names.values[:row].tolist()}
+    if own in above or re.search(r"\d", own):
+        return False
+    is_numbered = len(above) > 1 and len({re.sub(r"\d+", "0", name) for name in above}) == 1
+    return (by_pattern and is_numbered) or (own.lower().rstrip(":") in SUMMARIES)
 
 
 def _losses(table: Table, at: int, low: float, high: float) -> Floats:

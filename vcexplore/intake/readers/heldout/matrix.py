@@ -216,6 +216,8 @@ def _pairs(
         rows, counts = rows[:total_row] + rows[total_row + 1 :], np.delete(counts, total_row, axis=0)
     if total_column is not None:
         columns, counts = columns[:total_column] + columns[total_column + 1 :], np.delete(counts, total_column, axis=1)
+    if total_row is not None and find_total(counts) is not None:
+        raise InputError(f"{table.name} has more than one row of totals; remove them")
     if true_side == "columns":
         rows, columns, counts = columns, rows, counts.T
     if not counts.any():
