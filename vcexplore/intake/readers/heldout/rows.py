@@ -155,13 +155,13 @@ def likely_padding(table: Table, at: int, classes: list[str]) -> list[Doubt]:
     numbers = [int(name) for name in classes if name.isdecimal()]
     odd = [name for name in classes if not name.isdecimal()]
     marks = [name for name in classes if _PADDED_TOKEN.fullmatch(name) or _NO_CLASS.fullmatch(name)]
-    if len(numbers) > 1 and len(odd) == 1 and re.fullmatch(r"-\d+|\D+", odd[0]):
-        marks += odd
-    # Masks of images mark the pixels without a label by the greatest byte.
-    if len(numbers) > 2 and not odd and numbers[-1] == 255 and numbers[-2] < 200:
-        marks.append("255")
-    # Beside codes such as EU, NA may be one of them, or R's missing value.
-    marks += [name for name in classes if name == "NA"]
+    # Two negative numbers belong to a scale, and several words to a set such as the ranks of cards.
+    unlike = [name for name in odd if re.fullmatch(r"[-−]\d+|\D+", name)]
+    if len(numbers) > 1 and len(odd) <= 2 and sum(name[-1].isdecimal() for name in odd) < 2:
+        marks += unlike
+    # Masks of images mark the pixels without a label by the greatest byte, and surveys by nines.
+    if len(numbers) > 2 and not odd and re.fullmatch("255|99+", classes[-1]) and numbers[-1] - numbers[-2] > 55:
+        marks.append(classes[-1])
     # Among words, none can be a class like any other, and - is one beside +.
     if len(classes) > 1 and "+" not in classes:
         marks += [name for name in classes if name.lower() in MISSING - GAPS - {_NO_LABEL}]
