@@ -34,15 +34,18 @@ def _line(values: Floats, labels: Bools, trained: Bools | None) -> _Line:
     gain = (2 * labels.T.take(order, axis=0).astype(np.int32) - 1) * seen
     if not is_new.all():
         starts = np.flatnonzero(is_new)
-        gain, seen = np.add.reduceat(gain, starts), np.logical_or.reduceat(seen, starts)
+        gain, seen = np.add.reduceat(gain, starts, dtype=np.int32), np.logical_or.reduceat(seen, starts)
     return _Line(place, gain, seen)
 
 
 def _best_cut(line: _Line, sign: int) -> tuple[Ints, Ints]:
     """The cut c that gains most by giving `sign` to the values from c up, and that gain."""
-    from_here_up = np.cumsum(sign * line.gain[::-1], axis=0)[::-1]
-    gains = np.vstack([np.where(line.seen, from_here_up, _NEVER), np.zeros_like(from_here_up[:1])])
-    return gains.argmax(axis=0), gains.max(axis=0)
+    # The last row is the cut above every value, which gains nothing.
+    gains = np.zeros((len(line.gain) + 1, line.gain.shape[1]), dtype=np.int32)
+    np.cumsum(sign * line.gain[::-1], axis=0, dtype=np.int32, out=gains[-2::-1])
+    gains[:-1] += np.int32(_NEVER) * ~line.seen
+    best = gains.max(axis=0)
+    return (gains == best).argmax(axis=0), best
 
 
 def by_threshold(values: Floats, labels: Bools, trained: Bools | None) -> Bools:
