@@ -58,6 +58,7 @@ def test_both_together_are_refused_even_at_the_default():
 def test_a_refusal_says_what_was_probably_meant(flags, meant, cli):
     outcome = cli(COUNTS, flags)
     assert outcome.code == 2 and f"you probably mean {meant}" in outcome.err
+    assert f"{flags.split()[0]} must be" in outcome.err
 
 
 @pytest.mark.parametrize("flags", ["--confidence 1", "--confidence 100%", "--confidence x", "--delta 1e999999999999"])

@@ -48,7 +48,7 @@ def _check_with_suggestion(domain: Exactly, name: str, value: object) -> Exact:
     if percent >= 100 or (name == "confidence" and number == 1):
         raise error
     meant = "confidence" if percent >= 50 else "delta"
-    raise InputError(f"{error}; you probably mean `{meant}` {quoted(written(percent) + '%')}")
+    raise InputError(f"{error.args[0]}; you probably mean `{meant}` {quoted(written(percent) + '%')}")
 
 
 CONFIDENCE = Parameter(

@@ -143,7 +143,7 @@ _CLAIM: tuple[Item, ...] = (
     _for(_COUNTS, _PREDICTIONS, _LOSSES, TRAINING, LABELS, show=[_own(certifying.MODELS_TRIED, "", "just these")]),
     _for(_PAIR, _RIVALS, show=[Spec(versus.COMPARED_TRIED, "", "just these", stored_as="versus_tried")]),
     certifying.CLAIM_DELTA,
-    _for(*_FILES, TRAINING, show=[trained.SPLIT_SEED]),
+    _for(TRAINING, show=[trained.SPLIT_SEED]),
     _for(_COUNTS, _PAIR, *_FILES, TRAINING, show=[MORE]),
 )
 _GATE: tuple[Item, ...] = (
