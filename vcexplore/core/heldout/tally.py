@@ -67,5 +67,7 @@ class Tally:
         steps = np.linspace(self.values[0], self.values[-1], MOST_VALUES // 2)
         by_value = np.searchsorted(self.values, steps, side="right") - 1
         by_rank = np.linspace(0, distinct - 1, MOST_VALUES // 2).astype(np.intp)
-        kept = np.union1d(by_value, by_rank)
+        is_kept = np.zeros(distinct, dtype=bool)
+        is_kept[by_value] = is_kept[by_rank] = True
+        kept = np.flatnonzero(is_kept)
         return Tally(self.values[kept], np.add.reduceat(self.counts, np.append(0, kept[:-1] + 1)))
