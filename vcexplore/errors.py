@@ -17,6 +17,7 @@ class VcexploreError(Exception):
         return self.spelled(lambda name: name)
 
     def spelled(self, spell: Callable[[str], str]) -> str:
+        """Return the message with each argument's name replaced by `spell(name)`."""
         return _ARGUMENT.sub(lambda match: spell(match[1]), self.args[0])
 
     @property
@@ -30,7 +31,7 @@ class InputError(VcexploreError, ValueError):
 
 
 class UnclearColumns(InputError):
-    """The columns of a file must be named. Its second argument holds the likely ways to do that."""
+    """Raised when a file's columns must be named. Its second argument holds the likely ways to name them."""
 
     @property
     def suggestions(self) -> Sequence[Mapping[str, str]]:
@@ -51,7 +52,7 @@ class Cancelled(VcexploreError):
 
 
 def quoted(value: object) -> str:
-    """A user's value as a message shows it: short and on one line."""
+    """Format a user's value for a message: short, on one line, and in quotes if it is text."""
     if isinstance(value, int) and value.bit_length() > 128:
         return "a number of over 38 digits"
     text = str(value)
@@ -60,6 +61,6 @@ def quoted(value: object) -> str:
 
 
 def listed(names: Sequence[str]) -> str:
-    """Names as a message shows them: on one line, and without the middle if they are many."""
+    """Join names for a message, on one line, leaving out the middle ones if there are many."""
     short = [" ".join(name.split())[:40] for name in (names if len(names) <= 16 else [*names[:8], "…", *names[-4:]])]
     return ", ".join(short)

@@ -27,6 +27,7 @@ _GROUP_FILES = {
 
 
 def spare_bytes() -> float:
+    """Return how many bytes one piece of work may take: a safe share of those available."""
     return _USABLE_SHARE * available_bytes()
 
 
@@ -51,41 +52,43 @@ def _room_under_ulimit() -> Iterator[int]:
 
 
 def _room_in_groups() -> Iterator[int]:
-    for folder, files in _groups():
+    for folder, files in _find_groups():
         for name in files.limits:
             # A group without a limit lacks the file, or has "max" in it.
             with suppress(OSError, ValueError):
-                yield int((folder / name).read_bytes()) - _in_use(folder, files)
+                yield int((folder / name).read_bytes()) - _bytes_in_use(folder, files)
 
 
-def _in_use(folder: Path, files: _GroupFiles) -> int:
+def _bytes_in_use(folder: Path, files: _GroupFiles) -> int:
+    """Return the bytes that a control group uses, not counting cached files."""
     used = 0
     with suppress(OSError, ValueError):
         used = int((folder / files.usage).read_bytes())
-        figures = dict(line.split() for line in _lines(folder / "memory.stat"))
+        figures = dict(line.split() for line in _read_lines(folder / "memory.stat"))
         used -= sum(int(figures.get(name, 0)) for name in files.cached)
     return max(0, used)
 
 
-def _groups() -> Iterator[tuple[Path, _GroupFiles]]:
-    """This process's group and those above it. Slurm and systemd set their limits part of the way up."""
+def _find_groups() -> Iterator[tuple[Path, _GroupFiles]]:
+    """Yield this process's control group and its parents. Slurm and systemd set their limits part of the way up."""
     own = {}
-    for line in _lines(_OWN_PROCESS / "cgroup"):
+    for line in _read_lines(_OWN_PROCESS / "cgroup"):
         _, controllers, group = line.split(":", 2)
         if not controllers or "memory" in controllers.split(","):
             own["cgroup" if controllers else "cgroup2"] = PurePosixPath(group)
-    for line in _lines(_OWN_PROCESS / "mountinfo"):
-        place, _, system = line.partition(" - ")
+    for line in _read_lines(_OWN_PROCESS / "mountinfo"):
+        mount_fields, _, system = line.partition(" - ")
         kind = system.partition(" ")[0]
         if kind in own:
             # A container sees only its own branch of the groups, mounted as if it were the whole.
-            branch, mount = place.split(" ")[3:5]
+            branch, mount = mount_fields.split(" ")[3:5]
             inside = own[kind].relative_to(branch) if own[kind].is_relative_to(branch) else PurePosixPath()
             for group_path in (inside, *inside.parents):
                 yield Path(mount, group_path), _GROUP_FILES[kind]
 
 
-def _lines(path: Path) -> list[str]:
+def _read_lines(path: Path) -> list[str]:
+    """Return a file's lines, or an empty list if it cannot be read."""
     try:
         return path.read_text(encoding="utf-8", errors="surrogateescape").splitlines()
     except OSError:

@@ -29,9 +29,9 @@ SMALLEST_LEVEL = Decimal("1e-1000000")
 
 
 def no_progress(done: int, total: int) -> None:
-    """The progress callback of a caller that wants none."""
+    """Do nothing. This is the default progress callback."""
 
 
 def progress_within(progress: Progress, start: int, steps: int, total: int) -> Progress:
-    """The progress of a part, reported as that of `steps` of the whole's steps, from `start` on."""
+    """Return a callback that reports a subtask's progress as `steps` of `total` steps, from `start` on."""
     return lambda done, of: progress(start + steps * done // max(1, of), total)

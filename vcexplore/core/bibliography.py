@@ -38,7 +38,7 @@ class Source:
 
     @property
     def short(self) -> str:
-        """The surnames and the year.
+        """Return a short citation: the surnames and the year.
 
         >>> BOTTOU_1994.short
         'Bottou, Cortes, Vapnik 1994'

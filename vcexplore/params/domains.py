@@ -18,12 +18,15 @@ Names = Collection[Option] | Callable[[], Collection[Option]]
 
 
 def refusal(name: str, value: object, wanted: str) -> InputError:
+    """Return the error for a missing or invalid value, which names the parameter and what is allowed."""
     if value is None:
         return InputError(f"`{name}` is needed: {wanted}")
     return InputError(f"`{name}` must be {wanted}, not {quoted(value)}")
 
 
 class Domain(Generic[Value]):
+    """The base class for the set of values that a parameter accepts."""
+
     #: What the help shows in place of the value.
     metavar = "N"
     #: How docstrings name the Python types that it takes.
@@ -31,7 +34,7 @@ class Domain(Generic[Value]):
 
     @property
     def wanted(self) -> str:
-        """Completes "must be …"."""
+        """The allowed values, as words that complete "must be …"."""
         raise NotImplementedError
 
     @property
@@ -41,20 +44,22 @@ class Domain(Generic[Value]):
 
     @property
     def suggestions(self) -> tuple[str, ...]:
+        """The names to offer for completion."""
         return ()
 
     def read(self, value: object) -> Value | None:
-        """The value, from a Python object or from typed text. None if it lies outside the domain."""
+        """Convert a Python object or typed text to a value, or return None if it lies outside the domain."""
         raise NotImplementedError
 
     def check(self, name: str, value: object) -> Value:
+        """Convert the value, or raise an `InputError` that names the parameter."""
         checked = self.read(value)
         if checked is None:
             raise refusal(name, value, self.wanted)
         return checked
 
     def stepped(self, text: str, direction: int) -> str:
-        """What an arrow key makes of the text: up is +1, and down −1. Where there is no step, the text stays."""
+        """Return the text after an arrow key (+1 is up, −1 is down), or unchanged if there is no next value."""
         names = self.suggestions
         if text in names:
             return names[(names.index(text) - direction) % len(names)]
@@ -69,10 +74,12 @@ class Numbers(Domain[Value]):
     most: float = float("inf")
 
     def step(self, value: Decimal, direction: int, percentage: bool) -> Decimal:
+        """Return the next round number in that direction, ignoring the domain's ends."""
         return stepping.hundredth(value, direction) if percentage else stepping.count(value, direction)
 
     def stepped(self, text: str, direction: int) -> str:
-        """
+        """Return the next round number within the domain, as text.
+
         >>> Whole(1, 5000).stepped("1k", 1), Errors(100).stepped("5%", -1), Probability().stepped("0.05", -1)
         ('1100', '4%', '0.02')
         """
@@ -156,6 +163,8 @@ class Exactly(Numbers[Exact]):
 
 
 class Rate(Exactly):
+    """A rate, by default from 0 to 1, typed as a number or a percentage."""
+
     metavar = "RATE"
 
     def __init__(

@@ -43,11 +43,11 @@ def parse_number(text: str, decimal_mark: DecimalMark | None = ".") -> Exact | N
         return None
     if _PLAIN.fullmatch(text):
         return Decimal(text)
-    text = _tidy(text)
+    text = _normalise_text(text)
     if (match := _NUMBER.fullmatch(text)) is None:
         fraction = _FRACTION.fullmatch(text)
         return Fraction(int(fraction[1]), int(fraction[2])) if fraction else None
-    mark = _shown_mark(match["digits"], bool(match["exponent"])) or decimal_mark
+    mark = _infer_decimal_mark(match["digits"], bool(match["exponent"])) or decimal_mark
     if mark is None and not match["digits"].isdigit():
         raise Ambiguous(text)
     whole, _, decimals = match["digits"].partition(mark or ".")
@@ -66,16 +66,16 @@ def is_number(text: str) -> bool:
 
 
 def decimal_mark_shown(text: str) -> DecimalMark | None:
-    """The decimal mark that a number proves to be in use, if it proves any."""
-    match = _NUMBER.fullmatch(_tidy(text))
-    return _shown_mark(match["digits"], bool(match["exponent"])) if match else None
+    """Return the decimal mark that the text must be using, or None if the text does not tell."""
+    match = _NUMBER.fullmatch(_normalise_text(text))
+    return _infer_decimal_mark(match["digits"], bool(match["exponent"])) if match else None
 
 
-def _tidy(text: str) -> str:
+def _normalise_text(text: str) -> str:
     return _GROUP_GAP.sub("", text.translate(_LOOKALIKES).strip().lower())
 
 
-def _shown_mark(digits: str, has_exponent: bool) -> DecimalMark | None:
+def _infer_decimal_mark(digits: str, has_exponent: bool) -> DecimalMark | None:
     if digits.isdigit():
         return None
     last: DecimalMark = "." if digits.rfind(".") > digits.rfind(",") else ","
@@ -85,7 +85,10 @@ def _shown_mark(digits: str, has_exponent: bool) -> DecimalMark | None:
 
 
 def as_exact(value: object) -> Exact | None:
-    """The value as it was typed; a float counts as its shortest decimal. None if it is no finite number."""
+    """Convert a value to a Decimal or Fraction, or return None if it is no finite number.
+
+    A float counts as its shortest decimal, which is how it was typed.
+    """
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value[()]
     if isinstance(value, bool):
@@ -105,20 +108,24 @@ def is_percentage(value: object) -> bool:
 
 
 def echo(number: Exact) -> float | str:
-    """An exact input as results repeat it: a float if that is the same number, and text otherwise."""
+    """Convert an exact input for a result: to a float if that is the same number, and otherwise to text."""
     if not isinstance(number, Decimal):
-        return float(number) if abs(number) < 1e300 and Decimal(repr(float(number))) == number else _ratio(number)
+        return (
+            float(number)
+            if abs(number) < 1e300 and Decimal(repr(float(number))) == number
+            else _format_fraction(number)
+        )
     near = float(number)
     return near if Decimal(repr(near)) == number else str(number).lower()
 
 
-def _ratio(number: Fraction) -> str:
+def _format_fraction(number: Fraction) -> str:
     # Decimal writes whole numbers of any length, which int refuses beyond 4,300 digits.
     return f"{Decimal(number.numerator)}/{Decimal(number.denominator)}"
 
 
 def written(number: Exact | float) -> str:
-    """A number in full, for a sentence.
+    """Format a number without rounding, for a sentence.
 
     >>> written(1001), written(9.5), written(1e12), written(1e-6), written(Decimal("1e5000"))
     ('1,001', '9.5', '1e12', '1e-6', '1e5000')

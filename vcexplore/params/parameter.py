@@ -66,11 +66,12 @@ class Parameter(Generic[Value]):
 
     @property
     def flag(self) -> str:
-        """How the command line spells it."""
+        """The name on the command line: `--like-this`, or the placeholder if it is positional."""
         return self.placeholder if self.positional else "--" + self.name.replace("_", "-")
 
     @property
     def placeholder(self) -> str:
+        """The word that the help shows in place of the value."""
         return self.metavar or self.domain.metavar
 
     @property
@@ -79,7 +80,7 @@ class Parameter(Generic[Value]):
 
     @property
     def is_optional(self) -> bool:
-        """Whether the declaration says what happens without it."""
+        """Whether it may be left out: it has a default, or an `unset` text, or is a switch."""
         return self.default is not None or bool(self.unset) or self.is_switch
 
     @property
@@ -97,28 +98,29 @@ class Parameter(Generic[Value]):
         return f"{self.help} ({facts})" if facts else self.help
 
     def check(self, value: object) -> Value:
-        """The value as its domain reads it. Anything else raises an `InputError` that names this parameter."""
+        """Convert the value by its domain, or raise an `InputError` that names this parameter."""
         return self.domain.check(self.name, value)
 
     def optional(self, value: object) -> Value | None:
+        """Check the value as `check` does, but let None through."""
         return None if value is None else self.check(value)
 
     def within(self, domain: Domain[Other]) -> "Parameter[Other]":
-        """The same parameter on another domain, as where its limits depend on other values."""
+        """Return a copy with another domain, as where the limits depend on other values."""
         return replace(cast(Parameter[Other], self), domain=domain)
 
     def each_within(self, item: Domain[Other]) -> "Parameter[list[Other]]":
-        """The same for a parameter that takes several values."""
+        """Return a copy of a list parameter with another domain for its items."""
         assert isinstance(self.domain, Several)
         return self.within(Several(item, self.domain.most, self.domain.metavar))
 
     def but(self, **changes: Any) -> "Parameter[Value]":
-        """The same parameter with other words or another default, for one command."""
+        """Return a copy with some fields changed, such as the help or the default for one command."""
         return replace(self, **changes)
 
 
 def only_one(**alternatives: object) -> None:
-    """Refuse two ways of saying the same thing. None stands for one that was not given."""
+    """Raise an `InputError` if more than one of the arguments was given, that is, is not None."""
     given = [(name, value) for name, value in alternatives.items() if value is not None]
     if len(given) > 1:
         (first, one), (second, other) = given[:2]

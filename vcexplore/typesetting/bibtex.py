@@ -19,12 +19,12 @@ _NAMES = re.compile(r"\b(VC|PAC|Bayesian|Bernstein|Cervonenkis|Chervonenkis|Gaus
 
 
 def as_bibtex(sources: Iterable[Source]) -> str:
-    return "\n".join(map(_entry, sources))
+    return "\n".join(map(_format_entry, sources))
 
 
-def _entry(source: Source) -> str:
+def _format_entry(source: Source) -> str:
     fields = {
-        "author": " and ".join(map(_author, source.authors)),
+        "author": " and ".join(map(_format_author, source.authors)),
         # Styles sort and label an entry without authors by this.
         "key": "" if source.authors else source.key,
         "title": _NAMES.sub(r"{\1}", tex.escape(source.title)),
@@ -43,6 +43,6 @@ def _entry(source: Source) -> str:
     return f"@{source.kind}{{{source.key},\n{lines}}}\n"
 
 
-def _author(name: str) -> str:
-    """Without a comma, BibTeX would take the first word of a surname for a given name."""
+def _format_author(name: str) -> str:
+    """Escape an author's name. One without a comma gets braces, or BibTeX would find a given name in it."""
     return tex.escape(name) if "," in name else f"{{{tex.escape(name)}}}"

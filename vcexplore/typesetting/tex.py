@@ -60,18 +60,18 @@ _NOTATION = re.compile(
 
 
 def escape(text: str) -> str:
-    r"""Text that means nothing to TeX but itself. A character that pdfLaTeX lacks appears as its code point.
+    r"""Escape text so that TeX prints it literally. A character that pdfLaTeX lacks appears as its code point.
 
     >>> print(escape("δ ≤ 5% of R², Bégin_2"))
     $\delta$ $\leq$ 5\% of R$^{2}$, B{\'e}gin\_2
     """
     tidied = unicodedata.normalize("NFC", re.sub(r"\s+", " ", text))
     # TeX would join two hyphens into a dash.
-    return "-{}".join("".join(map(_character, part)) for part in re.split(r"-(?=-)", tidied))
+    return "-{}".join("".join(map(_escape_character, part)) for part in re.split(r"-(?=-)", tidied))
 
 
 def prose(text: str) -> str:
-    r"""As `escape`, with the product's notation set as mathematics.
+    r"""Escape text as `escape` does, but set the product's notation as mathematics.
 
     >>> print(prose("l = 500 at 1e-9"))
     $l$~=~500 at $10^{-9}$
@@ -84,11 +84,11 @@ def prose(text: str) -> str:
 
 
 def power(digits: str, exponent: int | str) -> str:
-    """digits × 10**exponent, for use within mathematics."""
+    """Return digits × 10**exponent as LaTeX, for use within mathematics."""
     return f"10^{{{exponent}}}" if digits == "1" else rf"{digits}\times10^{{{exponent}}}"
 
 
-def _character(character: str) -> str:
+def _escape_character(character: str) -> str:
     if character in _TEXT:
         return _TEXT[character]
     if character in _MATHEMATICS:

@@ -17,11 +17,14 @@ from vcexplore.core.numerics.search import first_true_near
 
 _TEXTBOOK = "Abu-Mostafa, Magdon-Ismail, Lin, Learning From Data"
 _EXERCISE = {"train_size": 10_000, "train_errors": 0, "vc_dim": 50, "growth_bound": "power"}
-_ABOVE_DIMENSION = Condition("more training points than the VC dimension", lambda at: at.train_size > at.vc_dim)
+_ABOVE_DIMENSION = Condition(
+    "more training points than the VC dimension", lambda setting: setting.train_size > setting.vc_dim
+)
 
 
-def _entropy_rate(at: Setting) -> float:
-    return (at.complexity(2 * at.train_size) + math.log(4)) / at.train_size
+def _entropy_rate(setting: Setting) -> float:
+    """Return E = (ln G(2l) + ln(4/δ))/l."""
+    return (setting.complexity(2 * setting.train_size) + math.log(4)) / setting.train_size
 
 
 @declare(
@@ -35,8 +38,8 @@ def _entropy_rate(at: Setting) -> float:
     about="Vapnik's bound with one margin for every error rate; best when errors are common.",
     examples=[Reference(USUAL, 0.306478248874, MPMATH)],
 )
-def vapnik_additive(at: Setting) -> float:
-    return at.rate + 1 / at.train_size + math.sqrt(_entropy_rate(at))
+def vapnik_additive(setting: Setting) -> float:
+    return setting.rate + 1 / setting.train_size + math.sqrt(_entropy_rate(setting))
 
 
 @declare(
@@ -50,9 +53,9 @@ def vapnik_additive(at: Setting) -> float:
     about="Vapnik's bound on relative deviations; its margin falls like 1/l when there are no errors.",
     examples=[Reference(USUAL, 0.35401468872, MPMATH)],
 )
-def vapnik_relative(at: Setting) -> float:
-    entropy = _entropy_rate(at)
-    return at.rate + 2 * entropy * (1 + math.sqrt(1 + at.rate / entropy))
+def vapnik_relative(setting: Setting) -> float:
+    entropy = _entropy_rate(setting)
+    return setting.rate + 2 * entropy * (1 + math.sqrt(1 + setting.rate / entropy))
 
 
 @declare(
@@ -66,13 +69,13 @@ def vapnik_relative(at: Setting) -> float:
     about="The usual capacity term of structural risk minimisation.",
     conditions=(
         HAS_VC_DIM,
-        Condition("a VC dimension of at most 2l", lambda at: 2 * at.train_size >= at.vc_dim),
+        Condition("a VC dimension of at most 2l", lambda setting: 2 * setting.train_size >= setting.vc_dim),
     ),
     examples=[Reference({"train_size": 95, "train_errors": 16, "vc_dim": 7, "delta": 0.1}, 0.7649, RDKIT_TESTS, 1e-4)],
 )
-def burges(at: Setting) -> float:
-    growth = at.vc_dim * (math.log(2 * at.train_size / at.vc_dim) + 1)
-    return at.rate + math.sqrt((growth + math.log(4) - at.delta.log) / at.train_size)
+def burges(setting: Setting) -> float:
+    growth = setting.vc_dim * (math.log(2 * setting.train_size / setting.vc_dim) + 1)
+    return setting.rate + math.sqrt((growth + math.log(4) - setting.delta.log) / setting.train_size)
 
 
 @declare(
@@ -87,9 +90,9 @@ def burges(at: Setting) -> float:
     conditions=(HAS_VC_DIM, _ABOVE_DIMENSION),
     examples=[Reference(USUAL, 0.745319946468, MPMATH)],
 )
-def vc_phi(at: Setting) -> float:
-    growth = at.vc_dim * (math.log(at.train_size / at.vc_dim) + 1)
-    return at.rate + math.sqrt(8 * (growth + math.log(4) - at.delta.log) / at.train_size)
+def vc_phi(setting: Setting) -> float:
+    growth = setting.vc_dim * (math.log(setting.train_size / setting.vc_dim) + 1)
+    return setting.rate + math.sqrt(8 * (growth + math.log(4) - setting.delta.log) / setting.train_size)
 
 
 @declare(
@@ -104,8 +107,8 @@ def vc_phi(at: Setting) -> float:
     about="The textbook VC bound; the book's numbers use the growth bound 'power'.",
     examples=[Reference(_EXERCISE, 0.632174915200836, WORKED_SOLUTIONS)],
 )
-def vc_original(at: Setting) -> float:
-    return at.rate + math.sqrt(8 * _entropy_rate(at))
+def vc_original(setting: Setting) -> float:
+    return setting.rate + math.sqrt(8 * _entropy_rate(setting))
 
 
 @declare(
@@ -119,10 +122,10 @@ def vc_original(at: Setting) -> float:
     about="The Rademacher penalty, limited through the growth function.",
     examples=[Reference(_EXERCISE, 0.3313087859616395, WORKED_SOLUTIONS)],
 )
-def rademacher(at: Setting) -> float:
-    size = at.train_size
-    penalty = math.sqrt(2 * (math.log(2 * size) + at.capacity.log_count(size)) / size)
-    return at.rate + penalty + math.sqrt(-2 * at.delta.log / size) + 1 / size
+def rademacher(setting: Setting) -> float:
+    size = setting.train_size
+    penalty = math.sqrt(2 * (math.log(2 * size) + setting.capacity.log_count(size)) / size)
+    return setting.rate + penalty + math.sqrt(-2 * setting.delta.log / size) + 1 / size
 
 
 @declare(
@@ -137,9 +140,9 @@ def rademacher(at: Setting) -> float:
     about="A two-sided bound with about a third of the textbook margin.",
     examples=[Reference(_EXERCISE, 0.2236982936807856, WORKED_SOLUTIONS)],
 )
-def parrondo(at: Setting) -> float:
-    size = at.train_size
-    return at.rate + (1 + math.sqrt(1 + size * (math.log(6) + at.complexity(2 * size)))) / size
+def parrondo(setting: Setting) -> float:
+    size = setting.train_size
+    return setting.rate + (1 + math.sqrt(1 + size * (math.log(6) + setting.complexity(2 * size)))) / size
 
 
 @declare(
@@ -152,12 +155,14 @@ def parrondo(at: Setting) -> float:
     origin="Devroye 1982",
     sources=[bibliography.DEVROYE_1982],
     about="Counts labelings on l² points to gain a better constant; good for large l.",
-    conditions=(Condition("at least 3 training points", lambda at: at.train_size > 2),),
+    conditions=(Condition("at least 3 training points", lambda setting: setting.train_size > 2),),
     examples=[Reference(_EXERCISE | {"train_size": 9999}, 0.215237656725, WORKED_SOLUTIONS)],
 )
-def devroye(at: Setting) -> float:
-    size = at.train_size - 2
-    return at.rate + (1 + math.sqrt(1 + size * (math.log(4) + at.complexity(at.train_size**2)) / 2)) / size
+def devroye(setting: Setting) -> float:
+    size = setting.train_size - 2
+    return (
+        setting.rate + (1 + math.sqrt(1 + size * (math.log(4) + setting.complexity(setting.train_size**2)) / 2)) / size
+    )
 
 
 @declare(
@@ -170,22 +175,25 @@ def devroye(at: Setting) -> float:
     sources=[bibliography.BLUMER_1989],
     about="The PAC bound for a classifier that fits its training set perfectly.",
     conditions=(
-        Condition("zero training errors", lambda at: at.train_errors == 0, "an error on every training point"),
+        Condition(
+            "zero training errors", lambda setting: setting.train_errors == 0, "an error on every training point"
+        ),
     ),
     examples=[Reference(USUAL | {"train_errors": 0}, 0.186326916644, MPMATH)],
 )
-def blumer(at: Setting) -> float:
-    return 2 * (at.complexity(2 * at.train_size) / math.log(2) + 1) / at.train_size
+def blumer(setting: Setting) -> float:
+    return 2 * (setting.complexity(2 * setting.train_size) / math.log(2) + 1) / setting.train_size
 
 
-def _catoni_cost(at: Setting, copies: int) -> float:
-    growth = at.vc_dim * (1 + math.log((copies + 1) * at.train_size / at.vc_dim))
-    return (1 + 1 / copies) ** 2 * (growth - at.delta.log)
+def _catoni_cost(setting: Setting, copies: int) -> float:
+    """Return Catoni's A for a ghost sample of c = `copies` times the training size."""
+    growth = setting.vc_dim * (1 + math.log((copies + 1) * setting.train_size / setting.vc_dim))
+    return (1 + 1 / copies) ** 2 * (growth - setting.delta.log)
 
 
-def _catoni_copies(at: Setting) -> int:
-    """The whole c with the least A. The limit rises with A whatever the training error."""
-    return first_true_near(lambda copies: _catoni_cost(at, copies + 1) >= _catoni_cost(at, copies), 1, 10**6)
+def _catoni_copies(setting: Setting) -> int:
+    """Return the whole c with the least A. The limit rises with A whatever the training error."""
+    return first_true_near(lambda copies: _catoni_cost(setting, copies + 1) >= _catoni_cost(setting, copies), 1, 10**6)
 
 
 @declare(
@@ -201,15 +209,19 @@ def _catoni_copies(at: Setting) -> int:
     conditions=(
         HAS_VC_DIM,
         _ABOVE_DIMENSION,
-        Condition("a training error of at most 0.5", lambda at: at.rate <= 0.5, "a training error of at least 0.5"),
+        Condition(
+            "a training error of at most 0.5", lambda setting: setting.rate <= 0.5, "a training error of at least 0.5"
+        ),
     ),
     greatest_limit=0.5,
-    constants=lambda at: {"c": _catoni_copies(at)},
+    constants=lambda setting: {"c": _catoni_copies(setting)},
     examples=[Reference(USUAL, 0.239524435382, MPMATH)],
 )
-def catoni(at: Setting) -> float:
-    cost = _catoni_cost(at, _catoni_copies(at)) / at.train_size
-    return (at.rate + cost + math.sqrt(2 * cost * at.rate * (1 - at.rate) + cost * cost)) / (1 + 2 * cost)
+def catoni(setting: Setting) -> float:
+    cost = _catoni_cost(setting, _catoni_copies(setting)) / setting.train_size
+    return (setting.rate + cost + math.sqrt(2 * cost * setting.rate * (1 - setting.rate) + cost * cost)) / (
+        1 + 2 * cost
+    )
 
 
 @declare(
@@ -224,9 +236,9 @@ def catoni(at: Setting) -> float:
     conditions=(HAS_VC_DIM,),
     examples=[Reference(USUAL, 5.34697518896, MPMATH)],
 )
-def chaining(at: Setting) -> float:
-    exponent = (at.vc_dim + 1) * (2 + math.log(2)) / (2 * at.vc_dim)
+def chaining(setting: Setting) -> float:
+    exponent = (setting.vc_dim + 1) * (2 + math.log(2)) / (2 * setting.vc_dim)
     root = math.sqrt(exponent)
     integral = root + math.sqrt(math.pi) / 2 * math.exp(exponent) * math.erfc(root)
-    confidence = math.sqrt(-at.delta.log / (2 * at.train_size))
-    return at.rate + 24 * math.sqrt(2 * at.vc_dim / at.train_size) * integral + confidence
+    confidence = math.sqrt(-setting.delta.log / (2 * setting.train_size))
+    return setting.rate + 24 * math.sqrt(2 * setting.vc_dim / setting.train_size) * integral + confidence

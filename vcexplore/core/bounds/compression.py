@@ -9,8 +9,8 @@ from vcexplore.core.bounds.scopes import any_scheme, stable_scheme
 from vcexplore.core.bounds.setting import Setting
 from vcexplore.core.limits.compression import compression_limit, stable_risk_limit, stable_test_errors
 
-_IS_STABLE = Condition(STABLE.flag, lambda at: bool(at.inputs.get(STABLE.name)))
-_FITS = Condition("at least s + k training points", lambda at: 0 <= at.train_errors <= at.not_kept)
+_IS_STABLE = Condition(STABLE.flag, lambda setting: bool(setting.inputs.get(STABLE.name)))
+_FITS = Condition("at least s + k training points", lambda setting: 0 <= setting.train_errors <= setting.not_kept)
 _KEEPS_TEN = TENTH | {"compression_size": 10}
 
 
@@ -27,8 +27,8 @@ _KEEPS_TEN = TENTH | {"compression_size": 10}
     conditions=(_FITS,),
     examples=[Reference(_KEEPS_TEN, 0.2375597265, SEPARATE_PROGRAM)],
 )
-def compression(at: Setting, *, compression_size: int) -> float:
-    return compression_limit(at.train_size, compression_size, at.train_errors, at.delta)
+def compression(setting: Setting, *, compression_size: int) -> float:
+    return compression_limit(setting.train_size, compression_size, setting.train_errors, setting.delta)
 
 
 @declare(
@@ -44,8 +44,8 @@ def compression(at: Setting, *, compression_size: int) -> float:
     conditions=(_IS_STABLE, _FITS),
     examples=[Reference(_KEEPS_TEN | {"stable": True}, 0.1429269984, SEPARATE_PROGRAM)],
 )
-def campi_garatti(at: Setting, *, compression_size: int, stable: bool) -> float:
-    return stable_risk_limit(at.train_size, compression_size + at.train_errors, at.delta)
+def campi_garatti(setting: Setting, *, compression_size: int, stable: bool) -> float:
+    return stable_risk_limit(setting.train_size, compression_size + setting.train_errors, setting.delta)
 
 
 @declare(
@@ -62,6 +62,6 @@ def campi_garatti(at: Setting, *, compression_size: int, stable: bool) -> float:
     reviewed=False,
     examples=[Reference(_KEEPS_TEN | {"stable": True, "test_size": 500}, 0.168, SEPARATE_PROGRAM)],
 )
-def stable_hypergeometric(at: Setting, *, compression_size: int, stable: bool) -> float:
-    kept = compression_size + at.train_errors
-    return stable_test_errors(at.train_size, at.test_size, kept, at.delta) / at.test_size
+def stable_hypergeometric(setting: Setting, *, compression_size: int, stable: bool) -> float:
+    kept = compression_size + setting.train_errors
+    return stable_test_errors(setting.train_size, setting.test_size, kept, setting.delta) / setting.test_size

@@ -15,7 +15,7 @@ from vcexplore.core.heldout.binomial import rate_with_at_most
 from vcexplore.core.numerics.divergence import kl_inverse
 
 # A class of VC dimension 0 is one classifier.
-_FINITE = (Condition("a finite class, not a VC dimension", lambda at: not at.capacity.vc_dim),)
+_FINITE = (Condition("a finite class, not a VC dimension", lambda setting: not setting.capacity.vc_dim),)
 
 
 @declare(
@@ -32,8 +32,8 @@ _FINITE = (Condition("a finite class, not a VC dimension", lambda at: not at.cap
         Reference({"train_size": 600, "train_errors": 192, "delta": 0.025}, 0.358976827934, LANGFORD_PROGRAM, 1e-6)
     ],
 )
-def clopper_pearson(at: Setting) -> float:
-    return rate_with_at_most(at.train_errors, at.train_size, -at.complexity(at.train_size))
+def clopper_pearson(setting: Setting) -> float:
+    return rate_with_at_most(setting.train_errors, setting.train_size, -setting.complexity(setting.train_size))
 
 
 @declare(
@@ -50,8 +50,8 @@ def clopper_pearson(at: Setting) -> float:
         Reference({"train_size": 800, "train_errors": 192, "delta": 0.025}, 0.28252880089, LANGFORD_PROGRAM, 1e-6)
     ],
 )
-def kl_chernoff(at: Setting) -> float:
-    return kl_inverse(at.rate, at.complexity(at.train_size) / at.train_size)
+def kl_chernoff(setting: Setting) -> float:
+    return kl_inverse(setting.rate, setting.complexity(setting.train_size) / setting.train_size)
 
 
 @declare(
@@ -70,5 +70,5 @@ def kl_chernoff(at: Setting) -> float:
         )
     ],
 )
-def hoeffding(at: Setting) -> float:
-    return at.rate + math.sqrt(at.complexity(at.train_size) / (2 * at.train_size))
+def hoeffding(setting: Setting) -> float:
+    return setting.rate + math.sqrt(setting.complexity(setting.train_size) / (2 * setting.train_size))

@@ -32,21 +32,26 @@ _QUANTILE_TIMES, _MEAN_TIMES = 3, 4
 
 
 def _ghost_size(times: int) -> Constants:
-    return lambda at: {GHOST_SIZE.name: at.inputs.get(GHOST_SIZE.name, times * at.train_size)}
+    """Return a function that reports the ghost size: the one given, or else `times` the training size."""
+    return lambda setting: {GHOST_SIZE.name: setting.inputs.get(GHOST_SIZE.name, times * setting.train_size)}
 
 
-def _one_ghost_error(at: Setting) -> float:
-    """The tooth of a ghost sample that the user fixed, so that it does not grow with l."""
-    ghost_size: int | None = at.inputs.get(GHOST_SIZE.name)
+def _one_ghost_error(setting: Setting) -> float:
+    """Return 1/g, the limit's rounding step, if the user fixed g so that it does not grow with l; else 0."""
+    ghost_size: int | None = setting.inputs.get(GHOST_SIZE.name)
     return 1 / ghost_size if ghost_size else 0.0
 
 
-def _sharp_ghost_size(at: Setting) -> int:
-    return at.inputs.get(GHOST_SIZE.name) or ghost.sharp_ghost_size(at.train_size, at.capacity, at.delta)
+def _sharp_ghost_size(setting: Setting) -> int:
+    return setting.inputs.get(GHOST_SIZE.name) or ghost.sharp_ghost_size(
+        setting.train_size, setting.capacity, setting.delta
+    )
 
 
-def _uses_part_of_test_set(at: Setting) -> bool:
-    return ghost.part_does_better(at.train_size, at.test_size, _sharp_ghost_size(at), at.capacity, at.delta)
+def _uses_part_of_test_set(setting: Setting) -> bool:
+    return ghost.part_does_better(
+        setting.train_size, setting.test_size, _sharp_ghost_size(setting), setting.capacity, setting.delta
+    )
 
 
 @declare(
@@ -62,16 +67,16 @@ def _uses_part_of_test_set(at: Setting) -> bool:
     about="Pays for the labelings of only a part of the test set, so it is as a rule tighter than hypergeometric "
     "once n is about 10·l, and the same while n is near l.",
     inputs=[GHOST_SIZE],
-    constants=lambda at: {GHOST_SIZE.name: _sharp_ghost_size(at)} if _uses_part_of_test_set(at) else {},
-    same_as=lambda at: None if _uses_part_of_test_set(at) else "hypergeometric",
+    constants=lambda setting: {GHOST_SIZE.name: _sharp_ghost_size(setting)} if _uses_part_of_test_set(setting) else {},
+    same_as=lambda setting: None if _uses_part_of_test_set(setting) else "hypergeometric",
     reviewed=False,
     examples=[Reference(USUAL | {"test_size": 10_000}, 0.1686, SEPARATE_PROGRAM)],
 )
-def hypergeometric_sharp(at: Setting, *, ghost_size: int | None) -> float:
-    if not _uses_part_of_test_set(at):
-        return hypergeometric(at)
-    sizes = at.train_size, at.test_size, _sharp_ghost_size(at)
-    return ghost.sharp_test_errors(*sizes, at.train_errors, at.capacity, at.delta) / at.test_size
+def hypergeometric_sharp(setting: Setting, *, ghost_size: int | None) -> float:
+    if not _uses_part_of_test_set(setting):
+        return hypergeometric(setting)
+    sizes = setting.train_size, setting.test_size, _sharp_ghost_size(setting)
+    return ghost.sharp_test_errors(*sizes, setting.train_errors, setting.capacity, setting.delta) / setting.test_size
 
 
 @declare(
@@ -86,13 +91,17 @@ def hypergeometric_sharp(at: Setting, *, ghost_size: int | None) -> float:
     about="Usually the tightest limit on the true risk of a class; its quantile moves with the training errors, "
     "which allows a small ghost sample.",
     inputs=[GHOST_SIZE],
-    constants=lambda at: {GHOST_SIZE.name: _sharp_ghost_size(at)},
-    tooth=lambda at: ghost.sharp_tooth(at.train_size, _sharp_ghost_size(at), at.train_errors, at.capacity, at.delta),
+    constants=lambda setting: {GHOST_SIZE.name: _sharp_ghost_size(setting)},
+    tooth=lambda setting: ghost.sharp_tooth(
+        setting.train_size, _sharp_ghost_size(setting), setting.train_errors, setting.capacity, setting.delta
+    ),
     reviewed=False,
     examples=[Reference(TENTH | {"vc_dim": 10}, 0.2354213874, SEPARATE_PROGRAM)],
 )
-def hti_sharp(at: Setting, *, ghost_size: int | None) -> float:
-    return ghost.sharp_limit(at.train_size, _sharp_ghost_size(at), at.train_errors, at.capacity, at.delta)
+def hti_sharp(setting: Setting, *, ghost_size: int | None) -> float:
+    return ghost.sharp_limit(
+        setting.train_size, _sharp_ghost_size(setting), setting.train_errors, setting.capacity, setting.delta
+    )
 
 
 @declare(
@@ -111,11 +120,13 @@ def hti_sharp(at: Setting, *, ghost_size: int | None) -> float:
     reviewed=False,
     examples=[Reference(USUAL, 0.17447215, MPMATH, 1e-6)],
 )
-def hti_quantile(at: Setting, *, ghost_size: int | None) -> float:
-    ghost_size = ghost_size or _QUANTILE_TIMES * at.train_size
-    log_count = at.capacity.log_count(at.train_size + ghost_size)
+def hti_quantile(setting: Setting, *, ghost_size: int | None) -> float:
+    ghost_size = ghost_size or _QUANTILE_TIMES * setting.train_size
+    log_count = setting.capacity.log_count(setting.train_size + ghost_size)
     log_beta = -(log_count + 3) / 4
-    return ghost.quantile_limit(at.train_size, ghost_size, at.train_errors, log_beta, log_count - at.delta.log)
+    return ghost.quantile_limit(
+        setting.train_size, ghost_size, setting.train_errors, log_beta, log_count - setting.delta.log
+    )
 
 
 @declare(
@@ -132,10 +143,16 @@ def hti_quantile(at: Setting, *, ghost_size: int | None) -> float:
     tooth=_one_ghost_error,
     examples=[Reference(USUAL | {"growth_bound": "exponential", "ghost_size": 5701}, 0.19224697421505, HTI_RESULTS)],
 )
-def hti(at: Setting, *, ghost_size: int | None) -> float:
-    ghost_size = ghost_size or _MEAN_TIMES * at.train_size
+def hti(setting: Setting, *, ghost_size: int | None) -> float:
+    ghost_size = ghost_size or _MEAN_TIMES * setting.train_size
     return (
-        max(1, ghost.most_ghost_errors(at.train_size, ghost_size, at.train_errors, at.capacity, at.delta)) / ghost_size
+        max(
+            1,
+            ghost.most_ghost_errors(
+                setting.train_size, ghost_size, setting.train_errors, setting.capacity, setting.delta
+            ),
+        )
+        / ghost_size
     )
 
 
@@ -154,6 +171,6 @@ def hti(at: Setting, *, ghost_size: int | None) -> float:
     tooth=_one_ghost_error,
     examples=[Reference(TENTH | {"vc_dim": 10, "growth_bound": "exponential"}, 0.2871158926, SEPARATE_PROGRAM)],
 )
-def hti_relative(at: Setting, *, ghost_size: int | None) -> float:
-    ghost_size = ghost_size or _MEAN_TIMES * at.train_size
-    return ghost.relative_limit(at.train_size, ghost_size, at.train_errors, at.capacity, at.delta)
+def hti_relative(setting: Setting, *, ghost_size: int | None) -> float:
+    ghost_size = ghost_size or _MEAN_TIMES * setting.train_size
+    return ghost.relative_limit(setting.train_size, ghost_size, setting.train_errors, setting.capacity, setting.delta)

@@ -51,7 +51,7 @@ class Evidence(NamedTuple):
 
     @property
     def wanted(self) -> str:
-        """Completes "needs …"."""
+        """Return the input that these bounds require, as words that complete "needs …"."""
         return "a capacity, such as --vc-dim or --family" if self.key is None else self.key.flag
 
 

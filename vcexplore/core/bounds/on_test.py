@@ -16,7 +16,7 @@ RISK_SHARE = Fraction(9, 10)
 
 
 def limit_on_test(bound: Bound, setting: Setting) -> Outcome:
-    """For a bound on the true risk, on the side that the setting asks for."""
+    """Convert a bound on the true risk into a limit on the test error, on the side that the setting asks for."""
     budget = Budget(setting.delta)
     on_risk = bound.evaluate(replace(setting, delta=budget.part(RISK_SHARE)))
     if (risk := on_risk.limit) is None:

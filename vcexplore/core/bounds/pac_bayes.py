@@ -37,8 +37,8 @@ _FIVE_NATS = TENTH | {"kl": 5}
     inputs=[KL],
     examples=[Reference(_FIVE_NATS, 0.1520011952, SEPARATE_PROGRAM)],
 )
-def pac_bayes_kl(at: Setting, *, kl: float) -> float:
-    return pac_bayes.kl_limit(at.train_size, at.rate, kl, at.delta.log)
+def pac_bayes_kl(setting: Setting, *, kl: float) -> float:
+    return pac_bayes.kl_limit(setting.train_size, setting.rate, kl, setting.delta.log)
 
 
 @declare(
@@ -54,8 +54,8 @@ def pac_bayes_kl(at: Setting, *, kl: float) -> float:
     inputs=[KL],
     examples=[Reference(_FIVE_NATS, 0.1779190512, SEPARATE_PROGRAM)],
 )
-def pac_bayes_mcallester(at: Setting, *, kl: float) -> float:
-    return pac_bayes.mcallester_limit(at.train_size, at.rate, kl, at.delta.log)
+def pac_bayes_mcallester(setting: Setting, *, kl: float) -> float:
+    return pac_bayes.mcallester_limit(setting.train_size, setting.rate, kl, setting.delta.log)
 
 
 @declare(
@@ -70,15 +70,15 @@ def pac_bayes_mcallester(at: Setting, *, kl: float) -> float:
     inputs=[KL],
     examples=[Reference(_FIVE_NATS, 0.1628970472, SEPARATE_PROGRAM)],
 )
-def pac_bayes_lambda(at: Setting, *, kl: float) -> float:
-    return pac_bayes.lambda_limit(at.train_size, at.rate, kl, at.delta.log)
+def pac_bayes_lambda(setting: Setting, *, kl: float) -> float:
+    return pac_bayes.lambda_limit(setting.train_size, setting.rate, kl, setting.delta.log)
 
 
 @declare(
     "pac-bayes-catoni",
     name="PAC-Bayes, Catoni",
     target="gibbs_risk",
-    holds_for=lambda at: gibbs(at, ", if C too was fixed before"),
+    holds_for=lambda setting: gibbs(setting, ", if C too was fixed before"),
     formula="(1 − exp(−Cr − (KL + ln(1/δ))/l))/(1 − exp(−C))",
     origin="Catoni 2007",
     sources=[bibliography.CATONI_2007],
@@ -86,8 +86,8 @@ def pac_bayes_lambda(at: Setting, *, kl: float) -> float:
     inputs=[KL, CATONI_C],
     examples=[Reference(_FIVE_NATS | {"catoni_c": 0.5}, 0.1432030899, SEPARATE_PROGRAM)],
 )
-def pac_bayes_catoni(at: Setting, *, kl: float, catoni_c: float) -> float:
-    return pac_bayes.catoni_limit(at.train_size, at.rate, kl, at.delta.log, catoni_c)
+def pac_bayes_catoni(setting: Setting, *, kl: float, catoni_c: float) -> float:
+    return pac_bayes.catoni_limit(setting.train_size, setting.rate, kl, setting.delta.log, catoni_c)
 
 
 @declare(
@@ -102,9 +102,11 @@ def pac_bayes_catoni(at: Setting, *, kl: float, catoni_c: float) -> float:
     about="The PAC-Bayes bound for a given test set; it assumes only that the split is random.",
     inputs=[KL],
     conditions=(
-        Condition("at least 20 training and 20 test points", lambda at: min(at.train_size, at.test_size) >= 20),
+        Condition(
+            "at least 20 training and 20 test points", lambda setting: min(setting.train_size, setting.test_size) >= 20
+        ),
     ),
     examples=[Reference(_FIVE_NATS | {"test_size": 2000}, 0.1713700723, SEPARATE_PROGRAM)],
 )
-def pac_bayes_transductive(at: Setting, *, kl: float) -> float:
-    return pac_bayes.transductive_limit(at.train_size, at.test_size, at.rate, kl, at.delta.log)
+def pac_bayes_transductive(setting: Setting, *, kl: float) -> float:
+    return pac_bayes.transductive_limit(setting.train_size, setting.test_size, setting.rate, kl, setting.delta.log)

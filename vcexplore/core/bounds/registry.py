@@ -13,9 +13,11 @@ Decorated = TypeVar("Decorated", bound=Formula)
 BOUNDS: dict[str, Bound] = {}
 
 
-def _declaring(
+def _make_decorator(
     make: Callable[Concatenate[Formula, Fields], Bound],
 ) -> Callable[Fields, Callable[[Decorated], Decorated]]:
+    """Return a decorator factory that takes the arguments of `make`, and registers the bound in `BOUNDS`."""
+
     def declare(*positional: Fields.args, **named: Fields.kwargs) -> Callable[[Decorated], Decorated]:
         def add(compute: Decorated) -> Decorated:
             bound = make(compute, *positional, **named)
@@ -28,7 +30,7 @@ def _declaring(
 
 
 #: Decorates a formula. Its arguments are the fields of `Bound`, from `id` on.
-declare = _declaring(Bound)
+declare = _make_decorator(Bound)
 
 
 def built_in_bounds() -> dict[str, Bound]:
@@ -36,6 +38,7 @@ def built_in_bounds() -> dict[str, Bound]:
 
 
 def tabled_bounds() -> dict[str, Bound]:
+    """Return the bounds that stored tables hold, by id."""
     return {name: bound for name, bound in BOUNDS.items() if bound.is_tabled}
 
 
@@ -49,5 +52,5 @@ def short_names() -> dict[str, list[Parameter[Any]]]:
 
 
 def bound_inputs() -> dict[str, Parameter[Any]]:
-    """The bounds' own inputs, by name. Bounds that share a name share the parameter."""
+    """Return the bounds' own inputs, by name. Bounds that share a name share the parameter."""
     return {parameter.name: parameter for bound in BOUNDS.values() for parameter in bound.inputs}

@@ -28,6 +28,8 @@ _GOLDEN = (math.sqrt(5) - 1) / 2
 
 
 class SampleSize(NamedTuple):
+    """A training size that reaches the goal, and what is known of the smaller sizes."""
+
     train_size: int
     limit: float
     #: No size from here up to `train_size` − 1 reaches the goal.
@@ -37,14 +39,17 @@ class SampleSize(NamedTuple):
 
 
 def largest_size(bound: Bound) -> int:
-    """The test error is taken on as many points as the training error, so its pool fills up sooner."""
+    """Return the largest training size allowed. A bound on the test error needs half of the pool for testing."""
     return MAX_POOL_SIZE // 2 if TARGETS[bound.target].needs_test_set else MAX_POOL_SIZE
 
 
 def sample_size(
     bound: Bound, setting_at: Callable[[int], Setting], rate: Fraction, margin: Fraction
 ) -> SampleSize | None:
-    """A size whose limit is at most rate + margin, as small as can be found quickly; None if no allowed size is."""
+    """Find a training size whose limit is at most rate + margin, or return None if no allowed size has one.
+
+    The size is as small as can be found quickly.
+    """
     curve = _Curve(bound, setting_at, float(rate + margin))
     if (bracket := curve.bracket(precision=math.ceil(1 / margin))) is None:
         return None
@@ -64,17 +69,17 @@ def sample_size(
     # The teeth are deepest where neither r·l nor the errors allowed are rounded, and along those sizes they are even.
     periods = rate.denominator, math.lcm(rate.denominator, margin.denominator)
     for period in periods:
-        _, size = curve.narrowed(floor, size, period)
+        _, size = curve.narrow_bracket(floor, size, period)
     if tooth:
-        size = next(filter(curve.reaches, _scattered(floor, size, _PROBES_OF_OWN_TOOTH)), size)
+        size = next(filter(curve.reaches, _scatter_sizes(floor, size, _PROBES_OF_OWN_TOOTH)), size)
     elif periods[-1] > size - floor:
-        size = next(filter(curve.reaches, _scattered((floor + size) // 2, size, _PROBES)), size)
+        size = next(filter(curve.reaches, _scatter_sizes((floor + size) // 2, size, _PROBES)), size)
     size = first_true_around(curve.reaches, size, 1, size)
     return SampleSize(size, curve.limit(size), max(1, size - 1), min(floor, size))
 
 
 class _Curve:
-    """A bound's limit along l, against a goal."""
+    """A bound's limit as a cached function of the training size, with searches for where it meets a goal."""
 
     def __init__(self, bound: Bound, setting_at: Callable[[int], Setting], goal: float) -> None:
         self._bound, self._setting_at, self.goal = bound, setting_at, goal
@@ -90,40 +95,43 @@ class _Curve:
         return self.limit(size) <= self.goal
 
     def bracket(self, precision: int) -> tuple[int, int] | None:
-        """A size that misses the goal, or 0, and one at most `precision` above it that reaches it."""
+        """Return a size that misses the goal (or 0) and one at most `precision` above that reaches it, or None."""
         low, high, largest = 0, 1, largest_size(self._bound)
         while not self.reaches(high):
             if high == largest:
                 return None
             low, high = high, min(largest, 2 * high)
-        return self.narrowed(low, high, precision)
+        return self.narrow_bracket(low, high, precision)
 
-    def narrowed(self, low: int, high: int, period: int) -> tuple[int, int]:
-        """Close in from a size that misses and one that reaches, until no multiple of `period` lies between them."""
+    def narrow_bracket(self, low: int, high: int, period: int) -> tuple[int, int]:
+        """Narrow a size that misses and one that reaches the goal, until no multiple of `period` lies between."""
         guesses = _GUESSES
         while (first := low // period + 1) <= (last := (high - 1) // period):
-            guess = self._crossing(low, high) if guesses > 0 else (low + high) / 2
+            guess = self._interpolate_crossing(low, high) if guesses > 0 else (low + high) / 2
             middle = period * min(last, max(first, round(guess / period)))
             low, high = (low, middle) if self.reaches(middle) else (middle, high)
             guesses -= 1
         return low, high
 
-    def _crossing(self, low: int, high: int) -> float:
-        """Where the limit would meet the goal if it were a straight line in 1/√l."""
+    def _interpolate_crossing(self, low: int, high: int) -> float:
+        """Estimate the size at which the limit meets the goal, by linear interpolation in 1/√l."""
         if not low or not self.goal < self.limit(low) < math.inf:
             return (low + high) / 2
         share = (self.limit(low) - self.goal) / (self.limit(low) - self.limit(high))
         return 1 / ((1 - share) / math.sqrt(low) + share / math.sqrt(high)) ** 2
 
     def slope(self, size: int, margin: float) -> float:
-        """What one more point takes off the limit, teeth aside. It is less where the limit levels out above r."""
+        """Estimate how far one more training point lowers the limit, ignoring its saw-teeth.
+
+        The fall is smaller where the limit levels out above r.
+        """
         usual = margin / (2 * size)
         if 2 * size > largest_size(self._bound) or math.isinf(self.limit(2 * size)):
             return usual
         return usual * min(1.0, max(0.0, self.limit(size) - self.limit(2 * size)) / (_USUAL_FALL * margin))
 
     def first_from(self, size: int, last: int, tooth: float) -> int:
-        """The first size from there on that reaches the goal, as `last` is known to."""
+        """Return the first size from `size` on that reaches the goal. `last` must be known to reach it."""
         while not self.reaches(size):
             # The errors that a bound allows, limit·l, do not fall as l grows, so no size below limit·l/goal will do.
             allowed = (self.limit(size) - tooth) * size if self.limit(size) < 1 else 0
@@ -131,7 +139,7 @@ class _Curve:
         return size
 
 
-def _scattered(low: int, high: int, count: int) -> Iterator[int]:
-    """Rising sizes at uneven distances, so that they do not all meet the same part of a tooth."""
+def _scatter_sizes(low: int, high: int, count: int) -> Iterator[int]:
+    """Yield rising sizes at uneven distances, so that they do not all meet the same part of a tooth."""
     for probe in range(count):
         yield low + int((probe + probe * _GOLDEN % 1) * (high - low) / count)

@@ -17,13 +17,13 @@ from vcexplore.core.exact.interval import most_test_errors
 from vcexplore.core.exact.ties import Judge
 
 _PAPER = "Bottou, Cortes, Vapnik 1994"
-_EQUAL_HALVES = Condition("as many test as training points", lambda at: at.test_size == at.train_size)
+_EQUAL_HALVES = Condition("as many test as training points", lambda setting: setting.test_size == setting.train_size)
 
 
-def _exact_limit(at: Setting, two_sided: bool) -> float:
-    judge = Judge(at.capacity.share(at.delta, at.pool_size))
-    most = most_test_errors(at.train_size, at.test_size, at.train_errors, judge, two_sided=two_sided)
-    return most / at.test_size
+def _exact_limit(setting: Setting, two_sided: bool) -> float:
+    judge = Judge(setting.capacity.share(setting.delta, setting.pool_size))
+    most = most_test_errors(setting.train_size, setting.test_size, setting.train_errors, judge, two_sided=two_sided)
+    return most / setting.test_size
 
 
 @declare(
@@ -37,8 +37,8 @@ def _exact_limit(at: Setting, two_sided: bool) -> float:
     about="Inverts the exact law of a random split: the tightest published limit here on the test error of a class.",
     examples=[Reference({"train_size": 243, "test_size": 133, "train_errors": 19, "vc_dim": 3}, 42 / 133, BRUTE_FORCE)],
 )
-def hypergeometric(at: Setting) -> float:
-    return _exact_limit(at, two_sided=False)
+def hypergeometric(setting: Setting) -> float:
+    return _exact_limit(setting, two_sided=False)
 
 
 @declare(
@@ -55,8 +55,8 @@ def hypergeometric(at: Setting) -> float:
         Reference({"train_size": 200, "test_size": 181, "train_errors": 17, "vc_dim": 10}, 92 / 181, BRUTE_FORCE)
     ],
 )
-def hypergeometric_two_sided(at: Setting) -> float:
-    return _exact_limit(at, two_sided=True)
+def hypergeometric_two_sided(setting: Setting) -> float:
+    return _exact_limit(setting, two_sided=True)
 
 
 @declare(
@@ -69,11 +69,11 @@ def hypergeometric_two_sided(at: Setting) -> float:
     origin=f"{_PAPER}, eq. 4",
     sources=[bibliography.BOTTOU_1994],
     about="One margin for every error rate, so it is loose when errors are rare.",
-    conditions=(_EQUAL_HALVES, Condition("at least 2 training points", lambda at: at.train_size >= 2)),
+    conditions=(_EQUAL_HALVES, Condition("at least 2 training points", lambda setting: setting.train_size >= 2)),
     examples=[Reference(USUAL, 0.3042452145, MPMATH)],
 )
-def absolute(at: Setting) -> float:
-    return at.rate + absolute_epsilon(at.train_size, at.capacity.share(at.delta, at.pool_size))
+def absolute(setting: Setting) -> float:
+    return setting.rate + absolute_epsilon(setting.train_size, setting.capacity.share(setting.delta, setting.pool_size))
 
 
 @declare(
@@ -89,9 +89,9 @@ def absolute(at: Setting) -> float:
     conditions=(_EQUAL_HALVES,),
     examples=[Reference(USUAL, 0.245286569446, MPMATH)],
 )
-def relative(at: Setting) -> float:
-    cost = (at.complexity(at.pool_size) + math.log(2)) / at.train_size
-    return at.rate + cost + math.sqrt(cost * cost + 4 * cost * at.rate)
+def relative(setting: Setting) -> float:
+    cost = (setting.complexity(setting.pool_size) + math.log(2)) / setting.train_size
+    return setting.rate + cost + math.sqrt(cost * cost + 4 * cost * setting.rate)
 
 
 @declare(
@@ -105,9 +105,9 @@ def relative(at: Setting) -> float:
     about="Hoeffding's inequality for drawing without replacement, for a split of any proportions.",
     examples=[Reference(USUAL | {"test_size": 250}, 0.435386136496, MPMATH)],
 )
-def serfling(at: Setting) -> float:
-    spread = at.pool_size * (at.test_size + 1) / at.test_size**2
-    return at.rate + math.sqrt(spread * at.complexity(at.pool_size) / (2 * at.train_size))
+def serfling(setting: Setting) -> float:
+    spread = setting.pool_size * (setting.test_size + 1) / setting.test_size**2
+    return setting.rate + math.sqrt(spread * setting.complexity(setting.pool_size) / (2 * setting.train_size))
 
 
 @declare(
@@ -121,10 +121,10 @@ def serfling(at: Setting) -> float:
     about="Serfling's bound, a little tighter when most of the pool is used for training.",
     examples=[Reference(USUAL | {"test_size": 250}, 0.43480992964, MPMATH)],
 )
-def bardenet_maillard(at: Setting) -> float:
-    if at.train_size <= at.test_size:
-        unseen = (at.test_size + 1) / at.pool_size
+def bardenet_maillard(setting: Setting) -> float:
+    if setting.train_size <= setting.test_size:
+        unseen = (setting.test_size + 1) / setting.pool_size
     else:
-        unseen = at.test_size / at.pool_size * (1 + 1 / at.train_size)
-    pool_margin = math.sqrt(unseen * at.complexity(at.pool_size) / (2 * at.train_size))
-    return at.rate + at.pool_size / at.test_size * pool_margin
+        unseen = setting.test_size / setting.pool_size * (1 + 1 / setting.train_size)
+    pool_margin = math.sqrt(unseen * setting.complexity(setting.pool_size) / (2 * setting.train_size))
+    return setting.rate + setting.pool_size / setting.test_size * pool_margin

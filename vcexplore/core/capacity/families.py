@@ -30,7 +30,7 @@ class ModelFamily(ABC):
     @property
     @abstractmethod
     def description(self) -> str:
-        """A plural noun phrase. It names the number of classes, since the count holds for no more."""
+        """Describe the family in a plural noun phrase, with the number of classes that the count holds for."""
 
     @abstractmethod
     def count(self, points: int) -> int | None:
@@ -103,7 +103,10 @@ class Stump(ModelFamily):
 
     @cached_property
     def vc_dim(self) -> int:
-        """To shatter h points, some cut must single out each half of them, and an input has two such cuts."""
+        """Return the most points that stumps can shatter.
+
+        To shatter h points, some cut must single out each half of them, and an input has two such cuts.
+        """
         return first_true_near(lambda size: math.comb(size, size // 2) > 2 * self.inputs, 1, MAX_VC_DIM) - 1
 
     @property

@@ -39,7 +39,7 @@ class Capacity:
 
     @classmethod
     def of_family(cls, family: ModelFamily) -> "Capacity":
-        """The family's own G, and its h for the bounds that need one."""
+        """Return the capacity with the family's own G, and its h for the bounds that need one."""
         return cls(family.vc_dim, family=family)
 
     def log_count(self, points: int) -> float:
@@ -85,5 +85,5 @@ class Capacity:
         return max(Fraction(sauer_sum(points, whole)), Fraction(3 * points**whole, 2 * math.factorial(whole)))
 
     def share(self, level: Level, points: int) -> Level:
-        """The level left to each error vector on that many points: η = δ/G."""
+        """Return η = δ/G(points), the share of the level that each error vector gets."""
         return level.divided(self.log_count(points), lambda: self.count(points))

@@ -21,11 +21,12 @@ class Circle(NamedTuple):
     squared_radius: Fraction
 
     def holds(self, point: Point) -> bool:
+        """Whether the point lies inside the circle or on it."""
         return (point[0] - self.x) ** 2 + (point[1] - self.y) ** 2 <= self.squared_radius
 
 
 class Band(NamedTuple):
-    """The empty places between two parallel lines. The positive points lie on or beyond the high edge."""
+    """The empty strip between two parallel lines. The positive points lie on or beyond the high edge."""
 
     low: Side
     high: Side
@@ -36,7 +37,10 @@ class Band(NamedTuple):
 
 
 class WideHalfPlanes(HalfPlanes):
-    """A labeling is reached if the convex hulls of its sides are at least 2M apart, or if it is constant."""
+    """Half-planes whose line keeps a margin M from every point.
+
+    A labeling is reached if the convex hulls of its sides are at least 2M apart, or if it is constant.
+    """
 
     def __init__(self, margin: Fraction) -> None:
         self._squared_margin = margin**2
@@ -50,21 +54,30 @@ class WideHalfPlanes(HalfPlanes):
         return None if band and band.squared_margin < self._squared_margin else super().fit(points, labeling)
 
     def counts(self, points: Sequence[Point]) -> list[int]:
-        """A later point may lie within the band of an earlier labeling, so each size is counted by itself."""
+        """Count the reachable labelings of the first m points, for m from 0 up.
+
+        A later point may lie within the band of an earlier labeling, so each size is counted by itself.
+        """
         return [len(self.reachable(points[:size])) for size in range(len(points) + 1)]
 
     def squared_ratio(self, circle: Circle) -> Fraction | None:
-        """R²/M²."""
+        """Return R²/M², or None if the margin is 0."""
         return circle.squared_radius / self._squared_margin if self._squared_margin else None
 
     def most_shattered(self, circle: Circle) -> int:
-        """Within that circle: min(⌈R²/M²⌉, 2) + 1. Rounding down would miss the equilateral triangle, at 16/9."""
+        """Return min(⌈R²/M²⌉, 2) + 1, a limit on the points within the circle that can be shattered.
+
+        Rounding down would miss the equilateral triangle, at 16/9.
+        """
         ratio = self.squared_ratio(circle)
         return 1 + (_DIMENSIONS if ratio is None else min(math.ceil(ratio), _DIMENSIONS))
 
 
 def widest_band(points: Sequence[Point], labeling: int) -> Band | None:
-    """None if no line parts the positive points from the negative ones, or if there is nothing to part."""
+    """Return the widest band between the positive and the negative points.
+
+    Return None if no line separates them, or if all points have one label.
+    """
     if labeling in (0, 2 ** len(points) - 1) or (region := HalfPlanes().fit(points, labeling)) is None:
         return None
     (line,) = region
@@ -73,7 +86,7 @@ def widest_band(points: Sequence[Point], labeling: int) -> Band | None:
 
 
 def reached_by_margin(points: Sequence[Point]) -> list[tuple[Fraction, int]]:
-    """Each squared margin beyond which the count of labelings falls, in rising order, with the count at it."""
+    """Return (squared margin, count of labelings) at each margin beyond which the count falls, in rising order."""
     widest = _squared_margins(tuple(points))
     left, steps = len(widest) + 2, []
     for square, lost in sorted(Counter(widest.values()).items()):
@@ -84,7 +97,7 @@ def reached_by_margin(points: Sequence[Point]) -> list[tuple[Fraction, int]]:
 
 @lru_cache(maxsize=32)
 def _squared_margins(points: tuple[Point, ...]) -> dict[int, Fraction]:
-    """The widest of each labeling that a line gives, but for the two constant ones."""
+    """Return the largest squared margin of each non-constant labeling that a line can give."""
     widest: dict[int, tuple[int, int]] = {}
     for labeling, (a, b), height in gaps_between(points):
         above, below = widest.get(labeling, (0, 1))
@@ -93,19 +106,19 @@ def _squared_margins(points: tuple[Point, ...]) -> dict[int, Fraction]:
     return {labeling: Fraction(above, 4 * below) for labeling, (above, below) in widest.items()}
 
 
-def enclosing_circle(points: Sequence[Point], on_it: tuple[Point, ...] = ()) -> Circle:
-    """The smallest that holds one or more points, and passes through those `on_it`.
+def enclosing_circle(points: Sequence[Point], boundary: tuple[Point, ...] = ()) -> Circle:
+    """Return the smallest circle that holds the points (at least one) and passes through those of `boundary`.
 
     A point outside the smallest circle of those before it lies on the smallest circle of them all (Welzl 1991).
     """
-    circle = _through(on_it or (points[0],))
-    for place, point in enumerate(points if len(on_it) < 3 else ()):
+    circle = _circle_through(boundary or (points[0],))
+    for index, point in enumerate(points if len(boundary) < 3 else ()):
         if not circle.holds(point):
-            circle = enclosing_circle(points[:place], (*on_it, point))
+            circle = enclosing_circle(points[:index], (*boundary, point))
     return circle
 
 
-def _through(points: tuple[Point, ...]) -> Circle:
+def _circle_through(points: tuple[Point, ...]) -> Circle:
     """The smallest circle through one, two or three points."""
     (x, y), steps = points[0], [(x - points[0][0], y - points[0][1]) for x, y in points]
     if len(points) < 3:

@@ -11,6 +11,7 @@ MOST_EXACT_DIMENSION = 5000
 
 
 def sauer_sum(points: int, dimension: int) -> int:
+    """Return Σ_{i≤h} C(x,i) exactly, for x points and dimension h."""
     term = total = 1
     for size in range(min(points, dimension)):
         term = term * (points - size) // (size + 1)

@@ -19,7 +19,7 @@ Point = tuple[int, int]
 
 @dataclass(frozen=True)
 class Side:
-    """The points with a·x + b·y > c."""
+    """An open half-plane: the points with a·x + b·y > c."""
 
     a: int
     b: int
@@ -51,32 +51,32 @@ class Shape(ABC):
 
     @abstractmethod
     def _closest_fit(self, positives: list[Point], negatives: list[Point]) -> Region:
-        """A classifier that is right on all the points if any is. Some of them are positive."""
+        """Return a classifier that is right on all the points, if any is. `positives` must not be empty."""
 
     def fit(self, points: Sequence[Point], labeling: int) -> Region | None:
         """A classifier that gives the points this labeling, or None if there is none."""
-        positives = [point for place, point in enumerate(points) if labeling >> place & 1]
-        negatives = [point for place, point in enumerate(points) if not labeling >> place & 1]
+        positives = [point for index, point in enumerate(points) if labeling >> index & 1]
+        negatives = [point for index, point in enumerate(points) if not labeling >> index & 1]
         region = self._closest_fit(positives, negatives) if positives else NOWHERE
         return region if labeling_of(region, points) == labeling else None
 
     def conflict(self, points: Sequence[Point], labeling: int) -> tuple[int, ...]:
-        """The places of points whose labels no classifier fits, none of them needless. Empty if all can be fitted."""
+        """Return the indices of a minimal set of points whose labels no classifier fits; empty if all can be fitted."""
 
-        def fits(places: list[int]) -> bool:
-            labels = sum((labeling >> place & 1) << bit for bit, place in enumerate(places))
-            return self.fit([points[place] for place in places], labels) is not None
+        def fits(indices: list[int]) -> bool:
+            labels = sum((labeling >> index & 1) << bit for bit, index in enumerate(indices))
+            return self.fit([points[index] for index in indices], labels) is not None
 
         needed = list(range(len(points)))
         if fits(needed):
             return ()
-        for place in reversed(range(len(points))):
-            if not fits(others := [other for other in needed if other != place]):
+        for index in reversed(range(len(points))):
+            if not fits(others := [other for other in needed if other != index]):
                 needed = others
         return tuple(needed)
 
     def counts(self, points: Sequence[Point]) -> list[int]:
-        """The reachable labelings of the first m points, for m from 0 up."""
+        """Count the reachable labelings of the first m points, for m from 0 up."""
         labelings = self.reachable(points)
         return [len({labeling % 2**size for labeling in labelings}) for size in range(len(points) + 1)]
 
@@ -91,10 +91,10 @@ class Thresholds(Shape):
     name, singular, vc_dim = "thresholds", "threshold", 1
 
     def reachable(self, points: Sequence[Point]) -> set[int]:
-        return {0} | {_mask(x >= start for x, _ in points) for start, _ in points}
+        return {0} | {_to_bit_mask(x >= start for x, _ in points) for start, _ in points}
 
     def _closest_fit(self, positives: list[Point], negatives: list[Point]) -> Region:
-        return _span(positives, axis=0)[:1]
+        return _enclosing_band(positives, axis=0)[:1]
 
 
 class Intervals(Shape):
@@ -103,10 +103,10 @@ class Intervals(Shape):
     name, singular, vc_dim = "intervals", "interval", 2
 
     def reachable(self, points: Sequence[Point]) -> set[int]:
-        return _runs(points, axis=0)
+        return _interval_labelings(points, axis=0)
 
     def _closest_fit(self, positives: list[Point], negatives: list[Point]) -> Region:
-        return _span(positives, axis=0)
+        return _enclosing_band(positives, axis=0)
 
 
 class HalfPlanes(Shape):
@@ -130,7 +130,7 @@ class HalfPlanes(Shape):
             low, high = edges(normal)
             return Fraction((high - low) * abs(high - low), normal[0] ** 2 + normal[1] ** 2)
 
-        normals = [normal for normal in _normals(positives, negatives) if normal != (0, 0)]
+        normals = [normal for normal in _candidate_normals(positives, negatives) if normal != (0, 0)]
         if not normals:
             return NOWHERE
         widest = max(normals, key=signed_squared_margin)
@@ -143,17 +143,21 @@ class Boxes(Shape):
     name, singular, vc_dim = "boxes", "box", 4
 
     def reachable(self, points: Sequence[Point]) -> set[int]:
-        return {across & up for across, up in product(_runs(points, axis=0), _runs(points, axis=1))}
+        return {
+            across & up
+            for across, up in product(_interval_labelings(points, axis=0), _interval_labelings(points, axis=1))
+        }
 
     def _closest_fit(self, positives: list[Point], negatives: list[Point]) -> Region:
-        return _span(positives, axis=0) + _span(positives, axis=1)
+        return _enclosing_band(positives, axis=0) + _enclosing_band(positives, axis=1)
 
 
 SHAPES: dict[str, Shape] = {shape.name: shape for shape in (Thresholds(), Intervals(), HalfPlanes(), Boxes())}
 
 
 def labeling_of(region: Region, points: Sequence[Point]) -> int:
-    return _mask(all(side.holds(*point) for side in region) for point in points)
+    """Return the bit mask of the points that lie in the region."""
+    return _to_bit_mask(all(side.holds(*point) for side in region) for point in points)
 
 
 class Gap(NamedTuple):
@@ -165,7 +169,10 @@ class Gap(NamedTuple):
 
 
 def gaps_between(points: Sequence[Point]) -> Iterator[Gap]:
-    """Enough of them to hold the widest of each labeling, which runs along or across the line through two points."""
+    """Yield empty bands between the points, including the widest band of each labeling.
+
+    The widest runs along or across the line through two points.
+    """
     normals = set()
     for (x0, y0), (x1, y1) in combinations(sorted(set(points)), 2):
         common = math.gcd(x1 - x0, y1 - y0)
@@ -174,31 +181,39 @@ def gaps_between(points: Sequence[Point]) -> Iterator[Gap]:
     everyone = 2 ** len(points) - 1
     for a, b in normals:
         below = 0
-        for (low, place), (high, _) in pairwise(sorted((a * x + b * y, at) for at, (x, y) in enumerate(points))):
-            below |= 1 << place
+        for (low, index), (high, _) in pairwise(
+            sorted((a * x + b * y, position) for position, (x, y) in enumerate(points))
+        ):
+            below |= 1 << index
             if high > low:
                 yield Gap(everyone - below, (a, b), high - low)
                 yield Gap(below, (-a, -b), high - low)
 
 
-def _mask(labels: Iterator[bool]) -> int:
-    return sum(label << place for place, label in enumerate(labels))
+def _to_bit_mask(labels: Iterator[bool]) -> int:
+    return sum(label << index for index, label in enumerate(labels))
 
 
-def _runs(points: Sequence[Point], axis: int) -> set[int]:
+def _interval_labelings(points: Sequence[Point], axis: int) -> set[int]:
+    """Return the labelings that intervals on one axis give the points."""
     values = {point[axis] for point in points}
-    return {0} | {_mask(low <= point[axis] <= high for point in points) for low, high in product(values, repeat=2)}
+    return {0} | {
+        _to_bit_mask(low <= point[axis] <= high for point in points) for low, high in product(values, repeat=2)
+    }
 
 
-def _span(points: list[Point], axis: int) -> Region:
+def _enclosing_band(points: list[Point], axis: int) -> Region:
     """The narrowest band that holds the points, widened by half a step so that none lies on its edge."""
     values = [point[axis] for point in points]
     a, b = (1, 0) if axis == 0 else (0, 1)
     return Side(a, b, min(values) - _HALF), Side(-a, -b, -max(values) - _HALF)
 
 
-def _normals(positives: list[Point], negatives: list[Point]) -> Iterator[Point]:
-    """The shortest way between two convex hulls joins two corners, or meets an edge at a right angle."""
+def _candidate_normals(positives: list[Point], negatives: list[Point]) -> Iterator[Point]:
+    """Yield the directions among which the normal of the widest separating line must be.
+
+    The shortest way between two convex hulls joins two corners, or meets an edge at a right angle.
+    """
     for (x0, y0), (x1, y1) in product(negatives, positives):
         yield x1 - x0, y1 - y0
     for (x0, y0), (x1, y1) in (*combinations(positives, 2), *combinations(negatives, 2)):

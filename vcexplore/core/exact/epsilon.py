@@ -19,6 +19,8 @@ _SHALLOW = -22.0
 
 
 class Quantile(NamedTuple):
+    """The value of ε, as a whole numerator over l·n."""
+
     #: ε times l·n.
     numerator: int
     #: False if a tie was too costly to settle, and the larger ε was taken.
@@ -47,15 +49,15 @@ def quantile(law: Law, level: Level, side: Side) -> Quantile:
     arms = law.arms(side)
     if len(arms) == 1 and level.log > -0.69:
         # Short of a tie, the same count is the quantile of the other side at 1 − η.
-        opposite, settled = _from_window((arms[0].mirrored(),), level.complement())
+        opposite, settled = _quantile_by_summing((arms[0].mirrored(),), level.complement())
         numerator = -opposite
     else:
-        numerator, settled = _from_window(arms, level)
-    return Quantile(numerator, True) if settled else _by_bisection(arms, level, numerator)
+        numerator, settled = _quantile_by_summing(arms, level)
+    return Quantile(numerator, True) if settled else _quantile_by_bisection(arms, level, numerator)
 
 
-def _from_window(arms: tuple[Law, ...], level: Level) -> tuple[int, bool]:
-    """Sum the terms around the answer in floats. Gives the numerator, and whether floats settle it."""
+def _quantile_by_summing(arms: tuple[Law, ...], level: Level) -> tuple[int, bool]:
+    """Return ε's numerator from a float sum of the terms around it, and whether floats settle it."""
     start = max(_inner_deviation(arm, level, len(arms)) for arm in arms)
     tails = sorted((arm.reaching(start) for arm in arms), key=lambda tail: tail.law.deviation(tail.last))
     error = arms[0].log_error(level.log)
@@ -91,7 +93,8 @@ def _inner_deviation(arm: Law, level: Level, sides: int) -> int:
     return 0 if sides == 2 else arm.deviation(min(arm.most, arm.mode + 1))
 
 
-def _by_bisection(arms: tuple[Law, ...], level: Level, guess: int) -> Quantile:
+def _quantile_by_bisection(arms: tuple[Law, ...], level: Level, guess: int) -> Quantile:
+    """Find ε by bisection, starting near `guess` and settling ties exactly."""
     judge = Judge(level)
     exceeds = cache(judge.exceeds)
 

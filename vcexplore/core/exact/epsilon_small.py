@@ -11,8 +11,10 @@ from vcexplore.types import Bools, Floats, Ints, Side
 LARGEST_SMALL_POOL = 1000
 
 
-def whole_pool(pool: int, train: int, errors: Ints, levels: Floats, level_at: Ints, side: Side) -> tuple[Ints, Bools]:
-    """ε's numerators over the broadcast of `errors` and `level_at`, and which of them floats settle."""
+def whole_pool(
+    pool: int, train: int, errors: Ints, levels: Floats, level_index: Ints, side: Side
+) -> tuple[Ints, Bools]:
+    """ε's numerators over the broadcast of `errors` and `level_index`, and which of them floats settle."""
     if side == "two":
         errors = np.minimum(errors, pool - errors)
     rows = np.arange(pool // 2 + 1 if side == "two" else pool + 1)[:, None]
@@ -22,19 +24,19 @@ def whole_pool(pool: int, train: int, errors: Ints, levels: Floats, level_at: In
     # Serfling's inequality limits the mass beyond this width.
     depth, draws = SPARE_DEPTH - math.log(max(levels.min(), LEAST_PLAIN)), min(train, pool - train)
     width = int(min(math.sqrt(depth * draws * (pool + 1 - draws) / (2 * pool)), draws)) + 2
-    offsets = _inwards(width, side)
-    terms = _choices(train, width).take(centre + (width + offsets))
-    terms *= _choices(pool - train, width).take(counts - centre + (width - offsets))
+    offsets = _offsets_inwards(width, side)
+    terms = _binomial_row(train, width).take(centre + (width + offsets))
+    terms *= _binomial_row(pool - train, width).take(counts - centre + (width - offsets))
     terms[:, 0] = 0.0
     rising = np.add.accumulate(terms, axis=1, out=terms)
     numerators, settled = read_off(rising, rows, np.maximum(levels, LEAST_PLAIN), pool, nearest, side)
     settled &= levels > LEAST_PLAIN
-    cells = errors * levels.size + level_at
+    cells = errors * levels.size + level_index
     return numerators.take(cells), settled.take(cells)
 
 
-def _inwards(width: int, side: Side) -> Ints:
-    """Counts k, less the one just below the mean, from the largest deviation to the smallest."""
+def _offsets_inwards(width: int, side: Side) -> Ints:
+    """Return the offsets of k from the count just below the mean, from the largest deviation to the smallest."""
     if side != "two":
         return np.arange(-width, width + 1)
     offsets = np.arange(2 * width + 1, 0, -1) >> 1
@@ -42,7 +44,7 @@ def _inwards(width: int, side: Side) -> Ints:
     return offsets
 
 
-def _choices(size: int, margin: int) -> Floats:
+def _binomial_row(size: int, margin: int) -> Floats:
     """C(size, i) for i from −margin to size + margin."""
     row = np.zeros(size + 1 + 2 * margin)
     steps = np.arange(1.0, size + 1)

@@ -31,9 +31,11 @@ def summed_quantiles(
 ) -> tuple[Ints, Bools]:
     """The numerators of ε, and which of them are exact, over the broadcast of the four arrays."""
     law_shape = np.broadcast(pool_size, train_size, pool_errors).shape
-    pool, train, errors = _flat(law_shape, pool_size, train_size, pool_errors)
+    pool, train, errors = _broadcast_to_rows(law_shape, pool_size, train_size, pool_errors)
     laws, law_index = _distinct_laws(pool, train, errors, side)
-    first_cells, law_index, level_index, place = _cells(laws.shape[1], law_index.reshape(law_shape), level_index)
+    first_cells, law_index, level_index, cell_index = _list_cells(
+        laws.shape[1], law_index.reshape(law_shape), level_index
+    )
     plain_levels = np.array([math.exp(level.log) for level in levels])
     is_shallow = plain_levels > LEAST_PLAIN
     # A level that is too deep is solved as a half, and its answer thrown away.
@@ -43,10 +45,10 @@ def summed_quantiles(
     settled = np.zeros(law_index.size, dtype=np.bool_)
     done = 0
     if law_index.size and is_shallow.any():
-        for first, last, width in _blocks(laws, plain_levels.min()):
+        for first, last, width in _group_into_blocks(laws, plain_levels.min()):
             cells = slice(first_cells[first], first_cells[last])
             rows = law_index[cells] - first
-            numerators[cells], is_settled = _solve(laws[:, first:last], width, rows, plain_levels[cells], side)
+            numerators[cells], is_settled = _solve_block(laws[:, first:last], width, rows, plain_levels[cells], side)
             settled[cells] = is_settled & is_shallow[level_index[cells]]
             done += int(np.count_nonzero(settled[cells]))
             progress(done, law_index.size)
@@ -57,35 +59,43 @@ def summed_quantiles(
         numerators[cell], exact[cell] = quantile(law, levels[level_index[cell]], "two" if side == "two" else "upper")
         done += 1
         progress(done, law_index.size)
-    return numerators[place.ravel()].reshape(place.shape), exact[place.ravel()].reshape(place.shape)
+    return numerators[cell_index.ravel()].reshape(cell_index.shape), exact[cell_index.ravel()].reshape(cell_index.shape)
 
 
-def _flat(shape: tuple[int, ...], *arrays: Ints) -> Ints:
-    """The arrays spread to one shape, as the rows of a matrix."""
+def _broadcast_to_rows(shape: tuple[int, ...], *arrays: Ints) -> Ints:
+    """Broadcast the arrays to one shape, and return them flattened as the rows of a matrix."""
     rows = np.empty((len(arrays), *shape), dtype=np.int64)
-    for at, array in enumerate(arrays):
-        rows[at] = array
+    for index, array in enumerate(arrays):
+        rows[index] = array
     return rows.reshape(len(arrays), -1)
 
 
-def _cells(law_count: int, law_index: Ints, level_index: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-    """The cells to solve, in order of law: where each law's begin, their laws, their levels, and each question's."""
+def _list_cells(law_count: int, law_index: Ints, level_index: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+    """List the (law, level) cells to solve, in order of law.
+
+    Return the index of each law's first cell, each cell's law, each cell's level, and each input's cell.
+    """
     together, count = np.broadcast(law_index, level_index), level_index.size
     if together.size == law_index.size * count:
         # Every law meets every level, so a law that is asked twice is solved once.
-        place = np.asarray(law_index * count + np.arange(count).reshape(level_index.shape))
+        cell_index = np.asarray(law_index * count + np.arange(count).reshape(level_index.shape))
         laws = np.arange(law_count + 1)
-        return laws * count, laws[:-1].repeat(count), _flat((law_count, count), level_index.ravel())[0], place
-    laws, levels = _flat(together.shape, law_index, level_index)
+        return (
+            laws * count,
+            laws[:-1].repeat(count),
+            _broadcast_to_rows((law_count, count), level_index.ravel())[0],
+            cell_index,
+        )
+    laws, levels = _broadcast_to_rows(together.shape, law_index, level_index)
     order = np.argsort(laws, kind="stable")
-    place = np.empty_like(order)
-    place[order] = np.arange(order.size)
+    cell_index = np.empty_like(order)
+    cell_index[order] = np.arange(order.size)
     laws = laws[order]
-    return laws.searchsorted(np.arange(law_count + 1)), laws, levels[order], place.reshape(together.shape)
+    return laws.searchsorted(np.arange(law_count + 1)), laws, levels[order], cell_index.reshape(together.shape)
 
 
 def _distinct_laws(pool: Ints, train: Ints, errors: Ints, side: Side) -> tuple[Ints, Ints]:
-    """The distinct mirrored laws as rows m, l, p in order of variance, and each input's place among them."""
+    """Return the distinct mirrored laws as rows m, l, p in order of variance, and each input's index in them."""
     errors = mirrored(pool, train, errors, side)
     laws = np.array([pool, train, errors])
     order = np.lexsort((errors, train, pool, variances(pool, train, errors)))
@@ -114,8 +124,8 @@ def variances(pool: Ints | int, train: Ints | int, errors: Ints) -> Floats:
     return variance
 
 
-def _blocks(laws: Ints, least_level: float) -> Iterator[tuple[int, int, int]]:
-    """Group the laws: (the first, one past the last, terms on each side)."""
+def _group_into_blocks(laws: Ints, least_level: float) -> Iterator[tuple[int, int, int]]:
+    """Yield blocks of laws to sum together, as (first index, one past the last, terms on each side)."""
     depth = SPARE_DEPTH - math.log(least_level)
     end = laws.shape[1]
     while end:
@@ -131,7 +141,7 @@ def _blocks(laws: Ints, least_level: float) -> Iterator[tuple[int, int, int]]:
         end = begin
 
 
-def _solve(laws: Ints, width: int, rows: Ints, levels: Floats, side: Side) -> tuple[Ints, Bools]:
+def _solve_block(laws: Ints, width: int, rows: Ints, levels: Floats, side: Side) -> tuple[Ints, Bools]:
     """ε's numerator for each (row, level) of one block, and whether floats settle it beyond doubt."""
     centre, nearest = np.divmod(laws[2] * laws[1], laws[0])
     return read_off(_rising_tails(laws, centre, width, side), rows, levels, laws[0][rows], nearest[rows], side)
@@ -140,7 +150,10 @@ def _solve(laws: Ints, width: int, rows: Ints, levels: Floats, side: Side) -> tu
 def read_off(
     rising: Floats, rows: Ints, levels: Floats, pool: Ints | int, nearest: Ints, side: Side
 ) -> tuple[Ints, Bools]:
-    """Where each level is passed in its row of running sums. `nearest` is that law's least deviation from 0 up."""
+    """Return ε's numerators, found where each level is passed in its row of running sums, and which are settled.
+
+    `nearest` is each law's least deviation from 0 up.
+    """
     length = rising.shape[1]
     thresholds = levels * rising[:, -1][rows]
     flat = rising.ravel()

@@ -63,10 +63,10 @@ class _Anchor(NamedTuple):
         return _Anchor(Law(pool, pool - train, errors), errors - self.least - terms.size + 1, terms, terms.cumsum())
 
     def beyond(self, deviations: Ints) -> tuple[Floats, Floats]:
-        """The tail of larger deviations, and its innermost term. That is 0 outside the terms that matter."""
-        place = (self.law.deviation(0) - deviations - 1) // self.law.pool_size - self.least
-        inside = place.clip(0, self.terms.size - 1)
-        return self.tails[inside] * (place >= 0), self.terms[inside] * (place == inside)
+        """Return the tail beyond each deviation, and its innermost term, which is 0 outside the terms that matter."""
+        index = (self.law.deviation(0) - deviations - 1) // self.law.pool_size - self.least
+        inside = index.clip(0, self.terms.size - 1)
+        return self.tails[inside] * (index >= 0), self.terms[inside] * (index == inside)
 
 
 class _Start(NamedTuple):
@@ -83,9 +83,9 @@ class _Start(NamedTuple):
 
 
 def walk(stretches: Stretches, side: Side) -> Iterator[tuple[Ints, Bools]]:
-    """ε's numerators and which of them are settled, with a row for each stretch, a block of rows at a time."""
+    """Yield ε's numerators and which of them are settled, with a row for each stretch, a block of rows at a time."""
     pool, train, length, first, levels = stretches
-    arms_at = lru_cache(maxsize=2)(partial(_arms, pool, train, side, _SPARE_DEPTH - math.log(levels.min())))
+    arms_at = lru_cache(maxsize=2)(partial(_sum_anchors, pool, train, side, _SPARE_DEPTH - math.log(levels.min())))
     trains = [arm.law.train_size for arm in arms_at(int(first[0]))]
     # The count at each arm's edge must rise by 0 or 1 with each step.
     steepest = max(trains) - pool, min(trains)
@@ -96,31 +96,33 @@ def walk(stretches: Stretches, side: Side) -> Iterator[tuple[Ints, Bools]]:
         for errors in dict.fromkeys(block.first.tolist()):
             its_levels = block.levels[block.first == errors]
             here, there = arms_at(errors), arms_at(min(pool, errors + length))
-            parts.append(_start(here, there, its_levels, length, steepest))
+            parts.append(_start_paths(here, there, its_levels, length, steepest))
         # A path that leaves the support gives nonsense, and is marked as unsettled.
         with np.errstate(all="ignore"):
             found = _walk_block(block, trains, _Start(*(np.hstack(column) for column in zip(*parts, strict=True))))
         yield found
 
 
-def _arms(pool: int, train: int, side: Side, depth: float, errors: int) -> tuple[_Anchor, ...]:
+def _sum_anchors(pool: int, train: int, side: Side, depth: float, errors: int) -> tuple[_Anchor, ...]:
+    """Sum the law with that many errors, and return an anchor for each tail that the side needs."""
     anchor = _Anchor.of(Law(pool, train, errors), depth)
     if side == "upper":
         return (anchor,)
     return (anchor, anchor.of_test_errors()) if side == "two" else (anchor.of_test_errors(),)
 
 
-def _start(
+def _start_paths(
     here: tuple[_Anchor, ...], there: tuple[_Anchor, ...], levels: Floats, length: int, steepest: tuple[int, int]
 ) -> _Start:
-    estimate = _estimate(here, levels)
-    slope = ((_estimate(there, levels) - estimate) / length).round().clip(*steepest).astype(np.int64)
+    """Return each path's first deviation, slope and tails, from the anchors at both ends of the stretch."""
+    estimate = _estimate_numerator(here, levels)
+    slope = ((_estimate_numerator(there, levels) - estimate) / length).round().clip(*steepest).astype(np.int64)
     deviation = (estimate + _CLEARANCE * here[0].law.pool_size).astype(np.int64)
     tails, terms = np.array([arm.beyond(deviation) for arm in here]).swapaxes(0, 1)
     return _Start(deviation, slope, tails, terms, np.full(levels.size, here[0].terms.size))
 
 
-def _estimate(arms: tuple[_Anchor, ...], levels: Floats) -> Floats:
+def _estimate_numerator(arms: tuple[_Anchor, ...], levels: Floats) -> Floats:
     """ε's numerator with its saw-teeth smoothed away."""
     law, least, _, tails = arms[0]
     deviations = law.deviation(least) - law.pool_size * np.arange(tails.size)
@@ -134,11 +136,12 @@ def _estimate(arms: tuple[_Anchor, ...], levels: Floats) -> Floats:
 
 
 def _walk_block(block: Stretches, trains: list[int], start: _Start) -> tuple[Ints, Bools]:
+    """Return ε's numerators along a block of stretches, and which of them are settled."""
     pool, steps, levels = block.pool_size, np.arange(block.length), block.levels[:, None]
     errors = block.first[:, None] + steps
     path = start.deviation[:, None] + start.slope[:, None] * steps
     arms = [
-        _carried(pool, train, errors, path, tail, term)
+        _carry_tail(pool, train, errors, path, tail, term)
         for train, tail, term in zip(trains, start.tails, start.terms, strict=True)
     ]
     scale = levels + sum(arm.scale for arm in arms)
@@ -175,7 +178,7 @@ class _Arm(NamedTuple):
     scale: Floats
 
 
-def _carried(pool: int, train: int, errors: Ints, path: Ints, first_tail: Floats, first_term: Floats) -> _Arm:
+def _carry_tail(pool: int, train: int, errors: Ints, path: Ints, first_tail: Floats, first_term: Floats) -> _Arm:
     """The lower tail of the deviations beyond the path, at every p."""
     centre = errors * train
     edge = (centre - path - 1) // pool

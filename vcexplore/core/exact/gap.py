@@ -11,13 +11,13 @@ from vcexplore.types import Side
 
 
 def observed_deviation(law: Law, train_errors: int, side: Side) -> int:
-    """D times l·n."""
+    """Return the observed gap D between test and training error on that side, times l·n."""
     signed = law.deviation(train_errors)
     return {"two": abs(signed), "upper": signed, "lower": -signed}[side]
 
 
 def observed_tails(law: Law, train_errors: int, side: Side) -> Tails:
-    """The event D ≥ observed D."""
+    """Return the tails that make up the event D ≥ observed D."""
     observed = observed_deviation(law, train_errors, side)
     if side == "two" and observed == 0:
         return (law.reaching(law.deviation(law.most)),)

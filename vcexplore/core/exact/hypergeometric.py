@@ -15,7 +15,7 @@ _BELL_SIGMAS, _BELL_ERROR = 8, 1e-6
 
 
 class Law(NamedTuple):
-    """P(k) = C(p,k)·C(m−p,l−k)/C(m,l)."""
+    """The hypergeometric law of the training errors: P(k) = C(p,k)·C(m−p,l−k)/C(m,l)."""
 
     pool_size: int
     train_size: int
@@ -23,10 +23,12 @@ class Law(NamedTuple):
 
     @property
     def least(self) -> int:
+        """The smallest possible count of training errors."""
         return max(0, self.pool_errors + self.train_size - self.pool_size)
 
     @property
     def most(self) -> int:
+        """The largest possible count of training errors."""
         return min(self.train_size, self.pool_errors)
 
     @property
@@ -53,7 +55,7 @@ class Law(NamedTuple):
         return self.pool_errors * self.train_size - train_errors * self.pool_size
 
     def reaching(self, deviation: int) -> "Tail":
-        """The event that the deviation, times l·n, is at least the one given."""
+        """Return the tail in which the deviation, times l·n, is at least the one given."""
         return Tail(self, (self.pool_errors * self.train_size - deviation) // self.pool_size)
 
     def log_pmf(self, train_errors: int) -> float:
@@ -105,6 +107,7 @@ class Tail(NamedTuple):
     last: int
 
     def complement(self) -> "Tail":
+        """Return the event k > last, as a lower tail of the mirrored law."""
         return Tail(self.law.mirrored(), self.law.train_size - self.last - 1)
 
     def log_probability(self) -> float:
@@ -118,7 +121,7 @@ class Tail(NamedTuple):
         return math.log1p(-math.exp(self.complement()._log_sum()))
 
     def log_bracket(self) -> tuple[float, float]:
-        """Limits on the log-probability that need no summing."""
+        """Return a lower and an upper limit on the log-probability, without summing."""
         law, last = self
         if last < law.least:
             return -math.inf, -math.inf
@@ -157,6 +160,7 @@ Tails = tuple[Tail, ...]
 
 
 def log_total(tails: Tails) -> float:
+    """Return the logarithm of the sum of the tails' probabilities."""
     total = -math.inf
     for tail in tails:
         total = log_add(total, tail.log_probability())

@@ -16,6 +16,8 @@ from vcexplore.types import Side
 
 
 class ErrorInterval(NamedTuple):
+    """A range of counts of test errors, both ends included."""
+
     low: int
     high: int
     #: False if a tie was too costly to settle, and the wider interval was taken.
@@ -42,7 +44,7 @@ def error_interval(train_size: int, test_size: int, train_errors: int, level: Le
 def most_test_errors(
     train_size: int, test_size: int, train_errors: int, judge: Judge, *, two_sided: bool = False
 ) -> int:
-    """The greatest count kept. One-sided, it is Kinv(k, l, η, m) − 1 − k."""
+    """Return the greatest count of test errors that is kept. One-sided, it is Kinv(k, l, η, m) − 1 − k."""
 
     def law(test_errors: int) -> Law:
         return Law(train_size + test_size, train_size, train_errors + test_errors)
@@ -52,11 +54,11 @@ def most_test_errors(
 
     if two_sided and test_size == train_size:
         # The law is symmetric, so the far tail equals the own one, and the kept counts have no holes.
-        guess = _estimate(train_size, test_size, train_errors, judge.level.log - math.log(2))
+        guess = _guess_test_errors(train_size, test_size, train_errors, judge.level.log - math.log(2))
         beyond = train_errors + 1, test_size + 1
         return first_true_around(lambda count: not judge.exceeds((own_tail(count),) * 2), guess, *beyond) - 1
 
-    guess = _estimate(train_size, test_size, train_errors, judge.level.log)
+    guess = _guess_test_errors(train_size, test_size, train_errors, judge.level.log)
     one_sided = first_true_around(lambda count: not judge.exceeds((own_tail(count),)), guess, 1, test_size + 1) - 1
     if not two_sided:
         return one_sided
@@ -82,8 +84,8 @@ def most_test_errors(
     return kept
 
 
-def _estimate(train_size: int, test_size: int, train_errors: int, log_level: float) -> int:
-    """Where the one-sided search starts. A tail is about ½·erfc(√d), with d the deviance of the 2×2 table."""
+def _guess_test_errors(train_size: int, test_size: int, train_errors: int, log_level: float) -> int:
+    """Guess the one-sided limit, to start the search. A tail is about ½·erfc(√d), with d the table's deviance."""
     deviance = max(0.0, -log_level)
     for _ in range(3):
         spread = math.sqrt(math.pi) * (math.sqrt(deviance) + math.sqrt(deviance + 1.5))

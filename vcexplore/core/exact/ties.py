@@ -32,19 +32,19 @@ class Judge:
         """Whether the probability is above the level. An open case counts as above: that widens a limit."""
         if len(tails) == 1 and self.level.log > -0.5:
             # Near 1, only the complements can be told apart.
-            sign = _sign((tails[0].complement(),), self.level.complement())
+            sign = _compare((tails[0].complement(),), self.level.complement())
             sign = None if sign is None else -sign
         elif self.level.log > -0.5 and _are_certain(tails):
             sign = 1
         else:
-            sign = _sign(tails, self.level)
+            sign = _compare(tails, self.level)
         if sign is None:
             self.exact = False
         return sign is None or sign > 0
 
     def may_exceed(self, tails: Tails) -> bool:
         """False only if floats alone show that the probability is below the level."""
-        return _float_sign(tails, self.level) != -1
+        return _compare_in_floats(tails, self.level) != -1
 
 
 def _are_certain(tails: Tails) -> bool:
@@ -53,14 +53,14 @@ def _are_certain(tails: Tails) -> bool:
     return upper.law.mirrored() == lower.law and upper.complement().last <= lower.last
 
 
-def _sign(tails: Tails, level: Level) -> int | None:
+def _compare(tails: Tails, level: Level) -> int | None:
     """The sign of probability − level, or None if it costs too much to find."""
-    if (sign := _float_sign(tails, level)) is not None:
+    if (sign := _compare_in_floats(tails, level)) is not None:
         return sign
     if (threshold := level.exact()) is None:
         return None
-    work = sum(map(_work, tails))
-    if work > _QUICK_WORK and (sign := _precise_sign(tails, threshold)) is not None:
+    work = sum(map(_estimate_work, tails))
+    if work > _QUICK_WORK and (sign := _compare_in_decimals(tails, threshold)) is not None:
         return sign
     if work > _MOST_WORK:
         return None
@@ -68,7 +68,8 @@ def _sign(tails: Tails, level: Level) -> int | None:
     return (probability > threshold) - (probability < threshold)
 
 
-def _float_sign(tails: Tails, level: Level) -> int | None:
+def _compare_in_floats(tails: Tails, level: Level) -> int | None:
+    """Return the sign of probability − level, or None if rounding errors could change it."""
     low = high = -math.inf
     error = 0.0
     for tail in tails:
@@ -91,7 +92,8 @@ def _known_probability(tail: Tail) -> Fraction | None:
     return Fraction(1, 2) if symmetric and 2 * last + 1 == law.least + law.most else None
 
 
-def _work(tail: Tail) -> float:
+def _estimate_work(tail: Tail) -> float:
+    """Estimate the cost of `exact_probability`: the number of terms times their length in bits."""
     if _known_probability(tail) is not None:
         return 0.0
     draws = tail.law.most - tail.law.least
@@ -99,7 +101,7 @@ def _work(tail: Tail) -> float:
 
 
 def exact_probability(tail: Tail) -> Fraction:
-    """The tail in whole numbers, with the smallest of p, m−p, l and n as the number drawn."""
+    """Return the tail's probability as a fraction, taking the smallest of p, m−p, l and n as the number drawn."""
     if (known := _known_probability(tail)) is not None:
         return known
     (pool, train, errors), last = tail
@@ -114,7 +116,8 @@ def exact_probability(tail: Tail) -> Fraction:
     return Fraction(total, math.comb(pool, draws))
 
 
-def _precise_sign(tails: Tails, threshold: Fraction) -> int | None:
+def _compare_in_decimals(tails: Tails, threshold: Fraction) -> int | None:
+    """Return the sign of probability − threshold, or None if they agree to 50 digits."""
     with localcontext(_PRECISE):
         level = _leading_digits(threshold.numerator) / _leading_digits(threshold.denominator)
         excess = sum(map(_precise_probability, tails)) / level - 1

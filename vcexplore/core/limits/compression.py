@@ -91,8 +91,8 @@ def stable_test_errors(train_size: int, test_size: int, kept: int, delta: Level)
 def _rules_out(train_size: int, test_size: int, kept: int, test_errors: int, delta: Level) -> bool:
     """Whether T(j) ≥ l/δ for certain.
 
-    A term of T is C(i,c)·C(m−i,j)/(C(l,c)·C(n,j)), and its numerator counts the subsets of c+j+1 among m+1 places
-    whose (c+1)th member is at place i+1. So with X the members among the first l places, which is hypergeometric,
+    A term of T is C(i,c)·C(m−i,j)/(C(l,c)·C(n,j)), and its numerator counts the subsets of c+j+1 among m+1 positions
+    whose (c+1)th member is at position i+1. So with X the members among the first l, which is hypergeometric,
     T = ((n+1)/(j+1))·Pr{X > c}/Pr{X = c}.
     """
     law = Law(train_size + test_size + 1, train_size, kept + test_errors + 1)

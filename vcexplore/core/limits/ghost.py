@@ -20,7 +20,7 @@ _WORTHWHILE = 1.25
 
 
 def sharp_ghost_size(train_size: int, capacity: Capacity, delta: Level) -> int:
-    """⌈1.5·√(l·L₀) + L₀ + 4·L₀²/l⌉, with L₀ = ln(G(l)/δ)."""
+    """Return the default ghost size ⌈1.5·√(l·L₀) + L₀ + 4·L₀²/l⌉, with L₀ = ln(G(l)/δ)."""
     complexity = capacity.log_count(train_size) - delta.log
     return max(1, math.ceil(1.5 * math.sqrt(train_size * complexity) + complexity + 4 * complexity**2 / train_size))
 
@@ -47,7 +47,7 @@ def sharp_tooth(train_size: int, ghost_size: int, train_errors: int, capacity: C
     """What one more ghost error would add to `sharp_limit`."""
     complexity = capacity.log_count(train_size + ghost_size) - delta.log
     log_beta = sharp_log_beta(train_size, ghost_size, train_errors, complexity)
-    too_many = _too_many(train_size, ghost_size, train_errors, log_beta - complexity)
+    too_many = _least_ruled_out(train_size, ghost_size, train_errors, log_beta - complexity)
     return rate_with_at_least(too_many + 1, ghost_size, log_beta) - rate_with_at_least(too_many, ghost_size, log_beta)
 
 
@@ -66,7 +66,7 @@ def sharp_test_errors(
     complexity = capacity.log_count(train_size + ghost_size) - delta.log
     log_beta = sharp_log_beta(train_size, ghost_size, train_errors, complexity)
     log_beta *= (test_size - ghost_size) / (test_size + train_size)
-    too_many = _too_many(train_size, ghost_size, train_errors, log_beta - complexity)
+    too_many = _least_ruled_out(train_size, ghost_size, train_errors, log_beta - complexity)
 
     def is_ruled_out(test_errors: int) -> bool:
         correct = Law(test_size, ghost_size, test_size - test_errors)
@@ -77,11 +77,12 @@ def sharp_test_errors(
 
 def quantile_limit(train_size: int, ghost_size: int, train_errors: int, log_beta: float, complexity: float) -> float:
     """The q with Pr{Binomial(g,q) ≥ t} = β, where t = Kinv(k, l, β·e^−L, l+g) − k; or 1 if t > g."""
-    too_many = _too_many(train_size, ghost_size, train_errors, log_beta - complexity)
+    too_many = _least_ruled_out(train_size, ghost_size, train_errors, log_beta - complexity)
     return rate_with_at_least(too_many, ghost_size, log_beta)
 
 
-def _too_many(train_size: int, ghost_size: int, train_errors: int, log_level: float) -> int:
+def _least_ruled_out(train_size: int, ghost_size: int, train_errors: int, log_level: float) -> int:
+    """Return the least count of ghost errors that the level rules out, or g + 1 if it rules out none."""
     # No split is that improbable, so no count of ghost errors is ruled out.
     if log_level < -log_choose(train_size + ghost_size, train_size) - 1:
         return ghost_size + 1

@@ -12,7 +12,7 @@ _SLACK = 1e-10
 
 
 class Overspent(AssertionError):
-    """A fault in the program, never in its input: more than δ was asked for."""
+    """Raised when more than δ is asked for. That is a fault in the program, never in its input."""
 
 
 class Budget:
@@ -33,23 +33,27 @@ class Budget:
         self._spent = 0.0
 
     def one_of(self, claims: int | Exact) -> Level:
-        """One of that many equal shares."""
+        """Spend one of `claims` equal shares of the whole, and return it."""
         log_claims = log_of(Decimal(claims) if isinstance(claims, int) else claims)
         self._spend(math.exp(-log_claims))
         return self._whole.divided(log_claims, lambda: Fraction(claims))
 
     def each_of(self, claims: int | Exact) -> Level:
-        """The level of each of that many claims. It spends the whole."""
+        """Spend the whole on `claims` equal shares, and return the level of each."""
         self._spend(1)
         return Budget(self._whole).one_of(claims)
 
     def part(self, share: Fraction) -> Level:
+        """Spend that share of the whole, and return it."""
         return self.one_of(1 / share)
 
-    def numbered(self, place: int) -> Level:
-        """The share 6/(π²·place²), for one of endlessly many claims that the data choose from. It spends the whole."""
+    def numbered(self, number: int) -> Level:
+        """Spend the whole on endlessly many claims that the data choose from, and return one claim's level.
+
+        The claim with that number, counted from 1, gets the share 6/(π²·number²).
+        """
         self._spend(1)
-        return Level(self._whole.log - math.log(math.pi**2 / 6) - 2 * math.log(place))
+        return Level(self._whole.log - math.log(math.pi**2 / 6) - 2 * math.log(number))
 
     def _spend(self, share: float) -> None:
         if self._spent + share > 1 + _SLACK:

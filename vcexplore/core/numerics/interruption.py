@@ -9,7 +9,7 @@ _check: ContextVar[Callable[[], None] | None] = ContextVar("check", default=None
 
 @contextmanager
 def checking(check: Callable[[], None]) -> Iterator[None]:
-    """Meanwhile each checkpoint on this thread calls `check`, which raises to stop the work."""
+    """Within this context, make each `checkpoint` on this thread call `check`, which raises to stop the work."""
     token = _check.set(check)
     try:
         yield
@@ -18,6 +18,9 @@ def checking(check: Callable[[], None]) -> Iterator[None]:
 
 
 def checkpoint() -> None:
-    """Put one wherever work can go on for long, and can be dropped without leaving anything half done."""
+    """Call the current `check`, if any, so that it can stop the work.
+
+    Put one wherever work can go on for long, and can be dropped without leaving anything half done.
+    """
     if (check := _check.get()) is not None:
         check()

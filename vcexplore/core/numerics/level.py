@@ -20,15 +20,15 @@ class Level:
     exact: Callable[[], Fraction | None] = lambda: None
 
     def __reduce__(self) -> tuple[type["Level"], tuple[object, ...]]:
-        """A result that holds a level can be pickled, which the closure in `exact` cannot."""
-        return Level, (self.log, partial(_as_given, self.exact()))
+        """Pickle the exact value itself, since the closure in `exact` cannot be pickled."""
+        return Level, (self.log, partial(_identity, self.exact()))
 
     @classmethod
     def of(cls, probability: Exact) -> "Level":
         return cls(log_of(probability), lambda: Fraction(probability))
 
     def divided(self, log_count: float, count: Callable[[], Fraction | None]) -> "Level":
-        """This level shared among a number of events, given as its logarithm and its exact value."""
+        """Return this level divided by a count, which is given as its logarithm and its exact value."""
 
         @cache
         def exact() -> Fraction | None:
@@ -39,9 +39,10 @@ class Level:
         return Level(self.log - log_count, exact) if log_count else self
 
     def complement(self) -> "Level":
+        """Return 1 minus this probability."""
         exact = self.exact()
         return Level(math.log(-math.expm1(self.log))) if exact is None else Level.of(1 - exact)
 
 
-def _as_given(value: Fraction | None) -> Fraction | None:
+def _identity(value: Fraction | None) -> Fraction | None:
     return value

@@ -48,5 +48,6 @@ def bell_area(slope: float, bend: float) -> float:
 
 
 def log_add(first: float, second: float) -> float:
+    """Return ln(exp(first) + exp(second)), as `np.logaddexp` does for arrays."""
     high, low = max(first, second), min(first, second)
     return high if low == -math.inf else high + math.log1p(math.exp(low - high))

@@ -24,6 +24,8 @@ _LOG_NEGLIGIBLE = -12.0
 
 @dataclass(frozen=True)
 class BestOf(World):
+    """A world of `tried` classifiers that err independently, each at `error_rate`."""
+
     name = "best-of"
 
     tried: int
@@ -31,7 +33,8 @@ class BestOf(World):
 
     @property
     def description(self) -> str:
-        return f"{_classifiers(self.tried)} a true risk of {100 * self.error_rate:.6g}%{_independence(self.tried)}"
+        risk = f"a true risk of {100 * self.error_rate:.6g}%"
+        return f"{_describe_count(self.tried)} {risk}{_describe_independence(self.tried)}"
 
     @property
     def capacity(self) -> tuple[None, int]:
@@ -76,25 +79,26 @@ class Rivals:
         if self.claim.test_size is None:
             return BestOf(self.count, self.truth).description
         pool = self.claim.counted + self.claim.test_size
-        return f"{_classifiers(self.count)} {self.truth:,.0f} errors in a pool of {pool:,}{_independence(self.count)}"
+        errors = f"{self.truth:,.0f} errors in a pool of {pool:,}"
+        return f"{_describe_count(self.count)} {errors}{_describe_independence(self.count)}"
 
     def log_promise(self) -> float:
         """The failure probability if the limit never falls as the training errors rise."""
-        return log_any(log_sum(self._log_chances(self._near_aim(0))), self.count)
+        return log_any(log_sum(self._log_chances(self._counts_near_aim(0))), self.count)
 
     def log_failure(self, limit_at: LimitAt) -> float:
         """The failure probability, from the counts on which the bound is seen to fail. It assumes nothing."""
-        counts = self._near_aim(_ALL_AIMED_AT)
+        counts = self._counts_near_aim(_ALL_AIMED_AT)
         chances = self._log_chances(counts)
         failing: list[float] = []
-        for place in np.argsort(-chances):
-            if chances[place] == -math.inf or (failing and chances[place] < failing[0] + _LOG_NEGLIGIBLE):
+        for index in np.argsort(-chances):
+            if chances[index] == -math.inf or (failing and chances[index] < failing[0] + _LOG_NEGLIGIBLE):
                 break
-            if self._fails(int(counts[place]), limit_at):
-                failing.append(chances[place])
+            if self._fails(int(counts[index]), limit_at):
+                failing.append(chances[index])
         return log_any(log_sum(np.array(failing)), self.count)
 
-    def _near_aim(self, above: int) -> Ints:
+    def _counts_near_aim(self, above: int) -> Ints:
         size = self.claim.counted
         below = _ALL_AIMED_AT + 3 * math.isqrt(size)
         return np.arange(max(0, self.aim - below), min(size, self.aim + above) + 1)
@@ -113,8 +117,8 @@ class Rivals:
 
 
 def rivals(claim: Claim, count: int, limit_at: LimitAt) -> Iterator[Rivals]:
-    """The hardest worlds for a bound: one for each of a spread of training errors at which it says something."""
-    for aim in _aims(claim.counted):
+    """Yield the hardest world for a bound at each of several training errors where its limit is not vacuous."""
+    for aim in _errors_to_aim_at(claim.counted):
         limit = limit_at(claim, aim)
         if claim.test_size is None:
             if (risk := max(limit, 0.0) + 2 * TRUTH_SLACK) < 1:
@@ -124,28 +128,28 @@ def rivals(claim: Claim, count: int, limit_at: LimitAt) -> Iterator[Rivals]:
 
 
 def leads(claim: Claim, count: int, limit_at: LimitAt, world: str = BestOf.name, remark: str = "") -> Iterator[Lead]:
-    """Leads among `count` classifiers. The remark says why the claim covers that many."""
+    """Yield a lead for each hardest world of `count` classifiers. The remark says why the claim covers that many."""
 
-    def lead(these: Rivals) -> Lead:
+    def lead(contenders: Rivals) -> Lead:
         def follow() -> Finding:
-            return Finding(world, these.description + remark, claim, these.log_failure(limit_at))
+            return Finding(world, contenders.description + remark, claim, contenders.log_failure(limit_at))
 
-        return Lead(claim, these.log_promise(), follow)
+        return Lead(claim, contenders.log_promise(), follow)
 
     return map(lead, rivals(claim, count, limit_at))
 
 
-def _aims(size: int) -> list[int]:
+def _errors_to_aim_at(size: int) -> list[int]:
     if size <= _ALL_AIMED_AT:
         return list(range(size + 1))
     return sorted({0, 1, 3, size, *(round(rate * size) for rate in _AIMED_RATES)})
 
 
-def _classifiers(count: int) -> str:
+def _describe_count(count: int) -> str:
     if count == 1:
         return "one classifier has"
     return f"each of {count:,} classifiers has" if count <= 10**12 else f"each of {count:.3g} classifiers has"
 
 
-def _independence(count: int) -> str:
+def _describe_independence(count: int) -> str:
     return ", and they err independently" if count > 1 else ""

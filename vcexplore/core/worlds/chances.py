@@ -25,11 +25,12 @@ def log_ways(total: int, chosen: Ints) -> Floats:
 
 
 def log_binomial(counts: Ints, size: int, rate: float) -> Floats:
-    """For a rate strictly between 0 and 1."""
+    """Return ln Pr{Binomial(size, rate) = count} for each count. The rate must be strictly between 0 and 1."""
     return np.asarray(log_ways(size, counts) + counts * math.log(rate) + (size - counts) * math.log1p(-rate))
 
 
 def log_hypergeometric(counts: Ints, drawn: int, marked: int, total: int) -> Floats:
+    """Return the log-probability of each count of marked items, in a draw without replacement."""
     everything = log_ways(total, np.array([drawn]))
     return log_ways(marked, counts) + log_ways(total - marked, drawn - counts) - everything
 
@@ -41,6 +42,7 @@ def log_poisson(counts: Ints, mean: float) -> Floats:
 
 
 def log_sum(logs: Floats) -> float:
+    """Return the logarithm of the sum of exp(logs)."""
     top = float(logs.max(initial=-np.inf))
     return top if top == -math.inf else top + math.log(np.exp(logs - top).sum())
 

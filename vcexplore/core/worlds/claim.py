@@ -53,12 +53,13 @@ class Finding:
 
     @property
     def refutes(self) -> bool:
+        """Whether the bound fails here with a probability above δ."""
         return exceeds_delta(self.log_failure, self.claim)
 
 
 @dataclass(frozen=True)
 class Lead:
-    """A world that may refute a bound. Following it takes work, so it comes with an estimate of what that can find."""
+    """A world that may refute a bound: `log_promise` estimates ln Pr{failure}, and `follow` computes it."""
 
     claim: Claim
     log_promise: float

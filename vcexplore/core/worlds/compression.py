@@ -19,7 +19,7 @@ _LONGEST_WALK = 40
 
 
 def lottery_leads(claim: Claim, sizes: Sequence[int], limit_at: LimitAt) -> Iterator[Lead]:
-    """Every set of training points names a classifier of its own, and all of them err independently.
+    """Yield a lead in which each set of training points names its own classifier, and all err independently.
 
     The scheme keeps any set whose classifier breaks the limit. That is `best-of` among C(l,s), for each size s at once.
     """
@@ -30,19 +30,22 @@ def lottery_leads(claim: Claim, sizes: Sequence[int], limit_at: LimitAt) -> Iter
             hardest.append(best)
     if not hardest:
         return
-    kept = ", ".join(str(these.claim.compression_size) for these in hardest)
+    kept = ", ".join(str(contenders.claim.compression_size) for contenders in hardest)
     description = (
         f"every set of s training points, for s = {kept}, names a classifier that errs independently of the rest, "
         "and the scheme keeps the luckiest set"
     )
 
     def follow() -> Finding:
-        return Finding(LOTTERY, description, claim, _log_either([these.log_failure(limit_at) for these in hardest]))
+        return Finding(
+            LOTTERY, description, claim, _log_any_of([contenders.log_failure(limit_at) for contenders in hardest])
+        )
 
-    yield Lead(claim, _log_either([these.log_promise() for these in hardest]), follow)
+    yield Lead(claim, _log_any_of([contenders.log_promise() for contenders in hardest]), follow)
 
 
-def _log_either(log_chances: list[float]) -> float:
+def _log_any_of(log_chances: list[float]) -> float:
+    """Return ln Pr{at least one of these independent events}."""
     chance = 0.0
     for log_chance in log_chances:
         chance += (1 - chance) * math.exp(log_chance)
@@ -50,7 +53,7 @@ def _log_either(log_chances: list[float]) -> float:
 
 
 def lucky_stop_leads(claim: Claim, most_kept: int, limit_at: LimitAt) -> Iterator[Lead]:
-    """A stable scheme on a line, where the model errs on everything left of a threshold.
+    """Yield a lead for a stable scheme on a line, where the model errs on everything left of a threshold.
 
     The threshold moves right from one training point to the next, and stops as soon as the truth passes the limit. The
     last `most_kept` points that it reached are the compression set, and the earlier ones are its training errors.
@@ -78,10 +81,10 @@ def log_ever_late(limits: Sequence[float], train_size: int, test_size: int | Non
         deadlines = [train_size * max(0.0, limit + TRUTH_SLACK) for limit in lowest if limit + TRUTH_SLACK < 1]
         return _log_missed_deadline(deadlines, train_size, train_size, log_poisson)
     too_many = [most_allowed(limit, test_size) + 1 for limit in lowest]
-    places = [earlier + errors for earlier, errors in enumerate(too_many) if errors <= test_size]
+    positions = [earlier + errors for earlier, errors in enumerate(too_many) if errors <= test_size]
     pool = train_size + test_size
     return _log_missed_deadline(
-        places, pool, train_size, lambda counts, span: log_binomial(counts, int(span), train_size / pool)
+        positions, pool, train_size, lambda counts, span: log_binomial(counts, int(span), train_size / pool)
     )
 
 

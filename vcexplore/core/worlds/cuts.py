@@ -12,7 +12,7 @@ from vcexplore.types import Floats, Ints
 
 @dataclass(frozen=True)
 class _CutWorld(World):
-    """Each classifier calls the points from a start up to an end positive. All of them are watched."""
+    """A world whose classifiers each call one run of points positive. All of them are watched."""
 
     points: int
     error_rate: float
@@ -28,6 +28,7 @@ class _CutWorld(World):
 
     @cached_property
     def _truth_first(self) -> tuple[Ints, Ints]:
+        """The starts and ends of all classifiers, with the true one first."""
         starts, ends = self._spans()
         order = np.argsort((starts != self._truth[0]) | (ends != self._truth[1]), kind="stable")
         return starts[order], ends[order]
@@ -57,7 +58,7 @@ class _CutWorld(World):
     def test_errors(self, random: np.random.Generator, size: int, samples: int) -> Ints:
         return self.training_errors(random, size, samples)
 
-    def _described(self, shape: str) -> str:
+    def _describe(self, shape: str) -> str:
         noise = f"{100 * self.error_rate:.4g}% of the labels are switched"
         return f"the classifiers are the {shape} on {self.points:,} equally likely points of a line, and {noise}"
 
@@ -67,7 +68,7 @@ class ThresholdWorld(_CutWorld):
 
     @property
     def description(self) -> str:
-        return self._described("thresholds")
+        return self._describe("thresholds")
 
     @property
     def capacity(self) -> tuple[int, None]:
@@ -86,7 +87,7 @@ class IntervalWorld(_CutWorld):
 
     @property
     def description(self) -> str:
-        return self._described("intervals")
+        return self._describe("intervals")
 
     @property
     def capacity(self) -> tuple[int, None]:

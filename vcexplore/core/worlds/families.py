@@ -11,12 +11,16 @@ FAMILIES_TRIED: tuple[ModelFamily, ...] = (Stump(10**6), Linear(20), Polynomial(
 
 
 def best_of_leads(claim: Claim, family: ModelFamily, limit_at: LimitAt) -> Iterator[Lead]:
-    """Each input is the label, switched independently at one rate. Every family can answer with any one input."""
+    """Yield leads in which each input is the label, switched independently at one rate.
+
+    Every family can answer with any one input.
+    """
     remark = f"; each answers with one input, so all are among the {family.description}"
     return best_of.leads(replace(claim, family=family), family.inputs, limit_at, remark=remark)
 
 
 def needles_leads(claim: Claim, family: ModelFamily, limit_at: LimitAt) -> Iterator[Lead]:
+    """Yield the leads of the world `needles`, with as many needles as the family can single out."""
     if count := needles_within(family):
         remark = f"; on the curve (t, t², t³, …), all are among the {family.description}"
         yield from needles.leads(replace(claim, family=family), count, limit_at, remark)

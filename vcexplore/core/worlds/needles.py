@@ -16,7 +16,10 @@ _MOST_FIXED = 30
 
 @dataclass(frozen=True)
 class Needles(World):
-    """Of its C(P,h) classifiers, a few fixed ones that share no point are watched, and the one that errs least."""
+    """A world with a classifier that errs on any h of P points.
+
+    Of its C(P,h) classifiers, a few fixed ones that share no point are watched, and the one that errs least.
+    """
 
     name = "needles"
 
@@ -36,10 +39,10 @@ class Needles(World):
 
     @property
     def risks(self) -> Floats:
-        return np.full(self._fixed + 1, self.vc_dim / self.points)
+        return np.full(self._fixed_count + 1, self.vc_dim / self.points)
 
     @property
-    def _fixed(self) -> int:
+    def _fixed_count(self) -> int:
         return min(self.points // self.vc_dim, _MOST_FIXED)
 
     @property
@@ -53,24 +56,24 @@ class Needles(World):
     def training_errors(self, random: np.random.Generator, size: int, samples: int) -> Ints:
         seen = random.multinomial(size, np.full(self.points, 1 / self.points), samples)
         rarest = np.partition(seen, self.vc_dim - 1, axis=1)
-        fixed = seen[:, : self._fixed * self.vc_dim].reshape(samples, self._fixed, self.vc_dim).sum(axis=2)
+        fixed = seen[:, : self._fixed_count * self.vc_dim].reshape(samples, self._fixed_count, self.vc_dim).sum(axis=2)
         return np.column_stack([fixed, rarest[:, : self.vc_dim].sum(axis=1)])
 
     def test_errors(self, random: np.random.Generator, size: int, samples: int) -> Ints:
         # The best shares points with the others, so it alone is tested.
         chosen = random.binomial(size, self.vc_dim / self.points, samples)
-        return np.column_stack([np.zeros((samples, self._fixed), dtype=np.int64), chosen])
+        return np.column_stack([np.zeros((samples, self._fixed_count), dtype=np.int64), chosen])
 
 
 def leads(claim: Claim, needles: int, limit_at: LimitAt, remark: str = "") -> Iterator[Lead]:
-    """The world whose truth just passes the limit at no training errors. The bound fails if h points go unseen."""
+    """Yield a lead whose truth just passes the limit at no training errors. The bound fails if h points go unseen."""
     limit = limit_at(claim, 0)
     if claim.test_size is None:
-        return _on_true_risk(claim, needles, limit, remark)
-    return _on_test_error(claim, needles, claim.test_size, limit, remark)
+        return _true_risk_leads(claim, needles, limit, remark)
+    return _test_error_leads(claim, needles, claim.test_size, limit, remark)
 
 
-def _on_true_risk(claim: Claim, needles: int, limit: float, remark: str) -> Iterator[Lead]:
+def _true_risk_leads(claim: Claim, needles: int, limit: float, remark: str) -> Iterator[Lead]:
     size = claim.train_size
     # Among l + h points, h are sure to go unseen.
     points = min(size + needles, math.ceil(needles / (max(limit, 0.0) + 2 * TRUTH_SLACK)) - 1)
@@ -84,7 +87,7 @@ def _on_true_risk(claim: Claim, needles: int, limit: float, remark: str) -> Iter
     yield Lead(claim, _log_union(needles, points, size * math.log1p(-needles / points)), follow)
 
 
-def _on_test_error(claim: Claim, needles: int, test_size: int, limit: float, remark: str) -> Iterator[Lead]:
+def _test_error_leads(claim: Claim, needles: int, test_size: int, limit: float, remark: str) -> Iterator[Lead]:
     size, pool = claim.train_size, claim.train_size + test_size
     copies = max(0, most_allowed(limit, test_size)) // needles + 1
     if needles * copies > test_size:

@@ -17,6 +17,8 @@ TRUTH: Spans = ((0.05, 0.35), (0.55, 0.7), (0.85, 0.93))
 
 
 class BestUnion(NamedTuple):
+    """The union of at most `most_intervals` intervals that has the fewest training errors."""
+
     most_intervals: int
     spans: Spans
     train_errors: int
@@ -27,7 +29,7 @@ class BestUnion(NamedTuple):
 
 
 def draw_sample(size: int, error_rate: float, seed: int) -> tuple[Floats, Bools]:
-    """The points in rising order, and their labels."""
+    """Draw points and their noisy labels, and return both in rising order of the points."""
     points, luck = np.random.default_rng(seed).random((size, 2)).T
     order = np.argsort(points)
     labels = np.any([(low < points) & (points < high) for low, high in TRUTH], axis=0) ^ (luck < error_rate)
@@ -35,6 +37,7 @@ def draw_sample(size: int, error_rate: float, seed: int) -> tuple[Floats, Bools]
 
 
 def true_risk(spans: Spans, error_rate: float) -> float:
+    """Return the true risk of the classifier that is positive on these spans."""
     shared = sum(max(0.0, min(high, end) - max(low, start)) for low, high in spans for start, end in TRUTH)
     differing = sum(high - low for low, high in (*spans, *TRUTH)) - 2 * shared
     return error_rate + (1 - 2 * error_rate) * max(0.0, differing)

@@ -21,17 +21,17 @@ class Cases(NamedTuple):
 
     train_errors: Ints
     truths: Floats
-    #: The place of each watched classifier's pair, with a row for each sample.
-    places: Ints
+    #: The index of each watched classifier's pair, with a row for each sample.
+    indices: Ints
 
     @classmethod
-    def of(cls, train_errors: Ints, truth_places: Ints, truths: Floats) -> "Cases":
-        codes, places = _distinct(train_errors * truths.size + truth_places)
-        return cls(codes // truths.size, truths[codes % truths.size], places.reshape(train_errors.shape))
+    def of(cls, train_errors: Ints, truth_indices: Ints, truths: Floats) -> "Cases":
+        codes, indices = _unique_with_inverse(train_errors * truths.size + truth_indices)
+        return cls(codes // truths.size, truths[codes % truths.size], indices.reshape(train_errors.shape))
 
 
-def _distinct(codes: Ints) -> tuple[Ints, Ints]:
-    """The distinct codes, and the place of each code among them. Where they lie close, counting beats sorting."""
+def _unique_with_inverse(codes: Ints) -> tuple[Ints, Ints]:
+    """Return what `np.unique(codes, return_inverse=True)` does, by counting where the codes lie close together."""
     least = int(codes.min())
     if codes.max() - least > 4 * codes.size:
         return np.unique(codes, return_inverse=True)
@@ -40,7 +40,7 @@ def _distinct(codes: Ints) -> tuple[Ints, Ints]:
 
 
 class Score:
-    """A bound fails on a sample if any watched classifier's truth passes its limit."""
+    """Running totals of one bound's failures. It fails on a sample if any watched classifier passes its limit."""
 
     def __init__(self, limit_at: Callable[[int], float], train_size: int, on_test_set: bool = False) -> None:
         self.on_test_set = on_test_set
@@ -62,20 +62,23 @@ class Score:
             self._limits[errors] = self._limit_at(int(errors))
 
     def add(self, cases: Cases, chosen: Ints) -> Bools:
-        """`chosen` has the chosen classifier's pair on each sample. Gives the samples on which it passed its limit."""
+        """Add samples to the totals, and return a mask of those on which the chosen classifier passed its limit.
+
+        `chosen` holds the index of the chosen classifier's pair on each sample.
+        """
         limits = self._limits[cases.train_errors]
         broken = cases.truths > limits + TRUTH_SLACK
-        needed = self._needed_steps(cases, limits, broken).take(cases.places).max(axis=1)
+        needed = self._needed_steps(cases, limits, broken).take(cases.indices).max(axis=1)
         self._needed.update(needed.tolist())
         self.failures += int((needed > _SHARE_STEPS).sum())
-        self.fixed_failures += int(broken[cases.places[:, 0]].sum())
+        self.fixed_failures += int(broken[cases.indices[:, 0]].sum())
         answered = chosen[np.isfinite(limits[chosen])]
         self.answers += answered.size
         self._chosen.update(cases.train_errors[answered].tolist())
         return np.asarray(broken[chosen])
 
     def _needed_steps(self, cases: Cases, limits: Floats, broken: Bools) -> Ints:
-        """The share of the margin that each pair takes. It is over a whole margin just where the limit is broken."""
+        """Return the share of the margin that each pair uses, in steps. It is over 1 just where the limit is broken."""
         rates = cases.train_errors / self._train_size
         # No multiple of a margin of zero mends a failure.
         shares = np.where(broken, np.inf, 0.0)

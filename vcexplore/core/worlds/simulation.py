@@ -26,12 +26,12 @@ class Gaps:
 
     def histogram(self) -> tuple[Floats, Ints]:
         """The gaps that occurred, and how often each did."""
-        places = np.flatnonzero(self._counts)
-        return (places - self._train_size - 1 + self._offset) / self._train_size, self._counts[places]
+        indices = np.flatnonzero(self._counts)
+        return (indices - self._train_size - 1 + self._offset) / self._train_size, self._counts[indices]
 
 
 class Simulation:
-    """On each sample the classifier with the fewest training errors is chosen, and every bound is scored.
+    """Draws samples, picks the classifier with the fewest training errors on each, and scores every bound.
 
     A seed gives the same samples whichever bounds are scored, and however the samples are shared among calls.
     """
@@ -46,10 +46,10 @@ class Simulation:
         self.fixed_gaps = Gaps(train_size, world.risks[0])
         #: Those of the chosen classifier's gaps that broke the first bound's limit.
         self.breaking_gaps = Gaps(train_size, world.risks[0])
-        #: The training errors of every watched classifier on the latest sample, and the place of the chosen one.
+        #: The training errors of every watched classifier on the latest sample, and the index of the chosen one.
         self.latest: tuple[Ints, int] | None = None
         self._risks = world.risks
-        self._distinct_risks, self._risk_places = np.unique(self._risks, return_inverse=True)
+        self._distinct_risks, self._risk_indices = np.unique(self._risks, return_inverse=True)
         self._times_chosen = np.zeros(self._risks.size, dtype=np.int64)
         self._chosen_errors = 0
         self._train_random, self._test_random = np.random.default_rng(seed).spawn(2)
@@ -57,16 +57,16 @@ class Simulation:
 
     @property
     def mean_train_error(self) -> float:
-        """Of the chosen classifier."""
+        """The chosen classifier's mean training error."""
         return self._chosen_errors / (self.trials * self.train_size)
 
     @property
     def mean_risk(self) -> float:
-        """Of the chosen classifier."""
+        """The chosen classifier's mean true risk."""
         return float(self._times_chosen @ self._risks) / self.trials
 
     def run_to(self, trials: int, progress: Progress = no_progress) -> None:
-        """Go on until there have been that many samples. If `progress` raises, the totals so far stay whole."""
+        """Draw samples until there have been `trials` in all. If `progress` raises, the totals so far stay valid."""
         while self.trials < trials:
             progress(self.trials, trials)
             if not len(self._waiting):
@@ -90,12 +90,12 @@ class Simulation:
         # Ties go to the worst classifier, so that the choice never profits from knowing the truth.
         chosen = (errors - self._risks / 2).argmin(axis=1)
         chosen_errors, chosen_risks = errors[rows, chosen], self._risks[chosen]
-        on_risk = on_test = Cases.of(errors, self._risk_places, self._distinct_risks)
+        on_risk = on_test = Cases.of(errors, self._risk_indices, self._distinct_risks)
         if samples.test_errors is not None:
             on_test = Cases.of(errors, samples.test_errors, np.arange(self.test_size + 1) / self.test_size)
         for score in self.scores:
             cases = on_test if score.on_test_set else on_risk
-            broken = score.add(cases, cases.places[rows, chosen])
+            broken = score.add(cases, cases.indices[rows, chosen])
             if score is self.scores[0]:
                 self.breaking_gaps.add(chosen_risks[broken], chosen_errors[broken])
         self.chosen_gaps.add(chosen_risks, chosen_errors)

@@ -84,6 +84,7 @@ class SearchOutcome:
 def search(
     subject: Suspect, plan: SearchPlan = THOROUGH, seed: int = 0, progress: Progress = no_progress
 ) -> SearchOutcome:
+    """Search the worlds for those in which the bound fails most often, and return the worst result in each."""
     given: list[float] = []
 
     @cache
@@ -92,33 +93,36 @@ def search(
         given.append(_upper_limit(subject, claim, errors))
         return given[-1]
 
-    claims = list(_claims(subject, plan))
+    claims = list(_list_claims(subject, plan))
     leads: dict[str, list[Lead]] = {}
     for done, claim in enumerate(claims):
         progress(done, len(claims))
         for world, found in _EXACT_LEADS[subject.kind](claim, subject, plan, limit_at):
             leads.setdefault(world, []).extend(found)
-    findings = [_worst(found) for found in leads.values() if found]
+    findings = [_find_worst(found) for found in leads.values() if found]
     if subject.kind == "class":
-        findings += _sampled(claims, plan, limit_at, seed)
+        findings += _sample_worlds(claims, plan, limit_at, seed)
     if subject.lower:
         findings = [
             replace(one, description=f"{one.description}; then right and wrong are swapped") for one in findings
         ]
-    findings.sort(key=lambda finding: _gravity(finding.log_failure, finding.claim), reverse=True)
+    findings.sort(key=lambda finding: _severity(finding.log_failure, finding.claim), reverse=True)
     answered, informative = (sum(limit < most for limit in given) for most in (math.inf, 1))
     return SearchOutcome(tuple(findings), len(given), answered, informative)
 
 
 def _upper_limit(subject: Suspect, claim: Claim, errors: int) -> float:
-    """A lower limit on a classifier is an upper limit on its opposite, and the opposites have the same capacity."""
+    """Return the bound's limit as an upper one, or infinity where it gives none.
+
+    A lower limit on a classifier is an upper limit on its opposite, and the opposites have the same capacity.
+    """
     limit = subject.limit(claim, claim.counted - errors if subject.lower else errors)
     if limit is None:
         return math.inf
     return 1 - limit if subject.lower else limit
 
 
-def _claims(subject: Suspect, plan: SearchPlan) -> Iterator[Claim]:
+def _list_claims(subject: Suspect, plan: SearchPlan) -> Iterator[Claim]:
     for size, delta, constants in product(plan.train_sizes, plan.deltas, subject.constants):
         claim = Claim(size, delta, constants=constants)
         if subject.on_test_set:
@@ -170,8 +174,8 @@ _EXACT_LEADS: dict[Kind, Callable[[Claim, Suspect, SearchPlan, LimitAt], _Leads]
 }
 
 
-def _gravity(log_failure: float, claim: Claim) -> tuple[bool, float, float, float]:
-    """Refutations rank first, and of them those nearest the usual δ and l. The rest rank by their share of δ."""
+def _severity(log_failure: float, claim: Claim) -> tuple[bool, float, float, float]:
+    """Return a sort key: refutations rank highest, by nearness to the usual δ and l; the rest by their share of δ."""
     if exceeds_delta(log_failure, claim):
         return (
             True,
@@ -182,29 +186,29 @@ def _gravity(log_failure: float, claim: Claim) -> tuple[bool, float, float, floa
     return False, log_failure - math.log(claim.delta), 0.0, 0.0
 
 
-def _worst(leads: list[Lead]) -> Finding:
+def _find_worst(leads: list[Lead]) -> Finding:
     """Follow the leads from the most promising down, until none that is left can do better."""
-    first, *rest = sorted(leads, key=lambda lead: _gravity(lead.log_promise, lead.claim), reverse=True)
+    first, *rest = sorted(leads, key=lambda lead: _severity(lead.log_promise, lead.claim), reverse=True)
     worst = first.follow()
     for followed, lead in enumerate(rest):
         could_overturn = exceeds_delta(lead.log_promise, lead.claim) and not worst.refutes
-        settled = _gravity(lead.log_promise, lead.claim) <= _gravity(worst.log_failure + 1e-3, worst.claim)
+        settled = _severity(lead.log_promise, lead.claim) <= _severity(worst.log_failure + 1e-3, worst.claim)
         if not could_overturn and (settled or followed >= _MOST_FOLLOWED):
             break
-        worst = max(worst, lead.follow(), key=lambda finding: _gravity(finding.log_failure, finding.claim))
+        worst = max(worst, lead.follow(), key=lambda finding: _severity(finding.log_failure, finding.claim))
     return worst
 
 
-def _sampled(claims: list[Claim], plan: SearchPlan, limit_at: LimitAt, seed: int) -> Iterator[Finding]:
-    """One test in each sampled world, on the largest size that is quick to sample."""
+def _sample_worlds(claims: list[Claim], plan: SearchPlan, limit_at: LimitAt, seed: int) -> Iterator[Finding]:
+    """Yield a finding for each sampled world, on the largest size that is quick to sample."""
     small = [claim for claim in claims if claim.train_size <= _MOST_SAMPLED_SIZE]
     if small:
         claim = max(small, key=lambda claim: claim.train_size)
         for world in _SAMPLED_WORLDS:
-            yield from _sampled_in(world, replace(claim, vc_dim=world.capacity[0]), plan.trials, limit_at, seed)
+            yield from _sample_world(world, replace(claim, vc_dim=world.capacity[0]), plan.trials, limit_at, seed)
 
 
-def _sampled_in(world: World, claim: Claim, trials: int, limit_at: LimitAt, seed: int) -> Iterator[Finding]:
+def _sample_world(world: World, claim: Claim, trials: int, limit_at: LimitAt, seed: int) -> Iterator[Finding]:
     if all(limit_at(claim, errors) >= 1 for errors in range(claim.train_size + 1)):
         return
     score = Score(partial(limit_at, claim), claim.train_size, on_test_set=claim.test_size is not None)

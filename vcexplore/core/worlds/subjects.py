@@ -37,17 +37,21 @@ class Witness:
         return outcome.limit
 
     def subject(self, given: Mapping[str, Any]) -> Suspect:
+        """Return the bound in the form that the search takes, with the `given` inputs held fixed."""
         return Suspect(
             lambda claim, errors: self.limit(setting_of(claim, errors, self.side)),
             self.bound.kind,
             TARGETS[self.bound.target].needs_test_set,
             self.side == "lower",
-            _constants(self.bound, given),
+            _constants_to_try(self.bound, given),
         )
 
 
-def _constants(bound: Bound, given: Mapping[str, Any]) -> list[Constants]:
-    """A free constant that is not given is tried both as the bound would choose it, and at its example."""
+def _constants_to_try(bound: Bound, given: Mapping[str, Any]) -> list[Constants]:
+    """List the combinations of the bound's free constants to try.
+
+    A constant that is not given is tried both as the bound would choose it, and at its example.
+    """
     choices: list[list[Constants]] = []
     for parameter in bound.inputs:
         if parameter.name in given:
@@ -59,12 +63,13 @@ def _constants(bound: Bound, given: Mapping[str, Any]) -> list[Constants]:
 
 
 def setting_of(claim: Claim, errors: int, side: LimitSide) -> Setting:
-    capacity, level, inputs = _told(claim)
+    """Return the setting that asks a bound about this claim, at that many training errors."""
+    capacity, level, inputs = _inputs_of_claim(claim)
     return Setting(claim.train_size, claim.test_size or claim.train_size, errors, capacity, level, inputs, side)
 
 
 @lru_cache(maxsize=64)
-def _told(claim: Claim) -> tuple[Capacity, Level, dict[str, Any]]:
+def _inputs_of_claim(claim: Claim) -> tuple[Capacity, Level, dict[str, Any]]:
     facts = {COMPRESSION_SIZE.name: claim.compression_size, STABLE.name: claim.stable or None, KL.name: claim.kl}
     inputs = dict(claim.constants) | {name: value for name, value in facts.items() if value is not None}
     if claim.family is not None:

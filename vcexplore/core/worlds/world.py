@@ -58,4 +58,4 @@ class World(ABC):
 
     @abstractmethod
     def test_errors(self, random: np.random.Generator, size: int, samples: int) -> Ints:
-        """The errors of the same classifiers on fresh points."""
+        """Draw the errors of the watched classifiers on fresh points, with a row for each sample."""

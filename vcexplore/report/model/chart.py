@@ -18,6 +18,8 @@ Values = Sequence[float] | Floats
 
 @dataclass(frozen=True)
 class Series:
+    """One line, set of points or set of bars in a chart."""
+
     label: str
     x: Values
     #: NaN leaves a point out.
@@ -67,13 +69,15 @@ class Chart:
     categories: tuple[str, ...] = ()
     #: What is held fixed, such as "h = 10, δ = 0.05".
     setting: str = ""
-    #: The heights, or the places along x, are shares of 1, to be shown as percentages.
+    #: The heights, or the x values, are shares of 1, to be shown as percentages.
     percent: bool = False
     percent_x: bool = False
 
 
 @dataclass(frozen=True)
 class Interval:
+    """One row of an `IntervalChart`."""
+
     label: str
     #: Without both ends, only the value is drawn.
     low: float | None = None
@@ -133,6 +137,7 @@ class HeatMap:
 
     @property
     def capped(self) -> Floats:
+        """The values, clipped at the ceiling."""
         return self.values if self.ceiling is None else np.minimum(self.values, self.ceiling)
 
 

@@ -19,7 +19,7 @@ def _context(digits: int, direction: Direction) -> Context:
 
 
 def number(value: float | Decimal, digits: int = 4, direction: Direction = "nearest") -> str:
-    """To that many significant digits, without trailing zeros.
+    """Format a number to `digits` significant digits, without trailing zeros.
 
     >>> number(0.17447, 4, "up"), number(0.036, 6, "up"), number(18566.4), number(3e-9)
     ('0.1745', '0.036', '18,566', '3e-9')
@@ -32,7 +32,7 @@ def number(value: float | Decimal, digits: int = 4, direction: Direction = "near
 
 
 def fixed(value: Decimal, decimals: int, direction: Direction = "nearest") -> str:
-    """To that many decimals, with trailing zeros, so that a column lines up.
+    """Format a number to `decimals` decimals, with trailing zeros, so that a column lines up.
 
     >>> fixed(Decimal("1234.501"), 2, "up"), fixed(Decimal("7.2"), 2)
     ('1,234.51', '7.20')
@@ -41,11 +41,12 @@ def fixed(value: Decimal, decimals: int, direction: Direction = "nearest") -> st
 
 
 def percent(rate: float, direction: Direction = "nearest", digits: int = 4) -> str:
+    """Format a share of 1 as a percentage, to `digits` significant digits."""
     return number(Decimal(str(rate)) * 100, digits, direction) + "%"
 
 
 def power_of_ten(log10: float, direction: Direction = "up") -> str:
-    """10**log10 at any magnitude, so that no positive probability is shown as 0.
+    """Format 10**log10 at any magnitude, so that no positive probability is shown as 0.
 
     >>> power_of_ten(-972.720294565978)
     '1.91e-973'
@@ -54,6 +55,7 @@ def power_of_ten(log10: float, direction: Direction = "up") -> str:
 
 
 def exp10(log10: float) -> Decimal:
+    """Return 10**log10 as a Decimal, which cannot underflow as a float would."""
     exponent = math.floor(log10)
     # Ten digits first, so that the rounding error of the logarithm does not turn 0.05 into 0.0501.
     return Decimal(f"{10 ** (log10 - exponent):.9f}e{exponent}")
@@ -63,25 +65,26 @@ _EXPONENT_SIGN = re.compile(r"(?<=\de)\+(?=\d+$)")
 
 
 def given(value: object) -> str:
-    """An input as it was typed."""
+    """Format an input as it was typed, without rounding."""
     if isinstance(value, int):
         return f"{value:,}"
     return number(value, 17) if isinstance(value, float) else _EXPONENT_SIGN.sub("", str(value))
 
 
 def confidence(level: float | str) -> str:
-    """1 − level: "95%", or "1 − 1e-9" where a percentage would hide it."""
+    """Format 1 − level, as "95%", or as "1 − 1e-9" where a percentage would hide it."""
     if isinstance(level, float) and level >= 1e-6:
         return percent(float(1 - Fraction(str(level))), "down", 8)
     return f"1 − {given(level)}"
 
 
 def plural(count: int, noun: str) -> str:
+    """Format a count and its noun, such as "1 case" or "2 cases"."""
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def listed(items: Sequence[str]) -> str:
-    """As in a sentence.
+    """Join items with commas and a final "and".
 
     >>> listed(["a"]), listed(["a", "b", "c"])
     ('a', 'a, b and c')
@@ -90,6 +93,7 @@ def listed(items: Sequence[str]) -> str:
 
 
 def capacity(result: CapacityResult) -> str:
+    """Describe the capacity that a result assumes, such as "one fixed classifier"."""
     if (family := result.capacity.family) is not None:
         return f"{family.description} (h ≤ {number(Decimal(family.vc_dim), 4, 'up')})"
     if result.vc_dim is not None:
@@ -101,12 +105,15 @@ def capacity(result: CapacityResult) -> str:
 
 
 def sizes(train_size: int, test_size: int) -> str:
+    """Format the training and test sizes for a caption."""
     return f"l = {train_size:,} training, n = {test_size:,} test"
 
 
 def errors(count: int, size: int) -> str:
+    """Format a count of errors with its rate, such as "50 (5%)"."""
     return f"{count:,} ({percent(count / size)})"
 
 
 def origin(source: str) -> str:
+    """Say whether a value was read from a table or computed."""
     return "read from the table" if source == "table" else "computed"

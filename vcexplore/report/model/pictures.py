@@ -11,6 +11,8 @@ MOST_IN_A_GALLERY = 256
 
 
 class Mark(NamedTuple):
+    """A labelled point in a `PlanePicture`."""
+
     x: int
     y: int
     positive: bool
@@ -56,6 +58,8 @@ class Gallery:
 
 
 class Stripe(NamedTuple):
+    """One row of `Stripes`."""
+
     label: str
     #: From where to where it is filled.
     spans: tuple[tuple[float, float], ...]

@@ -14,6 +14,8 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Listing:
+    """A short table of text in a summary."""
+
     #: Empty for a list of names and values.
     columns: tuple[str, ...]
     lines: tuple[Line, ...]
@@ -24,11 +26,14 @@ class Listing:
     whole: "Callable[[], Listing] | None" = field(default=None, compare=False)
 
     def in_full(self) -> "Listing":
+        """Return the listing with any lines that were left out to keep it short."""
         return self if self.whole is None else self.whole()
 
 
 @dataclass(frozen=True)
 class Summary:
+    """A result in words: a headline, short tables and a closing sentence."""
+
     #: The answer in a line or two, for where space is short.
     headline: str
     listings: tuple[Listing, ...]
@@ -39,5 +44,5 @@ class Summary:
 
 
 def facts(*pairs: tuple[str, str], best: int = 0) -> Listing:
-    """Names and values, with the answer itself at position `best`."""
-    return Listing((), tuple(Line(pair, "best" if at == best else "plain") for at, pair in enumerate(pairs)))
+    """Return a listing of (name, value) pairs, with the pair at index `best` emphasised as the answer."""
+    return Listing((), tuple(Line(pair, "best" if index == best else "plain") for index, pair in enumerate(pairs)))

@@ -19,17 +19,17 @@ _BREAKS = re.compile(r"[\t\n\r\u2028\u2029]+")
 
 
 def printable(text: str) -> str:
-    """Without the characters that a terminal would obey, or that XML forbids. Line ends are kept."""
+    """Replace the characters that a terminal would obey, or that XML forbids, by U+FFFD. Line ends are kept."""
     return _CONTROLS.sub("\ufffd", text)
 
 
 def one_line(text: str) -> str:
-    """As `printable`, with a space for each tab or line end: for a cell, a label or a note."""
+    """Return the text made `printable`, with tabs and line ends as spaces: for a cell, a label or a note."""
     return printable(_BREAKS.sub(" ", text))
 
 
 def escaped(text: str) -> str:
-    r"""As `printable`, for data: nothing is lost, since each such character is spelled out. Tabs are kept.
+    r"""Replace the characters that `printable` would by backslash escapes, so that no data is lost. Tabs are kept.
 
     >>> print(escaped("a\x1b[0m"))
     a\x1b[0m
@@ -38,6 +38,7 @@ def escaped(text: str) -> str:
 
 
 def as_table(listing: Listing) -> Table:
+    """Convert a listing to a Rich table."""
     table = Table(
         box=box.SIMPLE_HEAD if listing.columns else None,
         show_header=bool(listing.columns),
@@ -45,10 +46,10 @@ def as_table(listing: Listing) -> Table:
         pad_edge=False,
         padding=(0, 1, 0, 0) if listing.columns else (0, 1),
     )
-    for at, name in enumerate(listing.columns or ("", "")):
-        numeric = at in listing.right_aligned
+    for index, name in enumerate(listing.columns or ("", "")):
+        numeric = index in listing.right_aligned
         # Names and numbers stay whole, and remarks give way.
-        whole = numeric or (at == 0 and max(len(line.cells[0]) for line in listing.lines) < 30)
+        whole = numeric or (index == 0 and max(len(line.cells[0]) for line in listing.lines) < 30)
         table.add_column(Text(one_line(name)), justify="right" if numeric else "left", overflow="fold", no_wrap=whole)
     for line in listing.lines:
         table.add_row(*(Text(one_line(cell)) for cell in line.cells), style=STYLES[line.emphasis])
@@ -56,7 +57,7 @@ def as_table(listing: Listing) -> Table:
 
 
 @dataclass
-class _Fitted:
+class _FittedListing:
     """A listing whose last column, of remarks, moves below the table where it would be squeezed."""
 
     listing: Listing
@@ -82,11 +83,12 @@ class _Fitted:
 
 
 def as_tables(summary: Summary) -> Group:
+    """Convert a summary's listings and asides to one Rich renderable."""
     parts: list[RenderableType] = []
     for listing in summary.listings:
         if listing.title:
             parts.append(Text(one_line(listing.title), style="italic"))
-        parts += [_Fitted(listing), Text()]
+        parts += [_FittedListing(listing), Text()]
     if summary.asides:
         parts += [*(Text(one_line(aside), style=STYLES["faint"]) for aside in summary.asides), Text()]
     return Group(*parts)

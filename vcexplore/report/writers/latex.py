@@ -24,6 +24,8 @@ _VACUOUS_NOTE = r"$^{\ast}$\,Vacuous: this limit says nothing."
 
 @dataclass(frozen=True)
 class _Column:
+    """A column whose heading and cells are already LaTeX."""
+
     heading: str
     cells: list[str]
     #: The lines that each cell takes.
@@ -33,27 +35,31 @@ class _Column:
 
 
 def as_latex(tables: Sequence[ValueTable]) -> str:
+    """Return the tables as LaTeX source."""
     lines = [f"% Made by vcexplore {__version__}. Needs \\usepackage{{booktabs}}."]
     if cited := dict.fromkeys(name for table in tables for name in table.cited if sources_of(name)):
         lines.append(f"% For the references, run: vcexplore cite {' '.join(cited)}")
-    floats = [part for table in tables for part in _floats(table)]
-    for at, part in enumerate(floats, start=1):
+    floats = [part for table in tables for part in _write_floats(table)]
+    for index, part in enumerate(floats, start=1):
         lines += ["", *part]
         # LaTeX can keep only so many tables waiting for a place.
-        if at % 12 == 0 and at < len(floats):
+        if index % 12 == 0 and index < len(floats):
             lines.append(r"\clearpage")
     return "\n".join(lines) + "\n"
 
 
-def _floats(table: ValueTable) -> Iterator[list[str]]:
-    marks = _marks(table.rows)
-    columns = [_column(table, at, marks) for at in range(len(table.columns))]
-    caption = [rf"\caption{{{tex.prose(table.caption)}{_sources(table)}}}"]
-    for page in _pages(_blocks(columns), len(table.caption) // _PAGE_WIDTH):
+def _write_floats(table: ValueTable) -> Iterator[list[str]]:
+    """Yield the lines of one `table` environment for each page that the table takes."""
+    marks = _assign_footnote_marks(table.rows)
+    columns = [_format_column(table, index, marks) for index in range(len(table.columns))]
+    caption = [rf"\caption{{{tex.prose(table.caption)}{_cite_in_caption(table)}}}"]
+    for page in _paginate(_split_columns(columns), len(table.caption) // _PAGE_WIDTH):
         lines = [r"\begin{table}[htbp]", r"\centering\small\setlength{\tabcolsep}{4pt}", *caption]
         for block, rows in page:
-            lines += [r"\par\medskip", *_tabular(block, rows)]
-        remarks = dict.fromkeys(table.rows[at].remark for _, rows in page for at in rows if table.rows[at].remark)
+            lines += [r"\par\medskip", *_write_tabular(block, rows)]
+        remarks = dict.fromkeys(
+            table.rows[index].remark for _, rows in page for index in rows if table.rows[index].remark
+        )
         notes = [f"$^{{{marks[remark]}}}$\\,{tex.prose(remark[0].upper() + remark[1:])}." for remark in remarks]
         if any(_VACUOUS_MARK in line for line in lines):
             notes.append(_VACUOUS_NOTE)
@@ -64,32 +70,33 @@ def _floats(table: ValueTable) -> Iterator[list[str]]:
 
 
 def _cite(name: str) -> str:
-    """With the keys of the BibTeX that `cite` prints."""
+    """Return the citation of a bound or method, with the BibTeX keys that `cite` prints; empty if it has none."""
     keys = ",".join(source.key for source in sources_of(name))
     return rf"~\cite{{{keys}}}" if keys else ""
 
 
-def _sources(table: ValueTable) -> str:
+def _cite_in_caption(table: ValueTable) -> str:
+    """Return the caption's sentence on the sources that no row cites; empty if there are none."""
     in_rows = {row.cited for row in table.rows}
     names = [name for name in dict.fromkeys(table.cited) if name not in in_rows and sources_of(name)]
     cited = (tex.escape(BOUNDS[name].name if name in BOUNDS else name) + _cite(name) for name in names)
     return f" Sources: {'; '.join(cited)}." if names else ""
 
 
-def _tabular(columns: Sequence[_Column], rows: range) -> list[str]:
+def _write_tabular(columns: Sequence[_Column], rows: range) -> list[str]:
     return [
         rf"\begin{{tabular}}{{{''.join('r' if column.numeric else 'l' for column in columns)}}}",
         r"\toprule",
         " & ".join(column.heading for column in columns) + r" \\",
         r"\midrule",
-        *(" & ".join(column.cells[at] for column in columns) + r" \\" for at in rows),
+        *(" & ".join(column.cells[index] for column in columns) + r" \\" for index in rows),
         r"\bottomrule",
         r"\end{tabular}",
     ]
 
 
-def _blocks(columns: list[_Column]) -> list[list[_Column]]:
-    """Groups of columns that fit across a page, each after the first column."""
+def _split_columns(columns: list[_Column]) -> list[list[_Column]]:
+    """Split the columns into groups that fit across a page, each starting with the first column."""
     blocks = [columns[:1]]
     for column in columns[1:]:
         width = sum(each.width + _COLUMN_GAP for each in (*blocks[-1], column))
@@ -99,8 +106,8 @@ def _blocks(columns: list[_Column]) -> list[list[_Column]]:
     return blocks
 
 
-def _pages(blocks: list[list[_Column]], used: int) -> Iterator[list[tuple[list[_Column], range]]]:
-    """What each page holds: blocks, and which of their rows. A block is split only if no page can hold it."""
+def _paginate(blocks: list[list[_Column]], used: int) -> Iterator[list[tuple[list[_Column], range]]]:
+    """Yield each page's content as (block, rows) pairs. A block is split only if no page can hold it."""
     page: list[tuple[list[_Column], range]] = []
     for block in blocks:
         heights = [max(row) for row in zip(*(column.heights for column in block), strict=True)]
@@ -108,10 +115,10 @@ def _pages(blocks: list[list[_Column]], used: int) -> Iterator[list[tuple[list[_
             yield page
             page, used = [], 0
         start = 0
-        for at, height in enumerate(heights):
-            if used + height > _PAGE_LINES and at > start:
-                yield [*page, (block, range(start, at))]
-                page, used, start = [], 0, at
+        for index, height in enumerate(heights):
+            if used + height > _PAGE_LINES and index > start:
+                yield [*page, (block, range(start, index))]
+                page, used, start = [], 0, index
             used += height
         page.append((block, range(start, len(heights))))
         # For the next block's heading and rules.
@@ -119,68 +126,68 @@ def _pages(blocks: list[list[_Column]], used: int) -> Iterator[list[tuple[list[_
     yield page
 
 
-def _marks(rows: Sequence[Row]) -> dict[str, str]:
+def _assign_footnote_marks(rows: Sequence[Row]) -> dict[str, str]:
     remarks = dict.fromkeys(row.remark for row in rows if row.remark)
-    return {remark: ascii_lowercase[at] if at < 26 else str(at + 1) for at, remark in enumerate(remarks)}
+    return {remark: ascii_lowercase[index] if index < 26 else str(index + 1) for index, remark in enumerate(remarks)}
 
 
-def _column(table: ValueTable, at: int, marks: dict[str, str]) -> _Column:
-    values = [row.cells[at] for row in table.rows]
-    decimals = None if table.mixed else _decimals(values)
+def _format_column(table: ValueTable, index: int, marks: dict[str, str]) -> _Column:
+    values = [row.cells[index] for row in table.rows]
+    decimals = None if table.mixed else _column_decimals(values)
     cells, heights, widths = [], [], []
     for row, value in zip(table.rows, values, strict=True):
         # The names of quantities are the product's own words, and may hold its notation.
-        cell = tex.prose(str(value)) if table.mixed and at == 0 else _cell(value, decimals)
+        cell = tex.prose(str(value)) if table.mixed and index == 0 else _format_cell(value, decimals)
         bold = row.best or (isinstance(value, Number) and value.bold)
-        width = _width(cell) * (1.15 if bold else 1)
+        width = _estimate_width(cell) * (1.15 if bold else 1)
         wraps = width > _TEXT_WIDTH
         if wraps and isinstance(value, str):
-            cell = " ".join(map(_breakable, value.split()))
-        if at == 0 and row.remark:
+            cell = " ".join(map(_allow_breaks, value.split()))
+        if index == 0 and row.remark:
             cell += f"$^{{{marks[row.remark]}}}$"
         if bold:
             cell = rf"\textbf{{\boldmath {cell}}}" if "$" in cell else rf"\textbf{{{cell}}}"
         if isinstance(value, Number) and value.vacuous:
             cell += _VACUOUS_MARK
-        if at == 0 and row.cited:
+        if index == 0 and row.cited:
             cell += _cite(row.cited)
         cells.append(rf"\parbox[t]{{{_TEXT_WIDTH / 2:g}em}}{{\raggedright {cell}\strut}}" if wraps else cell)
         heights.append(int(1.1 * width / _TEXT_WIDTH) + 1 if wraps else 1)
         widths.append(min(_TEXT_WIDTH, width))
     numeric = any(value is not None and not isinstance(value, str) for value in values)
-    heading, heading_width = _heading(table.columns[at], max([9, *widths]), numeric)
+    heading, heading_width = _format_heading(table.columns[index], max([9, *widths]), numeric)
     return _Column(heading, cells, heights, max([heading_width, *widths]), numeric)
 
 
-def _heading(text: str, room: float, numeric: bool) -> tuple[str, float]:
-    """In lines no wider than the column, where the words allow; and its width."""
+def _format_heading(text: str, room: float, numeric: bool) -> tuple[str, float]:
+    """Wrap a heading to the column's width where its words allow, and return its LaTeX and its width."""
     lines: list[str] = []
     for word in re.split(r"(?<!=) (?!=)", text):
-        if lines and (_width(tex.prose(f"{lines[-1]} {word}")) <= room or len(word) == 1):
+        if lines and (_estimate_width(tex.prose(f"{lines[-1]} {word}")) <= room or len(word) == 1):
             lines[-1] += f" {word}"
         else:
             lines.append(word)
     written = [tex.prose(line) for line in lines]
     stack = rf"\shortstack[{'r' if numeric else 'l'}]{{\strut " + r"\\[-3pt]\strut ".join(written) + "}"
-    return stack if len(written) > 1 else written[0], max(map(_width, written))
+    return stack if len(written) > 1 else written[0], max(map(_estimate_width, written))
 
 
-def _breakable(word: str) -> str:
-    """A long name without spaces must be able to break too."""
-    pieces = [word] if len(word) <= 20 else [word[at : at + 4] for at in range(0, len(word), 4)]
+def _allow_breaks(word: str) -> str:
+    """Escape a word, and let LaTeX break it every few characters if it is long."""
+    pieces = [word] if len(word) <= 20 else [word[index : index + 4] for index in range(0, len(word), 4)]
     return r"\allowbreak{}".join(map(tex.escape, pieces))
 
 
-def _width(written: str) -> float:
-    """Roughly, in digits."""
+def _estimate_width(written: str) -> float:
+    """Estimate the printed width of LaTeX text, in digits."""
     shown = re.sub(r"\\[A-Za-z]+|\\.", "w", written)
     narrow = sum(character in "fijlrt.,:;()[]- '" for character in shown)
     wide = sum(character.isupper() or character in "mw+=" for character in shown)
     return len(re.sub(r"[{}$^_]", "", shown)) - 0.35 * narrow + 0.55 * wide
 
 
-def _decimals(cells: Sequence[Cell]) -> int | None:
-    """As many as give every number of a column its digits, or None if that would be too many."""
+def _column_decimals(cells: Sequence[Cell]) -> int | None:
+    """Return the decimals that give every number of a column its digits, or None if that would be too many."""
     parts = (part for cell in cells for part in (cell if isinstance(cell, Span) else (cell,)))
     needs = [_decimals_of(part) for part in parts if isinstance(part, Number)]
     return max(needs) if needs and max(needs) <= _MOST_DECIMALS else None
@@ -198,24 +205,24 @@ def _in_its_unit(number: Number) -> Decimal:
     return value * 100 if number.unit == "%" else value
 
 
-def _cell(cell: Cell, decimals: int | None) -> str:
+def _format_cell(cell: Cell, decimals: int | None) -> str:
     if cell is None:
         return "--"
     if isinstance(cell, str):
         return tex.escape(cell)
     if isinstance(cell, Span):
-        return f"{_cell(cell.low, decimals)} to {_cell(cell.high, decimals)}"
+        return f"{_format_cell(cell.low, decimals)} to {_format_cell(cell.high, decimals)}"
     if not isinstance(cell, Number):
-        return _typeset(f"{cell:,}" if isinstance(cell, int) else numerals.number(cell, 50))
+        return _typeset_number(f"{cell:,}" if isinstance(cell, int) else numerals.number(cell, 50))
     value = _in_its_unit(cell)
     decimals = _decimals_of(cell) if decimals is None else decimals
     if decimals > _MOST_DECIMALS or value.adjusted() >= 12:
         text = numerals.number(value, cell.digits, cell.direction)
     else:
         text = numerals.fixed(value, decimals, cell.direction)
-    return _typeset(text) + tex.escape(cell.unit)
+    return _typeset_number(text) + tex.escape(cell.unit)
 
 
-def _typeset(number: str) -> str:
+def _typeset_number(number: str) -> str:
     sign, (digits, _, exponent) = "$-$" if number.startswith("-") else "", number.lstrip("-").partition("e")
     return sign + (f"${tex.power(digits, exponent)}$" if exponent else digits)
