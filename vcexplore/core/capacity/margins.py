@@ -16,6 +16,8 @@ _DIMENSIONS = 2
 
 
 class Circle(NamedTuple):
+    """A circle, kept exact by storing the square of its radius."""
+
     x: Fraction
     y: Fraction
     squared_radius: Fraction

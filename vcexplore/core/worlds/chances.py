@@ -58,4 +58,5 @@ def log_any(log_chance: float, tries: int) -> float:
 
 
 def log_of_chance(chance: float) -> float:
+    """Return the logarithm of a probability: −∞ for 0, and at most 0 whatever its rounding."""
     return min(0.0, math.log(chance)) if chance > 0 else -math.inf

@@ -67,6 +67,7 @@ class Lead:
 
 
 def exceeds_delta(log_failure: float, claim: Claim) -> bool:
+    """Whether a failure probability exceeds the claim's δ by more than rounding could explain."""
     return log_failure > math.log(claim.delta) + _LOG_SLACK
 
 

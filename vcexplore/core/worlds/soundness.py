@@ -73,6 +73,8 @@ class Suspect:
 
 @dataclass(frozen=True)
 class SearchOutcome:
+    """What `search` found, and how many limits it rests on."""
+
     #: The bound's worst result in each world that could test it, the most damning first.
     findings: tuple[Finding, ...]
     #: How many limits were asked for, how many were given, and how many of those were not vacuous.

@@ -55,6 +55,8 @@ def meaning_of_bound(bound_id: str) -> Meaning | None:
 
 @dataclass(frozen=True)
 class Chart:
+    """Lines, points and bars on a pair of axes."""
+
     title: str
     x_label: str
     y_label: str

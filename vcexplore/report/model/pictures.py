@@ -22,6 +22,8 @@ class Mark(NamedTuple):
 
 
 class Ring(NamedTuple):
+    """A circle to draw in a `PlanePicture`."""
+
     x: float
     y: float
     radius: float

@@ -8,6 +8,8 @@ Emphasis = Literal["plain", "best", "faint"]
 
 
 class Line(NamedTuple):
+    """One row of a `Listing`."""
+
     cells: tuple[str, ...]
     emphasis: Emphasis = "plain"
 

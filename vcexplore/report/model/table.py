@@ -23,6 +23,8 @@ class Number(NamedTuple):
 
 
 class Span(NamedTuple):
+    """A cell that holds an interval, shown as "low to high"."""
+
     low: "Cell"
     high: "Cell"
 
