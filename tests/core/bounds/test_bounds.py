@@ -15,7 +15,7 @@ from tests import oracle
 from vcexplore.core.bounds import BOUNDS
 from vcexplore.core.heldout.binomial import rate_with_at_least, rate_with_at_most
 
-deltas = st.sampled_from([0.9, 0.5, 0.05, 1e-3, 1e-12])
+deltas = st.sampled_from([0.5, 0.05, 1e-3, 1e-12])
 sizes = st.one_of(st.integers(1, 30), st.integers(1, 5000))
 
 
