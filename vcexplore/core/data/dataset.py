@@ -25,7 +25,7 @@ class Feature(NamedTuple):
 
     #: Its own name, or else its number from 1.
     name: str
-    #: Among all the columns of its source but the labels, from 0.
+    #: Its index among all the columns of its source but the labels, from 0.
     place: int
     #: "category" where the source itself declares the categories, and "text" where they are merely words.
     kind: Literal["number", "truth", "text", "category"] = "number"
@@ -35,7 +35,7 @@ class Feature(NamedTuple):
     decimal_mark: DecimalMark | None = "."
     #: Those of a file's categories that `pandas.read_csv` would take for missing.
     lost: tuple[str, ...] = ()
-    #: The one of them that a gap in further rows must be, since the file had no gap here.
+    #: The one of them that a missing value in further rows must be, since the file had no missing value here.
     gap_means: str | None = None
 
     @property
@@ -47,10 +47,10 @@ class Feature(NamedTuple):
 class Layout(NamedTuple):
     """How the source was laid out, so that other rows of the same kind can be matched to it."""
 
-    #: Of all its columns but the labels.
+    #: The names of all its columns but the labels.
     names: tuple[str, ...]
     has_header: bool
-    #: The name and the place of the column of labels, if they came in one.
+    #: The name and the index of the column of labels, if they came in one.
     label: str | None = None
     label_place: int | None = None
     #: In a LIBSVM file, the index of the first column: 0 or 1.
@@ -76,8 +76,10 @@ class Examples:
 
 @dataclass(frozen=True, kw_only=True)
 class Dataset:
+    """Examples as a learner gets them: a matrix of features, their labels, and how they were read."""
+
     name: str
-    #: A row for each example. NaN is a missing value, and a category is its place in its column's `categories`.
+    #: A row for each example. NaN is a missing value, and a category is its index in its column's `categories`.
     features: Floats
     columns: tuple[Feature, ...]
     #: As text, so that 1, 1.0 and "1" are one class. Empty for unlabelled rows.
@@ -89,7 +91,7 @@ class Dataset:
     frame: Any = None
     missing: Missing = "impute"
     dropped_rows: int = 0
-    #: The name of the column of groups, and each row's group, numbered from 0 without gaps.
+    #: The name of the column of groups, and each row's group, numbered consecutively from 0.
     group: str | None = None
     groups: Ints | None = None
     #: What its columns show against the independence of its rows, and against a guarantee in any other way.
@@ -106,29 +108,30 @@ class Dataset:
 
     @cached_property
     def classes(self) -> list[str]:
-        """Numbers by their value, and then words."""
+        """Return the distinct labels, sorted: numbers by their value, and then words."""
         return sorted(np.unique(self.labels).tolist(), key=class_order)
 
     @property
     def comparable(self) -> Floats:
-        """`features` with each category coded by the rank of its name, which no file format changes."""
+        """Return `features` with each category coded by the rank of its name, which no file format changes."""
         recoded = self.features.copy() if self.categorical else self.features
-        for at, column in enumerate(self.columns):
+        for index, column in enumerate(self.columns):
             if column.is_categorical:
-                ranks, present = np.argsort(np.argsort(column.categories)), ~np.isnan(recoded[:, at])
-                recoded[present, at] = ranks[recoded[present, at].astype(np.intp)]
+                ranks, present = np.argsort(np.argsort(column.categories)), ~np.isnan(recoded[:, index])
+                recoded[present, index] = ranks[recoded[present, index].astype(np.intp)]
         return recoded
 
     @property
     def case_features(self) -> Floats:
-        """`features` without the identifiers, which would make the copies of a case look different."""
+        """Return `features` without the identifiers, which would make the copies of a case look different."""
         is_usable = 0 < len(self.identifiers) < len(self.columns)
         return np.delete(self.features, self.identifiers, axis=1) if is_usable else self.features
 
     @cached_property
     def incomplete(self) -> tuple[Feature, ...]:
-        gaps = np.isnan(self.features.min(axis=0))
-        return tuple(column for column, has_gap in zip(self.columns, gaps, strict=True) if has_gap)
+        """Return the columns that have missing values."""
+        is_incomplete = np.isnan(self.features.min(axis=0))
+        return tuple(column for column, has_missing in zip(self.columns, is_incomplete, strict=True) if has_missing)
 
     @property
     def categorical(self) -> tuple[Feature, ...]:
@@ -136,16 +139,17 @@ class Dataset:
 
     @property
     def is_plain(self) -> bool:
-        """Whether `features` can go to any learner as they are."""
+        """Return whether `features` can go to any learner as they are."""
         return not self.categorical and not self.incomplete
 
     @property
     def examples(self) -> Examples:
+        """Return a summary of the rows and columns that were used, for a report."""
         used = {column.place for column in self.columns}
         return Examples(
             rows=len(self.features),
             columns=tuple(column.name for column in self.columns),
-            dropped=tuple(name for place, name in enumerate(self.layout.names) if place not in used),
+            dropped=tuple(name for position, name in enumerate(self.layout.names) if position not in used),
             classes=tuple(self.classes),
             label=self.layout.label,
             categorical=tuple(column.name for column in self.categorical),
@@ -155,5 +159,5 @@ class Dataset:
 
 
 def take_rows(rows: Any, chosen: Any) -> Any:
-    """From an array or a data frame, by position."""
+    """Return the chosen rows of an array or a data frame, by position."""
     return rows.iloc[chosen] if hasattr(rows, "iloc") else rows[chosen]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Doubt:
-    """The input itself shows that a condition of the guarantee is broken.
+    """Evidence in the input that a condition of the guarantee is broken.
 
     Both parts are clauses without a capital or a full stop, so that they fit into a sentence.
 

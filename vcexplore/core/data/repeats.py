@@ -18,11 +18,11 @@ _TIMES_OWN_RATE = 3
 
 
 def row_kinds(features: Floats) -> Ints:
-    """For each row, the place of the first that equals it. Missing values are equal to each other."""
+    """Return, for each row, the index of the first row that equals it. Missing values are equal to each other."""
     first_seen: dict[bytes, int] = {}
     # Adding 0 turns −0 into 0, and NaN has many spellings too.
     plain = np.where(np.isnan(features), np.inf, features + 0.0)
-    return np.array([first_seen.setdefault(row.tobytes(), at) for at, row in enumerate(plain)], dtype=np.int64)
+    return np.array([first_seen.setdefault(row.tobytes(), index) for index, row in enumerate(plain)], dtype=np.int64)
 
 
 def distinct_rows(kinds: Ints) -> Ints:
@@ -31,7 +31,7 @@ def distinct_rows(kinds: Ints) -> Ints:
 
 
 def has_copies(features: Floats, kinds: Ints, labels: np.ndarray, groups: Ints | None) -> bool:
-    """Whether more rows repeat than chance explains. Copies within one group do no harm, since it counts once."""
+    """Return whether more rows repeat than chance explains. Copies within one group count once, so do no harm."""
     units = np.arange(len(kinds)) if groups is None else groups
     repeated = np.unique(kinds[units != units[kinds]])
     mixed = np.intersect1d(repeated, kinds[labels != labels[kinds]])
@@ -77,7 +77,7 @@ def _have_near_misses(distinct: Floats) -> Bools:
 
 
 def is_beyond_chance(matches: int, among: int, pairs: int, features: Floats, kinds: Ints) -> bool:
-    """Whether so many of `among` distinct rows would hardly find their equal in that many pairs of separate cases."""
+    """Return whether `matches` repeats among `among` distinct rows are too many for `pairs` independent pairs."""
     if matches < max(_LEAST_COPIED, _LEAST_SHARE * among):
         return False
     distinct, expected = distinct_rows(kinds), float(pairs)

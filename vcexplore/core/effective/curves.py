@@ -40,7 +40,7 @@ def linear(size: ArrayLike, vc_dim: ArrayLike) -> Floats:
 
 
 def linear_inverse(size: ArrayLike, mean: ArrayLike) -> Floats:
-    """The h at which the linear curve passes through one mean below 1."""
+    """Return the h at which the linear curve passes through one mean below 1."""
     from scipy.special import erfinv
 
     ratio = 2 * erfinv(np.maximum(mean, 0.0)) ** 2

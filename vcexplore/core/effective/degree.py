@@ -9,7 +9,7 @@ from vcexplore.types import Floats, Ints
 
 
 def growth_degree(sizes: Ints, counts: Ints) -> tuple[float | None, float | None, float | None]:
-    """(degree, low, high) from sizes × repeats counts. The interval is Student's, on the delta method's error.
+    """Return (degree, low, high) from sizes × repeats counts, with Student's interval by the delta method.
 
     There is none where the pools of each size agree, since nothing then shows how far another pool could differ.
     """
@@ -51,7 +51,7 @@ def still_doubles(log_counts: Floats) -> bool:
 
 
 def why_no_degree(counts: Ints, slope: float | None, low: float | None, high: float | None) -> str | None:
-    """Why the slope of those counts is no estimate of a dimension; None if it is one."""
+    """Return the reason why the slope of those counts is no estimate of a dimension, or None if it is one."""
     if slope is None:
         return "that needs two pool sizes"
     if ((counts == 1).mean(axis=1) >= 0.5).any():

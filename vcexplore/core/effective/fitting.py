@@ -39,6 +39,8 @@ class CurveFit:
 
 
 class Fit(NamedTuple):
+    """The dimension that each curve gives, and how far it can be trusted."""
+
     status: Status
     fits: dict[str, CurveFit]
     #: The slope of ln(h from each size alone) on ln l.
@@ -58,7 +60,7 @@ class _Problem(NamedTuple):
     floor: float
 
     def scores(self, sizes: Ints, means: Floats, part: slice, log_grid: Floats) -> Floats:
-        """The loss, up to a constant, of each row of means at each point of the grid."""
+        """Return the loss, up to a constant, of each row of means at each point of the grid."""
         shapes = self.curve(sizes[part, None], self.floor + np.exp(log_grid))
         weights = self.weights[part]
         scores: Floats = weights @ shapes**2 - 2 * (means * weights) @ shapes
@@ -66,6 +68,7 @@ class _Problem(NamedTuple):
 
 
 def fit_dimension(data: Measurements, scale: float, seed: int, progress: Progress = no_progress) -> Fit:
+    """Fit the linear curve, `scale` times Φ, and the envelope to the measured deviations."""
     # A mean that dips below a larger size's saturated one shows noise, not the end of saturation.
     unsaturated = data.sizes > data.sizes[data.means >= SATURATED_MEAN].max(initial=0)
     low_means = unsaturated & (data.means <= LINEAR_MOST_MEAN)
@@ -81,7 +84,7 @@ def fit_dimension(data: Measurements, scale: float, seed: int, progress: Progres
         "vll": _Problem(lambda size, vc_dim: scale * curves.vll(size, vc_dim), np.ones(used.size), 0.0),
     }
     fits = _least_squares(data, problems, rng, progress)
-    fits["linear"] = _allowing_for_the_curve(fits["linear"])
+    fits["linear"] = _widen_for_curve_bias(fits["linear"])
     supported = {name: fit for name, fit in fits.items() if fit.vc_dim is not None and fit.vc_dim >= least}
     # One size shows no slope, so the larger means have to serve.
     drift, error = _drift(data, used if used.sum() > 1 else unsaturated)
@@ -92,13 +95,13 @@ def fit_dimension(data: Measurements, scale: float, seed: int, progress: Progres
 
 
 def _sizes_needed(unsaturated: Bools, low_means: Bools) -> int:
-    """One unsaturated size, and one more for each sign that the learner may simply be memorising."""
+    """Return how many unsaturated sizes a fit needs: one, and one more for each sign of memorising."""
     signs = (not unsaturated.all(), not low_means.any())
     return 1 + sum(signs)
 
 
-def _allowing_for_the_curve(fit: CurveFit) -> CurveFit:
-    """The bootstrap sees only the runs' noise, and the linear curve is itself a little off."""
+def _widen_for_curve_bias(fit: CurveFit) -> CurveFit:
+    """Widen the interval by the linear curve's own error, which the bootstrap cannot see."""
     if fit.vc_dim is None or fit.low is None or fit.high is None:
         return fit
     too_high, too_low = curves.linear_allowance(fit.vc_dim)
@@ -106,7 +109,7 @@ def _allowing_for_the_curve(fit: CurveFit) -> CurveFit:
 
 
 def calibrated_scale(data: Measurements, known_vc_dim: float) -> float:
-    """The s for which s·Φ(l/h) best fits a learner whose h is known."""
+    """Return the s for which s·Φ(l/h) best fits a learner whose h is known."""
     shape = curves.vll(data.sizes, known_vc_dim)
     return float(shape @ data.means / (shape @ shape))
 
@@ -114,6 +117,7 @@ def calibrated_scale(data: Measurements, known_vc_dim: float) -> float:
 def _least_squares(
     data: Measurements, problems: dict[str, _Problem], rng: np.random.Generator | None, progress: Progress
 ) -> dict[str, CurveFit]:
+    """Return each problem's estimate of h, with a bootstrap interval if `rng` is given."""
     parts = [slice(start, start + _SIZES_PER_BLOCK) for start in range(0, data.sizes.size, _SIZES_PER_BLOCK)]
     grid = _LOG_GRID[: _LOG_GRID.searchsorted(math.log(2 * data.sizes[-1])) + 1]
     estimates = {name: _estimate(data, problem, parts, grid) for name, problem in problems.items()}
@@ -135,6 +139,8 @@ def _least_squares(
 
 
 def _estimate(data: Measurements, problem: _Problem, parts: list[slice], grid: Floats) -> float:
+    """Return the h with the least loss, found on the grid and then refined around its best point."""
+
     def best(among: Floats) -> float:
         scores = np.sum([problem.scores(data.sizes, data.means[None, part], part, among) for part in parts], axis=0)
         return float(_minima(scores, among)[0])
@@ -143,7 +149,7 @@ def _estimate(data: Measurements, problem: _Problem, parts: list[slice], grid: F
 
 
 def _widening(data: Measurements, problem: _Problem, estimate: float) -> float:
-    """Student's quantile over the normal one, since the spread is itself estimated. 0 if there is no spread.
+    """Return Student's quantile over the normal one, since the spread is estimated, or 0 if there is none.
 
     The degrees of freedom are Satterthwaite's, from each size's share in the variance of the estimate.
     """
@@ -166,16 +172,17 @@ def _interval_ends() -> tuple[float, float]:
 
 
 def _minima(scores: Floats, grid: Floats) -> Floats:
+    """Return where on the grid each row of scores is least, by a parabola through its best three points."""
     best = scores.argmin(axis=1).clip(1, grid.size - 2)
-    before, at, after = (scores[np.arange(best.size), best + step] for step in (-1, 0, 1))
-    bend = before - 2 * at + after
+    before, middle, after = (scores[np.arange(best.size), best + step] for step in (-1, 0, 1))
+    bend = before - 2 * middle + after
     shift = np.divide(before - after, 2 * bend, out=np.sign(before - after), where=bend > 0)
     minima: Floats = grid[best] + shift.clip(-1, 1) * (grid[1] - grid[0])
     return minima
 
 
 def _least_dimension(data: Measurements, rng: np.random.Generator | None) -> tuple[int, CurveFit]:
-    """The least whole h whose envelope lies above every mean, alone and with its interval."""
+    """Return the least whole h whose envelope lies above every mean, alone and with its interval."""
     chosen = np.unique(np.linspace(0, data.sizes.size - 1, _MOST_ENVELOPE_SIZES).round().astype(np.int64))
     sizes = data.sizes[chosen].tolist()
 
@@ -190,13 +197,13 @@ def _least_dimension(data: Measurements, rng: np.random.Generator | None) -> tup
     estimate = least(means, 1.0)
     if rng is None:
         return estimate, CurveFit(estimate)
-    noise = np.hstack([data.resampled_noise(slice(at, at + 1), RESAMPLES, rng) for at in chosen])
+    noise = np.hstack([data.resampled_noise(slice(index, index + 1), RESAMPLES, rng) for index in chosen])
     low, high = (least(np.minimum(1.0, means + noise), share) for share in _interval_ends())
     return estimate, CurveFit(estimate, min(estimate, low), max(estimate, high))
 
 
 def _drift(data: Measurements, compared: Bools) -> tuple[float | None, float | None]:
-    """The slope, and its standard error."""
+    """Return the slope of ln h on ln l and its standard error, with h read from each size alone."""
     kept = compared & (data.means > 0)
     if kept.sum() < 2:
         return None, None

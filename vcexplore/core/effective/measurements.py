@@ -18,6 +18,8 @@ _MOST_RESAMPLED_ROWS = 50_000
 
 @dataclass(frozen=True)
 class Measurements:
+    """The mean deviation, the number of runs and their spread, for each size."""
+
     sizes: Ints
     means: Floats
     runs: Ints
@@ -45,7 +47,7 @@ class Measurements:
         return cls(distinct, means, totals.astype(np.int64), spread, deviations if keep else None)
 
     def standard_errors(self) -> Floats:
-        """Of each mean. A size with no spread of its own borrows the others', which falls like 1/√l."""
+        """Return each mean's standard error. A size with no spread borrows the others', scaled by 1/√l."""
         known = ~np.isnan(self.sds)
         varying = known & (np.nan_to_num(self.sds) > 1e-12)
         if not varying.any():
@@ -55,7 +57,7 @@ class Measurements:
         return errors
 
     def resampled_noise(self, part: slice, count: int, rng: np.random.Generator) -> Floats:
-        """`count` bootstrap draws of (mean − observed mean) for the sizes in `part`."""
+        """Return `count` bootstrap draws of (mean − observed mean) for the sizes in `part`."""
         errors = self.standard_errors()[part]
         noise: Floats = rng.standard_normal((count, errors.size)) * errors
         if self.values is not None:

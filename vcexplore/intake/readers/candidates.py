@@ -28,6 +28,7 @@ class CandidateRow(NamedTuple):
 
 
 def read_candidates(text: Text, train_size: int) -> tuple[list[CandidateRow], list[str]]:
+    """Return the candidates in a text, and notes on how it was read."""
     sheet = read_sheet(text, COLUMNS)
     if sheet.header is None and sheet.width == 3:
         sheet.header = ["name", "vc_dim", "train_errors"]
@@ -53,7 +54,7 @@ def read_candidates(text: Text, train_size: int) -> tuple[list[CandidateRow], li
         CandidateRow(
             label,
             int(h) if h % 1 == 0 else h,
-            _errors(sheet, row, errors, train_size),
+            _read_error_count(sheet, row, errors, train_size),
             None if np.isnan(rate) else rate,
         )
         for row, (label, h, rate) in enumerate(zip(names, dimensions.tolist(), rates.tolist(), strict=True))
@@ -61,7 +62,8 @@ def read_candidates(text: Text, train_size: int) -> tuple[list[CandidateRow], li
     return rows, sheet.notes
 
 
-def _errors(sheet: Sheet, row: int, column: int, train_size: int) -> int:
+def _read_error_count(sheet: Sheet, row: int, column: int, train_size: int) -> int:
+    """Return a cell's number of training errors, which may be written as a percentage."""
     text, number = sheet.rows[row].cells[column], sheet.exact(row, column)
     if text.endswith("%") or sheet.in_percent(column):
         if 0 <= number <= 1:

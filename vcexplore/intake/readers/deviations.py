@@ -50,10 +50,10 @@ def read_runs(text: Text) -> SavedRuns:
         _check_saved_runs(sheet)
     _note_mixtures(sheet)
     trials, proved_vc_dim = _take_trials(sheet)
-    sizes, deviations = _sizes(sheet), _deviations(sheet)
+    sizes, deviations = _read_sizes(sheet), _read_deviation_column(sheet)
     runs_column, sd_column = sheet.find("runs", COLUMNS), sheet.find("sd", COLUMNS)
     if runs_column is None and sd_column is not None:
-        runs_column = _count_by_another_name(sheet)
+        runs_column = _find_runs_column(sheet)
     runs = None if runs_column is None else sheet.wholes(runs_column, 1, 10**9)
     sds = None
     if sd_column is not None:
@@ -98,7 +98,7 @@ def _take_trials(sheet: Sheet) -> tuple[Trials, int | None]:
 
 
 def _check_saved_runs(sheet: Sheet) -> None:
-    """Files that `measure` wrote may have been cut short, or joined."""
+    """Refuse a file that `measure` wrote if it is a sweep, was cut short, mixes experiments or repeats a run."""
     if "setting" in (sheet.header or ()):
         raise InputError(
             f"{sheet.name} holds a sweep, with an h for each setting; the measure command that wrote it reads it again"
@@ -111,12 +111,13 @@ def _check_saved_runs(sheet: Sheet) -> None:
     sheet.require(last - 1, subjects == subjects[0], f"the experiment of the first row, {subjects[0]}")
     if "run" in (sheet.header or ()):
         first_line: dict[tuple[str, ...], int] = {}
-        for at, row in enumerate(sheet.rows):
+        for index, row in enumerate(sheet.rows):
             if (line := first_line.setdefault(tuple(row.cells), row.line)) != row.line:
-                raise sheet.error(at, last - 1, f"this run is already at line {line}; remove the copy")
+                raise sheet.error(index, last - 1, f"this run is already at line {line}; remove the copy")
 
 
 def _note_mixtures(sheet: Sheet) -> None:
+    """Add a note if a column names several learners, whose rows are all fitted as one."""
     for column, name in enumerate(sheet.header or ()):
         if plain_name(name) in _LEARNER_NAMES and (count := len(set(sheet.texts(column)))) > 1:
             sheet.notes.append(
@@ -125,8 +126,8 @@ def _note_mixtures(sheet: Sheet) -> None:
             )
 
 
-def _count_by_another_name(sheet: Sheet) -> int | None:
-    """Beside l and sd, a column n or size is the number of runs, as summaries in pandas and R name it."""
+def _find_runs_column(sheet: Sheet) -> int | None:
+    """Return the column n or size if it stands beside l: summaries in pandas and R count the runs in it."""
     half, column = sheet.find("l", COLUMNS), sheet.find("size", COLUMNS)
     if half is None or column is None or sheet.texts(half) == sheet.texts(column):
         return None
@@ -135,6 +136,7 @@ def _count_by_another_name(sheet: Sheet) -> int | None:
 
 
 def _assumed_header(sheet: Sheet) -> list[str]:
+    """Return the header for a text that has none: l and deviation, perhaps after row numbers."""
     if sheet.width == 2:
         first = sheet.header[0] if sheet.header else ""
         return [first if plain_name(first) in COLUMNS["m"] else "l", "deviation"]
@@ -146,7 +148,8 @@ def _assumed_header(sheet: Sheet) -> list[str]:
     )
 
 
-def _sizes(sheet: Sheet) -> Ints:
+def _read_sizes(sheet: Sheet) -> Ints:
+    """Return each row's half size l, from a column of half sizes or of pool sizes."""
     half, pool = sheet.find("l", COLUMNS), sheet.find("m", COLUMNS)
     if half is None:
         half = sheet.find("size", COLUMNS)
@@ -158,22 +161,22 @@ def _sizes(sheet: Sheet) -> Ints:
             sheet.require(pool, sheet.floats(pool) == 2 * sizes, f"twice {sheet.column_name(half)}")
         return sizes
     if pool is None:
-        raise _missing(sheet, "l (the size of each half; or n, size, m, pool_size)")
+        raise _missing_column_error(sheet, "l (the size of each half; or n, size, m, pool_size)")
     pools = sheet.wholes(pool, 2, MAX_POOL_SIZE)
     sheet.require(pool, pools % 2 == 0, "even, since a run splits its pool in halves")
     sheet.notes.append(f"{sheet.name}: {sheet.column_name(pool)} counts both halves, so it was halved to give l.")
     return pools // 2
 
 
-def _deviations(sheet: Sheet) -> Floats:
+def _read_deviation_column(sheet: Sheet) -> Floats:
     column = sheet.find("deviation", COLUMNS)
     if column is None:
-        raise _missing(sheet, "deviation (or dev, xi, mean)")
+        raise _missing_column_error(sheet, "deviation (or dev, xi, mean)")
     values = sheet.floats(column)
     sheet.require(column, np.abs(values) <= 1, "a deviation from -1 to 1 (write a percentage with %)")
     return values
 
 
-def _missing(sheet: Sheet, wanted: str) -> InputError:
+def _missing_column_error(sheet: Sheet, wanted: str) -> InputError:
     names = ", ".join(name for name in sheet.header or () if plain_name(name))
     return InputError(f"{sheet.name}, above line {sheet.rows[0].line}: no column is named {wanted}; found {names}")

@@ -23,45 +23,49 @@ _SCIENTIFIC = re.compile(r"-?[0-9]\.[0-9]{6,}e[-+][0-9]{2}")
 
 
 class Classes(NamedTuple):
-    #: Each row's place in `names`, or −1 where its cell is missing.
+    """A column as class names and a code for each row, as `pandas.factorize` gives them."""
+
+    #: Each row's index in `names`, or −1 where its cell is missing.
     codes: Ints
     #: Numbers in their order, and then words.
     names: list[str]
 
 
-def _written(table: Table, at: int) -> Column:
-    """Words, unless the source itself holds numbers."""
-    cells = table.cells[at]
+def _column_as_written(table: Table, index: int) -> Column:
+    """Return a column as text, or as numbers if the source itself stores numbers."""
+    cells = table.cells[index]
     if table.find_texts is not None or not isinstance(cells, np.ndarray) or cells.dtype.kind not in "iuf":
-        return table.spelled(at)
+        return table.spelled(index)
     if cells.dtype.kind == "f" and (rounded := np.abs(cells) >= 2.0 ** (np.finfo(cells.dtype).nmant + 1)).any():
         row = int(rounded.argmax())
         raise table.error(
             row,
-            at,
+            index,
             f"{cells[row]:.17g} is too large for a float to tell it from its neighbours; save the column as whole "
             "numbers or as text",
         )
     return Column(cells)
 
 
-def classes_in(table: Table, at: int, known: Sequence[str] | None = None, *, literal: bool = False) -> Classes:
-    """The classes in a column. `known` has those of the labels that it is to be compared with.
+def classes_in(table: Table, index: int, known: Sequence[str] | None = None, *, literal: bool = False) -> Classes:
+    """Return the classes in a column. `known` has those of the labels that it is to be compared with.
 
     If `literal`, words such as NA and ? are classes, and only an empty cell is missing.
     """
-    column = _written(table, at)
+    column = _column_as_written(table, index)
     if column.words is None:
         codes, words = column.classes()
         names = dict(zip(words, words, strict=True))
     else:
         codes, words = column.values, list(column.words)
         present = [word for word in words if word.lower() not in MISSING]
-        respelled = _respelling(present if known is None else known, table.decimal_mark == ",")
-        gaps = set() if literal else _gaps(table, at, column, MISSING if respelled is not _as_text else GAPS)
-        names = {word: respelled(word) for word in words if word not in gaps or word in (known or ())}
+        respelled = _choose_spelling(present if known is None else known, table.decimal_mark == ",")
+        missing_words = (
+            set() if literal else _missing_words(table, index, column, MISSING if respelled is not _as_text else GAPS)
+        )
+        names = {word: respelled(word) for word in words if word not in missing_words or word in (known or ())}
     if known is not None:
-        names = _as_known(table, at, names, known)
+        names = _respell_as_known(table, index, names, known)
     ordered = sorted(set(names.values()), key=class_order)
     if ordered != words:
         codes = renumbered(codes, [names.get(word, "") for word in words], ordered)
@@ -69,19 +73,19 @@ def classes_in(table: Table, at: int, known: Sequence[str] | None = None, *, lit
 
 
 def place_of(typed: object, names: Sequence[str]) -> int | None:
-    """The class that a user means by a value, if there is one.
+    """Return the index in `names` of the class that a user means by a value, or None.
 
     >>> place_of(1.0, ["0", "1"]), place_of("true", ["False", "True"]), place_of("3.10", ["3.1", "3.9.2"])
     (1, 1, None)
     """
     text = str(typed).strip()
     present = [name for name in names if name.lower() not in MISSING]
-    name = text if text in names else _respelling(present, False)(text)
+    name = text if text in names else _choose_spelling(present, False)(text)
     return names.index(name) if name in names else None
 
 
 def lookalikes(names: Sequence[str]) -> str | None:
-    """Return the first two such as a and A, or 3.1 and 3.10. They may be meant to differ, so they are kept apart."""
+    """Return the first two names that look alike, such as a and A or 3.1 and 3.10, as a phrase, or None."""
     return first_twins(names, rough_spelling)
 
 
@@ -102,7 +106,8 @@ def rough_spelling(name: str) -> float | str:
     return re.sub(r"[\s_.]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
-def _respelling(labels: Collection[str], decimal_comma: bool) -> Callable[[str], str]:
+def _choose_spelling(labels: Collection[str], decimal_comma: bool) -> Callable[[str], str]:
+    """Return the function that gives a cell its class name, for labels that are booleans, numbers or text."""
     if all(label.lower() in TRUTHS for label in labels):
         return lambda word: word.title() if word.lower() in TRUTHS else _as_text(word)
     mark = "," if decimal_comma else "."
@@ -112,11 +117,12 @@ def _respelling(labels: Collection[str], decimal_comma: bool) -> Callable[[str],
 
 
 def _as_text(word: str) -> str:
-    """An é is the same letter whether it is stored as one character or as two."""
+    """Return a word in Unicode's composed form, so that é is one letter however it is stored."""
     return word if word.isascii() else unicodedata.normalize("NFC", word)
 
 
 def _as_number(word: str, mark: str) -> str:
+    """Return a number's standard spelling, such as 1 for +1.0. `mark` is the decimal mark."""
     number = word.replace(mark, ".")
     if "," in number or plain_number(number) is None:
         return _as_text(word)
@@ -127,34 +133,34 @@ def _as_number(word: str, mark: str) -> str:
     return number
 
 
-def _gaps(table: Table, at: int, column: Column, spellings: Collection[str]) -> set[str]:
-    """Whether NA is a gap or a code such as Namibia's is judged as in any other column."""
+def _missing_words(table: Table, index: int, column: Column, spellings: Collection[str]) -> set[str]:
+    """Return the column's words that mark a missing value. NA may be a code, such as Namibia's."""
     words = column.words or ()
-    gaps = {word for word in words if word.lower() in spellings}
-    if "NA" in gaps and spellings is GAPS and "NA" in (table.column(at).words or ()):
-        gaps.remove("NA")
-    return gaps
+    missing_words = {word for word in words if word.lower() in spellings}
+    if "NA" in missing_words and spellings is GAPS and "NA" in (table.column(index).words or ()):
+        missing_words.remove("NA")
+    return missing_words
 
 
-def _as_known(table: Table, at: int, names: dict[str, str], known: Sequence[str]) -> dict[str, str]:
-    """Two programs may write one class in two ways, as 07 and 7. That is undone only where it plainly happened."""
+def _respell_as_known(table: Table, index: int, names: dict[str, str], known: Sequence[str]) -> dict[str, str]:
+    """Respell numbers as the `known` classes do, such as 7 as 07, or refuse if they may be different classes."""
     own = set(names.values())
     unseen = {plain_number(name): name for name in set(known) - own}
-    twins = {name: unseen[number] for name in own.difference(known) if (number := _value(name)) in unseen}
+    twins = {name: unseen[number] for name in own.difference(known) if (number := _exact_value(name)) in unseen}
     if not twins:
         return names
     name, label = min(twins.items())
     if not (_are_distinct_numbers(own) and _are_distinct_numbers(known) and (_is_padded(own) or _is_padded(known))):
         raise InputError(
-            f"{table.name}, {table.column_name(at)}: it has {name} and never {label}, which the labels have. They "
+            f"{table.name}, {table.column_name(index)}: it has {name} and never {label}, which the labels have. They "
             "may be one class or two: spell them alike, or if they differ, put a letter before every code"
         )
-    table.note(at, f"writes its numbers in another way than the labels, so {name} was taken as {label}")
+    table.note(index, f"writes its numbers in another way than the labels, so {name} was taken as {label}")
     return {word: twins.get(name, name) for word, name in names.items()}
 
 
-def _value(name: str) -> float:
-    """NaN, which equals nothing, unless a float holds it exactly enough to tell it from its neighbours."""
+def _exact_value(name: str) -> float:
+    """Return a name's number, or NaN if it is no number or too large for a float to hold exactly."""
     number = plain_number(name)
     return number if number is not None and abs(number) < 2**53 else float("nan")
 
@@ -164,7 +170,7 @@ def _are_distinct_numbers(names: Collection[str]) -> bool:
 
 
 def _is_padded(names: Collection[str]) -> bool:
-    """Whether all have one width, as 007 and 042 have, or 0.50 and 0.25. Beside those, 1.00 has become 1 already."""
+    """Return whether all numbers have one width, as 007 and 042, or 0.50 and 0.25. Beside those, 1.00 is 1."""
     fractions = [name for name in names if "." in name]
     widths = {len(name.partition(".")[2]) for name in fractions} or set(map(len, names))
     return len(names) > 1 and len(widths) == 1

@@ -25,28 +25,30 @@ _TELLING_PAIRS = 7
 
 
 class Suspicion(NamedTuple):
+    """A reason to leave a column out of the features."""
+
     #: Completes "The column …".
     reason: str
     #: If not, it is only likely.
     certain: bool
 
 
-def identifier(table: Table, at: int) -> Suspicion | None:
-    """Why a column may be an identifier, if it may."""
-    column = table.column(at)
-    words = _words_of(table, at)
+def suspect_identifier(table: Table, index: int) -> Suspicion | None:
+    """Return the reason why a column may be an identifier, or None if it does not look like one."""
+    column = table.column(index)
+    words = _words_of(table, index)
     by_name = _is_named_id(words)
-    if at == 0 and table.header and (not table.header[0] or words == ["unnamed"]):
+    if index == 0 and table.header and (not table.header[0] or words == ["unnamed"]):
         return Suspicion("has no name, like the index that pandas and R write", certain=_hardly_repeats(column))
     if column.words is None and not _is_whole(column):
         if by_name:
             return Suspicion("is named like an identifier", certain=False)
-        return Suspicion("follows the order of the rows", certain=False) if _keeps_time(table, column) else None
+        return Suspicion("follows the order of the rows", certain=False) if _follows_row_order(table, column) else None
     if by_name:
         few = len(np.unique(column.values)) <= min(_LEAST_TELLING, table.rows / 3)
         return Suspicion("is named like an identifier", certain=not few)
     values = column.values[~column.missing]
-    may_be_index = words is not None and _names_an_index(table.header[at] if table.header else "", words)
+    may_be_index = words is not None and _names_an_index(table.header[index] if table.header else "", words)
     if not may_be_index and (column.words is not None or _repeats_early(values)):
         return None
     distinct = len(np.unique(values))
@@ -55,22 +57,24 @@ def identifier(table: Table, at: int) -> Suspicion | None:
         return Suspicion("numbers or names the rows", certain=True)
     if column.words is not None or distinct < _LEAST_TELLING:
         return None
-    return _by_values(values.astype(np.float64), distinct, unique, at in (0, table.width - 1) or words is None)
+    return _suspect_by_values(
+        values.astype(np.float64), distinct, unique, index in (0, table.width - 1) or words is None
+    )
 
 
-def _words_of(table: Table, at: int) -> list[str] | None:
-    return [word.lower() for word in _WORD.findall(table.header[at])] if table.header else None
+def _words_of(table: Table, index: int) -> list[str] | None:
+    return [word.lower() for word in _WORD.findall(table.header[index])] if table.header else None
 
 
 def _is_named_id(words: list[str] | None) -> bool:
-    """A merge of two frames leaves `user_id_x`."""
+    """Return whether a name begins or ends with a word such as id, ignoring a merge's suffix _x or _y."""
     if words and len(words) > 2 and words[-1] in ("x", "y"):
         words = words[:-1]
     return bool(words and _ID_WORDS.intersection((words[0], words[-1])))
 
 
-def _keeps_time(table: Table, column: Column) -> bool:
-    """Whether it only rises or only falls, beside other features."""
+def _follows_row_order(table: Table, column: Column) -> bool:
+    """Return whether a column only rises or only falls, in a table that has other features."""
     is_telling = table.rows >= 3 * _LEAST_TELLING and table.width > 2
     return is_telling and _is_monotone(column.values[:50]) and _is_monotone(column.values)
 
@@ -79,7 +83,8 @@ def _is_monotone(values: NDArray[Any]) -> bool:
     return bool((values[1:] > values[:-1]).all() or (values[1:] < values[:-1]).all())
 
 
-def _by_values(values: NDArray[Any], distinct: int, unique: bool, is_exposed: bool) -> Suspicion | None:
+def _suspect_by_values(values: NDArray[Any], distinct: int, unique: bool, is_exposed: bool) -> Suspicion | None:
+    """Return why whole numbers look like identifiers, or None. `is_exposed` marks a first, last or unnamed column."""
     steps = np.diff(values)
     counting = max(np.mean(steps == 1), np.mean(steps == -1)) >= _NEARLY_ALL
     # A count stays one when the rows are shuffled, or a few are taken out.
@@ -98,7 +103,7 @@ def _by_values(values: NDArray[Any], distinct: int, unique: bool, is_exposed: bo
 
 
 def _names_an_index(name: str, words: list[str]) -> bool:
-    """A name that is a number, such as a wavelength, has no words but is not blank."""
+    """Return whether a name is usual for row numbers or ids. A number, such as a wavelength, is not."""
     if not words:
         return name in ("", "#", "...1")
     joined = "".join(words)
@@ -112,7 +117,7 @@ def _names_an_index(name: str, words: list[str]) -> bool:
 
 
 def _hardly_repeats(column: Column) -> bool:
-    """An index comes round again where frames were joined."""
+    """Return whether a column has enough distinct values for an index, which restarts in joined frames."""
     return len(np.unique(column.values)) > min(_LEAST_TELLING, len(column.values) / 2)
 
 
@@ -124,6 +129,6 @@ def _is_whole(column: Column) -> bool:
 
 
 def _repeats_early(values: NDArray[Any]) -> bool:
-    """Spares sorting each long column of counts or pixels."""
+    """Return whether the first values mostly repeat, which spares sorting a long column of counts or pixels."""
     start = values[:200]
     return len(np.unique(start)) < len(start) / 5

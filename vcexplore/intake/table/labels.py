@@ -17,17 +17,20 @@ _RARE_ROWS = 2
 
 
 class Labels(NamedTuple):
+    """A table's column of labels, coded by class."""
+
     table: Table
-    at: int
-    #: Each row's place in `classes`, or −1 where it has no label.
+    column_index: int
+    #: Each row's index in `classes`, or −1 where it has no label.
     codes: Ints
     classes: list[str]
 
     def texts(self, rows: Bools) -> NDArray[np.str_]:
+        """Return the labels of those rows as strings."""
         return np.take(np.array(self.classes), self.codes[rows])
 
     def targets(self, rows: Bools) -> NDArray[Any]:
-        """Text that was given in memory stays text, even if it spells numbers."""
+        """Return the labels of those rows as booleans, numbers or strings. Text given in memory stays text."""
         given = None if self.table.find_lines else self._first_given()
         numbers = [plain_number(name) for name in self.classes]
         values: list[Any] = self.classes
@@ -44,11 +47,13 @@ class Labels(NamedTuple):
         return np.take(np.array(values), self.codes[rows])
 
     def _first_given(self) -> object:
+        """Return the first label that is not missing, as the source holds it."""
         row, frame = int((self.codes >= 0).argmax()), self.table.frame
-        return self.table.cells[self.at][row] if frame is None else frame.iloc[row, self.at]
+        return self.table.cells[self.column_index][row] if frame is None else frame.iloc[row, self.column_index]
 
 
 def label_column(table: Table, label: object) -> int:
+    """Return the index of the column of labels: the one that `label` names, or else the usual one."""
     found = table.named("label", LABEL_NAMES) if label is None else table.find("label", label)
     if found is None and table.usual_label is not None:
         found = table.usual_label
@@ -58,25 +63,26 @@ def label_column(table: Table, label: object) -> int:
     return found
 
 
-def labels_in(table: Table, at: int, known: list[str] | None = None) -> Labels:
-    """`known` has the classes of the training set, if these are other rows."""
-    codes, classes = classes_in(table, at, known)
+def labels_in(table: Table, index: int, known: list[str] | None = None) -> Labels:
+    """Read a column as labels. `known` has the classes of the training set, if these are other rows."""
+    codes, classes = classes_in(table, index, known)
     is_lone_word = known is None and len(classes) == 1 and plain_number(classes[0]) is None
-    if is_lone_word and "NA" in classes_in(table, at, literal=True).names:
+    if is_lone_word and "NA" in classes_in(table, index, literal=True).names:
         known = [*classes, "NA"]
-        codes, classes = classes_in(table, at, known)
-        table.note(at, "has only one other class, so NA was taken as a class, and not as missing")
+        codes, classes = classes_in(table, index, known)
+        table.note(index, "has only one other class, so NA was taken as a class, and not as missing")
     if not classes:
-        raise table.error(0, at, "the label is missing, and so is every other")
+        raise table.error(0, index, "the label is missing, and so is every other")
     if len(classes) > min(_MOST_CLASSES, max(_FEW_CLASSES, table.rows // 2)) and known is None:
         raise InputError(
             f"`label`: {table.name} has {len(classes):,} different labels in {table.rows:,} rows; classes are needed. "
             "Is the label a quantity or a name? Then group its values, or choose another column"
         )
-    return Labels(table, at, codes, classes)
+    return Labels(table, index, codes, classes)
 
 
 def note_odd_classes(labels: Labels, rows: Bools) -> None:
+    """Add notes on classes that are empty, rare, spelled alike, or perhaps a quantity."""
     table, classes = labels.table, labels.classes
     counts = np.bincount(labels.codes[rows], minlength=len(classes))
     if lost := [name for name, count in zip(classes, counts, strict=True) if not count]:
@@ -95,7 +101,7 @@ def note_odd_classes(labels: Labels, rows: Bools) -> None:
 
 
 def refuse_a_summary(table: Table, codes: Ints) -> None:
-    """A last row without a label is not used anyway, and one of a class that others have is an example."""
+    """Raise InputError if a file's last row has a class of its own and is named like a total."""
     last = table.rows - 1
     if table.find_lines is None or codes[last] < 0 or np.count_nonzero(codes == codes[last]) > 1:
         return

@@ -21,6 +21,8 @@ USUAL_NAMES = (*(name for names in TRUTH_NAMES for name in names), *PREDICTION_N
 
 
 class Role(Enum):
+    """What a column is for, if it holds neither labels nor predictions."""
+
     #: It numbers or names the cases, or those whom they came from.
     IDENTIFIER = auto()
     #: Each of its values stands for another fitted model.
@@ -62,18 +64,18 @@ _CASE_NAME = re.compile(rf"unnamed.*|(({_CASE}|{_SUBJECT}) ?)?(id|uu?id|idx|inde
 
 @lru_cache(maxsize=1 << 14)
 def role_of(name: str) -> Role | None:
-    """None for a name that says nothing, and so may be a model's.
+    """Return the role that a column's name suggests, or None if it suggests none and so may be a model's.
 
     >>> [role_of(name) and role_of(name).name for name in ("rowIndex", ".row", "Resample", "class_id", "forest")]
     ['IDENTIFIER', 'IDENTIFIER', 'FOLD', None, None]
     """
-    words = _words(name)
+    words = _split_words(name)
     return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, words)), None)
 
 
 def names_cases(name: str) -> bool:
-    """Whether an identifier is surely that of a case or a person. A site_id may be no more than a category."""
-    return _CASE_NAME.fullmatch(_words(name)) is not None
+    """Return whether a name surely identifies a case or a person. A site_id may be only a category."""
+    return _CASE_NAME.fullmatch(_split_words(name)) is not None
 
 
 def is_truth_name(name: str) -> bool:
@@ -83,7 +85,7 @@ def is_truth_name(name: str) -> bool:
 
 def says_truth(name: str) -> bool:
     """Return whether a name speaks of the true classes, as gold_answer does."""
-    return is_truth_name(name) or (_TRUE.search(_words(name)) is not None and not says_prediction(name))
+    return is_truth_name(name) or (_TRUE.search(_split_words(name)) is not None and not says_prediction(name))
 
 
 def says_prediction(name: str) -> bool:
@@ -92,27 +94,27 @@ def says_prediction(name: str) -> bool:
     >>> [says_prediction(name) for name in ("y_pred", "PredictedLabel", "predator", "pred_proba", "pred_is_correct")]
     [True, True, False, False, False]
     """
-    return _PREDICTING.search(_words(name)) is not None and not says_score(name) and not says_result(name)
+    return _PREDICTING.search(_split_words(name)) is not None and not says_score(name) and not says_result(name)
 
 
 def says_model(name: str) -> bool:
     """Return whether a name is such as model, model_a or model2."""
-    return re.fullmatch(r"model( \w| \d+)?", _words(name)) is not None
+    return re.fullmatch(r"model( \w| \d+)?", _split_words(name)) is not None
 
 
 def says_score(name: str) -> bool:
     """Return whether a name speaks of a probability, a logit or another score."""
-    return _SCORING.search(_words(name)) is not None
+    return _SCORING.search(_split_words(name)) is not None
 
 
 def says_right(name: str) -> bool:
     """Return whether a name speaks of a result for which more is better, as is_correct does."""
-    return _RIGHT.search(_words(name)) is not None and not says_wrong(name)
+    return _RIGHT.search(_split_words(name)) is not None and not says_wrong(name)
 
 
 def says_wrong(name: str) -> bool:
     """Return whether a name speaks of a result for which less is better, as abs_error does."""
-    return _WRONG.search(_words(name)) is not None
+    return _WRONG.search(_split_words(name)) is not None
 
 
 def says_result(name: str) -> bool:
@@ -120,11 +122,11 @@ def says_result(name: str) -> bool:
     return says_right(name) or says_wrong(name)
 
 
-def _words(name: str) -> str:
-    """pandas and R leave their index without a name, and readr then calls it ...1."""
+def _split_words(name: str) -> str:
+    """Return a name's words in lower case, or "unnamed" for the headings that tools give an unnamed index."""
     return "unnamed" if name in ("", "#", "...1") else " ".join(_WORD.findall(name)).lower()
 
 
 def is_index_name(name: str) -> bool:
-    """Such a column may have been numbered anew after rows were copied."""
-    return re.fullmatch(r"unnamed.*|index.*|level 0|idx|row.*", _words(name)) is not None
+    """Return whether a name is that of a row index, which may have been renumbered after rows were copied."""
+    return re.fullmatch(r"unnamed.*|index.*|level 0|idx|row.*", _split_words(name)) is not None

@@ -13,7 +13,7 @@ from vcexplore.intake.readers.examples import doubts
 from vcexplore.intake.readers.examples.features import Wishes, chosen_columns, feature_of, matrix_of, note_categories
 from vcexplore.intake.readers.examples.holders import is_column, open_examples
 from vcexplore.intake.readers.examples.ignored_labels import KeptLabels, keep_labelled_rows
-from vcexplore.intake.readers.examples.matching import label_like, places_like, widened
+from vcexplore.intake.readers.examples.matching import add_new_categories, match_feature_columns, match_label_column
 from vcexplore.intake.readers.heldout.arrays import table_of_arrays
 from vcexplore.intake.readers.heldout.cases import check_roles, groups_in
 from vcexplore.intake.readers.heldout.doubts import twin_groups
@@ -23,7 +23,7 @@ from vcexplore.types import Bools, Ints, Missing
 
 
 class Reading(NamedTuple):
-    """What the user says about the data. Columns are names, or numbers from 1."""
+    """The user's options for reading a data set. Columns are names, or numbers from 1."""
 
     #: A column, or the labels themselves.
     label: Any = None
@@ -49,45 +49,45 @@ class Reading(NamedTuple):
 def read_dataset(data: Any, reading: Reading, name: str = "data") -> Dataset:
     """Return the examples in a file or in memory. `name` is what messages call data that are no file."""
     table, apart, first_index = open_examples(name, data, reading.label, reading.sheet, reading.encoding)
-    label_at = None if apart else label_column(table, reading.label)
-    group_at = table.find("group", reading.group) if reading.group is not None and is_column(reading.group) else None
-    check_roles(table, label=[label_at], group=[group_at])
+    label_index = None if apart else label_column(table, reading.label)
+    group_index = table.find("group", reading.group) if reading.group is not None and is_column(reading.group) else None
+    check_roles(table, label=[label_index], group=[group_index])
     if reading.certifies:
-        kept = keep_labelled_rows(apart or table, label_at or 0, reading.ignore_label)
+        kept = keep_labelled_rows(apart or table, label_index or 0, reading.ignore_label)
     else:
-        kept = KeptLabels(np.ones(table.rows, dtype=np.bool_), labels_in(apart or table, label_at or 0), None, [])
-    group, groups, group_doubts = _groups(table, group_at, reading.group, kept.rows)
+        kept = KeptLabels(np.ones(table.rows, dtype=np.bool_), labels_in(apart or table, label_index or 0), None, [])
+    group, groups, group_doubts = _read_groups(table, group_index, reading.group, kept.rows)
     labels, table = kept.labels, table if kept.rows.all() else table.take(kept.rows)
     refuse_a_summary(table, labels.codes)
 
-    candidates = [at for at in range(table.width) if at != label_at]
-    wishes = _wishes(table, reading, label_at, group_at)
+    candidates = [index for index in range(table.width) if index != label_index]
+    wishes = _resolve_wishes(table, reading, label_index, group_index)
     is_named = reading.is_fitted and reading.needed and set(reading.needed) <= set(table.names)
-    offered = [at for at in candidates if at in wishes.needed or not is_named]
+    offered = [index for index in candidates if index in wishes.needed or not is_named]
     chosen, identifiers = chosen_columns(table, offered, wishes)
     rows = _usable_rows(table, chosen, labels, reading.missing)
-    place = {at: place for place, at in enumerate(candidates)}
-    features = [feature_of(table, at, place[at], rows) for at in chosen]
+    position_of = {index: position_of for position_of, index in enumerate(candidates)}
+    features = [feature_of(table, index, position_of[index], rows) for index in chosen]
     if not reading.own_encoding:
         note_categories(table, chosen, features)
     note_odd_classes(labels, rows)
-    names = tuple(table.names[at] for at in candidates)
-    label = None if label_at is None else table.names[label_at]
-    layout = Layout(names, table.header is not None, label, label_at, first_index)
+    names = tuple(table.names[index] for index in candidates)
+    label = None if label_index is None else table.names[label_index]
+    layout = Layout(names, table.header is not None, label, label_index, first_index)
     source_rows = np.flatnonzero(kept.rows)[rows]
     dataset = replace(
-        _dataset(table, chosen, features, labels, rows, layout, reading.missing),
+        _build_dataset(table, chosen, features, labels, rows, layout, reading.missing),
         group=group,
         groups=None if groups is None else np.unique(groups[rows], return_inverse=True)[1],
-        identifiers=tuple(position for position, at in enumerate(chosen) if at in identifiers),
+        identifiers=tuple(position for position, index in enumerate(chosen) if index in identifiers),
         dropped_rows=len(kept.rows) - len(source_rows),
         source_rows=None if len(source_rows) == len(kept.rows) else source_rows,
-        dependence=tuple(doubts.repeated_identifiers(table, {*wishes.keep, *_present(label_at)}, groups)),
+        dependence=tuple(doubts.repeated_identifiers(table, {*wishes.keep, *_without_none(label_index)}, groups)),
     )
     if not reading.certifies:
         return dataset
 
-    decided = {*wishes.keep, *wishes.drop, *_present(label_at, group_at)}
+    decided = {*wishes.keep, *wishes.drop, *_without_none(label_index, group_index)}
     restrictions = [kept.restriction, None if rows.all() else "that have no missing value"]
     return replace(
         dataset,
@@ -118,18 +118,20 @@ def read_like(
     encoding: object,
     labelled: bool,
 ) -> Dataset:
-    """Other rows with the columns of `training`, about which nothing is guessed again.
+    """Read further rows, such as a test set, with the columns and categories of `training`.
 
     `argument` gave them. `label` counts only if the training set's labels came apart from its features.
     """
     layout = training.layout
     table, apart, _ = open_examples(name, data, label, sheet, encoding, layout, labelled)
-    label_at = None if apart else label_like(table, layout, label, argument, labelled)
-    labels = labels_in(apart or table, label_at or 0, training.classes) if labelled else None
-    chosen = places_like(table, training, label_at, argument)
+    label_index = None if apart else match_label_column(table, layout, label, argument, labelled)
+    labels = labels_in(apart or table, label_index or 0, training.classes) if labelled else None
+    chosen = match_feature_columns(table, training, label_index, argument)
     rows = _usable_rows(table, chosen, labels, training.missing)
-    features = [widened(table, at, feature) for at, feature in zip(chosen, training.columns, strict=True)]
-    dataset = _dataset(table, chosen, features, labels, rows, layout, training.missing)
+    features = [
+        add_new_categories(table, index, feature) for index, feature in zip(chosen, training.columns, strict=True)
+    ]
+    dataset = _build_dataset(table, chosen, features, labels, rows, layout, training.missing)
     if unknown := [other for other in dataset.classes if other not in training.classes]:
         raise InputError(
             f"`{argument}` has the class {quoted(unknown[0])}, which `data` lacks; it has {listed(training.classes)}"
@@ -137,48 +139,54 @@ def read_like(
     return dataset
 
 
-def _groups(table: Table, at: int | None, given: Any, rows: Bools) -> tuple[str | None, Ints | None, list[Doubt]]:
+def _read_groups(
+    table: Table, index: int | None, given: Any, rows: Bools
+) -> tuple[str | None, Ints | None, list[Doubt]]:
     """Return the name of the groups, the group of each of those rows, and any doubt about their spelling."""
     if given is None:
         return None, None, []
     source = table
-    if at is None:
-        source, at = replace(table_of_arrays({"group": given})[0], notes=table.notes), 0
+    if index is None:
+        source, index = replace(table_of_arrays({"group": given})[0], notes=table.notes), 0
         if (source.rows, source.width) != (table.rows, 1):
             raise InputError(f"`group` must name a column, or hold one value for each of the {table.rows:,} rows")
     source = source if rows.all() else source.take(rows)
-    return source.names[at], groups_in(source, at), twin_groups(source, at)
+    return source.names[index], groups_in(source, index), twin_groups(source, index)
 
 
-def _present(*indices: int | None) -> list[int]:
+def _without_none(*indices: int | None) -> list[int]:
     return [index for index in indices if index is not None]
 
 
-def _wishes(table: Table, reading: Reading, label_at: int | None, group_at: int | None) -> Wishes:
+def _resolve_wishes(table: Table, reading: Reading, label_index: int | None, group_index: int | None) -> Wishes:
+    """Return the indices of the columns to drop, to keep and that the model needs, and refuse contradictions."""
     drop, keep = table.find_all("drop", reading.drop), table.find_all("keep", reading.keep)
-    for argument, places in (("drop", drop), ("keep", keep)):
-        if label_at is not None and label_at in places:
-            raise InputError(f"`{argument}` names {table.column_name(label_at)}, which holds the labels")
-    if both := [at for at in drop if at in keep]:
+    for argument, indices in (("drop", drop), ("keep", keep)):
+        if label_index is not None and label_index in indices:
+            raise InputError(f"`{argument}` names {table.column_name(label_index)}, which holds the labels")
+    if both := [index for index in drop if index in keep]:
         raise InputError(f"`drop` and `keep` both name {table.column_name(both[0])}")
-    needed = {at for at, name in enumerate(table.names) if reading.needed is None or name in reading.needed}
+    needed = {index for index, name in enumerate(table.names) if reading.needed is None or name in reading.needed}
     # A fitted model that does not name its columns gets X whole, or every column of a table but these two.
-    is_input = group_at in needed and not (reading.is_fitted and reading.needed is None and label_at is not None)
-    if group_at is not None and group_at not in keep and not is_input:
-        drop.append(group_at)
+    is_input = group_index in needed and not (reading.is_fitted and reading.needed is None and label_index is not None)
+    if group_index is not None and group_index not in keep and not is_input:
+        drop.append(group_index)
     return Wishes(set(drop), set(keep), needed, reading.texts)
 
 
 def _usable_rows(table: Table, chosen: Sequence[int], labels: Labels | None, missing: Missing) -> Bools:
+    """Return a mask of the rows that have a label and, unless values are imputed, no missing value."""
     rows = np.ones(table.rows, dtype=np.bool_)
     if labels is not None and (unlabelled := labels.codes < 0).any():
         table.notes.append(f"{table.name}: {_rows_were(table, unlabelled)} left out, because the label is missing.")
         rows &= ~unlabelled
-    gaps = {at: gap for at in chosen if (gap := table.column(at).missing).any() and (gap & rows).any()}
-    if not gaps:
+    missing_masks = {
+        index: mask for index in chosen if (mask := table.column(index).missing).any() and (mask & rows).any()
+    }
+    if not missing_masks:
         return rows
-    counts = listed([f"{table.names[at]} ({int((gap & rows).sum()):,})" for at, gap in gaps.items()])
-    incomplete: Bools = rows & np.logical_or.reduce(list(gaps.values()))
+    counts = listed([f"{table.names[index]} ({int((mask & rows).sum()):,})" for index, mask in missing_masks.items()])
+    incomplete: Bools = rows & np.logical_or.reduce(list(missing_masks.values()))
     if missing == "impute":
         table.notes.append(f"{table.name}: values are missing in {counts}, on {table.where_all(incomplete)}.")
         return rows
@@ -191,11 +199,12 @@ def _usable_rows(table: Table, chosen: Sequence[int], labels: Labels | None, mis
 
 
 def _rows_were(table: Table, rows: Bools) -> str:
+    """Return the start of a note on those rows, such as "2 rows (lines 4 and 7) were"."""
     count, where = int(rows.sum()), table.where_all(rows)
     return f"1 row ({where}) was" if count == 1 else f"{count:,} rows ({where}) were"
 
 
-def _dataset(
+def _build_dataset(
     table: Table,
     chosen: list[int],
     features: list[Feature],

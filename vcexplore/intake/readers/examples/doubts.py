@@ -15,7 +15,7 @@ from vcexplore.intake.formats.frames import table_in_memory
 from vcexplore.intake.table.classes import classes_in
 from vcexplore.intake.table.names import Role, role_of
 from vcexplore.intake.table.records import plain_name
-from vcexplore.intake.table.repeated_ids import flag_for, repeats_of
+from vcexplore.intake.table.repeated_ids import find_repeats, flag_for
 from vcexplore.intake.table.table import Table
 from vcexplore.types import Floats, Ints
 
@@ -33,7 +33,7 @@ _MEASURES = ("weight", "wt", "frequency")
 def repeated_identifiers(table: Table, keep: Collection[int], groups: Ints | None) -> Iterator[Doubt]:
     """Yield a doubt for each identifier that repeats, even a dropped one: that only keeps it from the model."""
     for index, name in enumerate(table.header or ()):
-        if role_of(name) is Role.IDENTIFIER and index not in keep and (found := repeats_of(table, index, groups)):
+        if role_of(name) is Role.IDENTIFIER and index not in keep and (found := find_repeats(table, index, groups)):
             yield Doubt(
                 f"{table.column_name(index)} repeats ({found.evidence})",
                 "keep one row for each case, or let those that belong together count once with --group "
@@ -72,7 +72,7 @@ def doubts_of_index(table: Table, labels: Ints, groups: Ints | None) -> Iterator
 def unused_counts(table: Table, dataset: Dataset, chosen: Sequence[int], decided: Collection[int]) -> Iterator[Doubt]:
     """Yield a doubt for each column of counts or weights. `decided` holds those that the user kept or dropped."""
     labels = np.unique(dataset.labels, return_inverse=True)[1]
-    found = [index for index in range(table.width) if index not in decided and _holds_multiples(table, index)]
+    found = [index for index in range(table.width) if index not in decided and _holds_counts_or_weights(table, index)]
     tally = None if found or not table.header else tally_column(dataset.features, labels)
     if tally is not None and chosen[tally] not in decided and dataset.columns[tally].kind == "number":
         found.append(chosen[tally])
@@ -124,7 +124,8 @@ def _is_relabelling(values: Floats, labels: Ints) -> bool:
     return bool((values == values[first][codes]).all()) and len(np.unique(values[first])) == len(first)
 
 
-def _holds_multiples(table: Table, index: int) -> bool:
+def _holds_counts_or_weights(table: Table, index: int) -> bool:
+    """Return whether a column's name and values both suggest a count or a weight for each row."""
     if not table.header or role_of(table.header[index]) not in (Role.COUNT, Role.WEIGHT):
         return False
     column = table.column(index)

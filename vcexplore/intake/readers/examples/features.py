@@ -11,7 +11,7 @@ from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.limits import check_spare
 from vcexplore.intake.table.classes import lookalikes
 from vcexplore.intake.table.columns import Column, is_numeric
-from vcexplore.intake.table.identifiers import Suspicion, identifier
+from vcexplore.intake.table.identifiers import Suspicion, suspect_identifier
 from vcexplore.intake.table.table import Table
 from vcexplore.types import Bools, Floats
 
@@ -19,13 +19,13 @@ from vcexplore.types import Bools, Floats
 _LARGEST = 1e100
 _FEW_WORDS = 10
 _CELLS_PER_STEP = 1 << 17
-_TELLING_WORDS = 200
+_SAMPLE_WORDS = 200
 _MIXED = Suspicion("has many words among its numbers (write NA where one is missing)", certain=True)
 _FREE_TEXT = Suspicion("has text that hardly repeats", certain=True)
 
 
 class Wishes(NamedTuple):
-    """What overrules a guess. Columns are given by their places."""
+    """The indices of the columns that the user or the model asks to drop or keep, which overrule any guess."""
 
     drop: Collection[int]
     keep: Collection[int]
@@ -37,68 +37,88 @@ class Wishes(NamedTuple):
 
 def chosen_columns(table: Table, candidates: Sequence[int], wishes: Wishes) -> tuple[list[int], set[int]]:
     """Return the candidates that are features, and those that look like identifiers. Each guess gets a note."""
-    offered = [at for at in candidates if at not in wishes.drop]
+    offered = [index for index in candidates if index not in wishes.drop]
     # A lone column of 1, 2, 3 and so on is what there is to learn from.
     is_lone = len(candidates) == 1 and table.column(candidates[0]).words is None and table.header is None
-    doubts = {at: doubt for at in offered if not is_lone and at not in wishes.keep and (doubt := _doubt(table, at))}
+    doubts = {
+        index: doubt
+        for index in offered
+        if not is_lone and index not in wishes.keep and (doubt := _suspect_column(table, index))
+    }
     if len(candidates) == 1 and table.column(candidates[0]).words is None:
-        doubts = {at: doubt._replace(certain=bool(table.column(at).missing.all())) for at, doubt in doubts.items()}
+        doubts = {
+            index: doubt._replace(certain=bool(table.column(index).missing.all())) for index, doubt in doubts.items()
+        }
     # Such text is just what a vectoriser is for.
     asked_for = offered if wishes.texts else wishes.needed
-    doubts = {at: doubt for at, doubt in doubts.items() if not (doubt is _FREE_TEXT and at in asked_for)}
-    left_out = {at for at, doubt in doubts.items() if doubt.certain and at not in wishes.needed}
+    doubts = {index: doubt for index, doubt in doubts.items() if not (doubt is _FREE_TEXT and index in asked_for)}
+    left_out = {index for index, doubt in doubts.items() if doubt.certain and index not in wishes.needed}
     if len(left_out) == len(offered):
-        why = [f"{table.column_name(at)} {doubts[at].reason}" for at in offered[:3]]
+        why = [f"{table.column_name(index)} {doubts[index].reason}" for index in offered[:3]]
         advice = f": {'; '.join(why)}; `keep` overrules that" if why else ""
         raise InputError(f"{table.name}, {table.where(0)}: there is no column of features{advice}")
-    if dropped := [table.names[at] for at in candidates if at in wishes.drop]:
+    if dropped := [table.names[index] for index in candidates if index in wishes.drop]:
         table.notes.append(f"{table.name}: left out as asked: {listed(dropped)}.")
     for reason in dict.fromkeys(doubt.reason for doubt in doubts.values()):
-        alike = [at for at, doubt in doubts.items() if doubt.reason == reason]
-        _note(table, [at for at in alike if at in left_out], f"{reason}, so it was left out; --keep {{}} uses it")
-        _note(
-            table, [at for at in alike if at not in left_out], f"{reason}; it was used, and --drop {{}} leaves it out"
+        alike = [index for index, doubt in doubts.items() if doubt.reason == reason]
+        _note_columns(
+            table, [index for index in alike if index in left_out], f"{reason}, so it was left out; --keep {{}} uses it"
         )
-    chosen = [at for at in offered if at not in left_out]
-    for at in chosen:
-        if at not in wishes.keep and at not in wishes.needed:
-            _refuse_stray_word(table, at)
-    kept = [at for at in chosen if at in wishes.keep and table.column(at).words is None and identifier(table, at)]
-    return chosen, {*kept, *(at for at, doubt in doubts.items() if doubt not in (_MIXED, _FREE_TEXT))}
+        _note_columns(
+            table,
+            [index for index in alike if index not in left_out],
+            f"{reason}; it was used, and --drop {{}} leaves it out",
+        )
+    chosen = [index for index in offered if index not in left_out]
+    for index in chosen:
+        if index not in wishes.keep and index not in wishes.needed:
+            _refuse_stray_word(table, index)
+    kept = [
+        index
+        for index in chosen
+        if index in wishes.keep and table.column(index).words is None and suspect_identifier(table, index)
+    ]
+    return chosen, {*kept, *(index for index, doubt in doubts.items() if doubt not in (_MIXED, _FREE_TEXT))}
 
 
-def feature_of(table: Table, at: int, place: int, rows: Bools) -> Feature:
-    column = table.column(at)
+def feature_of(table: Table, index: int, position: int, rows: Bools) -> Feature:
+    """Describe a column as a feature. `position` is its index among the columns other than the labels."""
+    column = table.column(index)
     if column.words is None:
-        return Feature(table.names[at], place, decimal_mark=column.decimal_mark or table.decimal_mark)
+        return Feature(table.names[index], position, decimal_mark=column.decimal_mark or table.decimal_mark)
     if is_truth(column):
-        return Feature(table.names[at], place, "truth")
+        return Feature(table.names[index], position, "truth")
     _, categories = column.take(rows).classes()
     kind: Literal["category", "text"] = "category" if column.declared else "text"
     lost = tuple(word for word in LOST_TO_PANDAS if table.find_lines and word in categories)
     gap_means = lost[0] if len(lost) == 1 and not column.missing.any() else None
-    return Feature(table.names[at], place, kind, tuple(categories), lost=lost, gap_means=gap_means)
+    return Feature(table.names[index], position, kind, tuple(categories), lost=lost, gap_means=gap_means)
 
 
 def is_truth(column: Column) -> bool:
+    """Return whether a column holds only the words true and false."""
     return column.words is not None and not column.declared and all(word.lower() in TRUTHS for word in column.words)
 
 
-def numbers_or_truths(table: Table, at: int) -> Floats:
-    """A column that must be finite numbers, or else True and False, which are 1 and 0."""
-    return _values(table, at, Feature(table.names[at], at)) if is_truth(table.column(at)) else table.numbers(at)
+def numbers_or_truths(table: Table, index: int) -> Floats:
+    """Return a column of finite numbers, or of True and False as 1 and 0, and refuse anything else."""
+    return (
+        _encode_column(table, index, Feature(table.names[index], index))
+        if is_truth(table.column(index))
+        else table.numbers(index)
+    )
 
 
-def matrix_of(table: Table, places: Sequence[int], features: Sequence[Feature], rows: Bools) -> Floats:
-    """Those columns of those rows, as `Dataset.features` holds them."""
+def matrix_of(table: Table, indices: Sequence[int], features: Sequence[Feature], rows: Bools) -> Floats:
+    """Return those rows and columns as a matrix of floats, as `Dataset.features` holds them."""
     count = int(rows.sum())
-    if count * len(places) > MAX_DATA_CELLS:
-        raise InputError(f"{table.name} has {count * len(places):,} values; the most is {MAX_DATA_CELLS:,}")
-    check_spare(table.name, 8 * count * len(places))
-    columns = [_values(table, at, feature) for at, feature in zip(places, features, strict=True)]
-    matrix, filled = np.empty((count, len(places))), 0
+    if count * len(indices) > MAX_DATA_CELLS:
+        raise InputError(f"{table.name} has {count * len(indices):,} values; the most is {MAX_DATA_CELLS:,}")
+    check_spare(table.name, 8 * count * len(indices))
+    columns = [_encode_column(table, index, feature) for index, feature in zip(indices, features, strict=True)]
+    matrix, filled = np.empty((count, len(indices))), 0
     # A block of rows stays in the cache while its columns are filled.
-    step = max(2048, _CELLS_PER_STEP // len(places))
+    step = max(2048, _CELLS_PER_STEP // len(indices))
     for start in range(0, table.rows, step):
         block = np.array([values[start : start + step] for values in columns], dtype=np.float64).T
         block = block[rows[start : start + step]]
@@ -107,57 +127,60 @@ def matrix_of(table: Table, places: Sequence[int], features: Sequence[Feature], 
         if (too_large := np.abs(block) > _LARGEST).any():
             row, column = np.argwhere(too_large)[0]
             problem = f"must be a number of at most 1e100 in size, not {block[row, column]}"
-            raise table.error(int(np.flatnonzero(rows)[filled - len(block) + row]), places[column], problem)
+            raise table.error(int(np.flatnonzero(rows)[filled - len(block) + row]), indices[column], problem)
     return matrix
 
 
-def note_categories(table: Table, places: Sequence[int], features: Sequence[Feature]) -> None:
+def note_categories(table: Table, indices: Sequence[int], features: Sequence[Feature]) -> None:
+    """Add notes on the columns that were taken as categories, and on anything odd in them."""
     sized = [f"{feature.name} ({len(feature.categories):,})" for feature in features if feature.is_categorical]
     if sized:
         table.notes.append(
             f"{table.name}: taken as categories (with the number of categories in brackets): {listed(sized)}."
         )
-    for at, feature in zip(places, features, strict=True):
+    for index, feature in zip(indices, features, strict=True):
         if pair := lookalikes(feature.categories):
-            table.note(at, f"has {pair}, which look alike but count as two categories")
+            table.note(index, f"has {pair}, which look alike but count as two categories")
         if len(feature.categories) > MAX_CATEGORIES:
-            table.note(at, f"has so many categories that only its {MAX_CATEGORIES} commonest get an input each")
+            table.note(index, f"has so many categories that only its {MAX_CATEGORIES} commonest get an input each")
         elif feature.kind == "text" and 2 * sum(map(is_numeric, feature.categories)) >= len(feature.categories) > 0:
-            row = table.first_word(at)
-            word = f"{quoted(table.cell(row, at))} on {table.where(row)}"
-            table.note(at, f"has {word}, so its numbers are categories too")
+            row = table.first_word(index)
+            word = f"{quoted(table.cell(row, index))} on {table.where(row)}"
+            table.note(index, f"has {word}, so its numbers are categories too")
 
 
-def _values(table: Table, at: int, feature: Feature) -> np.ndarray:
+def _encode_column(table: Table, index: int, feature: Feature) -> np.ndarray:
+    """Return a column as numbers: categories as their codes, booleans as 1 and 0, missing values as NaN."""
     if feature.is_categorical:
-        codes, names = table.column(at, literal="NA" in feature.categories).classes()
-        place = {name: code for code, name in enumerate(feature.categories)}
-        return np.take([*(place.get(name, np.nan) for name in names), np.nan], codes)
-    column = table.column(at)
+        codes, names = table.column(index, literal="NA" in feature.categories).classes()
+        code_of = {name: code for code, name in enumerate(feature.categories)}
+        return np.take([*(code_of.get(name, np.nan) for name in names), np.nan], codes)
+    column = table.column(index)
     if column.words is None:
         return column.values
     if not is_truth(column):
-        row = table.first_word(at)
-        raise table.error(row, at, f"{quoted(table.cell(row, at))} is not a number")
+        row = table.first_word(index)
+        raise table.error(row, index, f"{quoted(table.cell(row, index))} is not a number")
     return np.take([*(TRUTHS[word.lower()] for word in column.words), np.nan], column.values)
 
 
-def _doubt(table: Table, at: int) -> Suspicion | None:
-    column = table.column(at)
+def _suspect_column(table: Table, index: int) -> Suspicion | None:
+    """Return why a column may be no feature (it is empty, an identifier or free text), or None."""
+    column = table.column(index)
     if column.missing.all():
         return Suspicion("has no values", certain=True)
-    suspicion = identifier(table, at)
+    suspicion = suspect_identifier(table, index)
     if column.words is None or (suspicion and suspicion.certain) or _has_stray_words(column):
         return suspicion
     present, distinct = int((~column.missing).sum()), len(column.words)
     if distinct > max(_FEW_WORDS, present / 2) or distinct == table.rows > _FEW_WORDS / 2:
-        is_measured = 2 * sum(map(is_numeric, column.words[:_TELLING_WORDS])) > min(distinct, _TELLING_WORDS)
+        is_measured = 2 * sum(map(is_numeric, column.words[:_SAMPLE_WORDS])) > min(distinct, _SAMPLE_WORDS)
         return _MIXED if is_measured else _FREE_TEXT
     return suspicion
 
 
 def _has_stray_words(column: Column) -> bool:
-    """Whether it has measurements, but for a few cells. Not so 2, 3, 4 beside `5more`, nor codes such as 207a."""
+    """Return whether a column is measurements but for a few words. Codes (207a) and levels (5more) are not."""
     if column.words is None or column.declared or not any(map(is_numeric, column.words[:_FEW_WORDS])):
         return False
     numeric = np.array([is_numeric(word) for word in column.words])
@@ -170,23 +193,23 @@ def _has_stray_words(column: Column) -> bool:
     return measured and 0 < int((~cells).sum()) <= max(1, len(cells) / 10)
 
 
-def _refuse_stray_word(table: Table, at: int) -> None:
-    if _has_stray_words(table.column(at)):
-        row = table.first_word(at)
+def _refuse_stray_word(table: Table, index: int) -> None:
+    if _has_stray_words(table.column(index)):
+        row = table.first_word(index)
         raise table.error(
             row,
-            at,
-            f"{quoted(table.cell(row, at))} is not a number; mend it, or write NA if it is missing, or name the "
+            index,
+            f"{quoted(table.cell(row, index))} is not a number; mend it, or write NA if it is missing, or name the "
             "column in `drop`, or in `keep` to take it as categories",
         )
 
 
-def _note(table: Table, places: list[int], remark: str) -> None:
-    """`remark` has {} where the column's name goes. Many columns share one note."""
-    if len(places) > 5:
-        names = listed([table.names[at] for at in places])
-        table.notes.append(f"{table.name}: each of the {len(places):,} columns {names} {remark.format('NAME')}.")
+def _note_columns(table: Table, indices: list[int], remark: str) -> None:
+    """Add a note for each column, or one for all if they are many. `remark` has {} for the column's name."""
+    if len(indices) > 5:
+        names = listed([table.names[index] for index in indices])
+        table.notes.append(f"{table.name}: each of the {len(indices):,} columns {names} {remark.format('NAME')}.")
         return
-    for at in places:
-        name = table.names[at]
-        table.note(at, remark.format(name if name.replace("_", "").isalnum() else at + 1))
+    for index in indices:
+        name = table.names[index]
+        table.note(index, remark.format(name if name.replace("_", "").isalnum() else index + 1))

@@ -25,7 +25,9 @@ def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, Any]]:
         several = is_frame(value)
         parts = {str(name): value[name] for name in getattr(value, "columns", value)} if several else {argument: value}
         indexes += [(argument, part.index) for part in parts.values() if hasattr(part, "iloc")]
-        own = {key: cells for name, part in parts.items() for key, cells in _columns(argument, name, part).items()}
+        own = {
+            key: cells for name, part in parts.items() for key, cells in _split_columns(argument, name, part).items()
+        }
         if taken := own.keys() & columns.keys():
             raise InputError(f"`{argument}` must not have a column named {quoted(min(taken))}, which is taken")
         columns |= own
@@ -46,8 +48,8 @@ def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, Any]]:
     return table, names
 
 
-def _columns(argument: str, name: str, values: Any) -> dict[str, Any]:
-    """By position: pandas would match a series by its index, which a split has usually shuffled."""
+def _split_columns(argument: str, name: str, values: Any) -> dict[str, Any]:
+    """Return an argument's values as named 1-D arrays, so that pandas cannot align them by a shuffled index."""
     try:
         array = array_of(values.astype(object) if _has_nullable_integers(values) else values)
     except (TypeError, ValueError):
@@ -57,7 +59,7 @@ def _columns(argument: str, name: str, values: Any) -> dict[str, Any]:
     if array.ndim and not len(array):
         raise InputError(f"`{argument}` is empty, and an empty held-out set shows nothing")
     if array.ndim == 2 and argument == "prediction":
-        return {f"{name}.{place}": column for place, column in enumerate(array.T)}
+        return {f"{name}.{position}": column for position, column in enumerate(array.T)}
     if array.ndim != 1:
         raise InputError(
             f"`{argument}` must hold one value for each held-out case, not an array of shape {array.shape}"
@@ -66,5 +68,5 @@ def _columns(argument: str, name: str, values: Any) -> dict[str, Any]:
 
 
 def _has_nullable_integers(values: Any) -> bool:
-    """NumPy would make floats of them, which cannot tell large ones apart."""
+    """Return whether a series has nullable integers, which NumPy would round to floats."""
     return hasattr(values, "iloc") and not isinstance(values.dtype, np.dtype) and values.dtype.kind in "iu"

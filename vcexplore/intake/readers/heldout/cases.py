@@ -16,7 +16,7 @@ from vcexplore.intake.formats.frames import cells_of
 from vcexplore.intake.formats.kinds import read_table
 from vcexplore.intake.readers.heldout.arrays import table_of_arrays
 from vcexplore.intake.readers.heldout.doubts import doubts_in, repeated_labels, twin_groups
-from vcexplore.intake.readers.heldout.label_file import joined, label_column, usual_label, with_header
+from vcexplore.intake.readers.heldout.label_file import join_label_file, label_column, usual_label, with_header
 from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.intake.table.classes import Classes, classes_in, lookalikes
 from vcexplore.intake.table.names import USUAL_NAMES, is_truth_name, role_of, says_prediction, says_right
@@ -26,12 +26,14 @@ from vcexplore.intake.table.table import Table
 from vcexplore.types import Bools, Ints
 
 MAX_MODELS = 10_000
-_TELLING_ROWS = 1000
+_SAMPLE_ROWS = 1000
 _MOST_COMPARED_WORDS = 100_000
 
 
 @dataclass(frozen=True)
 class HeldOut:
+    """Where the held-out cases came from, their number and groups, and the notes and doubts about them."""
+
     #: What messages call the table.
     name: str
     #: None for values in memory.
@@ -40,7 +42,7 @@ class HeldOut:
     rows: int
     #: The name of the column of groups.
     group: str | None
-    #: Each row's group, numbered from 0 without gaps.
+    #: Each row's group, numbered consecutively from 0.
     groups: Ints | None
     notes: tuple[str, ...]
     #: If there is any, no limit from these cases is a guarantee.
@@ -75,7 +77,7 @@ class CaseTable:
     """The table while it is being read: the rows that are left, and what each column has been taken for."""
 
     def __init__(self, source: HeldOutSource, arguments: Mapping[str, Any], also_expected: Any = None) -> None:
-        """Each of the `arguments` names columns, or holds their values if there is no file."""
+        """Open the table. Each of the `arguments` names columns, or holds their values if there is no file."""
         self.source = source
         self.inputs: list[InputFile] = []
         self.doubts: list[Doubt] = []
@@ -85,14 +87,14 @@ class CaseTable:
         self.stacked = 1
         #: Clauses that complete "the cases …".
         self.restrictions: list[str] = []
-        self._label_at: int | None = None
+        self._label_index: int | None = None
         self._label_table: Table | None = None
         self._label_classes: dict[bool, Classes] = {}
         given = {name: value for name, value in {**arguments, "group": source.group}.items() if value is not None}
         label = given.pop("label", None) if source.label_file is not None else None
         if source.file is not None:
-            expected = [*_expected(given | {"drop": source.drop}), also_expected]
-            self.table, self.named = self._opened(source.file, source.sheet, expected), given
+            expected = [*_expected_names(given | {"drop": source.drop}), also_expected]
+            self.table, self.named = self._open_table(source.file, source.sheet, expected), given
         elif source.sheet is not None:
             raise InputError("`file` is needed: the workbook that has that `sheet`")
         else:
@@ -105,7 +107,7 @@ class CaseTable:
             self._join_labels(label)
         self.dropped = self.table.find_all("drop", self.named["drop"])
         self.assign("drop", self.dropped)
-        self.group_at = self.column("group")
+        self.group_index = self.column("group")
 
     def _by_name(self, wanted: Any) -> Any:
         """Return the names of columns that are counted from the end, which must not move when others are added."""
@@ -134,7 +136,7 @@ class CaseTable:
             self.table = replace(table, header=[*table.header, *added], cells=[*table.cells, *added.values()])
         return list(range(table.width, self.table.width))
 
-    def _opened(self, origin: Any, sheet: object, expected: Iterable[object]) -> Table:
+    def _open_table(self, origin: Any, sheet: object, expected: Iterable[object]) -> Table:
         table = read_table(
             origin,
             name="the table",
@@ -148,31 +150,36 @@ class CaseTable:
         return table
 
     def _join_labels(self, label: Any) -> None:
-        labels = self._opened(self.source.label_file, None, _expected({"label": label}))
+        """Read `label_file`, find its column of labels, and add its other relevant columns to the table."""
+        labels = self._open_table(self.source.label_file, None, _expected_names({"label": label}))
         self.table.notes += labels.notes
         labels.notes = self.table.notes
-        self._label_table, self._label_at = label_column(labels, label)
-        self.table = with_header(self.table, self._label_table, self._label_at)
+        self._label_table, self._label_index = label_column(labels, label)
+        self.table = with_header(self.table, self._label_table, self._label_index)
         self.has_header = self.table.header is not None
-        wanted = [*(column for column, _ in self.source.conditions), *_expected({"drop": self.source.drop})]
+        wanted = [*(column for column, _ in self.source.conditions), *_expected_names({"drop": self.source.drop})]
         wanted.append(self.source.group if isinstance(self.source.group, str) else "")
-        self.table = joined(self.table, self._label_table, self._label_at, {plain_name(str(name)) for name in wanted})
+        self.table = join_label_file(
+            self.table, self._label_table, self._label_index, {plain_name(str(name)) for name in wanted}
+        )
 
     def find_labels(self, *, required: bool) -> None:
-        """Where they are not `required`, they serve only to show padding."""
+        """Find the column of labels. Where they are not `required`, they serve only to reveal rows of padding."""
         if self._label_table is not None:
             return
         if "label" in self.named:
-            self._label_at = self.column("label")
+            self._label_index = self.column("label")
             return
         if required:
-            self._label_at = usual_label(self.table, self.free)
+            self._label_index = usual_label(self.table, self.free)
         else:
-            named = [at for at in self.free if self.table.header and is_truth_name(self.table.header[at])]
-            start = self.table.start(_TELLING_ROWS)
-            self._label_at = next((at for at in named if 2 * len(classes_in(start, at).names) <= _TELLING_ROWS), None)
-        if self._label_at is not None:
-            self.assign("label", [self._label_at])
+            named = [index for index in self.free if self.table.header and is_truth_name(self.table.header[index])]
+            start = self.table.start(_SAMPLE_ROWS)
+            self._label_index = next(
+                (index for index in named if 2 * len(classes_in(start, index).names) <= _SAMPLE_ROWS), None
+            )
+        if self._label_index is not None:
+            self.assign("label", [self._label_index])
         elif required:
             message = f"`label` is needed, to say where the true classes are: {self.table.choices}"
             hint = "".join(
@@ -182,15 +189,16 @@ class CaseTable:
 
     @property
     def labels(self) -> tuple[Table, int] | None:
-        """The table that has the labels, and their column."""
-        return None if self._label_at is None else (self._label_table or self.table, self._label_at)
+        """Return the table that has the labels and the index of their column, or None if there are none."""
+        return None if self._label_index is None else (self._label_table or self.table, self._label_index)
 
     def label_classes(self, *, literal: bool = False) -> Classes:
+        """Return the labels coded by class. If `literal`, words such as NA are classes and not missing values."""
         assert self.labels is not None
         if literal not in self._label_classes:
             found = classes_in(*self.labels, literal=True) if literal else self.label_classes(literal=True)
-            has_gaps = not literal and any(name.lower() in MISSING for name in found.names)
-            self._label_classes[literal] = classes_in(*self.labels) if has_gaps else found
+            has_missing = not literal and any(name.lower() in MISSING for name in found.names)
+            self._label_classes[literal] = classes_in(*self.labels) if has_missing else found
         return self._label_classes[literal]
 
     @property
@@ -223,57 +231,62 @@ class CaseTable:
                 self.roles[index] = "rival"
 
     def column(self, argument: str) -> int | None:
-        """The one that an argument names, if it was given."""
+        """Return the index of the column that an argument names, and record its role; None if it was not given."""
         if argument not in self.named:
             return None
-        self.assign(argument, [at := self.table.find(argument, self.named[argument])])
-        return at
+        self.assign(argument, [index := self.table.find(argument, self.named[argument])])
+        return index
 
     def columns(self, argument: str) -> list[int]:
-        """Those that an argument names, which must be at least one."""
+        """Return the indices of the columns that an argument names, at least one, and record their role."""
         if not (found := self.table.find_all(argument, self.named.get(argument))):
             raise InputError(f"`{argument}` must be {self.table.choices}")
         self.assign(argument, found)
         return found
 
     def assign(self, argument: str, columns: Collection[int]) -> None:
+        """Record that these columns serve an argument, and refuse any that already serves another."""
         if len(columns) > MAX_MODELS:
             raise InputError(f"`{argument}` must be at most {MAX_MODELS:,} columns, not {len(columns):,}")
-        for at in columns:
-            if self.roles.setdefault(at, argument) != argument:
-                raise InputError(f"`{argument}` and `{self.roles[at]}` must not both be {self.table.column_name(at)}")
+        for index in columns:
+            if self.roles.setdefault(index, argument) != argument:
+                raise InputError(
+                    f"`{argument}` and `{self.roles[index]}` must not both be {self.table.column_name(index)}"
+                )
 
     @property
     def free(self) -> list[int]:
-        return [at for at in range(self.table.width) if at not in self.roles]
+        """Return the indices of the columns that serve no argument yet."""
+        return [index for index in range(self.table.width) if index not in self.roles]
 
     def keep(self, rows: Bools) -> None:
+        """Keep only those rows, in the table and in its labels."""
         self.table = self.table.take(rows)
         self._label_table = self._label_table and self._label_table.take(rows)
         self._label_classes = {}
 
     def held_out(self, counts: Ints | None = None, predicted: tuple[Ints, Ints] | None = None) -> HeldOut:
         """Return the cases with their notes and doubts. Call it last, with the labels and a model's classes."""
-        table, at = self.table, self.group_at
-        groups = None if at is None else groups_in(table, at)
+        table, column_index = self.table, self.group_index
+        groups = None if column_index is None else groups_in(table, column_index)
         others = [index for index in range(table.width) if self.roles.get(index) in (None, "where")]
         labels = self.label_classes(literal=True) if self.labels else Classes(np.zeros(0, dtype=np.int64), [])
         doubts = doubts_in(table, others, self.index_columns[:1], groups, labels.names, counted=counts is not None)
-        if at is not None:
-            doubts += twin_groups(table, at)
+        if column_index is not None:
+            doubts += twin_groups(table, column_index)
         if not doubts and counts is None:
             doubts += repeated_labels(table, others, labels, groups)
         if not doubts and counts is None and groups is None and predicted is not None:
             copies = next(uneven_copies(table, self.unexplained, *predicted), None)
-            doubts += [copies.doubt(f"with --drop {flag_for(table, copies.at)}")] if copies else []
+            doubts += [copies.doubt(f"with --drop {flag_for(table, copies.column_index)}")] if copies else []
         if self.dropped:
-            names = listed([table.names[at] for at in self.dropped])
+            names = listed([table.names[column_index] for column_index in self.dropped])
             table.notes.append(f"{table.name}: left out by --drop, and not checked: {names}.")
         return HeldOut(
             table.name,
             table.name if isinstance(self.source.file, str | os.PathLike) else None,
             table.rows if counts is None else int(counts.sum()),
-            None if at is None else table.names[at],
+            None if column_index is None else table.names[column_index],
             groups,
             tuple(dict.fromkeys(table.notes)),
             (*self.doubts, *doubts),
@@ -284,41 +297,42 @@ class CaseTable:
         )
 
 
-def groups_in(table: Table, group_at: int) -> Ints:
-    """Each row's group, numbered from 0 without gaps."""
-    codes, names = classes_in(table, group_at)
+def groups_in(table: Table, group_index: int) -> Ints:
+    """Return each row's group, numbered consecutively from 0."""
+    codes, names = classes_in(table, group_index)
     require_present(
-        table, group_at, codes < 0, "the group is missing", "fill it in, with a new name if it stands alone"
+        table, group_index, codes < 0, "the group is missing", "fill it in, with a new name if it stands alone"
     )
-    note_lookalikes(table, group_at, names, "groups")
+    note_lookalikes(table, group_index, names, "groups")
     if len(names) == table.rows:
-        table.note(group_at, "has a different value in every row, so each row is a group of its own")
+        table.note(group_index, "has a different value in every row, so each row is a group of its own")
     return np.asarray(codes, dtype=np.int64)
 
 
-def require_present(table: Table, at: int, missing: Bools, problem: str, remedy: str) -> None:
+def require_present(table: Table, index: int, missing: Bools, problem: str, remedy: str) -> None:
+    """Raise InputError at the first row where `missing` is true, if there is one."""
     if count := int(np.count_nonzero(missing)):
         more = f", here and in {count - 1:,} more {'rows' if count > 2 else 'row'}" if count > 1 else ""
-        raise table.error(int(missing.argmax()), at, f"{problem}{more}; {remedy}")
+        raise table.error(int(missing.argmax()), index, f"{problem}{more}; {remedy}")
 
 
-def note_lookalikes(table: Table, at: int, names: list[str], kind: str) -> None:
-    """`Cat` beside `cat` may be a slip, or may be meant."""
+def note_lookalikes(table: Table, index: int, names: list[str], kind: str) -> None:
+    """Add a note if two names look alike, as `Cat` and `cat` do, which may be a slip."""
     if len(names) <= _MOST_COMPARED_WORDS and (pair := lookalikes(names)):
-        table.note(at, f"has both {pair}, which were taken as different {kind}")
+        table.note(index, f"has both {pair}, which were taken as different {kind}")
 
 
 def check_roles(table: Table, **roles: Iterable[int | None]) -> None:
-    """No column may serve two arguments."""
+    """Raise InputError if one column serves two arguments."""
     taken: dict[int, str] = {}
     for argument, columns in roles.items():
-        for at in columns:
-            if at is not None and taken.setdefault(at, argument) != argument:
-                raise InputError(f"`{argument}` and `{taken[at]}` must not both be {table.column_name(at)}")
+        for index in columns:
+            if index is not None and taken.setdefault(index, argument) != argument:
+                raise InputError(f"`{argument}` and `{taken[index]}` must not both be {table.column_name(index)}")
 
 
-def _expected(given: Mapping[str, Any]) -> list[object]:
-    """The names that the user asked for, which help to tell a header from a row."""
+def _expected_names(given: Mapping[str, Any]) -> list[object]:
+    """Return the column names that the user asked for, which help to tell a header from a row."""
     expected: list[object] = []
     for argument, value in given.items():
         if value is None:

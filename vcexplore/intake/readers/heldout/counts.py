@@ -19,9 +19,10 @@ MAX_COUNTED_CASES = 10**11
 _FIRST_ROWS = 2000
 
 
-def counts_in(table: Table, at: int) -> Ints:
-    values = table.numbers(at)
-    table.require(at, (values >= 0) & (values == np.floor(values)), "a count of cases (a weight or a share is none)")
+def counts_in(table: Table, index: int) -> Ints:
+    """Return a column as the number of cases in each row, and refuse anything but whole numbers."""
+    values = table.numbers(index)
+    table.require(index, (values >= 0) & (values == np.floor(values)), "a count of cases (a weight or a share is none)")
     if not 0 < (total := float(values.sum())) <= MAX_COUNTED_CASES:
         raise InputError(f"{table.name} must count from 1 to {MAX_COUNTED_CASES:,} cases, not {total:,.15g}")
     return values.astype(np.int64)
@@ -61,36 +62,42 @@ def grand_total(labels: Classes, predicted: Ints, counts: Ints) -> list[Doubt]:
     return [Doubt(f"the count of {quoted(name)} is the sum of all the others, as a total is", remedy)]
 
 
-def usual_count(cases: CaseTable, columns: Sequence[Ints], classes: int) -> int | None:
-    """The column that counts the cases of each row, where no two rows have the same label and predictions."""
+def find_count_column(cases: CaseTable, columns: Sequence[Ints], classes: int) -> int | None:
+    """Return the column that counts each row's cases, or None. Rows must differ in their label or predictions."""
     table = cases.table
-    if table.header is None or cases.group_at is not None or cases.source.score is not None:
+    if table.header is None or cases.group_index is not None or cases.source.score is not None:
         return None
-    roles = {at: role_of(table.header[at]) for at in cases.free}
+    roles = {index: role_of(table.header[index]) for index in cases.free}
     possible = [
-        at for at, role in roles.items() if role in (Role.COUNT, Role.WEIGHT, None) and not says_result(table.names[at])
+        index
+        for index, role in roles.items()
+        if role in (Role.COUNT, Role.WEIGHT, None) and not says_result(table.names[index])
     ]
     if not possible or not (_all_differ([column[:_FIRST_ROWS] for column in columns]) and _all_differ(columns)):
         return None
-    possible = [at for at in possible if may_be_counts(table, at) or (roles[at] is Role.COUNT and _varies(table, at))]
-    named = [at for at in possible if roles[at] is Role.COUNT]
+    possible = [
+        index
+        for index in possible
+        if may_be_counts(table, index) or (roles[index] is Role.COUNT and _varies(table, index))
+    ]
+    named = [index for index in possible if roles[index] is Role.COUNT]
     # Single cases differ too, if nearly each has a class of its own.
     is_tally = 2 * table.rows >= 3 * classes
     if not named and not (possible and is_tally):
         return None
-    at = (named or possible)[0]
-    is_identified = any(role is Role.IDENTIFIER and table.header[at] for at, role in roles.items())
-    if named == possible == [at] and is_tally and not is_identified and (np.diff(table.numbers(at)) != 1).any():
-        table.note(at, "was taken as the number of cases that each row stands for; --drop overrules that")
-        return at
+    index = (named or possible)[0]
+    is_identified = any(role is Role.IDENTIFIER and table.header[index] for index, role in roles.items())
+    if named == possible == [index] and is_tally and not is_identified and (np.diff(table.numbers(index)) != 1).any():
+        table.note(index, "was taken as the number of cases that each row stands for; --drop overrules that")
+        return index
     raise InputError(
-        f"{table.name} can be read in two ways: each row is one case, or {table.column_name(at)} says how many cases "
-        "it stands for. Name that column in `drop` for the first, or as `count` for the second"
+        f"{table.name} can be read in two ways: each row is one case, or {table.column_name(index)} says how many "
+        "cases it stands for. Name that column in `drop` for the first, or as `count` for the second"
     )
 
 
-def _varies(table: Table, at: int) -> bool:
-    return distinct_count(table, at) > 1
+def _varies(table: Table, index: int) -> bool:
+    return distinct_count(table, index) > 1
 
 
 def _all_differ(columns: Sequence[Ints]) -> bool:

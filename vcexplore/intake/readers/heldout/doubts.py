@@ -11,7 +11,7 @@ from vcexplore.intake.table.classes import Classes, classes_in, first_twins
 from vcexplore.intake.table.columns import Column
 from vcexplore.intake.table.names import Role, is_index_name, role_of
 from vcexplore.intake.table.records import plain_name
-from vcexplore.intake.table.repeated_ids import distinct_count, even_copies, flag_for, repeats_of
+from vcexplore.intake.table.repeated_ids import distinct_count, even_copies, find_repeats, flag_for
 from vcexplore.intake.table.table import Table
 from vcexplore.types import Ints
 
@@ -40,17 +40,19 @@ def doubts_in(
     The `index_columns` were a frame's index. If the rows are `counted`, each stands for several cases.
     """
     header = table.header or table.names
-    roles = {at: role_of(header[at]) or (Role.IDENTIFIER if at in index_columns else None) for at in columns}
+    roles = {
+        index: role_of(header[index]) or (Role.IDENTIFIER if index in index_columns else None) for index in columns
+    }
     start = table.start(_FIRST_ROWS)
-    doubts = [doubt for at in columns if (doubt := _mixed_rows(table, start, at, roles[at], classes))]
-    unused = [doubt for at in columns if (doubt := _unused_amounts(table, at, roles[at]))]
+    doubts = [doubt for index in columns if (doubt := _doubt_mixed_rows(table, start, index, roles[index], classes))]
+    unused = [doubt for index in columns if (doubt := _unused_amounts(table, index, roles[index]))]
     if counted:
         return doubts + unused
-    identifiers = [at for at in columns if roles[at] is Role.IDENTIFIER and not _are_folds(start, at)]
-    repeats = [found for at in identifiers if (found := repeats_of(table, at, groups))]
+    identifiers = [index for index in columns if roles[index] is Role.IDENTIFIER and not _are_folds(start, index)]
+    repeats = [found for index in identifiers if (found := find_repeats(table, index, groups))]
     if not repeats and not doubts and groups is None:
-        repeats = list(even_copies(table, [at for at in columns if roles[at] is None]))[:1]
-    return doubts + [found.doubt(f"with --drop {flag_for(table, found.at)}") for found in repeats] + unused
+        repeats = list(even_copies(table, [index for index in columns if roles[index] is None]))[:1]
+    return doubts + [found.doubt(f"with --drop {flag_for(table, found.column_index)}") for found in repeats] + unused
 
 
 def names_fitted_models(name: str) -> bool:
@@ -72,7 +74,9 @@ def repeated_labels(table: Table, columns: Sequence[int], labels: Classes, group
     An identifier that differs in all rows shows that the cases do, but a row number does not.
     """
     codes = labels.codes
-    if any(role_of(table.names[at]) is Role.IDENTIFIER and not is_index_name(table.names[at]) for at in columns):
+    if any(
+        role_of(table.names[index]) is Role.IDENTIFIER and not is_index_name(table.names[index]) for index in columns
+    ):
         return []
     for copies in range(min(_MOST_STACKED, len(codes) // _LEAST_CHANGES), 1, -1):
         for shape, axis in (((copies, -1), 0), ((-1, copies), 1)) if len(codes) % copies == 0 else ():
@@ -93,19 +97,22 @@ def is_irregular(codes: Ints, classes: int) -> bool:
     return int(np.count_nonzero(np.diff(codes))) >= max(_LEAST_CHANGES, 2 * classes) and not has_cycle
 
 
-def _overrule(table: Table, at: int, condition: str) -> str:
-    return f"if {condition}, overrule this with --drop {flag_for(table, at)}"
+def _overrule(table: Table, index: int, condition: str) -> str:
+    """Return the clause that tells the user how to overrule a doubt about a column."""
+    return f"if {condition}, overrule this with --drop {flag_for(table, index)}"
 
 
-def _mixed_rows(table: Table, start: Table, at: int, role: Role | None, classes: Collection[str]) -> Doubt | None:
-    """The rows come from several fitted models, or from the training set."""
-    is_model_name = plain_name(table.names[at]) in _MODEL_NAMES
-    if role is Role.SPLIT or _are_splits(start, at):
-        return _split(table, at, role is Role.SPLIT)
-    if role is Role.FOLD or _are_folds(start, at):
-        values = classes_in(table, at).names
+def _doubt_mixed_rows(
+    table: Table, start: Table, index: int, role: Role | None, classes: Collection[str]
+) -> Doubt | None:
+    """Return a doubt if a column shows that the rows come from several fitted models or from the training set."""
+    is_model_name = plain_name(table.names[index]) in _MODEL_NAMES
+    if role is Role.SPLIT or _are_splits(start, index):
+        return _doubt_split(table, index, role is Role.SPLIT)
+    if role is Role.FOLD or _are_folds(start, index):
+        values = classes_in(table, index).names
     elif role is Role.SETTING or is_model_name:
-        codes, values = classes_in(table, at)
+        codes, values = classes_in(table, index)
         sizes = np.bincount(codes[codes >= 0], minlength=1)
         is_stacked = not set(values) <= set(classes) if is_model_name else sizes.min() == sizes.max() > 1
         if not is_stacked:
@@ -115,29 +122,29 @@ def _mixed_rows(table: Table, start: Table, at: int, role: Role | None, classes:
     if len(values) < 2:
         return None
     return Doubt(
-        f"{_has_several(table, at, values)} fitted models",
-        f"certify one fitted model on cases that it never saw, as with --where {flag_for(table, at, values[-1])}; "
-        + _overrule(table, at, "one fitted model made every row"),
+        f"{_describe_several_values(table, index, values)} fitted models",
+        f"certify one fitted model on cases that it never saw, as with --where {flag_for(table, index, values[-1])}; "
+        + _overrule(table, index, "one fitted model made every row"),
     )
 
 
-def _has_several(table: Table, at: int, values: list[str]) -> str:
-    return f"{table.column_name(at)} has several values ({listed(values)}), so the rows seem to pool several"
+def _describe_several_values(table: Table, index: int, values: list[str]) -> str:
+    return f"{table.column_name(index)} has several values ({listed(values)}), so the rows seem to pool several"
 
 
-def _are_splits(start: Table, at: int) -> bool:
-    words = start.column(at).words if _is_text(start, at) else None
+def _are_splits(start: Table, index: int) -> bool:
+    words = start.column(index).words if _is_text(start, index) else None
     return bool(words) and all(map(_is_split, words or ()))
 
 
-def _are_folds(start: Table, at: int) -> bool:
-    words = start.column(at).words if _is_text(start, at) else None
+def _are_folds(start: Table, index: int) -> bool:
+    words = start.column(index).words if _is_text(start, index) else None
     return bool(words) and all(map(_FOLD.fullmatch, words or ()))
 
 
-def _is_text(table: Table, at: int) -> bool:
-    """Without typing the column, which could refuse one that is of no concern here."""
-    first = table.cells[at].words if isinstance(table.cells[at], Column) else np.asarray(table.cells[at][:1])
+def _is_text(table: Table, index: int) -> bool:
+    """Return whether a column starts with a word, without parsing it, which could refuse an unused column."""
+    first = table.cells[index].words if isinstance(table.cells[index], Column) else np.asarray(table.cells[index][:1])
     return first is not None and len(first) > 0 and isinstance(first[0], str) and first[0].strip()[:1].isalpha()
 
 
@@ -145,8 +152,9 @@ def _is_split(word: str) -> bool:
     return any(pattern.fullmatch(word) for pattern in (_TRAINING, _HELD_OUT, _TUNING))
 
 
-def _split(table: Table, at: int, is_named_so: bool) -> Doubt | None:
-    values, name = classes_in(table, at).names, plain_name(table.names[at])
+def _doubt_split(table: Table, index: int, is_named_so: bool) -> Doubt | None:
+    """Return a doubt if a column marks rows of the training set, or several splits."""
+    values, name = classes_in(table, index).names, plain_name(table.names[index])
     if name.startswith(("is", "in", "train")) and is_named_so:
         marks = ("1", "true", "yes") if "train" in name else ("0", "false", "no")
         training = [value for value in values if value.lower() in marks]
@@ -159,16 +167,16 @@ def _split(table: Table, at: int, is_named_so: bool) -> Doubt | None:
         return None
     others = sorted(set(values) - set(training), key=lambda value: (not _HELD_OUT.fullmatch(value), value))
     if training:
-        shows = f"{table.column_name(at)} marks rows of the training set ({quoted(training[0])})"
+        shows = f"{table.column_name(index)} marks rows of the training set ({quoted(training[0])})"
     elif len(values) > 1:
-        shows = f"{_has_several(table, at, values)} splits"
+        shows = f"{_describe_several_values(table, index, values)} splits"
     else:
         return None
-    choice = f", as with --where {flag_for(table, at, others[0])}" if others else ""
+    choice = f", as with --where {flag_for(table, index, others[0])}" if others else ""
     return Doubt(
         shows,
         f"use only cases that had no part in training or tuning the model{choice}; "
-        + _overrule(table, at, "that is true of every row"),
+        + _overrule(table, index, "that is true of every row"),
     )
 
 
@@ -186,11 +194,11 @@ def _unused_amounts(table: Table, index: int, role: Role | None) -> Doubt | None
     )
 
 
-def may_be_counts(table: Table, at: int) -> bool:
-    """Most cells are whole numbers. One that is empty or mistyped must not turn every row into a single case."""
-    if _is_text(table, at) and role_of(table.names[at]) is not Role.COUNT:
+def may_be_counts(table: Table, index: int) -> bool:
+    """Return whether most cells are whole numbers, so that one empty or mistyped cell cannot hide counts."""
+    if _is_text(table, index) and role_of(table.names[index]) is not Role.COUNT:
         return False
-    column = table.column(at)
+    column = table.column(index)
     values = column.values
     if column.words is None:
         is_whole = (values >= 0) & (values == np.floor(values))

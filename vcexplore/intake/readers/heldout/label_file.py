@@ -14,13 +14,13 @@ from vcexplore.intake.table.names import TRUTH_NAMES, Role, role_of, says_result
 from vcexplore.intake.table.records import plain_name
 from vcexplore.intake.table.table import Table
 
-_TELLING_ROWS = 200
+_SAMPLE_ROWS = 200
 
 
 def usual_label(table: Table, among: list[int]) -> int | None:
-    """The one of these columns that has a usual name for labels."""
+    """Return the one of these columns that has a usual name for labels, or None. Refuse if two have."""
     for names in TRUTH_NAMES:
-        found = [at for at in among if table.header and plain_name(table.header[at]) in names]
+        found = [index for index in among if table.header and plain_name(table.header[index]) in names]
         if len(found) > 1:
             first, second = map(table.column_name, found[:2])
             raise InputError(f"`label` must say which is meant in {table.name}: {first} or {second}")
@@ -30,17 +30,18 @@ def usual_label(table: Table, among: list[int]) -> int | None:
 
 
 def label_column(labels: Table, label: object) -> tuple[Table, int]:
+    """Return the table of labels and the index of their column. One-hot labels become a single column."""
     if label is not None:
         return labels, labels.find("label", label)
     if labels.width == 1:
         return labels, 0
-    if labels.header is None and all(labels.column(at).words is None for at in range(labels.width)):
-        bits = np.column_stack([labels.column(at).values for at in range(labels.width)])
+    if labels.header is None and all(labels.column(index).words is None for index in range(labels.width)):
+        bits = np.column_stack([labels.column(index).values for index in range(labels.width)])
         if np.isin(bits, (0, 1)).all() and (bits.sum(axis=1) == 1).all():
             labels.notes.append(f"{labels.name}: the labels are in one-hot form; its columns are classes 0, 1, ….")
             return replace(read_table(bits.argmax(axis=1), name=labels.name), notes=labels.notes), 0
-    rest = [at for at in range(labels.width) if not labels.header or role_of(labels.header[at]) is None]
-    rest = [at for at in rest if not says_result(labels.names[at])]
+    rest = [index for index in range(labels.width) if not labels.header or role_of(labels.header[index]) is None]
+    rest = [index for index in rest if not says_result(labels.names[index])]
     if (found := usual_label(labels, rest)) is None and len(rest) != 1:
         raise labels.refusal(f"`label` is needed, to say where the true classes are: {labels.choices}")
     return labels, rest[0] if found is None else found
@@ -56,18 +57,18 @@ def with_header(table: Table, labels: Table, label_index: int) -> Table:
     return replace(table.take(np.arange(table.rows) > 0), header=first)
 
 
-def joined(table: Table, labels: Table, label_at: int, wanted: set[str]) -> Table:
-    """The predictions, with those columns of the labels' file that are `wanted` or that could raise a doubt."""
+def join_label_file(table: Table, labels: Table, label_index: int, wanted: set[str]) -> Table:
+    """Return the predictions, with the columns of the labels' file that are `wanted` or could raise a doubt."""
     if labels.rows != table.rows:
         raise table.refusal(
             f"`label_file` must have a row for each prediction, but {labels.name} has {labels.rows:,} rows and "
             f"{table.name} has {table.rows:,}"
         )
-    _check_order(table, labels, label_at)
+    _check_order(table, labels, label_index)
     more: dict[str, Column] = {}
-    for at, name in enumerate(labels.header or ()):
-        if at != label_at and name not in (table.header or ()) and (role_of(name) or plain_name(name) in wanted):
-            more[name] = Column(*classes_in(labels, at, literal=True))
+    for index, name in enumerate(labels.header or ()):
+        if index != label_index and name not in (table.header or ()) and (role_of(name) or plain_name(name) in wanted):
+            more[name] = Column(*classes_in(labels, index, literal=True))
     if not more:
         return table
     return replace(table, header=[*(table.header or table.names), *more], cells=[*table.cells, *more.values()])
@@ -79,7 +80,9 @@ def _check_order(table: Table, labels: Table, label_index: int) -> None:
     their_columns = _identifiers(labels, without=label_index)
     for index, own in _identifiers(table).items() if their_columns else ():
         for other, theirs in their_columns.items():
-            name, their_name = ((each.header or each.names)[at] for each, at in ((table, index), (labels, other)))
+            name, their_name = (
+                (each.header or each.names)[column_index] for each, column_index in ((table, index), (labels, other))
+            )
             is_namesake = bool(table.header and plain_name(name)) and plain_name(name) == plain_name(their_name)
             if not (differs := own != theirs).any():
                 # Row numbers agree in any order of the cases, so only other identifiers outweigh a chance overlap.
@@ -98,7 +101,7 @@ def _check_order(table: Table, labels: Table, label_index: int) -> None:
 
 def _identifiers(table: Table, without: int | None = None) -> dict[int, NDArray[np.object_]]:
     """Return the text of each column that is named like an identifier, or that hardly repeats and has no fractions."""
-    start, found = table.start(_TELLING_ROWS), {}
+    start, found = table.start(_SAMPLE_ROWS), {}
     for index in range(table.width):
         cells = start.cells[index]
         has_fractions = isinstance(cells, np.ndarray) and cells.dtype.kind == "f" and (cells > np.floor(cells)).any()

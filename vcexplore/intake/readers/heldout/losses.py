@@ -19,7 +19,7 @@ from vcexplore.intake.table.table import Table
 from vcexplore.params.numbers import written
 from vcexplore.types import Floats
 
-_TELLING_ROWS = 1000
+_SAMPLE_ROWS = 1000
 # `describe` of pandas adds eight rows. Among few losses, one can be the sum of the others by chance.
 _MOST_SUMMARIES, _LEAST_SUMMED = 10, 5
 
@@ -31,8 +31,8 @@ def losses_in(source: HeldOutSource, loss: Any, span: tuple[float, float]) -> tu
     cases.find_labels(required=False)
     keep_wanted_rows(cases)
     leave_out_unlabelled(cases)
-    table, start = cases.table, cases.table.start(_TELLING_ROWS)
-    losses = {table.names[at]: _losses(table, at, *span) for at in columns}
+    table, start = cases.table, cases.table.start(_SAMPLE_ROWS)
+    losses = {table.names[column_index]: _read_losses(table, column_index, *span) for column_index in columns}
     _refuse_summaries(table, columns[0], losses[table.names[columns[0]]])
 
     def has_losses(index: int) -> bool:
@@ -52,7 +52,7 @@ def _refuse_summaries(table: Table, index: int, losses: Floats) -> None:
     first = max(_LEAST_SUMMED, len(losses) - _MOST_SUMMARIES)
     total, summed, greatest = float(losses[:first].sum()), np.count_nonzero(losses[:first]), losses[:first].max()
     wanted = np.zeros(table.rows, dtype=np.bool_)
-    wanted[: min(first, _TELLING_ROWS)] = wanted[first:] = True
+    wanted[: min(first, _SAMPLE_ROWS)] = wanted[first:] = True
     ends = table.take(wanted)
     texts = [ends.spelled(other) for other in range(table.width) if numbers_in(ends, other) is None]
     for row in range(first, len(losses)):
@@ -76,19 +76,19 @@ def _names_summary(names: Column, row: int, *, by_pattern: bool) -> bool:
     return (by_pattern and is_numbered) or (own.lower().rstrip(":") in SUMMARIES)
 
 
-def _losses(table: Table, at: int, low: float, high: float) -> Floats:
-    """A value outside the range is refused. Clipping it would certify another loss than the user's."""
+def _read_losses(table: Table, index: int, low: float, high: float) -> Floats:
+    """Return a column of losses. One outside the range is refused: clipping would certify another loss."""
     remedy = "dropping such rows could flatter the model, so fill them in"
-    require_present(table, at, table.column(at).missing, "the loss is missing", remedy)
-    values = numbers_or_truths(table, at)
-    if says_right(table.names[at]):
+    require_present(table, index, table.column(index).missing, "the loss is missing", remedy)
+    values = numbers_or_truths(table, index)
+    if says_right(table.names[index]):
         raise InputError(
-            f"`loss` must be lower for a better model, and {table.column_name(at)} of {table.name} is named for what "
-            "is right; give it as `correct`, or rename or invert it"
+            f"`loss` must be lower for a better model, and {table.column_name(index)} of {table.name} is named for "
+            "what is right; give it as `correct`, or rename or invert it"
         )
-    if high > 1 and table.column(at).remark and any("%" in word for word in table.spelled(at).words or ()):
+    if high > 1 and table.column(index).remark and any("%" in word for word in table.spelled(index).words or ()):
         raise InputError(
-            f"{table.name}, {table.column_name(at)}: its cells have %, so 50% is 0.5, but `loss_range` reaches "
+            f"{table.name}, {table.column_name(index)}: its cells have %, so 50% is 0.5, but `loss_range` reaches "
             f"{written(high)}; write the range and any requirement with % too, as in 0%,100%, or take % off the cells"
         )
     outside = (values < low) | (values > high)
@@ -97,8 +97,8 @@ def _losses(table: Table, at: int, low: float, high: float) -> Floats:
         more = f", as {'do' if count > 2 else 'does'} {count - 1:,} more" if count > 1 else ""
         raise table.error(
             row,
-            at,
-            f"the loss {table.cell(row, at)} lies outside `loss_range` {written(low)} to {written(high)}{more}; "
+            index,
+            f"the loss {table.cell(row, index)} lies outside `loss_range` {written(low)} to {written(high)}{more}; "
             "give a range that no case can leave, or define a loss that is capped",
         )
     return values

@@ -33,22 +33,24 @@ class _Headings(NamedTuple):
 
 
 class Matrix(NamedTuple):
+    """A confusion matrix as rows of label, prediction and count, with any doubts about it."""
+
     #: It has the `COLUMNS`.
     pairs: Table
     doubts: list[Doubt]
 
 
 def matrix_in(table: Table, true_side: str | None, *, has_label: bool) -> Matrix | None:
-    """None if the table is no matrix. `true_side` is where the user says that the true classes are."""
+    """Read a table as a confusion matrix, or return None. `true_side` is the axis with the true classes."""
     if true_side is None and table.rows > 2 * table.width:
         return None
     table = _with_headings(table)
     if table.header is None or (sides := _headings(table)) is None:
-        return _bare_pairs(table, true_side, has_label)
+        return _read_bare_square(table, true_side, has_label)
     rows, columns = sides
     stated = _stated_side(table.header[0], rows.mark, columns.mark)
     if true_side is None and stated is None:
-        raise _either_side(table)
+        raise _unclear_axis_error(table)
     if true_side is not None and stated not in (None, true_side):
         table.notes.append(
             f"{table.name}: its headings put the true classes in its {stated}, but --matrix overrules them."
@@ -58,7 +60,9 @@ def matrix_in(table: Table, true_side: str | None, *, has_label: bool) -> Matrix
     if len(spelling) == len(rows.classes) and len(set(map(_key, names))) == len(names):
         names = [spelling.get(_key(name), name) for name in names]
     kept = [index for index, name in enumerate(names, 1) if not _is_rate(table, index, name, rows.classes)]
-    return _pairs(table, rows.classes, [names[index - 1] for index in kept], kept, true_side or stated or "", true_side)
+    return _build_matrix(
+        table, rows.classes, [names[index - 1] for index in kept], kept, true_side or stated or "", true_side
+    )
 
 
 def _key(heading: str) -> float | str:
@@ -78,7 +82,7 @@ def _is_rate(table: Table, index: int, name: str, classes: list[str]) -> bool:
 
 
 def _with_headings(table: Table) -> Table:
-    """With the classes of the rows in its first column, and those of the columns as its header, if it has them."""
+    """Return the table with the rows' classes as its first column and the columns' as its header, if it has them."""
     frame = table.frame
     if frame is not None and frame.index.nlevels == 1 and frame.index.name not in frame.columns:
         indexed = read_table(frame.reset_index(names=frame.index.name or "", allow_duplicates=True), name=table.name)
@@ -86,7 +90,7 @@ def _with_headings(table: Table) -> Table:
             return indexed
     if table.header is None and table.rows > 1 and table.width > 1:
         # Classes that are numbers make a header look like a row.
-        header = [table.cell(0, at) for at in range(table.width)]
+        header = [table.cell(0, index) for index in range(table.width)]
         below = replace(table.take(np.arange(table.rows) > 0), header=header)
         if _is_numbered(below) or (plain_number(header[0]) is None and _headings(below) is not None):
             return below
@@ -98,13 +102,13 @@ def _is_numbered(table: Table) -> bool:
 
 
 def _headings(table: Table) -> tuple[_Headings, _Headings] | None:
-    """Those of the rows and of the columns, if they are for the most part the same classes."""
+    """Return the headings of the rows and of the columns if they are mostly the same classes, or else None."""
     if table.header is None or table.width < 2:
         return None
     codes, names = classes_in(table, 0, literal=True)
     if len(names) != table.rows:
         return None
-    rows, columns = _unmarked([names[code] for code in codes]), _unmarked(table.header[1:])
+    rows, columns = _strip_axis_word([names[code] for code in codes]), _strip_axis_word(table.header[1:])
     # R puts an X before a name that begins with a digit.
     if all(re.fullmatch(r"X\d+", name) for name in columns.classes) and rows.classes[0].isdecimal():
         columns = _Headings([name[1:] for name in columns.classes])
@@ -113,7 +117,8 @@ def _headings(table: Table) -> tuple[_Headings, _Headings] | None:
     return (rows, columns) if is_alike and (len(others) > 1 or len(own) > 1) else None
 
 
-def _unmarked(headings: list[str]) -> _Headings:
+def _strip_axis_word(headings: list[str]) -> _Headings:
+    """Return the headings without a word such as True or Pred that all of them carry, and that word."""
     for pattern, (mark, name) in zip(_MARKED, ((1, 2), (2, 1)), strict=True):
         found = [pattern.fullmatch(heading) for heading in headings]
         margins = [heading.lower() in _MARGINS for heading in headings]
@@ -125,7 +130,7 @@ def _unmarked(headings: list[str]) -> _Headings:
 
 
 def _stated_side(corner: str, row_mark: str, column_mark: str) -> str | None:
-    """In a corner such as actual\\predicted, the first word is about the rows."""
+    """Return the axis on which the headings put the true classes, or None. In actual\\predicted, it is the rows."""
     first = re.split(r"[\\/]| vs?\.? ", corner)[0]
     for word, side in ((row_mark, "rows"), (column_mark.replace("label", ""), "columns"), (first, "rows")):
         # A corner that says class, or Row Labels, does not say whose.
@@ -141,27 +146,27 @@ def _names_both(corner: str) -> bool:
     )
 
 
-def _bare_pairs(table: Table, true_side: str | None, has_label: bool) -> Matrix | None:
-    """A square of counts, perhaps below the names of the classes."""
+def _read_bare_square(table: Table, true_side: str | None, has_label: bool) -> Matrix | None:
+    """Read a square of counts that has no row headings as a matrix, or return None if it is no matrix."""
     is_square = table.rows == table.width > 1
     has_roles = any(role_of(name) or is_truth_name(name) or says_result(name) for name in table.header or ())
     if true_side is None:
         has_names = table.header is not None and not _is_numbered(table) and (has_label or has_roles)
-        if is_square and not has_names and all(table.column(at).words is None for at in range(table.width)):
-            values = np.array([table.column(at).values for at in range(table.width)])
+        if is_square and not has_names and all(table.column(index).words is None for index in range(table.width)):
+            values = np.array([table.column(index).values for index in range(table.width)])
             if (values == np.floor(values)).all() and values.min() >= 0 and values.max() > table.rows:
-                raise _either_side(table)
+                raise _unclear_axis_error(table)
         return None
     if not is_square or has_roles:
         raise table.refusal(
             f"`matrix` needs a square of counts, with or without the classes above it and to its left, and "
             f"{table.name} has {table.rows:,} rows of {table.width:,} columns with other headings"
         )
-    classes = _unmarked(table.header).classes if table.header else list(map(str, range(table.width)))
-    return _pairs(table, classes, classes, list(range(table.width)), true_side, true_side)
+    classes = _strip_axis_word(table.header).classes if table.header else list(map(str, range(table.width)))
+    return _build_matrix(table, classes, classes, list(range(table.width)), true_side, true_side)
 
 
-def _either_side(table: Table) -> InputError:
+def _unclear_axis_error(table: Table) -> InputError:
     return InputError(
         f"{table.name} looks like a confusion matrix, which can be read in two ways: the true classes are in its rows, "
         "as scikit-learn has them, or in its columns, as R's caret has them. If it holds counts of cases, say which "
@@ -202,7 +207,7 @@ def _find_totals(table: Table, rows: list[str], columns: list[str], counts: Ints
     )
 
 
-def _pairs(
+def _build_matrix(
     table: Table, rows: list[str], columns: list[str], indexes: list[int], true_side: str, given: str | None
 ) -> Matrix:
     """Return the matrix whose counts are in these columns of the table. `given` is the argument `matrix`."""

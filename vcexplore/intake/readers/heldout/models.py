@@ -11,7 +11,7 @@ import numpy as np
 from vcexplore.core.data.cells import plain_number
 from vcexplore.errors import InputError, UnclearColumns, listed, quoted
 from vcexplore.intake.readers.heldout.cases import CaseTable, require_present
-from vcexplore.intake.readers.heldout.probabilities import ClassScores, class_scores_in, is_one_hot, likeliest
+from vcexplore.intake.readers.heldout.probabilities import ClassScores, class_scores_in, is_one_hot, predict_likeliest
 from vcexplore.intake.table.classes import Classes, classes_in
 from vcexplore.intake.table.names import (
     is_truth_name,
@@ -31,16 +31,16 @@ Model = int | ClassScores
 
 _AS_NUMBER = {"False": "0", "True": "1"}
 _AS_TRUTH = {number: truth for truth, number in _AS_NUMBER.items()}
-_TELLING_ROWS = 1000
+_SAMPLE_ROWS = 1000
 _NAME_THEM = "; if it holds no predictions, name the columns that do with `prediction`"
 
 
 class ModelFinder:
-    """Judges the columns by their names and their first rows."""
+    """Finds the columns that hold models' predictions, by their names and their first rows."""
 
     def __init__(self, cases: CaseTable, labels: Classes) -> None:
         self.cases, self.table, self.labels = cases, cases.table, labels
-        self.start = self.table.start(_TELLING_ROWS + 2 * len(labels.names))
+        self.start = self.table.start(_SAMPLE_ROWS + 2 * len(labels.names))
         self._classes = {*labels.names, *map(plain_number, labels.names)} - {None}
         if self._classes & {"True", "False", 0, 1} == self._classes - {"0", "1"}:
             self._classes |= {"True", "False", "0", "1", 0.0, 1.0}
@@ -48,7 +48,7 @@ class ModelFinder:
         self._header = cases.header_of
 
     def named(self, argument: str, wanted: Any) -> list[Model]:
-        """By their columns, or by what the names of a model's class probabilities have in common."""
+        """Return the models that an argument names: by column, or by the common part of their class columns' names."""
         try:
             columns = self.table.find_all(argument, wanted)
         except InputError:
@@ -62,10 +62,10 @@ class ModelFinder:
         if not columns:
             raise InputError(f"`{argument}` must be {self.table.choices}")
         found = self._class_scores(columns)
-        taken = {at for each in found for at in columns_of(each)}
-        models: list[Model] = [*(at for at in columns if at not in taken), *found]
-        place = {at: place for place, at in enumerate(columns)}
-        return sorted(models, key=lambda model: place[columns_of(model)[0]])
+        taken = {index for each in found for index in columns_of(each)}
+        models: list[Model] = [*(index for index in columns if index not in taken), *found]
+        position = {index: position for position, index in enumerate(columns)}
+        return sorted(models, key=lambda model: position[columns_of(model)[0]])
 
     def certain(self) -> list[Model]:
         """Return the models of a table in which the user named none, or refuse if that would take a guess."""
@@ -148,8 +148,8 @@ class ModelFinder:
         if isinstance(model, int):
             advice = "" if is_named else _NAME_THEM
             _refuse_scores(self.start, model, self.labels.names, advice)
-            return _predicted(self.table, model, self.labels.names, advice)
-        predicted = likeliest(self.table, model, self.labels)
+            return _read_predicted_codes(self.table, model, self.labels.names, advice)
+        predicted = predict_likeliest(self.table, model, self.labels)
         if not is_named and not _names_scores(model) and np.array_equal(predicted, self.labels.codes):
             raise InputError(
                 f"{self.table.name}: {listed([self.table.names[index] for index in model.columns])} give the label in "
@@ -185,8 +185,9 @@ class ModelFinder:
 
     def _refuse_one_hot(self, columns: list[int]) -> None:
         if len(columns) == len(self.labels.names) > 1 and is_one_hot(self.start, columns):
+            names = listed([self.table.names[index] for index in columns])
             raise InputError(
-                f"{self.table.name}: the columns {listed([self.table.names[at] for at in columns])} have exactly one 1 "
+                f"{self.table.name}: the columns {names} have exactly one 1 "
                 "in each row, like one prediction in one-hot form; name each by its class, or if they are separate "
                 "models, name them with `prediction`"
             )
@@ -203,18 +204,25 @@ class ModelFinder:
         return own == theirs and np.array_equal(codes, self.labels.codes)
 
     def _unused(self) -> list[int]:
-        """A score for a threshold may be one of the class probabilities."""
-        return [at for at in range(self.table.width) if self.cases.roles.get(at) in (None, "score", "prediction")]
+        """Return the columns that may hold class probabilities, among them the one that `score` names."""
+        return [
+            index for index in range(self.table.width) if self.cases.roles.get(index) in (None, "score", "prediction")
+        ]
 
     def _class_scores(self, columns: list[int]) -> list[ClassScores]:
-        classes, plain = self.labels.names, [at for at in columns if role_of(self._header(at)) is None]
+        """Return the sets of class probabilities or scores among these columns."""
+        classes, plain = self.labels.names, [index for index in columns if role_of(self._header(index)) is None]
         if self.cases.has_header:
             names = {
-                at: self._header(at) for at in columns if self._header(at) in classes or not role_of(self._header(at))
+                index: self._header(index)
+                for index in columns
+                if self._header(index) in classes or not role_of(self._header(index))
             }
         else:
-            names = {at: str(place) for place, at in enumerate(plain)}
-        return class_scores_in(self.start, {at: name for at, name in names.items() if self._is_number(at)}, classes)
+            names = {index: str(position) for position, index in enumerate(plain)}
+        return class_scores_in(
+            self.start, {index: name for index, name in names.items() if self._is_number(index)}, classes
+        )
 
     def _is_binary(self, index: int) -> bool:
         """Return whether a column holds both 0 and 1, or both False and True, and nothing else."""
@@ -264,31 +272,32 @@ def numbers_in(table: Table, index: int) -> Floats | None:
     return None
 
 
-def _predicted(table: Table, at: int, classes: list[str], advice: str) -> Ints:
-    codes, values = classes_in(table, at, classes)
+def _read_predicted_codes(table: Table, index: int, classes: list[str], advice: str) -> Ints:
+    """Return each row's prediction as an index into `classes`, or len(classes) if no label has that value."""
+    codes, values = classes_in(table, index, classes)
     remedy = "dropping such rows would flatter the model, so fill them in: a word such as abstain counts as an error"
-    require_present(table, at, codes < 0, "the prediction is missing", remedy + advice)
+    require_present(table, index, codes < 0, "the prediction is missing", remedy + advice)
     for spelling in (_AS_NUMBER, _AS_TRUTH):
         if spelling.keys() >= {value.title() for value in values} and set(spelling.values()) >= set(classes):
             values = [spelling[value.title()] for value in values]
-            table.note(at, "was matched to the labels with True as 1 and False as 0")
-    place = {name: at for at, name in enumerate(classes)}
-    strangers = [value for value in values if value not in place]
+            table.note(index, "was matched to the labels with True as 1 and False as 0")
+    code_of = {name: index for index, name in enumerate(classes)}
+    strangers = [value for value in values if value not in code_of]
     if len(strangers) == len(values):
         raise InputError(
-            f"{table.name}, {table.column_name(at)}: the predictions ({listed(values)}) share no value with the "
+            f"{table.name}, {table.column_name(index)}: the predictions ({listed(values)}) share no value with the "
             f"labels ({listed(classes)}); spell the classes alike in both{advice}"
         )
-    predicted = codes if values == classes else np.array([place.get(value, len(classes)) for value in values])[codes]
+    predicted = codes if values == classes else np.array([code_of.get(value, len(classes)) for value in values])[codes]
     if strangers:
         rows = table.where_all(predicted == len(classes))
-        table.note(at, f"has values that no label has ({listed(strangers)}), which count as errors: {rows}")
+        table.note(index, f"has values that no label has ({listed(strangers)}), which count as errors: {rows}")
     return predicted
 
 
-def _refuse_scores(table: Table, at: int, classes: list[str], advice: str) -> None:
+def _refuse_scores(table: Table, index: int, classes: list[str], advice: str) -> None:
     """Refuse a column of scores. `table` has the first rows, since a million different numbers take long to name."""
-    codes, values = classes_in(table, at)
+    codes, values = classes_in(table, index)
     numbers, known = [plain_number(value) for value in values], set(map(plain_number, classes)) - {None}
     strange = np.array([*(number is not None and number % 1 > 0 and number not in known for number in numbers), False])
     rows = strange[codes]
@@ -299,7 +308,7 @@ def _refuse_scores(table: Table, at: int, classes: list[str], advice: str) -> No
         kind = "probability" if all(0 <= (number or 0) <= 1 for number in numbers) else "score"
         raise table.error(
             row,
-            at,
+            index,
             f"{quoted(values[codes[row]])} looks like a {kind}, not a class ({listed(classes)}). Give a column for "
             f"each class, or turn each {kind} into a class by a rule that was fixed without these cases, or let "
             f"certify find a cut-off with `score`{advice}",

@@ -11,7 +11,7 @@ from vcexplore.core.data.cells import plain_number
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.heldout.cases import CaseTable, HeldOut, note_lookalikes, require_present
-from vcexplore.intake.readers.heldout.counts import counts_in, grand_total, refuse_totals, usual_count
+from vcexplore.intake.readers.heldout.counts import counts_in, find_count_column, grand_total, refuse_totals
 from vcexplore.intake.readers.heldout.matrix import COLUMNS, matrix_in
 from vcexplore.intake.readers.heldout.models import Model, ModelFinder, columns_of, numbers_in
 from vcexplore.intake.readers.heldout.probabilities import ClassScores
@@ -26,7 +26,7 @@ from vcexplore.types import Bools, Floats, Ints
 _RIGHT = ("1", "true", "yes", "correct", "right", "pass", "c")
 _WRONG = ("0", "false", "no", "incorrect", "wrong", "fail", "i")
 _MOST_FRACTIONAL_CLASSES = 100
-_TELLING_ROWS = 1000
+_SAMPLE_ROWS = 1000
 _ONLY_RESULTS = "it takes the place of labels and predictions"
 _ONLY_SINGLE_CASES = "it needs a row for each case"
 #: Arguments that rule each other out, and why.
@@ -39,13 +39,16 @@ _NOT_FOR_A_MATRIX = ("prediction", "correct", "count", "score", "group", "where"
 
 @dataclass(frozen=True)
 class Predictions:
+    """The held-out labels and each model's predictions, coded by class."""
+
     cases: HeldOut
     #: The name of the column of labels. None if the file only says which cases are right; it then has no classes.
     label: str | None
     classes: list[str]
-    #: Each row's place in `classes`.
+    #: Each row's index in `classes`.
     labels: Ints
-    #: The same by model. A prediction that is no label has the place after the last. With `scores`, there may be none.
+    #: Each model's predictions. A prediction that is no label has the index len(classes).
+    #: With `scores`, there may be none.
     models: dict[str, Ints]
     #: The cases that each row stands for, if not one. Such rows have neither groups nor scores.
     counts: Ints | None = None
@@ -55,9 +58,11 @@ class Predictions:
     baseline: str | None = None
 
     def wrong(self, model: str) -> Bools:
+        """Return a mask of the rows that a model gets wrong."""
         return np.not_equal(self.models[model], self.labels)
 
     def cases_in(self, rows: Bools) -> int:
+        """Return the number of cases that those rows stand for."""
         return int(np.count_nonzero(rows) if self.counts is None else self.counts[rows].sum())
 
 
@@ -74,8 +79,8 @@ def predictions_in(source: HeldOutSource, baseline: Any = None, gated: Sequence[
     `baseline` names one more model, which need not be among those of `prediction` or `correct`. `gated` has the
     classes that requirements name, as the user typed them.
     """
-    cases = _opened(source, baseline)
-    score_at, count_at = cases.column("score"), cases.column("count")
+    cases = _open_cases(source, baseline)
+    score_index, count_index = cases.column("score"), cases.column("count")
     if "correct" in cases.named:
         cases.columns("correct")
     cases.find_labels(required="correct" not in cases.named)
@@ -87,13 +92,13 @@ def predictions_in(source: HeldOutSource, baseline: Any = None, gated: Sequence[
     keep_wanted_rows(cases)
     leave_out_unlabelled(cases)
 
-    score = _results if "correct" in cases.named else _predictions
-    counts = None if count_at is None else _counts(cases, count_at)
+    score = _read_results if "correct" in cases.named else _read_predictions
+    counts = None if count_index is None else _read_counts(cases, count_index)
     scored = score(cases, baseline)
     columns = [scored.labels.codes, *scored.models.values()]
-    if count_at is None and (count_at := usual_count(cases, columns, len(scored.labels.names))) is not None:
-        cases.assign("count", [count_at])
-        if len(counts := _counts(cases, count_at)) < len(scored.labels.codes):
+    if count_index is None and (count_index := find_count_column(cases, columns, len(scored.labels.names))) is not None:
+        cases.assign("count", [count_index])
+        if len(counts := _read_counts(cases, count_index)) < len(scored.labels.codes):
             scored = score(cases, baseline)
     if counts is not None and not cases.is_matrix:
         others = [
@@ -104,9 +109,9 @@ def predictions_in(source: HeldOutSource, baseline: Any = None, gated: Sequence[
     if counts is not None and cases.labels and not keeps_every_label(source.ignore_label):
         cases.doubts += grand_total(scored.labels, next(iter(scored.models.values())), counts)
     if source.prediction is None and source.correct is None:
-        _note_passed_over(cases)
+        _note_unused_columns(cases)
     cases.doubts += _twins_of(cases, scored.labels.names, gated)
-    scores = None if score_at is None else cases.table.numbers(score_at)
+    scores = None if score_index is None else cases.table.numbers(score_index)
     return Predictions(
         cases.held_out(counts, (columns[0], columns[1]) if scored.models else None),
         _label_name(*cases.labels) if cases.labels and scored.labels.names else None,
@@ -119,7 +124,8 @@ def predictions_in(source: HeldOutSource, baseline: Any = None, gated: Sequence[
     )
 
 
-def _opened(source: HeldOutSource, baseline: Any) -> CaseTable:
+def _open_cases(source: HeldOutSource, baseline: Any) -> CaseTable:
+    """Check that the arguments agree, and open the table. A confusion matrix becomes counted rows."""
     for argument, other, reason in _CLASHES:
         if getattr(source, argument) is not None and getattr(source, other) is not None:
             raise InputError(f"`{argument}` cannot be used with `{other}`: {reason}")
@@ -140,24 +146,27 @@ def _opened(source: HeldOutSource, baseline: Any) -> CaseTable:
     return cases
 
 
-def _counts(cases: CaseTable, at: int) -> Ints:
-    """A row that stands for no case goes, and with it any class that only such rows have."""
-    counts = counts_in(cases.table, at)
+def _read_counts(cases: CaseTable, index: int) -> Ints:
+    """Return each row's number of cases, and remove the rows that have none from the table."""
+    counts = counts_in(cases.table, index)
     if not counts.all():
         cases.keep(counts > 0)
     return counts[counts > 0]
 
 
-def _label_name(table: Table, at: int) -> str:
-    return table.names[at] if table.header or table.width > 1 else table.name
+def _label_name(table: Table, index: int) -> str:
+    return table.names[index] if table.header or table.width > 1 else table.name
 
 
-def _predictions(cases: CaseTable, baseline: Any) -> _Scored:
-    table, labels = cases.table, _labels(cases)
+def _read_predictions(cases: CaseTable, baseline: Any) -> _Scored:
+    """Return the labels, and the predictions of the models that are named or certain."""
+    table, labels = cases.table, _read_labels(cases)
     finder, is_named = ModelFinder(cases, labels), "prediction" in cases.named
     if "label" not in cases.named and cases.source.label_file is None:
         finder.refuse_other_labels()
-    cases.roles = {at: argument for at, argument in cases.roles.items() if argument not in ("prediction", "rival")}
+    cases.roles = {
+        index: argument for index, argument in cases.roles.items() if argument not in ("prediction", "rival")
+    }
     cases.rivals = []
     found = finder.named("prediction", cases.named["prediction"]) if is_named else finder.certain()
     chosen = list(found)
@@ -166,7 +175,9 @@ def _predictions(cases: CaseTable, baseline: Any) -> _Scored:
         raise InputError(f"`baseline` must be one model, not {len(standard):,}")
     found += [model for model in standard if model not in found]
     # The score for a threshold may be one of the class probabilities.
-    used = [at for model in found for at in columns_of(model) if at == model or cases.roles.get(at) != "score"]
+    used = [
+        index for model in found for index in columns_of(model) if index == model or cases.roles.get(index) != "score"
+    ]
     cases.assign("prediction", used)
     predicted = [finder.predicted(model, is_named=is_named) for model in found]
     if is_named:
@@ -206,62 +217,67 @@ def _twins_of(cases: CaseTable, classes: list[str], gated: Sequence[object]) -> 
     ]
 
 
-def _note_passed_over(cases: CaseTable) -> None:
-    table, free = cases.table, [at for at in cases.free if at not in cases.index_columns]
-    if names := [table.names[at] if table.header and table.header[at] else f"column {at + 1}" for at in free]:
+def _note_unused_columns(cases: CaseTable) -> None:
+    table, free = cases.table, [index for index in cases.free if index not in cases.index_columns]
+    if names := [
+        table.names[index] if table.header and table.header[index] else f"column {index + 1}" for index in free
+    ]:
         table.notes.append(f"{table.name}: not taken for models: {listed(names)}; --prediction overrules that.")
 
 
-def _labels(cases: CaseTable) -> Classes:
+def _read_labels(cases: CaseTable) -> Classes:
+    """Return the labels coded by class, and refuse any that are missing or are measurements."""
     assert cases.labels is not None
-    table, at = cases.labels
-    _refuse_measurements(table, at)
+    table, index = cases.labels
+    _refuse_measurements(table, index)
     is_literal = keeps_every_label(cases.source.ignore_label) or cases.is_matrix
     codes, classes = cases.label_classes(literal=is_literal)
     remedy = "fill it in, or leave such rows out with `ignore_label`"
-    if (codes < 0).any() and (word := _gap_word(cases, codes)):
+    if (codes < 0).any() and (word := _first_missing_word(cases, codes)):
         remedy += f" {quoted(word)}; if that is a class, give `ignore_label` none"
     else:
         remedy += " ''"
-    require_present(table, at, codes < 0, "the label is missing", remedy)
+    require_present(table, index, codes < 0, "the label is missing", remedy)
     refuse_a_summary(table, codes)
-    note_lookalikes(table, at, classes, "classes")
-    odd = [place for place, name in enumerate(classes) if plain_number(name) is None]
+    note_lookalikes(table, index, classes, "classes")
+    odd = [position for position, name in enumerate(classes) if plain_number(name) is None]
     if 0 < 2 * len(odd) < len(classes):
         rows = table.where_all(np.isin(codes, odd))
-        table.note(at, f"has {listed([classes[place] for place in odd])} among numbers, taken as a class: {rows}")
+        table.note(
+            index, f"has {listed([classes[position] for position in odd])} among numbers, taken as a class: {rows}"
+        )
     return Classes(codes, classes)
 
 
-def _gap_word(cases: CaseTable, codes: Ints) -> str:
-    """What the first missing label is written as."""
+def _first_missing_word(cases: CaseTable, codes: Ints) -> str:
+    """Return the text of the first missing label, such as NA."""
     written = cases.label_classes(literal=True)
     return [*written.names, ""][int(written.codes[(codes < 0).argmax()])]
 
 
-def _refuse_measurements(table: Table, at: int) -> None:
-    """Half stars are classes, but they are few and they recur."""
-    start = table.start(_TELLING_ROWS)
-    codes, names = classes_in(start, at)
+def _refuse_measurements(table: Table, index: int) -> None:
+    """Refuse labels that are many different fractions. A few that recur, such as half stars, are classes."""
+    start = table.start(_SAMPLE_ROWS)
+    codes, names = classes_in(start, index)
     numbers = [plain_number(name) for name in names]
     fractions = np.array([*(bool(number and number % 1) for number in numbers), False])[codes]
     if None not in numbers and fractions.any() and len(names) > min(_MOST_FRACTIONAL_CLASSES, start.rows / 2):
         row = int(fractions.argmax())
         raise table.error(
             row,
-            at,
+            index,
             f"{names[codes[row]]} looks like a measurement or a probability, not a class; check `label`, or for "
             "regression give each case's error to certify with `loss` and `loss_range`",
         )
 
 
-def _results(cases: CaseTable, baseline: Any) -> _Scored:
-    """Every label is 0, and a wrong prediction is 1."""
+def _read_results(cases: CaseTable, baseline: Any) -> _Scored:
+    """Read the `correct` columns as predictions: every label is 0, and a wrong prediction is 1."""
     table, chosen = cases.table, cases.columns("correct")
     standard = None if baseline is None else table.find("baseline", baseline)
     columns = chosen if standard is None or standard in chosen else [*chosen, standard]
     cases.assign("correct", columns)
-    start = table.start(_TELLING_ROWS)
+    start = table.start(_SAMPLE_ROWS)
 
     def has_results(index: int) -> bool:
         name = table.names[index]
@@ -270,35 +286,36 @@ def _results(cases: CaseTable, baseline: Any) -> _Scored:
     cases.find_rivals(chosen, says_result, has_results)
     return _Scored(
         Classes(np.zeros(table.rows, dtype=np.int64), []),
-        {table.names[at]: _wrong(table, at) for at in columns},
+        {table.names[column_index]: _read_wrong_cases(table, column_index) for column_index in columns},
         None if standard is None else table.names[standard],
     )
 
 
-def _are_results(start: Table, at: int) -> bool:
+def _are_results(start: Table, index: int) -> bool:
     """Return whether a column holds nothing but words for right and wrong."""
-    if (values := numbers_in(start, at)) is not None:
+    if (values := numbers_in(start, index)) is not None:
         return bool(np.isin(values, (0, 1)).all())
-    return {name.lower() for name in classes_in(start, at).names} <= {*_RIGHT, *_WRONG}
+    return {name.lower() for name in classes_in(start, index).names} <= {*_RIGHT, *_WRONG}
 
 
-def _wrong(table: Table, at: int) -> Ints:
-    codes, values = classes_in(table, at)
+def _read_wrong_cases(table: Table, index: int) -> Ints:
+    """Return 1 for each case that a `correct` column marks as wrong, and 0 for the others."""
+    codes, values = classes_in(table, index)
     require_present(
-        table, at, codes < 0, "the result is missing", "dropping such rows could flatter the model, so fill them in"
+        table, index, codes < 0, "the result is missing", "dropping such rows could flatter the model, so fill them in"
     )
     is_known = np.array([value.lower() in (*_RIGHT, *_WRONG) for value in values])[codes]
     if not is_known.all():
         row = int(is_known.argmin())
         raise table.error(
             row,
-            at,
+            index,
             f"`correct` must be 1 or true for a case that is right, and 0 or false for one that is wrong, not "
             f"{quoted(values[codes[row]])}; certify partial credit as a `loss`",
         )
-    if says_wrong(table.names[at]):
+    if says_wrong(table.names[index]):
         raise InputError(
-            f"`correct` must mark the cases that are right, and {table.column_name(at)} of {table.name} is named for "
-            "the wrong ones; rename or invert it, or certify it as a `loss` from 0 to 1"
+            f"`correct` must mark the cases that are right, and {table.column_name(index)} of {table.name} is named "
+            "for the wrong ones; rename or invert it, or certify it as a `loss` from 0 to 1"
         )
     return np.array([value.lower() in _WRONG for value in values], dtype=np.int64)[codes]

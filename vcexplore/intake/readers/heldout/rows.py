@@ -24,22 +24,22 @@ _HOLDS = {"label": "labels", "prediction": "predictions", "correct": "results", 
 
 
 def keep_wanted_rows(cases: CaseTable) -> None:
-    """Those that `where` asks for. Several values of one column are alternatives."""
+    """Keep only the rows that `where` asks for. Several values of one column are alternatives."""
     table, wanted = cases.table, dict[int, list[object]]()
     for column, value in cases.source.conditions:
         wanted.setdefault(table.find("where", column), []).append(value)
     if not wanted:
         return
     rows = np.ones(table.rows, dtype=np.bool_)
-    for at, values in wanted.items():
-        found = classes_in(table, at, literal=True)
-        _refuse_an_outcome(cases, at, found)
-        cases.roles.setdefault(at, "where")
-        chosen = {_place(table, at, value, found.names) for value in values}
+    for index, values in wanted.items():
+        found = classes_in(table, index, literal=True)
+        _refuse_an_outcome(cases, index, found)
+        cases.roles.setdefault(index, "where")
+        chosen = {_find_value(table, index, value, found.names) for value in values}
         rows &= np.isin(found.codes, list(chosen))
-        if at not in cases.dropped and len(chosen) == 1 and _stacks_models(cases, at, found):
+        if index not in cases.dropped and len(chosen) == 1 and _stacks_models(cases, index, found):
             cases.stacked *= len(found.names)
-    asked = " and ".join(f"{table.names[at]} is {' or '.join(map(str, values))}" for at, values in wanted.items())
+    asked = " and ".join(f"{table.names[index]} is {' or '.join(map(str, values))}" for index, values in wanted.items())
     if not rows.any():
         raise InputError(f"`where` leaves no row of {table.name}: there is none where {asked}")
     table.notes.append(
@@ -60,22 +60,23 @@ def _stacks_models(cases: CaseTable, index: int, found: Classes) -> bool:
     return bool((runs == runs[0]).all()) and is_irregular(runs[0], int(runs.max()) + 1)
 
 
-def _place(table: Table, at: int, value: object, names: list[str]) -> int:
-    """A setting of 0.10 may have been saved as 0.1."""
-    if (place := place_of(value, names)) is not None:
-        return place
+def _find_value(table: Table, index: int, value: object, names: list[str]) -> int:
+    """Return the index in `names` of a value that `where` gives, matching 0.10 to 0.1 if need be."""
+    if (position := place_of(value, names)) is not None:
+        return position
     numbers, number = [plain_number(name) for name in names], plain_number(str(value))
     if number is not None and None not in numbers and numbers.count(number) == 1 and abs(number) < 2**53:
         return numbers.index(number)
     raise InputError(
-        f"`where` must give a value of {table.column_name(at)} in {table.name}: one of {listed(names)}, not "
+        f"`where` must give a value of {table.column_name(index)} in {table.name}: one of {listed(names)}, not "
         f"{quoted(value)}"
     )
 
 
-def _refuse_an_outcome(cases: CaseTable, at: int, found: Classes) -> None:
-    table, name, argument = cases.table, cases.table.names[at], cases.roles.get(at)
-    refusal = f"`where` cannot choose rows by {table.column_name(at)}"
+def _refuse_an_outcome(cases: CaseTable, index: int, found: Classes) -> None:
+    """Refuse to choose rows by a column of labels, predictions or results, which would bias the sample."""
+    table, name, argument = cases.table, cases.table.names[index], cases.roles.get(index)
+    refusal = f"`where` cannot choose rows by {table.column_name(index)}"
     reason = "rows that are chosen by a label or by what a model made of them are no random sample"
     if argument in _HOLDS:
         raise InputError(f"{refusal}, which holds {_HOLDS[argument]}: {reason}")
@@ -94,20 +95,20 @@ def _refuse_an_outcome(cases: CaseTable, at: int, found: Classes) -> None:
 
 
 def leave_out_unlabelled(cases: CaseTable) -> None:
-    """The rows with a label that `ignore_label` names, or else with that of padding."""
+    """Remove the rows whose label `ignore_label` names, and those with the padding label -100."""
     if cases.labels is None:
         if cases.source.ignore_label is not None:
             raise InputError(f"`ignore_label` needs a column of labels, and {cases.table.name} has none")
         return
-    table, at = cases.labels
+    table, index = cases.labels
     found = cases.label_classes(literal=True)
     values = ignored_values(cases.source.ignore_label, found.names)
-    ignored = ignored_codes(table, at, found.names, values)
+    ignored = ignored_codes(table, index, found.names, values)
     if not any(map(keeps_every_label, values)):
         if _PADDING in found.names and all(name.isdecimal() for name in found.names if name != _PADDING):
             ignored.add(found.names.index(_PADDING))
         cases.doubts += likely_padding(
-            table, at, [name for code, name in enumerate(found.names) if code not in ignored]
+            table, index, [name for code, name in enumerate(found.names) if code not in ignored]
         )
     rows = np.isin(found.codes, list(ignored))
     if rows.all():
@@ -115,9 +116,11 @@ def leave_out_unlabelled(cases: CaseTable) -> None:
     if not rows.any():
         return
     names = [found.names[code] if code >= 0 else "missing" for code in sorted(ignored)]
-    table.note(at, f"is {' or '.join(names)} in {np.count_nonzero(rows):,} of {table.rows:,} rows, which were left out")
+    table.note(
+        index, f"is {' or '.join(names)} in {np.count_nonzero(rows):,} of {table.rows:,} rows, which were left out"
+    )
     cases.restrictions.append(f"whose label is not {' or '.join(names)}")
-    if cases.group_at is None and (padding := next(filter(_PADDED_TOKEN.fullmatch, names), None)):
+    if cases.group_index is None and (padding := next(filter(_PADDED_TOKEN.fullmatch, names), None)):
         shows = f"the label {quoted(padding)} marks padding, so the rows are tokens and not independent cases"
         cases.doubts.append(Doubt(shows, "give the column that tells the sequences apart as --group"))
     cases.keep(~rows)
@@ -135,7 +138,7 @@ def ignored_values(ignore_label: object, classes: list[str]) -> list[object]:
     return [] if ignore_label is None else several(ignore_label)
 
 
-def ignored_codes(table: Table, at: int, classes: list[str], values: list[object]) -> set[int]:
+def ignored_codes(table: Table, index: int, classes: list[str], values: list[object]) -> set[int]:
     """Return the codes of the classes that these values name, with −1 for an empty cell."""
     codes = set()
     for value in values:
@@ -146,11 +149,11 @@ def ignored_codes(table: Table, at: int, classes: list[str], values: list[object
         elif str(value).strip().lower() in ("", "nan", "na"):
             codes.add(-1)
         elif not keeps_every_label(value):
-            table.note(at, f"has no label {quoted(value)}, so --ignore-label left no row out for it")
+            table.note(index, f"has no label {quoted(value)}, so --ignore-label left no row out for it")
     return codes
 
 
-def likely_padding(table: Table, at: int, classes: list[str]) -> list[Doubt]:
+def likely_padding(table: Table, index: int, classes: list[str]) -> list[Doubt]:
     """Return a doubt about a label that is unlike all the others. A model is always right about padding."""
     numbers = [int(name) for name in classes if name.isdecimal()]
     odd = [name for name in classes if not name.isdecimal()]
@@ -167,7 +170,7 @@ def likely_padding(table: Table, at: int, classes: list[str]) -> list[Doubt]:
         marks += [name for name in classes if name.lower() in MISSING - GAPS - {_NO_LABEL}]
     return [
         Doubt(
-            f"{table.column_name(at)} has the label {quoted(mark)}, which seems to mark rows without a class",
+            f"{table.column_name(index)} has the label {quoted(mark)}, which seems to mark rows without a class",
             f"leave those rows out with --ignore-label={shlex.quote(mark)}; if it is a class, overrule this with "
             f"--ignore-label {_NO_LABEL}",
         )

@@ -9,7 +9,7 @@ from vcexplore.errors import InputError, quoted
 
 @dataclass(frozen=True, kw_only=True)
 class HeldOutSource:
-    """Each field is the argument of that name, as the user gave it, and None if it was not given."""
+    """The arguments that say where the held-out cases are, as the user gave them; None if not given."""
 
     file: Any = None
     sheet: Any = None
@@ -28,7 +28,7 @@ class HeldOutSource:
 
     @property
     def conditions(self) -> list[tuple[object, object]]:
-        """Each column that `where` names, with a value that it is to have."""
+        """Return `where` as pairs of a column and a value that it is to have."""
         if self.where is None:
             return []
         if isinstance(self.where, Mapping):
@@ -45,4 +45,5 @@ class HeldOutSource:
 
 
 def several(values: Any) -> list[object]:
+    """Return the values as a list. A string or a scalar becomes a list of one."""
     return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
