@@ -72,10 +72,10 @@ def classes_in(table: Table, index: int, known: Sequence[str] | None = None, *, 
     return Classes(codes, ordered)
 
 
-def place_of(typed: object, names: Sequence[str]) -> int | None:
+def find_class(typed: object, names: Sequence[str]) -> int | None:
     """Return the index in `names` of the class that a user means by a value, or None.
 
-    >>> place_of(1.0, ["0", "1"]), place_of("true", ["False", "True"]), place_of("3.10", ["3.1", "3.9.2"])
+    >>> find_class(1.0, ["0", "1"]), find_class("true", ["False", "True"]), find_class("3.10", ["3.1", "3.9.2"])
     (1, 1, None)
     """
     text = str(typed).strip()

@@ -7,7 +7,7 @@ from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.errors import quoted
 from vcexplore.intake.readers.heldout.rows import keeps_every_label
-from vcexplore.intake.table.classes import place_of, rough_spelling
+from vcexplore.intake.table.classes import find_class, rough_spelling
 from vcexplore.queries.shared.data import doubts_of_rows
 from vcexplore.types import Ints
 
@@ -38,7 +38,7 @@ def _twins_of_gated_classes(dataset: Dataset, question: TrainingQuestion) -> lis
     if keeps_every_label(question.ignore_label):
         return []
     indices = (
-        place_of(typed, dataset.classes) for typed, _ in (*question.gate.min_recall, *question.gate.min_precision)
+        find_class(typed, dataset.classes) for typed, _ in (*question.gate.min_recall, *question.gate.min_precision)
     )
     gated = dict.fromkeys(dataset.classes[index] for index in indices if index is not None)
     return [

@@ -12,7 +12,7 @@ from vcexplore.core.data.doubt import Doubt
 from vcexplore.core.data.repeats import distinct_rows, row_kinds
 from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.examples.holders import is_column
-from vcexplore.intake.table.classes import place_of
+from vcexplore.intake.table.classes import find_class
 from vcexplore.learning.certifying.batches import answers_each_row_alone
 from vcexplore.learning.certifying.classifiers import described
 from vcexplore.learning.certifying.fitted import column_names, rows_for, select_rows
@@ -141,7 +141,7 @@ def _class_indices(answers: np.ndarray, dataset: Dataset) -> Ints:
     by_target = {dataset.targets[row].item(): dataset.classes.index(dataset.labels[row]) for row in first}
     indices = {}
     for answer in dict.fromkeys(answers.tolist()):
-        index = by_target.get(answer, place_of(answer, dataset.classes))
+        index = by_target.get(answer, find_class(answer, dataset.classes))
         if index is None and (answer is None or (isinstance(answer, float) and not answer.is_integer())):
             raise WrongAnswer(f"predict returned {quoted(answer)}, which is no class; it must give labels, not scores")
         indices[answer] = len(dataset.classes) if index is None else index

@@ -67,13 +67,13 @@ def _add_labels_needed(judged: Requirement, risk: Estimate, goal: float, size: i
 
 def by_place(argument: str, rates: ClassRates, classes: Sequence[str]) -> dict[int, Exact]:
     """The rates by the places of their classes."""
-    from vcexplore.intake.table.classes import place_of
+    from vcexplore.intake.table.classes import find_class
 
     found: dict[int, Exact] = {}
     for typed, rate in rates:
         if not classes:
             raise InputError(f"`{argument}` needs labels and predictions: right or wrong alone tells no class")
-        if (at := place_of(typed, classes)) is None:
+        if (at := find_class(typed, classes)) is None:
             raise InputError(
                 f"`{argument}` must name a class that has held-out cases ({listed(classes)}), not {quoted(typed)}"
             )

@@ -47,17 +47,17 @@ class QuestionReader:
         self._question(0)
         levels: dict[Exact, int] = {}
 
-        def place_of(level: Exact) -> int:
+        def find_class(level: Exact) -> int:
             return levels.setdefault(level, len(levels))
 
         pool, train, is_split = self._splits()
         errors, moved = self._pool_errors(pool)
-        level_index = np.array(self._column("eta", lambda eta: place_of(ETA.check(eta)), _UNREAD))
+        level_index = np.array(self._column("eta", lambda eta: find_class(ETA.check(eta)), _UNREAD))
         side_index = np.array(self._column("side", lambda side: SIDES.index(SIDE.check(side)), _UNREAD))
         is_read = is_split & (errors >= 0) & (errors <= pool) & (level_index >= 0) & (side_index >= 0)
         for row in np.flatnonzero(~is_read).tolist():
             pool[row], train[row], errors[row], eta, side, moved[row] = self._question(row)
-            level_index[row], side_index[row] = place_of(eta), SIDES.index(side)
+            level_index[row], side_index[row] = find_class(eta), SIDES.index(side)
         return Questions(pool, train, errors, list(levels), level_index, side_index, moved)
 
     def _splits(self) -> tuple[Ints, Ints, Bools]:

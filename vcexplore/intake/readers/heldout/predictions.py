@@ -17,7 +17,7 @@ from vcexplore.intake.readers.heldout.models import Model, ModelFinder, columns_
 from vcexplore.intake.readers.heldout.probabilities import ClassScores
 from vcexplore.intake.readers.heldout.rows import keep_wanted_rows, keeps_every_label, leave_out_unlabelled
 from vcexplore.intake.readers.heldout.source import HeldOutSource
-from vcexplore.intake.table.classes import Classes, classes_in, place_of, rough_spelling
+from vcexplore.intake.table.classes import Classes, classes_in, find_class, rough_spelling
 from vcexplore.intake.table.labels import refuse_a_summary
 from vcexplore.intake.table.names import says_prediction, says_result, says_wrong
 from vcexplore.intake.table.table import Table
@@ -208,7 +208,7 @@ def _twins_of(cases: CaseTable, classes: list[str], gated: Sequence[object]) -> 
         if table.column(index).words is not None:
             spellings += classes_in(table, index, classes).names
     remedy = "spell each class in one way; if these are two classes, overrule this with --ignore-label none"
-    names = [classes[code] for typed in gated if (code := place_of(typed, classes)) is not None]
+    names = [classes[code] for typed in gated if (code := find_class(typed, classes)) is not None]
     return [
         Doubt(f"the class {quoted(name)} of a requirement is also spelled {quoted(twin)}", remedy)
         for name in dict.fromkeys(names)

@@ -11,7 +11,7 @@ from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.heldout.cases import CaseTable
 from vcexplore.intake.readers.heldout.doubts import is_irregular, names_fitted_models
 from vcexplore.intake.readers.heldout.source import several
-from vcexplore.intake.table.classes import Classes, classes_in, place_of
+from vcexplore.intake.table.classes import Classes, classes_in, find_class
 from vcexplore.intake.table.names import is_truth_name, role_of, says_prediction, says_result, says_score
 from vcexplore.intake.table.table import Table
 
@@ -62,7 +62,7 @@ def _stacks_models(cases: CaseTable, index: int, found: Classes) -> bool:
 
 def _find_value(table: Table, index: int, value: object, names: list[str]) -> int:
     """Return the index in `names` of a value that `where` gives, matching 0.10 to 0.1 if need be."""
-    if (position := place_of(value, names)) is not None:
+    if (position := find_class(value, names)) is not None:
         return position
     numbers, number = [plain_number(name) for name in names], plain_number(str(value))
     if number is not None and None not in numbers and numbers.count(number) == 1 and abs(number) < 2**53:
@@ -133,7 +133,7 @@ def keeps_every_label(ignore_label: object) -> bool:
 
 def ignored_values(ignore_label: object, classes: list[str]) -> list[object]:
     """Return the values that the argument lists. Commas separate them, unless the whole text is a class."""
-    if isinstance(ignore_label, str) and place_of(ignore_label, classes) is None:
+    if isinstance(ignore_label, str) and find_class(ignore_label, classes) is None:
         return list(ignore_label.split(","))
     return [] if ignore_label is None else several(ignore_label)
 
@@ -144,7 +144,7 @@ def ignored_codes(table: Table, index: int, classes: list[str], values: list[obj
     for value in values:
         if value == _NO_LABEL:
             continue
-        if (code := place_of(value, classes)) is not None:
+        if (code := find_class(value, classes)) is not None:
             codes.add(code)
         elif str(value).strip().lower() in ("", "nan", "na"):
             codes.add(-1)
