@@ -19,7 +19,7 @@ from sklearn.random_projection import GaussianRandomProjection
 from sklearn.svm import LinearSVC
 
 import vcexplore
-from vcexplore.learning.estimators.seeding import seeded
+from vcexplore.learning.estimators.seeding import copy_with_seeds
 from vcexplore.learning.learners.built_in import learner_of
 from vcexplore.learning.learners.params import settings_of
 
@@ -80,7 +80,7 @@ def test_four_unseeded_projections_are_four():
 def test_every_unset_seed_is_set_apart_and_the_others_stay():
     frozen = FrozenEstimator(SGDClassifier())
     grid = {"sgdclassifier": [SGDClassifier(), SGDClassifier(random_state=5), frozen]}
-    search = seeded(GridSearchCV(make_pipeline(SGDClassifier()), grid, cv=ShuffleSplit()), 9)
+    search = copy_with_seeds(GridSearchCV(make_pipeline(SGDClassifier()), grid, cv=ShuffleSplit()), 9)
     free, fixed, _ = search.param_grid["sgdclassifier"]
     assert len({search.cv.random_state, search.estimator[0].random_state, free.random_state} - {None}) == 3
     assert (fixed.random_state, frozen.estimator.random_state) == (5, None)

@@ -19,9 +19,9 @@ from sklearn.tree import DecisionTreeClassifier
 import vcexplore
 from tests.intake import lookalikes
 from vcexplore.core.data.dataset import Feature
-from vcexplore.learning.estimators.accepted_inputs import takes_gaps
+from vcexplore.learning.estimators.accepted_inputs import takes_missing_values
 from vcexplore.learning.estimators.encoding import Encoding
-from vcexplore.learning.estimators.preparation import prepared
+from vcexplore.learning.estimators.preparation import prepare_estimator
 from vcexplore.queries.shared.data import reading_of, training_set_of
 from vcexplore.queries.shared.experiment import experiment_of
 
@@ -58,7 +58,7 @@ def by_hand(*more):
 
 def test_the_prepared_model_is_scikit_learns_and_takes_raw_rows(file_with):
     dataset = training_set_of(file_with(PASSENGERS), reading_of("Survived"))
-    estimator, (rows,), _ = prepared(RidgeClassifier(), dataset)
+    estimator, (rows,), _ = prepare_estimator(RidgeClassifier(), dataset)
     model = pickle.loads(pickle.dumps(clone(estimator).fit(rows, dataset.targets)))
     frame, new = frame_of(PASSENGERS), frame_of(lookalikes.passengers(seed=1))
     wanted = by_hand().fit(frame, frame.Survived)
@@ -123,7 +123,7 @@ def test_gaps_go_to_a_model_that_takes_them():
     # Whether the value is missing is all that tells the classes apart, and a median would hide it.
     frame = pd.DataFrame({"x": [1.0, np.nan] * 40, "y": [0, 1] * 40})
     dataset = training_set_of(frame, reading_of())
-    estimator, (rows,), _ = prepared(DecisionTreeClassifier(), dataset)
+    estimator, (rows,), _ = prepare_estimator(DecisionTreeClassifier(), dataset)
     assert np.isnan(rows).sum() == 40 and isinstance(estimator, DecisionTreeClassifier)
     assert "as they are" in " ".join(measured(DecisionTreeClassifier(), frame).notes)
 
@@ -139,7 +139,7 @@ def test_gaps_go_to_a_model_that_takes_them():
     ],
 )
 def test_which_models_take_gaps(model, wanted):
-    assert takes_gaps(model) == wanted
+    assert takes_missing_values(model) == wanted
 
 
 def test_no_limit_on_h_is_claimed_once_medians_are_learned(file_with):

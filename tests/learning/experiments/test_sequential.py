@@ -10,7 +10,7 @@ from scipy.stats import binom
 from tests.learning.exact_learners import half_space, intervals, labelings_by_half_spaces, labelings_by_intervals
 from vcexplore.errors import Cancelled
 from vcexplore.learning.experiments import sequential
-from vcexplore.learning.experiments.examples import Experiment, Gaussian, sampled_for
+from vcexplore.learning.experiments.examples import Experiment, Gaussian, make_source
 from vcexplore.learning.experiments.workers import workers
 from vcexplore.learning.learners.built_in import learner_of
 from vcexplore.queries.shared.data import reading_of, training_set_of
@@ -51,7 +51,7 @@ def test_stumps_on_data_with_ties_against_a_list_of_all_stumps():
         for column in points.T
         for cut, facing in product(np.unique(column), (True, False))
     }
-    source = sampled_for(None, training_set_of((points, rng.random(150) < 0.5), reading_of()), [])
+    source = make_source(None, training_set_of((points, rng.random(150) < 0.5), reading_of()), [])
     assert count("stump", source, 150, 8)[:, -1].mean() == pytest.approx(math.log(len(labelings)), rel=0.06)
 
 

@@ -14,7 +14,10 @@ from vcexplore.learning.learners.learner import Learner
 
 
 def classifier_of(learner: Learner, classes: np.ndarray) -> Any:
-    """A regressor is fitted to ±1: once for two classes, and for more, once for each class against the rest."""
+    """Return the learner as an unfitted classifier of these classes.
+
+    A regressor is fitted to ±1: once for two classes, and for more, once for each class against the rest.
+    """
     estimator = learner.model_for(classes)
     refuse_fitted_parts(estimator)
     if kind_of(estimator) != "regressor":
@@ -25,7 +28,7 @@ def classifier_of(learner: Learner, classes: np.ndarray) -> Any:
 
 
 def described(estimator: Any) -> str:
-    """On one line, with the settings that differ from the defaults, as an audit needs it."""
+    """Describe an estimator on one line for an audit, with the settings that differ from the defaults."""
     if isinstance(estimator, Pipeline):
         return " + ".join(described(step) for _, step in estimator.steps)
     return re.sub(r" at 0x[0-9a-fA-F]+", "", " ".join(repr(estimator).split()))

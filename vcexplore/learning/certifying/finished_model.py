@@ -25,7 +25,7 @@ class _AsTrained(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def set_output(self, *, transform: str | None = None) -> Self:
-        """The model takes that one form, whatever its later steps are asked to give."""
+        """Ignore the request, since the model takes only the form that it was trained on."""
         return self
 
 
@@ -70,7 +70,10 @@ class Reader(_AsTrained):
 
 @in_saved_models
 class FractionalClasses(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """scikit-learn takes labels such as 0.5 for a quantity. So `model` has them as text, and this as numbers."""
+    """Wraps a classifier for labels such as 0.5, which scikit-learn would take for a quantity.
+
+    `model` has the labels as text, and this wrapper takes and returns them as numbers.
+    """
 
     def __init__(self, model: Any) -> None:
         self.model = model
@@ -80,7 +83,7 @@ class FractionalClasses(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @property
     def classes_(self) -> Floats:
-        """In the order of the model's scores."""
+        """The classes as numbers, in the order of the model's scores."""
         return np.asarray(self.model.classes_, dtype=np.float64)
 
     def fit(self, rows: Any, labels: Any) -> Self:
@@ -105,13 +108,13 @@ class FractionalClasses(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def for_raw_rows(model: Any, dataset: Dataset, inputs: Any) -> Any:
-    """`model` was fitted on rows of `inputs`. It then takes the user's rows, and answers with the user's labels."""
-    ready = _with_reading(model, dataset, inputs)
+    """Wrap a model that was fitted on `inputs`, so that it takes the user's rows and predicts the user's labels."""
+    ready = _prepend_reader(model, dataset, inputs)
     return FractionalClasses(ready) if dataset.targets.dtype.kind == "f" else ready
 
 
-def _with_reading(model: Any, dataset: Dataset, inputs: Any) -> Any:
-    """A step that learns nothing goes before the model, if columns must be picked or read."""
+def _prepend_reader(model: Any, dataset: Dataset, inputs: Any) -> Any:
+    """Return the model, behind a step that selects or parses its columns if it needs one."""
     if isinstance(model, Pipeline) and isinstance(model[0], Preparer):
         return model
     has_other_columns = dataset.layout.label_place is not None or bool(dataset.examples.dropped)

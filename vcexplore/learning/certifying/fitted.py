@@ -10,7 +10,7 @@ from sklearn.pipeline import Pipeline
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.errors import InputError, quoted
 from vcexplore.learning.estimators.accepted_inputs import takes_texts
-from vcexplore.learning.estimators.loading import loaded
+from vcexplore.learning.estimators.loading import load_model
 from vcexplore.learning.estimators.parts import is_estimator
 from vcexplore.learning.estimators.preparation import raw_rows
 
@@ -18,7 +18,7 @@ from vcexplore.learning.estimators.preparation import raw_rows
 def find_fitted_model(model: Any) -> Any:
     """Return the fitted model that `model` is or names, or None if it is something to train."""
     if isinstance(model, str):
-        model = loaded(model) if "." in model or ":" in model else None
+        model = load_model(model) if "." in model or ":" in model else None
     return model if is_ready_to_predict(model) else None
 
 
@@ -42,6 +42,7 @@ def is_ready_to_predict(model: Any) -> bool:
 
 
 def _differs(value: Any, fresh: Any) -> bool:
+    """Return whether an attribute's value differs from that in an unfitted copy."""
     if type(value) is not type(fresh):
         return True
     if isinstance(value, list | dict | set):

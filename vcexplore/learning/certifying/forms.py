@@ -33,23 +33,23 @@ from vcexplore.learning.learners.cut_classifiers import IntervalClassifier, Stum
 
 
 class NoFamily(Exception):
-    """Nothing is proved. The message says why."""
+    """Raised when a model is not proved to lie in a known family. The message says why."""
 
 
 class Scores(NamedTuple):
-    """Scores that are polynomials in the inputs decide."""
+    """The form of a model that decides by scores which are polynomials in the inputs."""
 
     degree: int
 
 
 class Cuts(NamedTuple):
-    """A tree of cuts, each on one input."""
+    """The form of a tree of cuts, each on one input."""
 
     just_one: bool
 
 
 class Range(NamedTuple):
-    """One class between two ends on a line, of which so many are free."""
+    """The form of a model that predicts one class on a range of one input, with one or two free ends."""
 
     ends: int
     #: The class between them.
@@ -60,38 +60,43 @@ Form = Scores | Cuts | Range
 
 
 def form_of(estimator: Any, classes: int, before: Sequence[Any] = ()) -> Form:
-    """`before` holds the steps that the inputs have been through."""
-    if _is(estimator, PIPELINE):
+    """Return the form of every model that an estimator can fit, or raise `NoFamily`.
+
+    `before` holds the steps that the inputs have been through.
+    """
+    if _is_one_of(estimator, PIPELINE):
         *steps, (_, last) = estimator.steps
-        return form_of(last, classes, [*before, *_flattened(steps)])
-    if _is(estimator, GRID_SEARCH):
-        return _widest([form_of(candidate, classes, before) for candidate in _candidates(estimator)])
+        return form_of(last, classes, [*before, *_flatten_steps(steps)])
+    if _is_one_of(estimator, GRID_SEARCH):
+        return _widest_form([form_of(candidate, classes, before) for candidate in _list_candidates(estimator)])
     if type(estimator) is SignClassifier:
         return form_of(estimator.regressor, classes, before)
-    if _is(estimator, ONE_AGAINST_THE_REST):
+    if _is_one_of(estimator, ONE_AGAINST_THE_REST):
         if not isinstance(form := form_of(estimator.estimator, 2, before), Scores):
             raise NoFamily("it fits a separate tree for each class, and only a single tree is covered")
         return form
-    if _is(estimator, LINEAR_MODELS):
+    if _is_one_of(estimator, LINEAR_MODELS):
         return Scores(_degree_of(before))
-    if _is(estimator, KERNEL_MACHINES):
+    if _is_one_of(estimator, KERNEL_MACHINES):
         return Scores(_kernel_degree(estimator, classes) * _degree_of(before))
-    if _is(estimator, TREES) or type(estimator) is StumpClassifier:
+    if _is_one_of(estimator, TREES) or type(estimator) is StumpClassifier:
         _check_order_kept(before)
         return Cuts(type(estimator) is StumpClassifier or estimator.max_depth == 1 or estimator.max_leaf_nodes == 2)
     if type(estimator) is IntervalClassifier:
         _check_order_kept(before)
-        if selector := next((step for step in before if _is(step, SELECTORS)), None):
-            raise NoFamily(f"the step {_named(selector)} lets the data choose the input, so the line is not fixed")
+        if selector := next((step for step in before if _is_one_of(step, SELECTORS)), None):
+            raise NoFamily(
+                f"the step {_describe_part(selector)} lets the data choose the input, so the line is not fixed"
+            )
         return Range(1 if estimator.open_ended else 2, estimator.classes[1])
-    raise NoFamily(f"{_named(estimator)} is not proved to be a linear model or a single tree")
+    raise NoFamily(f"{_describe_part(estimator)} is not proved to be a linear model or a single tree")
 
 
 def leaves_of(model: Any) -> int:
-    """Of a fitted model whose form is `Cuts`."""
-    if _is(model, PIPELINE):
+    """Return the number of leaves of a fitted model whose form is `Cuts`."""
+    if _is_one_of(model, PIPELINE):
         return leaves_of(model.steps[-1][1])
-    if _is(model, GRID_SEARCH):
+    if _is_one_of(model, GRID_SEARCH):
         return leaves_of(model.best_estimator_)
     if type(model) is SignClassifier:
         return leaves_of(model.regressor_)
@@ -99,27 +104,28 @@ def leaves_of(model: Any) -> int:
 
 
 def _degree_of(steps: Sequence[Any]) -> int:
-    """The greatest degree of what comes out of these steps, as polynomials in what goes in."""
+    """Return the greatest degree of these steps' outputs, as polynomials in their inputs."""
     degree = 1
     for step in steps:
-        if _is(step, POWERS):
+        if _is_one_of(step, POWERS):
             degree *= _whole_degree(step, step.degree[-1] if isinstance(step.degree, Sequence) else step.degree)
-        elif _is(step, SCALERS) and getattr(step, "clip", False):
-            raise NoFamily(f"{_named(step)} clips its outputs, so what follows is not linear in the inputs")
-        elif not (_is(step, SCALERS, SELECTORS, PROJECTIONS) or _fills_gaps(step)):
-            raise NoFamily(f"the step {_named(step)} is not proved to keep the model linear in the inputs")
+        elif _is_one_of(step, SCALERS) and getattr(step, "clip", False):
+            raise NoFamily(f"{_describe_part(step)} clips its outputs, so what follows is not linear in the inputs")
+        elif not (_is_one_of(step, SCALERS, SELECTORS, PROJECTIONS) or _is_plain_imputer(step)):
+            raise NoFamily(f"the step {_describe_part(step)} is not proved to keep the model linear in the inputs")
     return degree
 
 
 def _check_order_kept(steps: Sequence[Any]) -> None:
+    """Raise `NoFamily` unless a cut on any output of these steps is a cut on one input."""
     for step in steps:
-        if not (_is(step, SCALERS, SELECTORS, MONOTONE_MAPS) or _fills_gaps(step)):
-            raise NoFamily(f"after the step {_named(step)}, a cut is not proved to be a cut on one input")
+        if not (_is_one_of(step, SCALERS, SELECTORS, MONOTONE_MAPS) or _is_plain_imputer(step)):
+            raise NoFamily(f"after the step {_describe_part(step)}, a cut is not proved to be a cut on one input")
 
 
-def _fills_gaps(step: Any) -> bool:
-    """With one value for each input. It must leave the numbers that are there alone."""
-    if not _is(step, IMPUTER):
+def _is_plain_imputer(step: Any) -> bool:
+    """Return whether a step fills missing values with one value for each input, and changes nothing else."""
+    if not _is_one_of(step, IMPUTER):
         return False
     import pandas as pd
 
@@ -127,22 +133,23 @@ def _fills_gaps(step: Any) -> bool:
 
 
 def _kernel_degree(machine: Any, classes: int) -> int:
+    """Return the degree of a linear or polynomial kernel, or raise `NoFamily`."""
     if machine.kernel not in ("linear", "poly"):
         kernel = f"the {machine.kernel} kernel" if isinstance(machine.kernel, str) else "a kernel of its own"
-        raise NoFamily(f"{_named(machine)} with {kernel} is neither linear nor polynomial")
+        raise NoFamily(f"{_describe_part(machine)} with {kernel} is neither linear nor polynomial")
     if classes > 2:
-        raise NoFamily(f"with more than two classes, {_named(machine)} is a vote among many models")
+        raise NoFamily(f"with more than two classes, {_describe_part(machine)} is a vote among many models")
     return 1 if machine.kernel == "linear" else _whole_degree(machine, machine.degree)
 
 
 def _whole_degree(owner: Any, degree: Any) -> int:
     if not isinstance(degree, Integral):
-        raise NoFamily(f"the degree of {_named(owner)} is not a whole number")
+        raise NoFamily(f"the degree of {_describe_part(owner)} is not a whole number")
     return max(1, int(degree))
 
 
-def _candidates(search: Any) -> list[Any]:
-    """The family must hold every setting that the search might choose, not just the one that it does."""
+def _list_candidates(search: Any) -> list[Any]:
+    """Return an estimator for each setting of a grid search, since the family must hold all that it might choose."""
     try:
         grid = ParameterGrid(search.param_grid)
         return [clone(search.estimator).set_params(**clone(settings, safe=False)) for settings in grid]
@@ -150,7 +157,8 @@ def _candidates(search: Any) -> list[Any]:
         raise NoFamily(f"the search's grid does not fit its estimator: {str(error).rstrip('.')}") from None
 
 
-def _widest(forms: Sequence[Form]) -> Form:
+def _widest_form(forms: Sequence[Form]) -> Form:
+    """Return the form that includes all the others, or raise `NoFamily`."""
     if len({type(form) for form in forms}) != 1:
         raise NoFamily("the search chooses among models of different families")
     if len({form.inside for form in forms if isinstance(form, Range)}) > 1:
@@ -158,18 +166,19 @@ def _widest(forms: Sequence[Form]) -> Form:
     return min(forms) if isinstance(forms[0], Cuts) else max(forms)
 
 
-def _flattened(steps: Sequence[tuple[str, Any]]) -> list[Any]:
+def _flatten_steps(steps: Sequence[tuple[str, Any]]) -> list[Any]:
+    """Return the steps as a flat list, with nested pipelines expanded and passthroughs left out."""
     found = []
     for _, step in steps:
-        if _is(step, PIPELINE):
-            found += _flattened(step.steps)
+        if _is_one_of(step, PIPELINE):
+            found += _flatten_steps(step.steps)
         elif step not in (None, "passthrough"):
             found.append(step)
     return found
 
 
-def _is(part: Any, *kinds: Reviewed) -> bool:
-    """Whether it is of exactly one of these classes of scikit-learn. A parameter that is new to us must be None."""
+def _is_one_of(part: Any, *kinds: Reviewed) -> bool:
+    """Return whether a part is of exactly one of these classes. Raise `NoFamily` if it sets an unreviewed parameter."""
     name = type(part).__name__
     kind = next((kind for kind in kinds if name in kind.classes), None)
     if kind is None or not _is_of_sklearn(type(part)):
@@ -184,7 +193,8 @@ def _is_of_sklearn(kind: type) -> bool:
     return kind.__module__.partition(".")[0] == "sklearn"
 
 
-def _named(part: Any) -> str:
+def _describe_part(part: Any) -> str:
+    """Return the words for a part in a message."""
     kind = type(part)
     if kind is FunctionClassifier:
         return "what a training function returns"

@@ -15,14 +15,14 @@ _WEIGHTS = ("state_dict", "get_weights")
 
 
 def is_fitted(estimator: Any) -> bool:
-    """By scikit-learn's convention, fitting leaves attributes whose names end in an underscore."""
-    return any(_learnt(part) for part in parts_of(estimator))
+    """Return whether any part has an attribute that ends in an underscore, as scikit-learn's fitted ones do."""
+    return any(_fitted_attributes(part) for part in parts_of(estimator))
 
 
 def refuse_fitted_parts(copy: Any) -> None:
-    """What is still fitted in a fresh copy: frozen parts, and those that its functions refer to."""
+    """Raise `InputError` if a fresh copy still holds a fitted part: frozen, or referred to by its functions."""
     for part, _, name in walk(copy, through_code=True):
-        if isinstance(part, FrozenEstimator) or (is_estimator(part) and _has_learnt_more_than_new(part)):
+        if isinstance(part, FrozenEstimator) or (is_estimator(part) and _has_been_fitted(part)):
             kind = type(part.estimator if isinstance(part, FrozenEstimator) else part).__name__
             raise InputError(
                 f"`model` holds a {kind} that was fitted beforehand{f' (in {name})' if name else ''}, and may have "
@@ -32,7 +32,10 @@ def refuse_fitted_parts(copy: Any) -> None:
 
 
 def doubts_of_functions(estimator: Any, rows: int) -> Iterator[Doubt]:
-    """A training function must learn from its arguments alone. `rows` is the number that the data have."""
+    """Yield a doubt if a training function uses a network or data from outside its arguments.
+
+    `rows` is the number of rows in the data.
+    """
     functions = [part for part in parts_of(estimator) if isinstance(part, FunctionClassifier)]
     for value, _, name in walk(functions, through_code=True):
         if not isinstance(value, type) and any(hasattr(value, method) for method in _WEIGHTS):
@@ -50,15 +53,16 @@ def doubts_of_functions(estimator: Any, rows: int) -> Iterator[Doubt]:
             return
 
 
-def _has_learnt_more_than_new(part: Any) -> bool:
-    """Some estimators set such attributes as soon as they are made."""
-    if not _learnt(part):
+def _has_been_fitted(part: Any) -> bool:
+    """Return whether a part has fitted attributes that a new instance lacks. Some set a few at once."""
+    if not _fitted_attributes(part):
         return False
     try:
-        return bool(_learnt(part) - _learnt(type(part)(**part.get_params(deep=False))))
+        return bool(_fitted_attributes(part) - _fitted_attributes(type(part)(**part.get_params(deep=False))))
     except Exception:
         return True
 
 
-def _learnt(part: Any) -> set[str]:
+def _fitted_attributes(part: Any) -> set[str]:
+    """Return the names of the public attributes that end in an underscore."""
     return {name for name in getattr(part, "__dict__", ()) if name.endswith("_") and not name.startswith("_")}

@@ -2,7 +2,7 @@
 
 The limits need the scheme to be stable: leaving out rows that were neither picked nor wrong at the end must change
 nothing. It is, because of two rules. The model depends on nothing but the picks and the rows set aside. And a row's
-claim to be picked depends on nothing but that model, the row itself and its place in one random order.
+claim to be picked depends on nothing but that model, the row itself and its position in one random order.
 """
 
 import math
@@ -27,6 +27,8 @@ _FATAL = (MemoryError, WrongAnswer)
 
 
 class Picked(NamedTuple):
+    """The result of Pick-to-Learn: the last model, the rows that were picked, and the errors that remain."""
+
     model: Any
     #: In the order of picking.
     picks: Ints
@@ -35,12 +37,16 @@ class Picked(NamedTuple):
 
 
 class _Part(NamedTuple):
+    """The misclassified rows of one batch."""
+
     wrong: Ints
     #: False for one row on which the model raises, such as for a category that it has not met. That is an error.
     answered: bool = True
 
 
 class _Round(NamedTuple):
+    """One round's model and its errors."""
+
     model: Any
     #: The waiting rows that it gets wrong, in order. They are found only as far as they are asked for.
     parts: Iterable[_Part]
@@ -51,8 +57,9 @@ class _Round(NamedTuple):
 def pick_to_learn(
     trainer: Trainer, candidates: Ints, set_aside: Ints, most_picks: int | None = None, progress: Progress = no_progress
 ) -> Picked:
-    """`candidates` must be in random order, which breaks all ties. The rows `set_aside` go into every fit.
+    """Add the worst misclassified candidates to the training set and refit, until none is left or the cap is met.
 
+    `candidates` must be in random order, which breaks all ties. The rows `set_aside` go into every fit.
     Without any, `most_picks` must be at least 1.
     """
     cap = len(candidates) if most_picks is None else most_picks
@@ -65,9 +72,9 @@ def pick_to_learn(
         # What the model can do is tried on rows of its own. If the waiting rows decided that, they would shape it.
         probe = rows[-_PROBED_ROWS:]
         with trainer.working(f"pick {len(picks):,}"):
-            current = _round(trainer, rows, probe, waiting)
-            wanted = min(_batch(len(picks)), cap - len(picks))
-            wrong = _worst_first(trainer, current, probe, wanted or None)
+            current = _run_round(trainer, rows, probe, waiting)
+            wanted = min(_batch_size(len(picks)), cap - len(picks))
+            wrong = _rank_errors(trainer, current, probe, wanted or None)
             is_last = not wanted or not len(wrong)
             if current.failure and (is_last or len(picks) >= _PATIENCE):
                 raise current.failure
@@ -78,13 +85,15 @@ def pick_to_learn(
         picks, waiting = np.concatenate([picks, worst]), waiting[~np.isin(waiting, worst, kind="sort")]
 
 
-def _batch(picks: int) -> int:
+def _batch_size(picks: int) -> int:
+    """Return how many rows to pick in the next round, after that many picks."""
     return 1 if picks < _SINGLE_PICKS else math.ceil(picks * _LATER_SHARE)
 
 
-def _round(trainer: Trainer, rows: Ints, probe: Ints, waiting: Ints) -> _Round:
-    """Where the estimator fails, as many do on one class or a few rows, the rows' commonest class stands in for it.
+def _run_round(trainer: Trainer, rows: Ints, probe: Ints, waiting: Ints) -> _Round:
+    """Fit a model to `rows`, and return it with its errors on the `waiting` rows.
 
+    Where the estimator fails, as many do on one class or a few rows, the rows' commonest class stands in for it.
     The next picks are then of the other classes.
     """
     try:
@@ -97,11 +106,12 @@ def _round(trainer: Trainer, rows: Ints, probe: Ints, waiting: Ints) -> _Round:
         raise
     except Exception as failure:
         stand_in = DummyClassifier().fit(trainer.rows(rows), trainer.labels[rows])
-        return _Round(stand_in, _parts(trainer, stand_in, waiting), failure)
-    return _Round(model, _parts(trainer, model, waiting))
+        return _Round(stand_in, _find_errors_in_parts(trainer, stand_in, waiting), failure)
+    return _Round(model, _find_errors_in_parts(trainer, model, waiting))
 
 
 def _wrong_if_answered(trainer: Trainer, model: Any, rows: Ints) -> Bools | None:
+    """Return a mask of the misclassified rows, or None if the model raises an error."""
     try:
         return trainer.wrong(model, rows)
     except _FATAL:
@@ -110,8 +120,8 @@ def _wrong_if_answered(trainer: Trainer, model: Any, rows: Ints) -> Bools | None
         return None
 
 
-def _parts(trainer: Trainer, model: Any, rows: Ints) -> Iterator[_Part]:
-    """Where the model raises, the rows are halved until the one to blame stands alone."""
+def _find_errors_in_parts(trainer: Trainer, model: Any, rows: Ints) -> Iterator[_Part]:
+    """Yield the misclassified rows in batches. Where the model raises, halve the rows until the cause stands alone."""
     if not len(rows):
         return
     if (wrong := _wrong_if_answered(trainer, model, rows)) is not None:
@@ -120,11 +130,14 @@ def _parts(trainer: Trainer, model: Any, rows: Ints) -> Iterator[_Part]:
         yield _Part(rows, answered=False)
     else:
         for half in np.array_split(rows, 2):
-            yield from _parts(trainer, model, half)
+            yield from _find_errors_in_parts(trainer, model, half)
 
 
-def _worst_first(trainer: Trainer, current: _Round, probe: Ints, wanted: int | None) -> Ints:
-    """The wrong rows, or at least the `wanted` worst of them. Those that get no answer are the worst of all."""
+def _rank_errors(trainer: Trainer, current: _Round, probe: Ints, wanted: int | None) -> Ints:
+    """Return the misclassified rows, worst first: at least the `wanted` worst.
+
+    Rows that get no prediction are the worst of all.
+    """
     unanswered, answered = [probe[:0]], [probe[:0]]
     for part in current.parts:
         (answered if part.answered else unanswered).append(part.wrong)
@@ -132,13 +145,13 @@ def _worst_first(trainer: Trainer, current: _Round, probe: Ints, wanted: int | N
             return np.concatenate(unanswered)
     wrong = np.concatenate(answered)
     if len(wrong) > 1:
-        wrong = wrong[np.argsort(-_badness(trainer, current.model, probe, wrong), kind="stable")]
+        wrong = wrong[np.argsort(-_score_errors(trainer, current.model, probe, wrong), kind="stable")]
     return np.concatenate([*unanswered, wrong])
 
 
-def _badness(trainer: Trainer, model: Any, probe: Ints, wrong: Ints) -> Floats:
-    """By the first kind of score that the model has. With none, all errors are alike."""
-    for measure in (_by_decision, _by_probability):
+def _score_errors(trainer: Trainer, model: Any, probe: Ints, wrong: Ints) -> Floats:
+    """Return how badly each row is misclassified, by the first kind of score that the model has, or else zeros."""
+    for measure in (_decision_shortfall, _probability_shortfall):
         for rows in (np.concatenate([probe, wrong]), probe):
             try:
                 badness = measure(model, trainer.rows(rows), trainer.labels[rows])
@@ -152,17 +165,17 @@ def _badness(trainer: Trainer, model: Any, probe: Ints, wrong: Ints) -> Floats:
     return np.zeros(len(wrong))
 
 
-def _by_decision(model: Any, inputs: Any, labels: np.ndarray) -> Floats:
+def _decision_shortfall(model: Any, inputs: Any, labels: np.ndarray) -> Floats:
     scores = np.asarray(model.decision_function(inputs), dtype=np.float64)
     return _shortfall(np.column_stack([np.zeros_like(scores), scores]) if scores.ndim == 1 else scores, model, labels)
 
 
-def _by_probability(model: Any, inputs: Any, labels: np.ndarray) -> Floats:
+def _probability_shortfall(model: Any, inputs: Any, labels: np.ndarray) -> Floats:
     return _shortfall(np.asarray(model.predict_proba(inputs), dtype=np.float64), model, labels)
 
 
 def _shortfall(scores: Floats, model: Any, labels: np.ndarray) -> Floats:
-    """How far the true class's score lies below the best. For a class that the model has not met it is infinite."""
+    """Return how far the true class's score lies below the best: infinity for a class that the model has not met."""
     is_true = labels[:, None] == np.asarray(model.classes_)
     if is_true.shape != scores.shape:
         raise ValueError("not one score for each class")

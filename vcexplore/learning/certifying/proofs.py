@@ -16,21 +16,23 @@ class InputKinds(NamedTuple):
     numbers: int
     #: How many inputs are categories.
     categories: int
-    #: Whether numbers can be missing. Which columns have gaps is the sample's luck, so all of them may.
+    #: Whether numbers can be missing. Which columns show it depends on the sample, so all are taken to.
     gaps: bool
     classes: int
 
     @property
     def real_inputs(self) -> int:
-        """A number that may be missing acts as two.
+        """The number of real inputs, where a number that may be missing counts as two.
 
         To a linear model, they are its value or 0, and whether it is missing, whatever is filled in. To a cut, they
-        are the number with its gaps at −∞, and the number with its gaps at +∞.
+        are the number with missing values at −∞, and the number with missing values at +∞.
         """
         return self.numbers * (2 if self.gaps else 1)
 
 
 class Member(NamedTuple):
+    """The family that a fitted model belongs to, with its capacity."""
+
     capacity: Capacity
     #: A plural noun phrase.
     description: str
@@ -38,35 +40,38 @@ class Member(NamedTuple):
     fitted_leaves: int | None = None
 
     def level(self, delta: Level) -> Level:
-        """What is left of δ once the family is chosen."""
+        """Return what is left of δ after paying for the choice of the family."""
         return delta if self.fitted_leaves is None else Budget(delta).numbered(self.fitted_leaves)
 
 
 class Proof(NamedTuple):
-    """That whatever an estimator learns from such cases, it lies in a known family."""
+    """A proof that every model which an estimator learns from such cases lies in a known family."""
 
     form: Form
     cases: InputKinds
 
     def member(self, model: Any) -> Member:
-        """The family of a model that the estimator gave."""
+        """Return the family of a model that the estimator has fitted."""
         form, cases = self
         if isinstance(form, Range):
             return Member(Capacity(form.ends), "thresholds" if form.ends == 1 else "intervals")
         if isinstance(form, Scores):
-            return _member(_scores_family(form.degree, cases))
+            return _make_member(_scores_family(form.degree, cases))
         if form.just_one and cases.classes == 2 and not cases.categories:
-            return _member(Stump(cases.real_inputs))
+            return _make_member(Stump(cases.real_inputs))
         # On x cases, asking for one category of a column splits them in at most 2x ways, as two numbers do.
         inputs = cases.real_inputs + 2 * cases.categories
         if form.just_one:
-            return _member(Tree(inputs, 2, cases.classes))
+            return _make_member(Tree(inputs, 2, cases.classes))
         leaves = leaves_of(model)
-        return _member(Tree(inputs, leaves, cases.classes), leaves)
+        return _make_member(Tree(inputs, leaves, cases.classes), leaves)
 
 
 def proof_for(classifier: Any, cases: InputKinds) -> Proof:
-    """Raises `NoFamily`. It needs no training, so δ need not be shared with a method that cannot apply."""
+    """Return the proof that a classifier stays in a known family, or raise `NoFamily`.
+
+    It needs no training, so δ need not be shared with a method that cannot apply.
+    """
     form = form_of(classifier, cases.classes)
     if cases.categories and not isinstance(form, Cuts):
         raise NoFamily("each category becomes an input, so the data decide the model's inputs and no family is fixed")
@@ -76,9 +81,10 @@ def proof_for(classifier: Any, cases: InputKinds) -> Proof:
 
 
 def _scores_family(degree: int, cases: InputKinds) -> ModelFamily:
-    of_two = Linear(cases.real_inputs) if degree == 1 else Polynomial(cases.real_inputs, degree)
-    return of_two if cases.classes == 2 else LinearScores(of_two.vc_dim - 1, cases.classes)
+    """Return the family of classifiers whose scores are polynomials of that degree."""
+    binary = Linear(cases.real_inputs) if degree == 1 else Polynomial(cases.real_inputs, degree)
+    return binary if cases.classes == 2 else LinearScores(binary.vc_dim - 1, cases.classes)
 
 
-def _member(family: ModelFamily, fitted_leaves: int | None = None) -> Member:
+def _make_member(family: ModelFamily, fitted_leaves: int | None = None) -> Member:
     return Member(Capacity.of_family(family), family.description, fitted_leaves)

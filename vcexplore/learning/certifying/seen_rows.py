@@ -51,7 +51,7 @@ def _steps_with_inputs(model: Any, rows: Any) -> Iterator[tuple[Any, Any]]:
 
 
 def _match_means(step: Any, inputs: Any) -> str | None:
-    """Check whether a scaler or a projection is centred on just these rows."""
+    """Return the evidence if a scaler or a projection is centred on just these rows, or else None."""
     if getattr(step, "mean_", None) is None or hasattr(inputs, "toarray"):
         return None
     inputs = np.asarray(inputs, dtype=np.float64)
@@ -67,6 +67,7 @@ def _match_means(step: Any, inputs: Any) -> str | None:
 
 
 def _match_stored_rows(model: Any, inputs: Any) -> str | None:
+    """Return the evidence if the model stores some of these rows, or else None."""
     stored = getattr(model, "support_vectors_", getattr(model, "_fit_X", None))
     if stored is None or (stored.shape[0] + np.shape(inputs)[0]) * stored.shape[1] > MAX_DATA_CELLS / 10:
         return None
@@ -77,7 +78,7 @@ def _match_stored_rows(model: Any, inputs: Any) -> str | None:
 
 
 def _match_leaves(model: Any, inputs: Any, classes: int) -> str | None:
-    """Check whether each leaf gets at least the rows that it was grown on, which new rows would hardly manage."""
+    """Return the evidence if each leaf gets at least the rows that it was grown on, as new rows would hardly do."""
     members = getattr(model, "estimators_", [model])
     tree = members.flat[0] if isinstance(members, np.ndarray) else members[0]
     if not hasattr(tree, "tree_"):

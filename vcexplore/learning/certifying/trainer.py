@@ -15,20 +15,23 @@ from vcexplore.core.data.dataset import take_rows
 from vcexplore.learning.certifying.batches import answers_each_row_alone
 from vcexplore.learning.estimators.blame import blamed
 from vcexplore.learning.estimators.parts import walk
-from vcexplore.learning.estimators.seeding import is_splitter, seeded
+from vcexplore.learning.estimators.seeding import copy_with_seeds, is_splitter
 from vcexplore.learning.estimators.training import SignClassifier, predicted_labels, repeatable
 from vcexplore.types import Bools, Ints
 
 
 class Trainer:
-    """A fit sees only the rows that it is given, and is a fixed function of them, their order and the seed."""
+    """Fits copies of one classifier to chosen rows of one data set, and predicts other rows.
+
+    A fit sees only the rows that it is given, and is a fixed function of them, their order and the seed.
+    """
 
     def __init__(
         self, classifier: Any, inputs: Any, labels: np.ndarray, seed: int, name: str = "", groups: Ints | None = None
     ) -> None:
         self.name = name or type(classifier).__name__
         #: Unfitted, with every scaler, encoder and imputer inside it.
-        self.classifier = seeded(classifier, seed)
+        self.classifier = copy_with_seeds(classifier, seed)
         #: An array or a data frame.
         self.inputs = inputs
         self.labels = labels
@@ -39,15 +42,19 @@ class Trainer:
 
     @contextmanager
     def working(self, where: str) -> Iterator[None]:
-        """Fit and ask models only inside this. A failure is then a `LearnerError` that says `where` it came."""
+        """Make fits and predictions repeatable, and turn a failure into a `LearnerError` that says `where`.
+
+        Fit and predict only inside this context.
+        """
         with blamed(self.name, where), repeatable(self.seed):
             yield
 
     def rows(self, chosen: Ints) -> Any:
-        """Always a copy, since an estimator may be told to work in place."""
+        """Return a copy of the chosen rows, since an estimator may be told to work in place."""
         return take_rows(self.inputs, chosen)
 
     def fit(self, chosen: Ints) -> Any:
+        """Return a copy of the classifier, fitted to the chosen rows."""
         # Several times quicker than `clone`, which matters over hundreds of small fits.
         model = deepcopy(self.classifier)
         if self._groups is None:
@@ -59,12 +66,16 @@ class Trainer:
         return model
 
     def answers(self, model: Any, inputs: Any) -> np.ndarray:
+        """Return the model's predicted labels, after checking that each is one of the classes."""
         return predicted_labels(model, inputs, self.classes)
 
     def wrong(self, model: Any, chosen: Ints) -> Bools:
+        """Return a mask of the chosen rows that the model misclassifies."""
         return np.asarray(self.answers(model, self.rows(chosen)) != self.labels[chosen])
 
     def answers_each_row_alone(self, model: Any, chosen: Ints) -> bool:
+        """Return whether the model's prediction for a row is the same in other batches."""
+
         def predict(rows: Ints) -> np.ndarray:
             return self.answers(model, self.rows(rows))
 
@@ -72,6 +83,7 @@ class Trainer:
 
 
 def _splits_by_groups(classifier: Any) -> bool:
+    """Return whether the classifier holds a splitter that needs groups, such as GroupKFold."""
     splitters = (found.value for found in walk(classifier) if is_splitter(found.value))
     return any(get_routing_for_object(splitter).consumes("split", ["groups"]) for splitter in splitters)
 

@@ -23,7 +23,7 @@ _TRIED_ROWS = 30
 
 
 def prepares_itself(estimator: Any, dataset: Dataset) -> bool:
-    """Whether it is to get the columns as they are. scikit-learn's parts that take only numbers cannot."""
+    """Return whether an estimator handles this data set's raw columns itself, so that they need no encoding."""
     declared = bool(dataset.categorical) and all(column.kind == "category" for column in dataset.categorical)
     by_type = any(getattr(part, "categorical_features", None) is not None for part in parts_of(estimator))
     return reads_columns(estimator) or (declared and by_type)
@@ -49,7 +49,7 @@ def takes_categories(estimator: Any, frame: Any, labels: np.ndarray) -> bool:
 
 
 def reads_columns(estimator: Any) -> bool:
-    """Whether it gets the columns as they are, whatever their types."""
+    """Return whether an estimator takes raw columns of any type, as one with a ColumnTransformer does."""
     parts = list(parts_of(estimator))
     if takes_texts(estimator) or any(
         not isinstance(getattr(part, "categorical_features", None), str | None) for part in parts
@@ -60,7 +60,7 @@ def reads_columns(estimator: Any) -> bool:
 
 
 def takes_texts(estimator: Any) -> bool:
-    """Whether it begins with a vectoriser, which takes one text for each row and no table."""
+    """Return whether an estimator begins with a vectoriser, which takes one text for each row and no table."""
     if isinstance(estimator, Pipeline):
         return takes_texts(next((step for _, step in estimator.steps if step not in (None, "passthrough")), None))
     if isinstance(estimator, FeatureUnion):
@@ -70,19 +70,19 @@ def takes_texts(estimator: Any) -> bool:
     return isinstance(estimator, CountVectorizer | HashingVectorizer)
 
 
-def takes_gaps(estimator: Any) -> bool:
-    """Whether missing values get through it, or as far as an imputer of its own."""
+def takes_missing_values(estimator: Any) -> bool:
+    """Return whether an estimator accepts missing values, at least as far as an imputer of its own."""
     if isinstance(estimator, Pipeline):
         for _, step in estimator.steps:
-            if step not in (None, "passthrough") and not takes_gaps(step):
+            if step not in (None, "passthrough") and not takes_missing_values(step):
                 return False
             if type(step).__module__.startswith("sklearn.impute."):
                 break
         return True
     if isinstance(estimator, FeatureUnion):
-        return all(isinstance(part, str) or takes_gaps(part) for _, part in estimator.transformer_list)
+        return all(isinstance(part, str) or takes_missing_values(part) for _, part in estimator.transformer_list)
     if hasattr(estimator, "refit") and hasattr(estimator, "estimator"):
-        return takes_gaps(estimator.estimator)
+        return takes_missing_values(estimator.estimator)
     with suppress(AttributeError), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return bool(get_tags(estimator).input_tags.allow_nan)
@@ -90,7 +90,7 @@ def takes_gaps(estimator: Any) -> bool:
 
 
 def indexes_like_arrays(estimator: Any, frame: Any) -> bool:
-    """Whether it begins with a function such as X[:, :2], which no data frame allows. Two rows are enough to tell."""
+    """Return whether an estimator begins with a function such as X[:, :2], which fails on a data frame."""
     from pandas.errors import InvalidIndexError
 
     first = next((part for part in parts_of(estimator) if isinstance(part, _COLUMN_READERS)), None)
@@ -104,34 +104,39 @@ def indexes_like_arrays(estimator: Any, frame: Any) -> bool:
 
 
 def needed_columns(estimator: Any) -> set[str] | None:
-    """Words in it that may name columns. None if it picks columns by position, so that none may be left out."""
+    """Return the strings in an estimator that may name columns.
+
+    Return None if it picks columns by position, so that none may be left out.
+    """
     names: set[str] = set()
     for part in parts_of(estimator):
         if isinstance(part, ColumnTransformer):
             choices = [columns for _, _, columns in part.transformers]
         else:
             choices = [getattr(part, "categorical_features", None)]
-        if any(isinstance(item, Integral | np.bool_ | slice) for item in _leaves(choices)):
+        if any(isinstance(item, Integral | np.bool_ | slice) for item in _flatten(choices)):
             return None
         if isinstance(part, FunctionTransformer):
             choices += [getattr(getattr(part.func, "__code__", None), "co_consts", None), part.kw_args]
         elif _is_foreign(part):
             choices.append(part.get_params(deep=False))
-        names.update(item for item in _leaves(choices) if isinstance(item, str))
+        names.update(item for item in _flatten(choices) if isinstance(item, str))
     return names
 
 
-def _leaves(value: Any) -> Iterator[Any]:
+def _flatten(value: Any) -> Iterator[Any]:
+    """Yield the scalars in nested lists, mappings and one-dimensional arrays."""
     if isinstance(value, Mapping):
         value = list(value.values())
     elif getattr(value, "ndim", 0) == 1 and hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, list | tuple | range):
         for item in value:
-            yield from _leaves(item)
+            yield from _flatten(item)
     else:
         yield value
 
 
 def _is_foreign(part: Any) -> bool:
+    """Return whether a part's class comes from outside scikit-learn and this package."""
     return type(part).__module__.partition(".")[0] not in ("sklearn", "vcexplore")

@@ -4,27 +4,27 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from vcexplore.errors import LearnerError
-from vcexplore.learning.estimators.interrupts import interrupts_kept
+from vcexplore.learning.estimators.interrupts import keep_interrupts
 
 
 class WrongAnswer(Exception):
-    """A model's predictions are not what was asked for."""
+    """Raised when a model's predictions have the wrong shape or values."""
 
 
 @contextmanager
 def blamed(name: str, where: str) -> Iterator[None]:
-    """Whatever goes wrong inside is a `LearnerError`: "the learner `name` failed at `where`", and why.
+    """Turn any error inside into a `LearnerError`: "the learner `name` failed at `where`", and why.
 
     Ctrl+C inside always ends in `KeyboardInterrupt`, so a fit that it cut short is never used.
     """
     try:
-        with interrupts_kept():
+        with keep_interrupts():
             yield
     except (Exception, SystemExit) as error:
-        raise LearnerError(f"the learner {name} failed at {where}: {_cause(error)}") from error
+        raise LearnerError(f"the learner {name} failed at {where}: {_describe_cause(error)}") from error
 
 
-def _cause(error: BaseException) -> str:
+def _describe_cause(error: BaseException) -> str:
     if isinstance(error, SystemExit):
         return "it called sys.exit" if error.code is None else f"it called sys.exit({error.code!r})"
     message = " ".join(str(error).split())

@@ -18,8 +18,8 @@ from vcexplore.errors import InputError, quoted
 _LOGISTIC_C = 1e4
 
 
-def configured(estimator: Any, params: Mapping[str, Any]) -> Any:
-    """An unfitted copy with those parameters. Anything but a classifier or a regressor is refused."""
+def configure_estimator(estimator: Any, params: Mapping[str, Any]) -> Any:
+    """Return an unfitted copy with those parameters. Anything but a classifier or a regressor is refused."""
     if isinstance(estimator, type) or not _is_trainable(estimator):
         raise InputError(
             "`model` must be an estimator object with fit and predict, or a function that trains on (X, y), not "
@@ -36,7 +36,7 @@ def configured(estimator: Any, params: Mapping[str, Any]) -> Any:
         owner = known.get(path) if path else copy
         if key not in known and not _takes_any_keyword(owner):
             raise InputError(f"`param` must name one of {', '.join(sorted(known))}, not {quoted(key)}")
-        copy.set_params(**{key: _whole_if_needed(owner, name, known.get(key), params[key])})
+        copy.set_params(**{key: _to_int_if_needed(owner, name, known.get(key), params[key])})
     if (kind := kind_of(copy)) not in (None, "classifier", "regressor"):
         raise InputError(f"`model` must be a classifier, but {type(_last_step(copy)).__name__} is of kind {kind}")
     return copy
@@ -57,7 +57,7 @@ def _takes_any_keyword(estimator: Any) -> bool:
 
 
 def kind_of(estimator: Any) -> str | None:
-    """As scikit-learn names it: "classifier", "regressor" and so on. None for an estimator that does not say."""
+    """Return scikit-learn's estimator type, such as "classifier" or "regressor", or None if it declares none."""
     last = _last_step(estimator)
     with suppress(AttributeError), warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -68,7 +68,7 @@ def kind_of(estimator: Any) -> str | None:
 
 
 def logistic(params: Mapping[str, Any]) -> Any:
-    """Logistic regression that takes C, alpha = 1/C and l1_ratio, whichever of them this scikit-learn has."""
+    """Return a logistic regression from C or alpha = 1/C, and l1_ratio, in any version of scikit-learn."""
     from sklearn.linear_model import LogisticRegression
 
     settings, defaults = {"max_iter": 500, **params}, LogisticRegression().get_params()
@@ -87,7 +87,7 @@ def logistic(params: Mapping[str, Any]) -> Any:
     if defaults.get("penalty") == "l2" and settings.get("l1_ratio"):
         # Before version 1.8, l1_ratio is ignored unless the penalty is named too.
         settings.setdefault("penalty", "l1" if settings["l1_ratio"] == 1 else "elasticnet")
-    return configured(LogisticRegression(), settings)
+    return configure_estimator(LogisticRegression(), settings)
 
 
 def _inverse(value: float) -> float:
@@ -100,8 +100,11 @@ def _last_step(estimator: Any) -> Any:
     return estimator
 
 
-def _whole_if_needed(owner: Any, name: str, default: Any, value: Any) -> Any:
-    """1e4 iterations are 10,000. But max_features=1.0 is a share and 1 a count, so a valid float stays one."""
+def _to_int_if_needed(owner: Any, name: str, default: Any, value: Any) -> Any:
+    """Convert a whole float to an int if the parameter needs one.
+
+    1e4 iterations are 10,000. But max_features=1.0 is a share and 1 a count, so a valid float stays one.
+    """
     if isinstance(value, tuple) and isinstance(default, tuple) and all(type(item) is int for item in default):
         return tuple(int(item) if _is_whole_float(item) else item for item in value)
     if not _is_whole_float(value):
@@ -118,6 +121,7 @@ def _is_whole_float(value: Any) -> bool:
 
 
 def _accepts(owner: Any, name: str, value: Any) -> bool:
+    """Return whether scikit-learn's constraints allow this value for the parameter."""
     from sklearn.utils._param_validation import validate_parameter_constraints
 
     try:

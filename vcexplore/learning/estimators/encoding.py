@@ -18,12 +18,13 @@ _MISSING_CODE = -1.0
 @in_saved_models
 @dataclass(frozen=True)
 class Encoding:
-    """A missing number becomes the median. Each category gets an input of 0 or 1, and two share one.
+    """A fitted map from features with categories and missing values to plain numbers.
 
+    A missing number becomes the median. Each category gets an input of 0 or 1, and two share one.
     Among categories, a missing value is one more. One that the training set lacks has 0 in every input.
     """
 
-    #: The places of the columns of numbers, which come first, and what fills their gaps.
+    #: The indices of the columns of numbers, which come first, and what fills their missing values.
     numeric: list[int]
     fills: Floats
     #: For each other column, the codes that get an input.
@@ -33,13 +34,16 @@ class Encoding:
 
     @classmethod
     def fitted(cls, columns: Sequence[Feature], training: Floats, impute: bool = True) -> Self:
-        numeric = [at for at, column in enumerate(columns) if not column.is_categorical]
+        """Return the encoding with the medians and categories of this training set."""
+        numeric = [index for index, column in enumerate(columns) if not column.is_categorical]
         fills = _medians(training[:, numeric]) if impute else np.full(len(numeric), np.nan)
-        levels = {at: _levels(training[:, at]) for at, column in enumerate(columns) if column.is_categorical}
+        levels = {
+            index: _choose_levels(training[:, index]) for index, column in enumerate(columns) if column.is_categorical
+        }
         return cls(numeric, fills, levels)
 
     def standardising(self, training: Floats) -> Self:
-        """The same, but the numbers of that training set get the mean 0 and the variance 1."""
+        """Return a copy that also scales this training set's numbers to mean 0 and variance 1."""
         numbers = self(training)[:, : len(self.numeric)]
         varying = numbers.max(axis=0) > numbers.min(axis=0)
         # In units of their size, since squares of 1e-200 would vanish.
@@ -48,11 +52,11 @@ class Encoding:
         return replace(self, scaling=(numbers.mean(axis=0), spreads))
 
     def names(self, columns: Sequence[Feature]) -> list[str]:
-        """Of the inputs. That of a category is its column's and its own, as in ward_north."""
-        names = [columns[at].name for at in self.numeric]
-        for at, levels in self.levels.items():
-            words = dict(enumerate(columns[at].categories))
-            names += [f"{columns[at].name}_{words.get(code, 'nan')}" for code in levels.tolist()]
+        """Return the names of the encoded inputs. A category's joins its column's and its own, as in ward_north."""
+        names = [columns[index].name for index in self.numeric]
+        for index, levels in self.levels.items():
+            words = dict(enumerate(columns[index].categories))
+            names += [f"{columns[index].name}_{words.get(code, 'nan')}" for code in levels.tolist()]
         return names
 
     def __call__(self, features: Floats) -> Floats:
@@ -61,25 +65,28 @@ class Encoding:
         numbers = features[:, self.numeric]
         numbers = np.where(np.isnan(numbers), self.fills, numbers)
         parts = [numbers if self.scaling is None else (numbers - self.scaling[0]) / self.scaling[1]]
-        parts += [_codes(features[:, at])[:, None] == levels for at, levels in self.levels.items()]
+        parts += [_fill_missing_codes(features[:, index])[:, None] == levels for index, levels in self.levels.items()]
         return np.hstack(parts)
 
 
 def most_inputs(dataset: Dataset) -> int:
-    """The inputs that the features become, if a training set shows every category."""
+    """Return the number of inputs after encoding, if a training set shows every category."""
     incomplete = set(dataset.incomplete)
     counts = [len(column.categories) + (column in incomplete) for column in dataset.categorical]
     return len(dataset.columns) + sum(min(count, MAX_CATEGORIES) - 1 for count in counts if count > 2)
 
 
 def stays_within_inputs(dataset: Dataset) -> bool:
-    """Whether all trainings use the same `most_inputs` inputs. A median or a choice of categories is learned too."""
+    """Return whether all trainings use the same `most_inputs` inputs.
+
+    They do not if a median or a choice of categories is learned from the rows.
+    """
     no_medians = all(column.is_categorical for column in dataset.incomplete)
     return no_medians and all(len(column.categories) < MAX_CATEGORIES for column in dataset.categorical)
 
 
 def check_encoded_size(dataset: Dataset, rows: int) -> None:
-    """Before that many rows are encoded at once."""
+    """Raise `InputError` if encoding that many rows at once would take too much memory."""
     inputs = most_inputs(dataset)
     if dataset.categorical and rows * inputs > min(MAX_DATA_CELLS, spare_bytes() / 16):
         raise InputError(
@@ -89,24 +96,27 @@ def check_encoded_size(dataset: Dataset, rows: int) -> None:
 
 
 def preparation_notes(datasets: Sequence[Dataset], impute: bool) -> list[str]:
-    gaps = [column for dataset in datasets for column in dataset.incomplete]
+    """Return the notes that tell the user how missing values are treated."""
+    incomplete_columns = [column for dataset in datasets for column in dataset.incomplete]
     notes = []
-    if not all(column.is_categorical for column in gaps):
+    if not all(column.is_categorical for column in incomplete_columns):
         filled = (
             "Each missing number becomes its column's median over the training rows; --missing drop drops such rows."
         )
         notes.append(filled if impute else "The model takes missing numbers as they are.")
-    if any(column.is_categorical for column in gaps):
+    if any(column.is_categorical for column in incomplete_columns):
         notes.append("A missing category counts as one more category.")
     return notes
 
 
-def _codes(values: Floats) -> Floats:
+def _fill_missing_codes(values: Floats) -> Floats:
+    """Return category codes with NaN replaced by a code of its own."""
     return np.where(np.isnan(values), _MISSING_CODE, values)
 
 
-def _levels(values: Floats) -> Floats:
-    codes, counts = np.unique(_codes(values), return_counts=True)
+def _choose_levels(values: Floats) -> Floats:
+    """Return the category codes that get an input: the commonest, or just the second of two."""
+    codes, counts = np.unique(_fill_missing_codes(values), return_counts=True)
     if len(codes) <= 2:
         # One category alone tells nothing, and NaN equals no code.
         return np.append(codes, np.nan)[1:2]
@@ -114,7 +124,7 @@ def _levels(values: Floats) -> Floats:
 
 
 def _medians(numbers: Floats) -> Floats:
-    """0 for a column with no value at all."""
+    """Return each column's median, ignoring NaN, or 0 for a column with no value at all."""
     ordered, present = np.sort(numbers, axis=0), np.count_nonzero(~np.isnan(numbers), axis=0)
     columns = np.arange(numbers.shape[1])
     middle = (ordered[(present - 1) // 2, columns] + ordered[present // 2, columns]) / 2

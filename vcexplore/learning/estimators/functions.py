@@ -17,12 +17,16 @@ from vcexplore.pickling import dumps_with_code, in_saved_models
 
 
 def _if_the_predictor_has(method: str) -> Callable[[Any], Any]:
+    """Return a decorator that exposes a method only if the fitted predictor has it."""
     return available_if(lambda self: hasattr(getattr(self, "predictor_", None), method))  # type: ignore[no-any-return]
 
 
 @in_saved_models
 class FunctionClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """`train(X, y, **settings)` gives `predictor_`: a function from rows to labels, or an object with `predict`."""
+    """A training function as a scikit-learn classifier.
+
+    `train(X, y, **settings)` gives `predictor_`: a function from rows to labels, or an object with `predict`.
+    """
 
     def __init__(self, train: Callable[..., Any], settings: Mapping[str, Any]) -> None:
         self.train = train
@@ -56,7 +60,7 @@ class FunctionClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def is_training_function(value: Any) -> bool:
-    """An estimator that can also be called stays an estimator."""
+    """Return whether a value is a function that can take (X, y). A callable estimator does not count."""
     if not callable(value) or isinstance(value, type) or hasattr(value, "fit"):
         return False
     try:
@@ -67,16 +71,17 @@ def is_training_function(value: Any) -> bool:
 
 
 def has_a_training_function(estimator: Any) -> bool:
+    """Return whether any part of an estimator wraps a training function."""
     return any(isinstance(part, FunctionClassifier) for part in parts_of(estimator))
 
 
 def dumps_for(estimator: Any) -> Callable[[Any], bytes]:
-    """A predictor is nearly always a closure, which only cloudpickle can write."""
+    """Return the function that pickles this estimator: cloudpickle's for a training function, which makes closures."""
     return dumps_with_code if has_a_training_function(estimator) else pickle.dumps
 
 
 def as_estimator(train: Callable[..., Any], settings: Mapping[str, Any]) -> FunctionClassifier:
-    """`settings` are its further arguments."""
+    """Wrap a training function as a classifier, after checking that it takes `settings` as keyword arguments."""
     signature = inspect.signature(train)
     try:
         signature.bind("X", "y", **settings)
@@ -92,6 +97,7 @@ def as_estimator(train: Callable[..., Any], settings: Mapping[str, Any]) -> Func
 
 
 def name_of(train: Callable[..., Any]) -> str:
+    """Return a training function's name, with any keywords that `partial` has fixed."""
     if isinstance(train, partial):
         fixed = [f"{name}={quoted(value)}" for name, value in train.keywords.items()]
         return " ".join([name_of(train.func), *fixed])

@@ -15,14 +15,14 @@ class _Disguised(BaseException):
 
 
 @contextmanager
-def interrupts_kept() -> Iterator[None]:
-    """An interrupt that a signal's handler raises inside comes out, whatever catches it on the way."""
+def keep_interrupts() -> Iterator[None]:
+    """Make sure that a `KeyboardInterrupt` from a signal leaves this context, even if code inside catches it."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
     interrupts: list[KeyboardInterrupt] = []
 
-    def disguising(handler: Callable[..., object], number: int, frame: FrameType | None) -> None:
+    def disguise_interrupt(handler: Callable[..., object], number: int, frame: FrameType | None) -> None:
         try:
             handler(number, frame)
         except KeyboardInterrupt as interrupt:
@@ -32,7 +32,7 @@ def interrupts_kept() -> Iterator[None]:
     handlers = {number: handler for number in _STOPPING if callable(handler := signal.getsignal(number))}
     try:
         for number, handler in handlers.items():
-            signal.signal(number, partial(disguising, handler))
+            signal.signal(number, partial(disguise_interrupt, handler))
         yield
     finally:
         try:

@@ -14,8 +14,11 @@ from vcexplore.errors import InputError, quoted
 from vcexplore.learning.estimators.functions import as_estimator, is_training_function
 
 
-def loaded(names: str) -> Any:
-    """Each name is dotted, or module:name. Several, with commas between them, make a pipeline."""
+def load_model(names: str) -> Any:
+    """Import and return the estimator or training function that `names` refers to.
+
+    Each name is dotted, or module:name. Several, with commas between them, make a pipeline.
+    """
     *steps, last = (_load(name.strip()) for name in names.split(","))
     if not steps:
         return last
@@ -25,7 +28,8 @@ def loaded(names: str) -> Any:
 
 
 def short_name(names: str) -> str:
-    """
+    """Return the names without their modules, joined by plus signs.
+
     >>> short_name("sklearn.preprocessing.StandardScaler, nets:train")
     'StandardScaler+train'
     """
@@ -33,7 +37,8 @@ def short_name(names: str) -> str:
 
 
 def _load(name: str) -> Any:
-    found = _imported(name)
+    """Return the training function or estimator with that name, making an instance if it is a class."""
+    found = _import_object(name)
     if is_training_function(found) or (hasattr(found, "predict") and not isinstance(found, type | ModuleType)):
         return found
     if not (hasattr(found, "fit") and hasattr(found, "get_params")):
@@ -48,17 +53,20 @@ def _load(name: str) -> Any:
         raise InputError(f"`model` {quoted(name)} cannot be built: {error!r}") from None
 
 
-def _imported(name: str) -> Any:
+def _import_object(name: str) -> Any:
+    """Import and return the object with a dotted name, or module:name."""
     module, _, attribute = name.rpartition(":" if ":" in name else ".")
     try:
-        return attrgetter(attribute)(import_module(_findable(module) if ":" in name else module))
+        return attrgetter(attribute)(import_module(_make_importable(module) if ":" in name else module))
     except (Exception, SystemExit) as error:
         cause = "its module called sys.exit" if isinstance(error, SystemExit) else error
         raise InputError(f"`model` {quoted(name)} cannot be loaded: {cause}") from None
 
 
-def _findable(module: str) -> str:
-    """A module in the current folder, or the path of one, can then be imported, by workers too.
+def _make_importable(module: str) -> str:
+    """Add the module's folder, or the current one, to `sys.path`, and return the name to import.
+
+    Workers can then import it too.
 
     The folder comes last, so that it hides no package.
     """

@@ -1,7 +1,7 @@
 """Read the rows that a fitted model is given just as its training rows were read.
 
 A certificate is about the model on rows as they were read here. `pandas.read_csv` leaves blanks around words, keeps
-`?` and `12%` as text, and takes the category `None` for a gap, so its rows would otherwise meet another model.
+`?` and `12%` as text, and takes the category `None` for a missing value, so the model would otherwise differ.
 """
 
 from collections.abc import Sequence
@@ -18,30 +18,33 @@ from vcexplore.types import Floats
 
 
 def features_of(rows: Any, columns: Sequence[Feature], layout: Layout) -> Floats:
-    """Raw rows as `Dataset.features` would hold them. They may have the label and the columns that were left out."""
-    found = zip(_series_of(rows, columns, layout), columns, strict=True)
-    return np.column_stack([_codes(*pair) if pair[1].is_categorical else _numbers(*pair) for pair in found])
+    """Convert raw rows to an array like `Dataset.features`. They may include the label and dropped columns."""
+    found = zip(_select_columns(rows, columns, layout), columns, strict=True)
+    return np.column_stack(
+        [_encode_categories(*pair) if pair[1].is_categorical else _parse_numbers(*pair) for pair in found]
+    )
 
 
 def frame_of(rows: Any, columns: Sequence[Feature], layout: Layout) -> Any:
-    """Raw rows as a pipeline that reads its own columns got them. New categories and texts are kept."""
+    """Convert raw rows to the data frame that a pipeline got in training. New categories and texts are kept."""
     import pandas as pd
 
     cells: dict[str | int, Any] = {}
-    for at, (series, column) in enumerate(zip(_series_of(rows, columns, layout), columns, strict=True)):
+    for index, (series, column) in enumerate(zip(_select_columns(rows, columns, layout), columns, strict=True)):
         values: Any
         if column.is_categorical:
-            codes, words = _words(series, column)
+            codes, words = _factorise(series, column)
             values = np.array([np.nan if word is None else word for word in words], dtype=object)[codes]
             if column.kind == "category":
                 values = pd.Categorical(values, list(dict.fromkeys([*column.categories, *filter(None, words)])))
         else:
-            values = series.to_numpy() if series.dtype.kind in "iufb" else _numbers(series, column)
-        cells[column.name if layout.has_header else at] = values
+            values = series.to_numpy() if series.dtype.kind in "iufb" else _parse_numbers(series, column)
+        cells[column.name if layout.has_header else index] = values
     return pd.DataFrame(cells)
 
 
-def _series_of(rows: Any, columns: Sequence[Feature], layout: Layout) -> list[Any]:
+def _select_columns(rows: Any, columns: Sequence[Feature], layout: Layout) -> list[Any]:
+    """Return a pandas Series from the raw rows for each of `columns`."""
     import pandas as pd
 
     if isinstance(rows, pd.Series) and str(rows.name) not in layout.names:
@@ -50,51 +53,59 @@ def _series_of(rows: Any, columns: Sequence[Feature], layout: Layout) -> list[An
     names = [str(name).strip() for name in frame.columns]
     # A column without a name goes by its number here.
     names = [
-        str(at + 1) if name == f"Unnamed: {at}" and name not in layout.names else name for at, name in enumerate(names)
+        str(index + 1) if name == f"Unnamed: {index}" and name not in layout.names else name
+        for index, name in enumerate(names)
     ]
-    return [frame.iloc[:, at] for at in _places(names, columns, layout)]
+    return [frame.iloc[:, index] for index in _find_column_indices(names, columns, layout)]
 
 
-def _places(names: list[str], columns: Sequence[Feature], layout: Layout) -> list[int]:
-    place = {name: at for at, name in enumerate(names)}
-    if layout.has_header and all(column.name in place for column in columns):
-        return [place[column.name] for column in columns]
-    if layout.has_header and names != [str(at) for at in range(len(names))]:
-        absent = next(column.name for column in columns if column.name not in place)
+def _find_column_indices(names: list[str], columns: Sequence[Feature], layout: Layout) -> list[int]:
+    """Return the index of each of `columns` among `names`: by name if there is a header, or else by position."""
+    index_of = {name: index for index, name in enumerate(names)}
+    if layout.has_header and all(column.name in index_of for column in columns):
+        return [index_of[column.name] for column in columns]
+    if layout.has_header and names != [str(index) for index in range(len(names))]:
+        absent = next(column.name for column in columns if column.name not in index_of)
         raise InputError(f"the rows lack the column {quoted(absent)}, which the model was trained on")
-    places = list(range(len(names)))
+    indices = list(range(len(names)))
     if len(names) == len(layout.names) + 1 and layout.label_place is not None:
-        del places[layout.label_place]
-    if len(places) == len(layout.names):
-        return [places[column.place] for column in columns]
-    if len(places) != len(columns):
+        del indices[layout.label_place]
+    if len(indices) == len(layout.names):
+        return [indices[column.place] for column in columns]
+    if len(indices) != len(columns):
         raise InputError(f"the rows must have {len(layout.names)} columns, as in training, not {len(names)}")
-    return places
+    return indices
 
 
-def _words(series: Any, column: Feature) -> tuple[np.ndarray, list[str | None]]:
-    """Each row's place among the words. None is a gap, and the last is what NaN stands for."""
+def _factorise(series: Any, column: Feature) -> tuple[np.ndarray, list[str | None]]:
+    """Factorise a column: return each row's code, and the words that the codes index.
+
+    None is a missing value, and the last word is what NaN stands for.
+    """
     codes, cells = series.factorize()
     known = set(column.categories)
     words = [class_name(str(cell).strip()) for cell in cells]
     return codes, [*(None if word not in known and word.lower() in GAPS else word for word in words), column.gap_means]
 
 
-def _codes(series: Any, column: Feature) -> Floats:
-    codes, words = _words(series, column)
-    place = {name: code for code, name in enumerate(column.categories)}
-    values = [np.nan if word is None else place.get(word, len(place)) for word in words]
+def _encode_categories(series: Any, column: Feature) -> Floats:
+    """Return each row's category code from training: NaN if it is missing, and one past the last if it is new."""
+    codes, words = _factorise(series, column)
+    code_of = {name: code for code, name in enumerate(column.categories)}
+    values = [np.nan if word is None else code_of.get(word, len(code_of)) for word in words]
     return np.take(np.array(values, dtype=np.float64), codes)
 
 
-def _numbers(series: Any, column: Feature) -> Floats:
+def _parse_numbers(series: Any, column: Feature) -> Floats:
+    """Return a column as floats, parsing any text."""
     if series.dtype.kind in "iufb":
         return np.asarray(series.to_numpy(dtype=np.float64, na_value=np.nan))
     codes, cells = series.factorize()
-    return np.asarray(np.take([*(_number(cell, column) for cell in cells), np.nan], codes))
+    return np.asarray(np.take([*(_parse_cell(cell, column) for cell in cells), np.nan], codes))
 
 
-def _number(cell: object, column: Feature) -> float:
+def _parse_cell(cell: object, column: Feature) -> float:
+    """Parse one cell as a number, which is NaN if the cell is missing."""
     word = str(cell).strip()
     if word.lower() in MISSING:
         return np.nan

@@ -12,7 +12,7 @@ from vcexplore.learning.estimators.accepted_inputs import (
     indexes_like_arrays,
     prepares_itself,
     takes_categories,
-    takes_gaps,
+    takes_missing_values,
     takes_texts,
 )
 from vcexplore.learning.estimators.encoding import Encoding, check_encoded_size, preparation_notes
@@ -22,6 +22,8 @@ from vcexplore.types import Floats
 
 
 class Prepared(NamedTuple):
+    """An estimator, the rows in the form that it takes, and notes for the user on how they are prepared."""
+
     #: Unfitted: the user's estimator, after a `Preparer` if it needs one.
     estimator: Any
     #: For each data set, an array or a data frame that `estimator` takes. Pick from it with `take_rows`.
@@ -29,8 +31,11 @@ class Prepared(NamedTuple):
     notes: list[str]
 
 
-def prepared(estimator: Any, training: Dataset, *others: Dataset) -> Prepared:
-    """`others` are further rows with the same columns, which it will be asked about."""
+def prepare_estimator(estimator: Any, training: Dataset, *others: Dataset) -> Prepared:
+    """Return the estimator, behind a `Preparer` if it needs one, and each data set's rows in the form that it takes.
+
+    `others` are further rows with the same columns, which it will be asked about.
+    """
     datasets = [training, *others]
     is_declared = {column.kind for column in training.categorical} == {"category"}
     if prepares_itself(estimator, training) or (
@@ -40,30 +45,30 @@ def prepared(estimator: Any, training: Dataset, *others: Dataset) -> Prepared:
         if not training.categorical and hasattr(rows[0], "iloc") and indexes_like_arrays(estimator, rows[0]):
             rows = [dataset.features for dataset in datasets]
         return Prepared(estimator, rows, [])
-    impute = not takes_gaps(estimator)
+    impute = not takes_missing_values(estimator)
     notes = preparation_notes(datasets, impute)
-    has_gaps = impute and any(dataset.incomplete for dataset in datasets)
-    if not (training.categorical or has_gaps or training.examples.dropped):
+    needs_imputing = impute and any(dataset.incomplete for dataset in datasets)
+    if not (training.categorical or needs_imputing or training.examples.dropped):
         return Prepared(estimator, [dataset.features for dataset in datasets], notes)
     check_encoded_size(training, max(len(dataset.features) for dataset in datasets))
     steps = [("prepare", Preparer(training.columns, training.layout, impute)), ("model", estimator)]
-    return Prepared(Pipeline(steps), [_frame(dataset) for dataset in datasets], notes)
+    return Prepared(Pipeline(steps), [_build_frame(dataset) for dataset in datasets], notes)
 
 
 def raw_rows(estimator: Any, dataset: Dataset) -> Any:
-    """The user's own frame; or the one that pandas would have made; or an array, for numbers without names.
+    """Return the rows unencoded: the user's frame, the one that pandas would read, or an array for unnamed numbers.
 
     An estimator that takes texts gets their series.
     """
     if dataset.frame is None and not (dataset.layout.has_header or dataset.categorical):
         return dataset.features
-    frame = _frame(dataset) if dataset.frame is None else dataset.frame
+    frame = _build_frame(dataset) if dataset.frame is None else dataset.frame
     return frame.iloc[:, 0] if takes_texts(estimator) else frame
 
 
 @in_saved_models
 class Preparer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Picks the columns that were used, by name or else by place, and encodes them as `Encoding` does."""
+    """Picks the columns that were used, by name or else by position, and encodes them as `Encoding` does."""
 
     def __init__(self, columns: Sequence[Feature], layout: Layout, impute: bool) -> None:
         self.columns = columns
@@ -88,16 +93,17 @@ class Preparer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return np.array(self.encoding_.names(self.columns), dtype=object)
 
 
-def _frame(dataset: Dataset) -> Any:
+def _build_frame(dataset: Dataset) -> Any:
+    """Rebuild the data frame that pandas would have read for a data set."""
     import pandas as pd
 
     series = {}
-    for at, (column, values) in enumerate(zip(dataset.columns, dataset.features.T, strict=True)):
+    for index, (column, values) in enumerate(zip(dataset.columns, dataset.features.T, strict=True)):
         cells: Any = values
         if column.is_categorical:
             cells = pd.Categorical.from_codes(np.nan_to_num(values, nan=-1).astype(np.int64), column.categories)
             cells = cells if column.kind == "category" else np.asarray(cells, dtype=object)
         elif (values == np.round(values)).all() and np.abs(values).max() < 2**53:
             cells = values.astype(np.bool_ if column.kind == "truth" else np.int64)
-        series[column.name if dataset.layout.has_header else at] = cells
+        series[column.name if dataset.layout.has_header else index] = cells
     return pd.DataFrame(series)

@@ -10,8 +10,8 @@ from sklearn.frozen import FrozenEstimator
 from vcexplore.learning.estimators.parts import is_estimator, walk
 
 
-def seeded(estimator: Any, seed: int) -> Any:
-    """An unfitted copy in which every `random_state` that was left unset is set. Those that were set stay.
+def copy_with_seeds(estimator: Any, seed: int) -> Any:
+    """Return an unfitted copy in which every `random_state` that was left unset is set. Those that were set stay.
 
     Parts that shared a seed would draw alike: four random projections would be one. The first part takes `seed`
     itself, and the others take seeds drawn from it.
@@ -27,7 +27,7 @@ def seeded(estimator: Any, seed: int) -> Any:
 
 
 def unset_seeds(part: Any) -> Iterator[tuple[Any, str]]:
-    """Each unset seed's owner and name, however deep: in steps, in grids, and in splitters such as KFold."""
+    """Yield each unset seed's owner and name, however deep: in steps, in grids, and in splitters such as KFold."""
     for value, owner, name in walk(part, closed=(FrozenEstimator,)):
         if value is None and owner is not None and name.endswith("random_state"):
             yield owner, name
@@ -36,4 +36,5 @@ def unset_seeds(part: Any) -> Iterator[tuple[Any, str]]:
 
 
 def is_splitter(value: Any) -> bool:
+    """Return whether a value is a cross-validation splitter, such as KFold."""
     return hasattr(value, "split") and not (isinstance(value, type) or is_estimator(value))

@@ -18,7 +18,7 @@ from vcexplore.errors import quoted
 from vcexplore.learning.estimators.blame import WrongAnswer
 from vcexplore.learning.estimators.building import kind_of
 from vcexplore.learning.estimators.functions import has_a_training_function
-from vcexplore.learning.estimators.seeding import seeded
+from vcexplore.learning.estimators.seeding import copy_with_seeds
 from vcexplore.pickling import in_saved_models
 
 # Warning filters, thread limits, and the generators of NumPy, liblinear and libsvm belong to the whole process.
@@ -53,19 +53,22 @@ class SignClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def as_classifier(estimator: Any, classes: tuple[Any, Any]) -> Any:
-    """The estimator itself, unless it is a regressor."""
+    """Return a regressor wrapped in a `SignClassifier`, and any other estimator unchanged."""
     return SignClassifier(estimator, classes) if kind_of(estimator) == "regressor" else estimator
 
 
 def trained_copy(classifier: Any, features: Any, labels: ArrayLike, seed: int) -> Any:
-    """Call this and `predicted_labels` inside `repeatable`."""
-    model = seeded(classifier, seed)
+    """Return a seeded copy of the classifier, fitted to these rows. Call this inside `repeatable`."""
+    model = copy_with_seeds(classifier, seed)
     model.fit(features, labels)
     return model
 
 
 def predicted_labels(model: Any, features: Any, classes: ArrayLike) -> np.ndarray:
-    """One of `classes` for each row, or `WrongAnswer`."""
+    """Return the model's prediction for each row, or raise `WrongAnswer` if any is not one of `classes`.
+
+    Call this inside `repeatable`.
+    """
     answers = one_for_each_row(model.predict(features), _count_rows(features))
     allowed = np.asarray(classes).tolist()
     for answer in dict.fromkeys(answers.tolist()):
@@ -83,11 +86,11 @@ def predicted_labels(model: Any, features: Any, classes: ArrayLike) -> np.ndarra
 
 @contextmanager
 def repeatable(seed: int) -> Iterator[None]:
-    """What runs inside gives the same answer on any worker, prints no warnings, and leaves no trace.
+    """Make the code inside give the same result on any worker, silence its warnings, and restore global state.
 
     It runs on one thread, so that sums round alike, and the global generators are seeded for code that draws on them.
     """
-    with _ONE_AT_A_TIME, warnings.catch_warnings(), _thread_pools().limit(limits=1), _pytorch_seeded(seed):
+    with _ONE_AT_A_TIME, warnings.catch_warnings(), _thread_pools().limit(limits=1), _seed_pytorch(seed):
         # Random labels are meant to be hard: warnings that training did not converge are expected.
         warnings.simplefilter("ignore")
         numpy_state, python_state = np.random.get_state(legacy=False), random.getstate()  # noqa: NPY002
@@ -102,8 +105,8 @@ def repeatable(seed: int) -> Iterator[None]:
 
 
 @contextmanager
-def _pytorch_seeded(seed: int) -> Iterator[None]:
-    """Only if the user's code has loaded it."""
+def _seed_pytorch(seed: int) -> Iterator[None]:
+    """Seed PyTorch's generator inside this context, if the user's code has imported PyTorch."""
     if (torch := sys.modules.get("torch")) is None:
         yield
         return

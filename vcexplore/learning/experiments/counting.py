@@ -11,7 +11,7 @@ from vcexplore.core.exact.epsilon_many import quantiles
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 from vcexplore.learning.experiments.examples import Experiment
-from vcexplore.learning.experiments.splits import Pool, packed
+from vcexplore.learning.experiments.splits import Pool, pack_bits
 from vcexplore.learning.experiments.workers import Run
 from vcexplore.types import Ints, Progress, Side, Training
 
@@ -22,6 +22,8 @@ _PAIRS_PER_STEP = 1_000_000
 
 
 class Count(NamedTuple):
+    """The number of distinct error vectors on one pool, and how often they exceed their ε."""
+
     pool: Pool
     card: int
     #: Good–Turing: the share of splits whose vector was not seen. 0 if every split was tried.
@@ -41,6 +43,7 @@ def count_pools(
     run: Run,
     progress: Progress,
 ) -> list[Count]:
+    """Train on the splits of each pool, and return each pool's `Count`, in order of size."""
     tasks = [(pool, block, training) for pool in pools for block in pool.blocks]
     total = len(tasks) + len(pools)
     found: dict[Pool, list[tuple[np.ndarray, Ints]]] = defaultdict(list)
@@ -52,11 +55,11 @@ def count_pools(
 
     checks, unseen = [], {}
     for pool, parts in found.items():
-        vectors, times = _distinct(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+        vectors, times = _merge_duplicates(*(np.concatenate(column) for column in zip(*parts, strict=True)))
         unseen[pool] = 0.0 if pool.exhaustive else int((times == 1).sum()) / pool.splits
         checks.append((pool, vectors, _safe_counts(pool, [eta, Budget(delta).each_of(len(vectors))], side)))
     counts = []
-    with closing(run(exceedances, checks)) as answers:
+    with closing(run(measure_exceedances, checks)) as answers:
         for pool, card, shares, exactly in answers:
             counts.append(Count(pool, card, unseen[pool], shares, exactly))
             progress(len(tasks) + len(counts), total)
@@ -64,11 +67,12 @@ def count_pools(
 
 
 def pool_examples(experiment: Experiment, pool: Pool) -> tuple[np.ndarray, np.ndarray]:
+    """Return a pool's points and labels, which are the same on every call."""
     return experiment.source.draw(pool.size, experiment.rng(pool.size, pool.number, _POOL_STREAM))
 
 
 def error_vectors(experiment: Experiment, task: tuple[Pool, int, Training]) -> tuple[Pool, np.ndarray, Ints]:
-    """One block's distinct vectors, packed, and how often each arose."""
+    """Train on one block of splits. Return the pool, the distinct packed error vectors and their counts."""
     pool, block, training = task
     points, labels = pool_examples(experiment, pool)
     trained = pool.training_sets(experiment, block)
@@ -76,10 +80,11 @@ def error_vectors(experiment: Experiment, task: tuple[Pool, int, Training]) -> t
         (labels ^ ~trained, None) if training == "flip" else (np.broadcast_to(labels, trained.shape), trained)
     )
     predicted = experiment.predictions(points, taught, seen, experiment.seed, f"pool size {pool.size}")
-    return pool, *_distinct(packed(predicted != labels), np.ones(len(trained), dtype=np.int64))
+    return pool, *_merge_duplicates(pack_bits(predicted != labels), np.ones(len(trained), dtype=np.int64))
 
 
-def _distinct(vectors: np.ndarray, times: Ints) -> tuple[np.ndarray, Ints]:
+def _merge_duplicates(vectors: np.ndarray, times: Ints) -> tuple[np.ndarray, Ints]:
+    """Return the distinct rows of `vectors`, and the sum of `times` for each."""
     words = vectors.shape[1]
     keys = vectors[:, 0] if words == 1 else np.ascontiguousarray(vectors).view(f"V{8 * words}")[:, 0]
     distinct, group = np.unique(keys, return_inverse=True)
@@ -87,7 +92,7 @@ def _distinct(vectors: np.ndarray, times: Ints) -> tuple[np.ndarray, Ints]:
 
 
 def _safe_counts(pool: Pool, levels: list[Level], side: Side) -> Ints:
-    """levels × 2 × (m+1): for each count of pool errors, the least and most training errors with D ≤ ε."""
+    """Return the least and most training errors with D ≤ ε for each count of pool errors, as levels × 2 × (m+1)."""
     errors = np.arange(pool.size + 1)
     sizes = np.array(pool.size), np.array(pool.train_size)
     numerators, _ = quantiles(*sizes, errors, levels, np.arange(len(levels))[:, None], side)
@@ -97,13 +102,16 @@ def _safe_counts(pool: Pool, levels: list[Level], side: Side) -> Ints:
     return np.stack([least, most], axis=1)
 
 
-def exceedances(
+def measure_exceedances(
     experiment: Experiment, task: tuple[Pool, np.ndarray, Ints]
 ) -> tuple[Pool, int, tuple[float, ...], bool]:
-    """The share of splits on which any of the vectors exceeds its ε, at each level."""
+    """Measure the share of splits on which any of the vectors exceeds its ε, at each level.
+
+    Return the pool, the number of vectors, the shares, and whether every split was tried.
+    """
     pool, vectors, safe = task
     limits = safe[:, :, np.bitwise_count(vectors).sum(axis=1)].astype(np.int16)
-    splits = np.concatenate([packed(pool.training_sets(experiment, block)) for block in pool.blocks])
+    splits = np.concatenate([pack_bits(pool.training_sets(experiment, block)) for block in pool.blocks])
     affordable = max(1000, _MOST_PAIRS // vectors.size)
     exactly = pool.exhaustive and len(splits) <= affordable
     if len(splits) > affordable:

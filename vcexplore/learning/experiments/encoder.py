@@ -1,4 +1,4 @@
-"""Categories and missing values in an experiment."""
+"""Encode categories and missing values inside an experiment."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,19 +12,20 @@ from vcexplore.types import Bools, Floats
 
 
 class Encoder(NamedTuple):
-    """Gives a learner numbers alone, encoded anew inside each training."""
+    """Encodes categories and missing values as numbers for a learner, anew inside each training."""
 
     columns: Sequence[Feature]
     impute: bool
 
     def predictions(self, learner: Learner, points: Floats, labels: Bools, trained: Bools | None, seed: int) -> Bools:
+        """Call `learner.predictions` on points whose encoding is fitted to each training set alone."""
         if trained is None:
-            return learner.predictions(self._encoded(points, points), labels, None, seed)
+            return learner.predictions(self._encode(points, points), labels, None, seed)
         answers = [
-            learner.predictions(self._encoded(points[seen], points), targets[None], seen[None], seed)
+            learner.predictions(self._encode(points[seen], points), targets[None], seen[None], seed)
             for targets, seen in zip(labels, trained, strict=True)
         ]
         return np.concatenate(answers)
 
-    def _encoded(self, training: Floats, points: Floats) -> Floats:
+    def _encode(self, training: Floats, points: Floats) -> Floats:
         return Encoding.fitted(self.columns, training, self.impute)(points)

@@ -28,11 +28,13 @@ def is_exact(experiment: Experiment, points: int) -> bool:
     Take about four times as many points as it can memorise, or more: on fewer, every learner passes. The test takes
     16 to 200 trainings, in this process. A learner that raises an error, or mostly answers one class, is not exact.
     """
-    return decide_exactness(lambda batches: add_up(give_back(experiment, points, number) for number in batches))
+    return decide_exactness(
+        lambda batches: add_up(run_exactness_batch(experiment, points, number) for number in batches)
+    )
 
 
 def decide_exactness(tally_of: Callable[[range], Tally]) -> bool:
-    """Return whether a learner is exact, asking `tally_of` for batches of `give_back` until the answer is clear."""
+    """Return whether a learner is exact, asking `tally_of` for batches of trials until the answer is clear."""
     tally, done = Tally(), 0
     for batches in _ROUNDS:
         tally, done = add_up([tally, tally_of(range(done, batches))]), batches
@@ -44,7 +46,7 @@ def decide_exactness(tally_of: Callable[[range], Tally]) -> bool:
     return shows_exact(tally)
 
 
-def give_back(experiment: Experiment, points: int, batch_number: int) -> Tally:
+def run_exactness_batch(experiment: Experiment, points: int, batch_number: int) -> Tally:
     """Run one batch of trials: train on random labels, then on the answers, and see whether they stay the same.
 
     Constant answers are left out, since any learner gives those back.

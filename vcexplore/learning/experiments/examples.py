@@ -41,6 +41,7 @@ class Gaussian(NamedTuple):
         return None
 
     def draw(self, count: int, rng: np.random.Generator) -> tuple[Floats, Bools]:
+        """Return `count` random points and their labels."""
         return rng.standard_normal((count, self.inputs)), rng.random(count) < 0.5
 
 
@@ -51,10 +52,10 @@ class Sampled:
     name: str
     features: Floats
     positive: Bools
-    #: The most that a learner is given.
+    #: The most inputs that a learner gets, after encoding.
     inputs: int
     examples: Examples
-    #: For a learner that needs plain numbers, where the features are none.
+    #: Encodes categories and missing values for a learner that needs plain numbers.
     encoder: Encoder | None = None
     #: Drawn in place of `features`, for a pipeline that prepares the columns itself.
     frame: Any = None
@@ -65,6 +66,7 @@ class Sampled:
 
     @property
     def identity(self) -> str:
+        """A digest of the data's content, by which stored runs are found."""
         digest = hashlib.sha256(np.ascontiguousarray(self.features, dtype="<f8").data)
         digest.update(self.positive.tobytes())
         if any(self.categories):
@@ -76,10 +78,12 @@ class Sampled:
         return len(self.features)
 
     def draw(self, count: int, rng: np.random.Generator) -> tuple[Floats, Bools]:
+        """Return `count` random rows and their labels."""
         chosen = rng.choice(len(self.features), count, replace=False)
         return take_rows(self.features if self.frame is None else self.frame, chosen), self.positive[chosen]
 
     def predictions(self, learner: Learner, points: Any, labels: Bools, trained: Bools | None, seed: int) -> Bools:
+        """Call `learner.predictions` with the points in the form that it takes: encoded, a frame or an array."""
         if self.encoder is not None:
             return self.encoder.predictions(learner, points, labels, trained, seed)
         if self.frame is None or self.examples.categorical:
@@ -104,9 +108,11 @@ class Experiment:
     seed: int
 
     def rng(self, *task: int) -> np.random.Generator:
+        """Return the random generator of the task that these numbers identify."""
         return np.random.default_rng([self.seed, *task])
 
     def predictions(self, points: Floats, labels: Bools, trained: Bools | None, seed: int, where: str) -> Bools:
+        """Return the learner's predictions. If it fails, raise a `LearnerError` that says `where`."""
         with blamed(self.learner.name, where):
             if isinstance(self.source, Sampled):
                 return self.source.predictions(self.learner, points, labels, trained, seed)
@@ -119,12 +125,13 @@ class Experiment:
 
     @property
     def proved_vc_dim(self) -> int | None:
+        """A proved upper limit on the learner's VC dimension on these inputs, or None."""
         holds = isinstance(self.source, Gaussian) or self.source.fixed_inputs
         return self.learner.vc_dim(self.source.inputs) if holds else None
 
     @property
     def fingerprint(self) -> Fingerprint:
-        """The learner's own; and the names of the columns, if it is given them and so may choose by them."""
+        """The learner's fingerprint, with the columns' names added if the learner can see them."""
         own = self.learner.fingerprint
         if isinstance(self.source, Gaussian) or self.source.frame is None:
             return own
@@ -133,30 +140,31 @@ class Experiment:
 
     @property
     def title(self) -> str:
+        """The experiment's name in its file of runs."""
         return self.title_as(self.learner.name)
 
     def title_as(self, model: str) -> str:
-        """Names the experiment in its file of runs. A data set counts by its content, wherever it lies."""
+        """Return the title with `model` as the learner's name. Data are identified by content, not by path."""
         identity = "\n".join([self.learner.identity, self.source.identity, str(self.seed)])
         examples = self.source.name if self.source.rows is None else f"{self.source.rows} rows"
         kind = "".join(letter for letter in model.split()[0] if letter.isalnum() or letter in "-+")
         return f"{kind} on {examples} seed {self.seed} #{hashlib.sha256(identity.encode()).hexdigest()[:12]}"
 
 
-def sampled_for(estimator: Any, dataset: Dataset, notes: list[str]) -> Sampled:
-    """The data as that estimator is to get them. It is None for a learner that is built in."""
+def make_source(estimator: Any, dataset: Dataset, notes: list[str]) -> Sampled:
+    """Return a source that draws rows in the form that `estimator` takes. Pass None for a built-in learner."""
     categories = tuple(column.categories for column in dataset.columns)
-    positive, width = _upper_half(dataset, notes), len(dataset.columns)
+    positive, width = _binarise_labels(dataset, notes), len(dataset.columns)
     plain = Sampled(dataset.name, dataset.features, positive, width, dataset.examples, categories=categories)
     impute = True
     if estimator is not None:
-        from vcexplore.learning.estimators.accepted_inputs import prepares_itself, takes_gaps
+        from vcexplore.learning.estimators.accepted_inputs import prepares_itself, takes_missing_values
         from vcexplore.learning.estimators.preparation import raw_rows
 
         if prepares_itself(estimator, dataset):
             rows = raw_rows(estimator, dataset)
             return plain if rows is dataset.features else replace(plain, frame=rows)
-        impute = not takes_gaps(estimator)
+        impute = not takes_missing_values(estimator)
     if dataset.is_plain:
         return plain
     notes += preparation_notes([dataset], impute)
@@ -164,8 +172,8 @@ def sampled_for(estimator: Any, dataset: Dataset, notes: list[str]) -> Sampled:
     return replace(plain, inputs=most_inputs(dataset), encoder=encoder, fixed_inputs=fixed)
 
 
-def _upper_half(dataset: Dataset, notes: list[str]) -> Bools:
-    """The second half of the classes is set against the first."""
+def _binarise_labels(dataset: Dataset, notes: list[str]) -> Bools:
+    """Return binary labels, which are True for the rows in the second half of the classes."""
     classes = dataset.classes
     upper = classes[len(classes) // 2 :]
     if len(classes) > 2:
@@ -173,8 +181,8 @@ def _upper_half(dataset: Dataset, notes: list[str]) -> Bools:
     return np.isin(dataset.labels, upper)
 
 
-def bundled(name: str) -> tuple[Floats, np.ndarray]:
-    """A data set that ships with scikit-learn."""
+def load_bundled(name: str) -> tuple[Floats, np.ndarray]:
+    """Return the features and labels of a data set that ships with scikit-learn."""
     if name not in BUNDLED:
         allowed = ", ".join(f"sklearn:{known}" for known in BUNDLED)
         raise InputError(f"`data` must be a file or one of {allowed}, not {quoted('sklearn:' + name)}")

@@ -11,7 +11,7 @@ import numpy as np
 from vcexplore.core.effective.counted import STAGES, Batch, Stage, Tally, Trials, add_up, half_fitted_size
 from vcexplore.core.numerics.interruption import checkpoint
 from vcexplore.errors import LearnerError
-from vcexplore.learning.experiments.exactness import TRIALS_PER_BATCH, decide_exactness, give_back
+from vcexplore.learning.experiments.exactness import TRIALS_PER_BATCH, decide_exactness, run_exactness_batch
 from vcexplore.learning.experiments.examples import Experiment
 from vcexplore.learning.experiments.switching import LEAST_RUNS, PILOT_RUNS, Task
 from vcexplore.learning.experiments.workers import Run
@@ -35,7 +35,7 @@ def run_batch(experiments: Sequence[Experiment], job: tuple[int, Batch]) -> tupl
     index, batch = job
     experiment = experiments[index]
     if batch.stage == "exactness":
-        return batch, give_back(experiment, batch.points, batch.number)
+        return batch, run_exactness_batch(experiment, batch.points, batch.number)
     stage = STAGES.index(batch.stage)
     block, first = divmod(batch.number * TRIALS_PER_BATCH, _BLOCK)
     patterns = experiment.rng(batch.points, block, _BLOCK_STREAM, stage).permutation(_BLOCK)
@@ -89,36 +89,38 @@ class Counting:
     trials: Trials
 
     def count(self, deviations: Mapping[Task, float], most_points: int, runs: int | None) -> None:
-        """Find the number of points at which half the labelings are fitted, and spend the trials there.
+        """Find the number of points at which half the labelings are fitted, and run most of the trials there.
 
         The label-switching runs in `deviations` say where to look. If the user asked for a number of `runs`, the
         trials grow or shrink with it.
         """
-        memorised, too_many = _bracket(deviations)
+        memorised, too_many = _bracket_memorised_size(deviations)
         if too_many is None:
-            self._tally("limit", memorised, range(1))
+            self._run_batches("limit", memorised, range(1))
             return
-        points = self._centre(self._bisect(memorised, too_many), too_many)
+        points = self._refine_points(self._bisect(memorised, too_many), too_many)
         if points is None:
             return
         # On hardly more points than it can memorise, any learner would give its answers back.
         tested_on = min(max(4 * points, _LEAST_EXACTNESS_POINTS), most_points)
-        exact = tested_on >= 2 * points and decide_exactness(lambda batch: self._tally("exactness", tested_on, batch))
-        self._tally("count", points, range(_plan_trials(points, exact, runs) // TRIALS_PER_BATCH))
+        exact = tested_on >= 2 * points and decide_exactness(
+            lambda batch: self._run_batches("exactness", tested_on, batch)
+        )
+        self._run_batches("count", points, range(_plan_trials(points, exact, runs) // TRIALS_PER_BATCH))
 
     def _bisect(self, low: int, high: int) -> int:
         """Return a rough number of points at which half the trials succeed. The share falls over about √m points."""
         while high - low > math.sqrt(high):
             middle = (low + high) // 2
-            tally = self._tally("search", middle, range(1))
+            tally = self._run_batches("search", middle, range(1))
             # A learner that raises an error is taken to need more points.
             low, high = (middle, high) if tally.failed or 2 * tally.fitted >= tally.trials else (low, middle)
         return (low + high + 1) // 2
 
-    def _centre(self, points: int, most_points: int) -> int | None:
+    def _refine_points(self, points: int, most_points: int) -> int | None:
         """Return a better number of points, from more trials. None if the learner cannot train on so few."""
         for _ in range(_MOST_CHECKS):
-            tally = self._tally("search", points, range(_CHECKING_BATCHES))
+            tally = self._run_batches("search", points, range(_CHECKING_BATCHES))
             if tally.failed:
                 return None
             share = (tally.fitted + 0.5) / (tally.trials + 1)
@@ -127,7 +129,7 @@ class Counting:
                 break
         return points
 
-    def _tally(self, stage: Stage, points: int, numbers: range) -> Tally:
+    def _run_batches(self, stage: Stage, points: int, numbers: range) -> Tally:
         """Return the tally of those batches, after running the ones that are missing."""
         batches = [Batch(stage, points, number) for number in numbers]
         missing = [(self.index, batch) for batch in batches if batch not in self.trials]
@@ -141,7 +143,7 @@ class Counting:
         return add_up(self.trials[batch] for batch in batches)
 
 
-def _bracket(deviations: Mapping[Task, float]) -> tuple[int, int | None]:
+def _bracket_memorised_size(deviations: Mapping[Task, float]) -> tuple[int, int | None]:
     """Return the most points that the first runs mostly memorised, and the next size tried. None if there is none."""
     perfect: dict[int, list[bool]] = {}
     for (size, number), deviation in deviations.items():
@@ -152,7 +154,7 @@ def _bracket(deviations: Mapping[Task, float]) -> tuple[int, int | None]:
 
 
 def _plan_trials(points: int, exact: bool, runs: int | None) -> int:
-    """Return how many trials to spend. Where the count is not the estimate, one block is enough."""
+    """Return how many trials to run. Where the count is not the estimate, one block is enough."""
     usual = min(TRIALS_TIMES_DIMENSION / (points / 2), MOST_TRIALS if exact else _BLOCK)
     wanted = max(LEAST_TRIALS, usual * (runs or LEAST_RUNS) / LEAST_RUNS)
     step = _BLOCK if wanted > _BLOCK else TRIALS_PER_BATCH

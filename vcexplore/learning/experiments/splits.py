@@ -13,10 +13,12 @@ _SPLIT_STREAM = 2
 
 
 class Pool(NamedTuple):
+    """One sample of points, and the plan for splitting it into training and test halves."""
+
     size: int
     #: Which of the pools of this size.
     number: int
-    #: The splits that are looked at.
+    #: How many splits are tried.
     splits: int
     block_length: int
 
@@ -26,6 +28,7 @@ class Pool(NamedTuple):
 
     @property
     def exhaustive(self) -> bool:
+        """Whether every possible split is tried."""
         return self.splits == math.comb(self.size, self.train_size)
 
     @property
@@ -33,17 +36,17 @@ class Pool(NamedTuple):
         return range(math.ceil(self.splits / self.block_length))
 
     def training_sets(self, experiment: Experiment, block: int) -> Bools:
-        """splits × m: which points each split trains on."""
+        """Return a splits × m mask of the points that each split of the block trains on."""
         start = block * self.block_length
         count = min(self.block_length, self.splits - start)
         if self.exhaustive:
-            return _by_rank(self.size, self.train_size, np.arange(start, start + count))
+            return _unrank_subsets(self.size, self.train_size, np.arange(start, start + count))
         rng = experiment.rng(self.size, self.number, _SPLIT_STREAM, block)
         return rng.permuted(np.tile(np.arange(self.size) < self.train_size, (count, 1)), axis=1)
 
 
-def _by_rank(size: int, chosen: int, ranks: np.ndarray) -> Bools:
-    """The subsets at those places in lexicographic order."""
+def _unrank_subsets(size: int, chosen: int, ranks: np.ndarray) -> Bools:
+    """Return masks of the subsets of `chosen` points that have these ranks in lexicographic order."""
     members = np.empty((size, ranks.size), dtype=np.bool_)
     needed = np.full(ranks.size, chosen)
     for point in range(size):
@@ -54,8 +57,8 @@ def _by_rank(size: int, chosen: int, ranks: np.ndarray) -> Bools:
     return members.T
 
 
-def packed(bits: Bools) -> np.ndarray:
-    """Each row as 64-bit words."""
+def pack_bits(bits: Bools) -> np.ndarray:
+    """Pack each row of bits into 64-bit words."""
     padded = np.zeros((len(bits), -(-bits.shape[1] // 64) * 8), dtype=np.uint8)
     octets = np.packbits(bits, axis=1)
     padded[:, : octets.shape[1]] = octets

@@ -12,7 +12,7 @@ from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.exact.reached import Packed, Reached
 from vcexplore.core.numerics.interruption import checkpoint
 from vcexplore.core.numerics.stirling import log_choose
-from vcexplore.learning.experiments.examples import Experiment, Sampled, sampled_for
+from vcexplore.learning.experiments.examples import Experiment, Sampled, make_source
 from vcexplore.learning.experiments.workers import workers
 from vcexplore.learning.learners.learner import Learner
 from vcexplore.types import Bools, Progress, no_progress
@@ -113,14 +113,17 @@ def train_on_splits(
     exhaustive = log_choose(rows, train_size) < math.log(splits) + 1 and math.comb(rows, train_size) <= splits
     if exhaustive:
         splits = math.comb(rows, train_size)
-    plan = _Plan(_errors_of(learner, dataset, seed, notes), rows, train_size, exhaustive, seed)
+    plan = _Plan(_make_error_finder(learner, dataset, seed, notes), rows, train_size, exhaustive, seed)
     length = plan.errors_of.block_length
     blocks = [range(start, min(start + length, splits)) for start in range(0, splits, length)]
     trained, wrong = (np.empty((splits, math.ceil(rows / 8)), dtype=np.uint8) for _ in range(2))
     threads = isinstance(plan.errors_of, _BuiltInErrors) and learner.vectorised
     done = 0
     progress(done, splits)
-    with workers(plan, jobs, scheduler, progress, threads=threads) as run, closing(run(_train, blocks)) as answers:
+    with (
+        workers(plan, jobs, scheduler, progress, threads=threads) as run,
+        closing(run(_train_block, blocks)) as answers,
+    ):
         for block, block_trained, block_wrong in answers:
             trained[block], wrong[block] = block_trained, block_wrong
             done += len(block)
@@ -128,15 +131,19 @@ def train_on_splits(
     return Reached.of(rows, train_size, trained, wrong, exhaustive)
 
 
-def _errors_of(learner: Learner, dataset: Dataset, seed: int, notes: list[str]) -> _BuiltInErrors | _EstimatorErrors:
+def _make_error_finder(
+    learner: Learner, dataset: Dataset, seed: int, notes: list[str]
+) -> _BuiltInErrors | _EstimatorErrors:
+    """Return the callable that trains on a block of splits and marks the rows that each gets wrong."""
     if len(dataset.classes) == 2 and not hasattr(learner, "estimator"):
-        source = sampled_for(None, dataset, notes)
+        source = make_source(None, dataset, notes)
         return _BuiltInErrors(Experiment(learner, source, seed), source)
     from vcexplore.learning.experiments.validation import build_trainer
 
     return _EstimatorErrors(build_trainer(learner, dataset, seed, notes))
 
 
-def _train(plan: _Plan, block: range) -> tuple[range, Packed, Packed]:
+def _train_block(plan: _Plan, block: range) -> tuple[range, Packed, Packed]:
+    """Train on a block of splits. Return the block, and packed masks of its training rows and its errors."""
     trained = plan.training_sets(block)
     return block, np.packbits(trained, axis=1), np.packbits(plan.errors_of(trained), axis=1)

@@ -16,30 +16,31 @@ _NEVER = -(10**9)
 class _Line(NamedTuple):
     """One input's distinct values in order, and what each training sees at them."""
 
-    #: Each point's place among the values.
-    place: Ints
+    #: Each point's index among the distinct values.
+    rank: Ints
     #: values × trainings: positive minus negative training labels.
     gain: np.ndarray
     #: values × trainings: whether any training point is there.
     seen: np.ndarray
 
 
-def _line(values: Floats, labels: Bools, trained: Bools | None) -> _Line:
+def _build_line(values: Floats, labels: Bools, trained: Bools | None) -> _Line:
+    """Sort one input's values, and total each training's labels at each distinct value."""
     order = np.argsort(values)
     ordered = values[order]
     is_new = np.append(True, ordered[1:] != ordered[:-1])
-    place = np.empty(len(values), dtype=np.int64)
-    place[order] = np.cumsum(is_new) - 1
+    rank = np.empty(len(values), dtype=np.int64)
+    rank[order] = np.cumsum(is_new) - 1
     seen = np.ones(labels.shape[::-1], dtype=np.bool_) if trained is None else trained.T.take(order, axis=0)
     gain = (2 * labels.T.take(order, axis=0).astype(np.int32) - 1) * seen
     if not is_new.all():
         starts = np.flatnonzero(is_new)
         gain, seen = np.add.reduceat(gain, starts, dtype=np.int32), np.logical_or.reduceat(seen, starts)
-    return _Line(place, gain, seen)
+    return _Line(rank, gain, seen)
 
 
-def _best_cut(line: _Line, sign: int) -> tuple[Ints, Ints]:
-    """The cut c that gains most by giving `sign` to the values from c up, and that gain."""
+def _find_best_cut(line: _Line, sign: int) -> tuple[Ints, Ints]:
+    """Return the cut c that gains most by giving `sign` to the values from c up, and that gain."""
     # The last row is the cut above every value, which gains nothing.
     gains = np.zeros((len(line.gain) + 1, line.gain.shape[1]), dtype=np.int32)
     np.cumsum(sign * line.gain[::-1], axis=0, dtype=np.int32, out=gains[-2::-1])
@@ -49,30 +50,33 @@ def _best_cut(line: _Line, sign: int) -> tuple[Ints, Ints]:
 
 
 def by_threshold(values: Floats, labels: Bools, trained: Bools | None) -> Bools:
-    line = _line(values, labels, trained)
-    return np.asarray(line.place >= _best_cut(line, 1)[0][:, None])
+    """Return the predictions (trainings × points) of each training's best threshold."""
+    line = _build_line(values, labels, trained)
+    return np.asarray(line.rank >= _find_best_cut(line, 1)[0][:, None])
 
 
 def by_interval(values: Floats, labels: Bools, trained: Bools | None) -> Bools:
-    line = _line(values, labels, trained)
+    """Return the predictions (trainings × points) of each training's best interval."""
+    line = _build_line(values, labels, trained)
     through = np.cumsum(line.gain, axis=0)
     before = np.where(line.seen, through - line.gain, -_NEVER)
     gains = np.where(line.seen, through - np.minimum.accumulate(before, axis=0), _NEVER)
     last = gains.argmax(axis=0)
     first = np.where(np.arange(len(before))[:, None] <= last, before, -_NEVER).argmin(axis=0)
-    inside = (line.place >= first[:, None]) & (line.place <= last[:, None])
+    inside = (line.rank >= first[:, None]) & (line.rank <= last[:, None])
     return np.asarray(inside & (gains.max(axis=0) > 0)[:, None])
 
 
 def by_stump(points: Floats, labels: Bools, trained: Bools | None) -> Bools:
+    """Return the predictions (trainings × points) of each training's best stump."""
     best, chosen = np.full(len(labels), _NEVER), np.zeros(labels.shape, dtype=np.bool_)
     for values in points.T:
-        line = _line(values, labels, trained)
+        line = _build_line(values, labels, trained)
         for sign in (1, -1):
-            cut, gain = _best_cut(line, sign)
+            cut, gain = _find_best_cut(line, sign)
             # Facing down, the classifier starts from all positive, which gains the sum of the labels.
             gain = gain if sign > 0 else gain + line.gain.sum(axis=0)
             better = gain > best
             best[better] = gain[better]
-            chosen[better] = (line.place >= cut[better, None]) == (sign > 0)
+            chosen[better] = (line.rank >= cut[better, None]) == (sign > 0)
     return chosen

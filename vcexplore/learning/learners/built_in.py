@@ -16,6 +16,8 @@ from vcexplore.learning.learners.params import settings_of
 
 
 class BuiltIn(NamedTuple):
+    """A built-in learner: how to make it from its parameters, and what the explorer must know of it."""
+
     make: Callable[[dict[str, Any]], Learner]
     #: The number of inputs, if the learner takes no other.
     inputs: int | None = None
@@ -24,6 +26,8 @@ class BuiltIn(NamedTuple):
 
 
 def _without_params(learner: Learner) -> Callable[[dict[str, Any]], Learner]:
+    """Return a factory that gives this learner, and refuses any parameter."""
+
     def make(params: dict[str, Any]) -> Learner:
         if params:
             raise InputError(f"`param` {next(iter(params))} is unknown: {learner.name} has no parameters")
@@ -32,7 +36,7 @@ def _without_params(learner: Learner) -> Callable[[dict[str, Any]], Learner]:
     return make
 
 
-def _ridge(params: dict[str, Any]) -> Learner:
+def _make_ridge(params: dict[str, Any]) -> Learner:
     alpha = params.pop("alpha", 1.0)
     if params:
         raise InputError(f"`param` {next(iter(params))} is unknown: ridge has only alpha")
@@ -41,17 +45,17 @@ def _ridge(params: dict[str, Any]) -> Learner:
     return LeastSquares(float(alpha))
 
 
-def _logistic(params: dict[str, Any]) -> Learner:
+def _make_logistic(params: dict[str, Any]) -> Learner:
     from vcexplore.learning.estimators.building import logistic
     from vcexplore.learning.learners.estimator import Estimator
 
-    return Estimator(logistic(params), _name("logistic", params), linear=True)
+    return Estimator(logistic(params), _format_name("logistic", params), linear=True)
 
 
 BUILT_IN = {
     "least-squares": BuiltIn(_without_params(LeastSquares())),
-    "ridge": BuiltIn(_ridge),
-    "logistic": BuiltIn(_logistic, quick=False),
+    "ridge": BuiltIn(_make_ridge),
+    "logistic": BuiltIn(_make_logistic, quick=False),
     "threshold": BuiltIn(_without_params(ThresholdLearner()), inputs=1),
     "interval": BuiltIn(_without_params(IntervalLearner()), inputs=1),
     "stump": BuiltIn(_without_params(StumpLearner())),
@@ -59,7 +63,10 @@ BUILT_IN = {
 
 
 def learner_of(model: object, params: Params) -> Learner:
-    """`model` is a built-in's name, an estimator, a training function, the name of either, or a `Learner`."""
+    """Return the learner for a model and its parameters.
+
+    `model` is a built-in's name, an estimator, a training function, the name of either, or a `Learner`.
+    """
     settings = settings_of(params)
     if isinstance(model, Learner):
         return _without_params(model)(settings)
@@ -71,17 +78,18 @@ def learner_of(model: object, params: Params) -> Learner:
             f"`model` must be {allowed}, not {quoted(model)}" if model else f"`model` is needed: {allowed}"
         )
     from vcexplore.learning.estimators import functions
-    from vcexplore.learning.estimators.building import configured
-    from vcexplore.learning.estimators.loading import loaded, short_name
+    from vcexplore.learning.estimators.building import configure_estimator
+    from vcexplore.learning.estimators.loading import load_model, short_name
     from vcexplore.learning.learners.estimator import Estimator
 
-    found: Any = loaded(model) if isinstance(model, str) else model
+    found: Any = load_model(model) if isinstance(model, str) else model
     if functions.is_training_function(found):
         kind = short_name(model) if isinstance(model, str) else functions.name_of(found)
-        return Estimator(functions.as_estimator(found, settings), _name(kind, settings))
+        return Estimator(functions.as_estimator(found, settings), _format_name(kind, settings))
     kind = short_name(model) if isinstance(model, str) else type(model).__name__
-    return Estimator(configured(found, settings), _name(kind, settings))
+    return Estimator(configure_estimator(found, settings), _format_name(kind, settings))
 
 
-def _name(kind: str, settings: dict[str, Any]) -> str:
+def _format_name(kind: str, settings: dict[str, Any]) -> str:
+    """Return a learner's display name, such as "SVC C=10"."""
     return " ".join([kind, *(f"{key}={value}" for key, value in settings.items())])

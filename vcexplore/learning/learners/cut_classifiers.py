@@ -28,7 +28,7 @@ class _Cuts(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 @in_saved_models
 class IntervalClassifier(_Cuts):
-    """The second of two classes between two cuts on the first input; or from one cut up, if it is `open_ended`."""
+    """Predicts the second class between two cuts on the first input, or from one cut up if `open_ended`."""
 
     def __init__(self, classes: tuple[Any, Any], open_ended: bool = False) -> None:
         self.classes = classes

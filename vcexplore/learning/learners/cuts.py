@@ -11,7 +11,8 @@ from vcexplore.learning.learners.learner import Learner
 from vcexplore.types import Bools, Floats
 
 
-def _range_model(learner: Learner, classes: np.ndarray, open_ended: bool) -> Any:
+def _make_range_model(learner: Learner, classes: np.ndarray, open_ended: bool) -> Any:
+    """Return an unfitted threshold or interval classifier. Refuse more than two classes."""
     from vcexplore.learning.learners.cut_classifiers import IntervalClassifier
 
     if len(classes) > 2:
@@ -22,7 +23,7 @@ def _range_model(learner: Learner, classes: np.ndarray, open_ended: bool) -> Any
 
 
 class ThresholdLearner(Learner):
-    """Positive where the one input is at least a cut."""
+    """Predicts positive where the one input is at least a cut."""
 
     name = "threshold"
 
@@ -30,14 +31,14 @@ class ThresholdLearner(Learner):
         return 1
 
     def model_for(self, classes: np.ndarray) -> Any:
-        return _range_model(self, classes, open_ended=True)
+        return _make_range_model(self, classes, open_ended=True)
 
     def predictions(self, points: Floats, labels: Bools, trained: Bools | None, seed: int) -> Bools:
         return best_cuts.by_threshold(points[:, 0], labels, trained)
 
 
 class IntervalLearner(Learner):
-    """Positive where the one input lies between two cuts, or nowhere."""
+    """Predicts positive where the one input lies between two cuts, or nowhere."""
 
     name = "interval"
 
@@ -45,7 +46,7 @@ class IntervalLearner(Learner):
         return 2
 
     def model_for(self, classes: np.ndarray) -> Any:
-        return _range_model(self, classes, open_ended=False)
+        return _make_range_model(self, classes, open_ended=False)
 
     def predictions(self, points: Floats, labels: Bools, trained: Bools | None, seed: int) -> Bools:
         return best_cuts.by_interval(points[:, 0], labels, trained)

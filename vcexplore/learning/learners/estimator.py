@@ -21,6 +21,8 @@ _CLASSES = (0, 1)
 
 
 class Estimator(Learner):
+    """A learner that trains a fresh copy of a scikit-learn estimator for each labeling."""
+
     vectorised = False
 
     def __init__(self, estimator: Any, name: str, linear: bool = False) -> None:
@@ -55,6 +57,7 @@ class Estimator(Learner):
         return answers
 
     def _classify(self, examples: Floats, targets: Bools, points: Floats, seed: int) -> Bools:
+        """Train on `examples` and `targets`, and return the predictions for `points`."""
         classifier = as_classifier(self.estimator, _CLASSES)
         # Many classifiers refuse to be taught one class alone. A regressor has its own answer to that.
         if (targets == targets[0]).all() and not isinstance(classifier, SignClassifier):

@@ -11,28 +11,30 @@ from vcexplore.types import Bools, Floats
 
 
 class Learner(ABC):
-    #: For people.
+    """A training algorithm for two classes, which can be run on many labelings of the same points."""
+
+    #: The name that reports and messages show.
     name: str
     #: Whether it trains on many labelings at once in NumPy, so that threads serve as well as processes.
     vectorised = True
 
     @property
     def identity(self) -> str:
-        """Its kind and its parameters."""
+        """The learner's kind and parameters as text, by which its stored runs are found."""
         return self.name
 
     @property
     def fingerprint(self) -> Fingerprint:
-        """With `identity`, this differs between any two learners that could train differently."""
+        """A digest of the user's code. With `identity`, it tells apart learners that could train differently."""
         own_class = type(self).__module__.partition(".")[0] != "vcexplore"
         return fingerprint_of(self) if own_class else Fingerprint("")
 
     def vc_dim(self, inputs: int) -> int | None:
-        """A proved upper limit on the VC dimension, if one is known."""
+        """Return a proved upper limit on the VC dimension, or None if none is known."""
         return None
 
     def model_for(self, classes: np.ndarray) -> Any:
-        """The same learner as an unfitted estimator, whose fits can be kept and asked about new rows.
+        """Return the same learner as an unfitted estimator, whose fits can be kept and asked about new rows.
 
         Import scikit-learn inside this, so that only those who need it wait for it.
         """

@@ -21,7 +21,7 @@ _MOST_PRODUCTS = 4_000_000
 
 
 class LeastSquares(Learner):
-    """Minimises Σ(w·x + b − y)² + α|w|²."""
+    """The linear learner that minimises Σ(w·x + b − y)² + α|w|²."""
 
     def __init__(self, alpha: float = 0.0) -> None:
         self.alpha = alpha
@@ -43,7 +43,7 @@ class LeastSquares(Learner):
         seen = len(points) if trained is None else int(trained[0].sum())
         # Where the solution is unique it does not depend on the inputs' scales, and equal scales are safest.
         scale_free = not self.alpha and (trained is None or seen > points.shape[1])
-        centred, unit = _centred(points, by_column=scale_free)
+        centred, unit = _centre_points(points, by_column=scale_free)
         alpha = min(self.alpha / unit / unit, _MOST_ALPHA)
         if scale_free:
             spreads = np.sqrt(np.einsum("ij,ij->j", centred, centred))
@@ -58,8 +58,8 @@ class LeastSquares(Learner):
         return np.asarray(fitted > _TIE)
 
 
-def _centred(points: Floats, by_column: bool) -> tuple[Floats, float]:
-    """The points about their mean, in units near their size, so that squares of 1e±200 stay in range.
+def _centre_points(points: Floats, by_column: bool) -> tuple[Floats, float]:
+    """Return the centred points and their unit, which is near their size so that squares of 1e±200 stay in range.
 
     Each column has its own unit, or all share the one that is given back. Units are powers of 2, which round nothing.
     """
@@ -72,7 +72,7 @@ def _centred(points: Floats, by_column: bool) -> tuple[Floats, float]:
 
 
 def _principal_scores(centred: Floats) -> tuple[Floats, Floats]:
-    """The points on their principal axes, which changes no length, and each axis's sum of squares."""
+    """Return the points on their principal axes, which changes no length, and each axis's sum of squares."""
     tall = centred.shape[0] > centred.shape[1]
     variances, axes = np.linalg.eigh(centred.T @ centred if tall else centred @ centred.T)
     kept = variances > _RANK_CUT * variances[-1]
@@ -81,6 +81,7 @@ def _principal_scores(centred: Floats) -> tuple[Floats, Floats]:
 
 
 def _fit_subsets(scores: Floats, targets: Floats, trained: Bools, penalty: float) -> Floats:
+    """Fit ridge regression to the points that each row of `trained` marks, and return its values at all points."""
     design = np.hstack([scores, np.ones((len(scores), 1))])
     width = design.shape[1]
     fitted = np.empty(targets.shape)

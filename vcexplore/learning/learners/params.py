@@ -17,7 +17,8 @@ _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 
 def settings_of(params: Params) -> dict[str, Any]:
-    """
+    """Return the parameters as a dict, parsing any NAME=VALUE texts.
+
     >>> settings_of(["C=1/4", "tol=2^-3", "max_iter=10k", "kernel=rbf", "layers=100,100"])
     {'C': 0.25, 'tol': 0.125, 'max_iter': 10000, 'kernel': 'rbf', 'layers': (100, 100)}
     """
@@ -29,17 +30,17 @@ def settings_of(params: Params) -> dict[str, Any]:
         if not (key and equals and text) or key in settings:
             raise InputError(f"`param` must be NAME=VALUE, with each name once, not {quoted(item)}")
         try:
-            settings[key] = _value(text)
+            settings[key] = _parse_value(text)
         except ArithmeticError:
             raise InputError(f"`param` {key} must be a number that can be worked out, not {quoted(text)}") from None
     return settings
 
 
-def _value(text: str) -> Any:
-    """A number or a Python literal, or else the text itself."""
+def _parse_value(text: str) -> Any:
+    """Parse text as a number or a Python literal, or else return it unchanged."""
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]
-    if (number := _number(text.replace("−", "-").replace("∞", "inf"))) is not None:
+    if (number := _parse_number(text.replace("−", "-").replace("∞", "inf"))) is not None:
         return number
     try:
         return ast.literal_eval(text)
@@ -47,8 +48,8 @@ def _value(text: str) -> Any:
         return text
 
 
-def _number(text: str) -> float | None:
-    """100,100 is no number but a pair, as for layer sizes; 1,000 is one."""
+def _parse_number(text: str) -> float | None:
+    """Parse text as a number, or return None. 1,000 is a number, but 100,100 is a pair, as for layer sizes."""
     if re.fullmatch(r"[1-9]\d{0,2}(,0\d\d){1,9}", text):
         return int(text.replace(",", ""))
     if re.fullmatch(r"[-+]?\d{1,30}", text):

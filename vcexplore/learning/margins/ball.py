@@ -11,7 +11,9 @@ _STEPS_PER_POINT = 100
 
 
 def squared_radius(kernel: Floats, pause: Callable[[], None] = lambda: None) -> float:
-    """R² = max of Σλᵢ·Kᵢᵢ − λᵀKλ over λ ≥ 0 with Σλ = 1, found by moving weight between pairs of points.
+    """Return R², the squared radius of the smallest ball around the points whose kernel matrix is given.
+
+    R² = max of Σλᵢ·Kᵢᵢ − λᵀKλ over λ ≥ 0 with Σλ = 1, found by moving weight between pairs of points.
 
     The value given is the farthest point's distance from the centre found, so it is never too small.
     `pause` is called now and then, and may raise to stop the work.

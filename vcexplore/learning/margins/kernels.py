@@ -13,7 +13,7 @@ _ROWS_PER_STEP = 64
 
 
 class PolynomialKernel(NamedTuple):
-    """(x·y/d + coef0)^degree."""
+    """The kernel (x·y/d + coef0)^degree."""
 
     degree: int
     coef0: float
@@ -28,12 +28,13 @@ class PolynomialKernel(NamedTuple):
         return self.degree == 1
 
     def dimension(self, inputs: int) -> float:
-        """Of the feature space, less the constant feature, which the bias already is."""
+        """Return the feature space's dimension, without the constant feature, which the bias covers."""
         if self.coef0:
             return math.comb(inputs + self.degree, self.degree) - 1
         return math.comb(inputs + self.degree - 1, self.degree)
 
     def matrix(self, first: Floats, second: Floats) -> Floats:
+        """Return the kernel's value for each row of `first` and each row of `second`."""
         kernel: Floats = (first / first.shape[1]) @ second.T
         with np.errstate(over="ignore", invalid="ignore"):
             for start in range(0, len(kernel), _ROWS_PER_STEP):
@@ -51,7 +52,7 @@ class PolynomialKernel(NamedTuple):
 
 
 class RadialKernel(NamedTuple):
-    """exp(−γ·|x − y|²)."""
+    """The kernel exp(−γ·|x − y|²)."""
 
     gamma: float
 
@@ -67,6 +68,7 @@ class RadialKernel(NamedTuple):
         return math.inf
 
     def matrix(self, first: Floats, second: Floats) -> Floats:
+        """Return the kernel's value for each row of `first` and each row of `second`."""
         kernel: Floats = (2 * first) @ second.T
         kernel -= (first**2).sum(axis=1)[:, None]
         kernel -= (second**2).sum(axis=1)
@@ -80,11 +82,12 @@ Kernel = PolynomialKernel | RadialKernel
 
 
 def most_rows() -> int:
-    """One matrix is held at a time."""
+    """Return the most rows whose kernel matrix fits in memory. Only one matrix is held at a time."""
     return math.isqrt(int(spare_bytes()) // 8)
 
 
 def check_memory(rows: int, name: str) -> None:
+    """Raise `InputError` if the kernel matrix of that many rows would not fit in memory."""
     if rows > (most := most_rows()):
         raise InputError(
             f"`data` {name} has {rows:,} rows, whose kernel matrix needs {8 * rows**2 / 1e9:,.1f} GB; "

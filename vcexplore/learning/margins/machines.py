@@ -23,14 +23,14 @@ _COINCIDENT = 1e-11
 
 
 class _Machine(NamedTuple):
-    position: int
+    column: int
     coefficients: Floats
     bias: float
 
 
 @dataclass(frozen=True)
 class Machines:
-    """One machine for two classes, and otherwise one for each."""
+    """Fitted kernel machines: one for two classes, and otherwise one for each class."""
 
     kernel: Kernel
     #: Taken off every point before the kernel sees it.
@@ -44,6 +44,7 @@ class Machines:
     squared_norms: Floats
 
     def outputs(self, points: Floats) -> Floats:
+        """Return each machine's decision value at each point, as points × machines."""
         support = self.coefficients.any(axis=1)
         outputs = np.tile(self.biases, (len(points), 1))
         for start in range(0, len(points) if support.any() else 0, _ROWS_PER_STEP):
@@ -54,16 +55,20 @@ class Machines:
 
 
 def signs(classes: Ints, class_count: int) -> Floats:
-    """points × machines: +1 for the class that each machine stands for, and −1 for the rest."""
+    """Return the targets, as points × machines: +1 for the class that each machine stands for, and −1 for the rest."""
     return np.where(classes[:, None] == (np.arange(class_count) if class_count > 2 else [1]), 1.0, -1.0)
 
 
-def verdicts(outputs: Floats) -> Ints:
+def predict_classes(outputs: Floats) -> Ints:
+    """Return the index of the predicted class for each row of decision values."""
     return np.asarray(outputs.argmax(axis=1) if outputs.shape[1] > 1 else outputs[:, 0] > 0, dtype=np.int64)
 
 
 def train(kernel: Kernel, points: Floats, targets: Floats, jobs: int | None, pause: Callable[[], None]) -> Machines:
-    """`pause` is called now and then, and may raise to stop the work."""
+    """Fit one machine to each column of `targets`.
+
+    `pause` is called now and then, and may raise to stop the work.
+    """
     from sklearn import config_context
     from sklearn.svm import SVC
 
@@ -89,26 +94,26 @@ def train(kernel: Kernel, points: Floats, targets: Floats, jobs: int | None, pau
     matrix /= radius
     matrix[np.diag_indices_from(matrix)] += SLACK
 
-    def solve(position: int) -> _Machine:
-        wanted, coefficients = targets[:, position], np.zeros(len(points))
+    def solve(column: int) -> _Machine:
+        wanted, coefficients = targets[:, column], np.zeros(len(points))
         if np.ptp(wanted) == 0:
-            return _Machine(position, coefficients, float(wanted[0]))
+            return _Machine(column, coefficients, float(wanted[0]))
         with config_context(assume_finite=True):
             solver = SVC(C=_HARD, kernel="precomputed", tol=1e-4).fit(matrix, wanted)
         coefficients[solver.support_] = solver.dual_coef_[0] / radius
-        return _Machine(position, coefficients, float(solver.intercept_[0] - means @ coefficients))
+        return _Machine(column, coefficients, float(solver.intercept_[0] - means @ coefficients))
 
     coefficients, biases = np.zeros(targets.shape), np.zeros(targets.shape[1])
     with closing(on_cores(solve, range(targets.shape[1]), jobs, threads=True)) as machines:
         for machine in machines:
-            coefficients[:, machine.position], biases[machine.position] = machine.coefficients, machine.bias
+            coefficients[:, machine.column], biases[machine.column] = machine.coefficients, machine.bias
             pause()
     # At a hard margin, |w|² is the sum of the multipliers.
     return Machines(kernel, origin, points, coefficients, biases, radius, np.abs(coefficients).sum(axis=0))
 
 
 def fold_numbers(classes: Ints, folds: int, seed: int) -> Ints:
-    """A fold for each point, with every class spread evenly over the folds."""
+    """Return a fold for each point, with every class spread evenly over the folds."""
     shuffled = np.random.default_rng(seed).permutation(len(classes))
     numbers = np.empty(len(classes), dtype=np.int64)
     numbers[shuffled[np.argsort(classes[shuffled], kind="stable")]] = np.arange(len(classes)) % folds

@@ -17,7 +17,7 @@ from vcexplore.learning.certifying.finished_model import for_raw_rows
 from vcexplore.learning.certifying.leaks import doubts_of_functions, is_fitted
 from vcexplore.learning.certifying.proofs import InputKinds, Proof, proof_for
 from vcexplore.learning.certifying.trainer import Trainer
-from vcexplore.learning.estimators.preparation import prepared
+from vcexplore.learning.estimators.preparation import prepare_estimator
 from vcexplore.learning.learners.built_in import BUILT_IN, learner_of
 from vcexplore.queries.certify.doubts import doubts_of_data
 from vcexplore.queries.shared.data import certifying_reading, other_rows_of, training_set_of
@@ -67,7 +67,7 @@ class Subject:
         # scikit-learn takes labels such as 0.5 for a quantity to regress on.
         labels = dataset.labels if dataset.targets.dtype.kind == "f" else dataset.targets
         classifier = classifier_of(learner, np.unique(labels))
-        estimator, (rows, *unlabelled_rows), notes = prepared(classifier, dataset, *others)
+        estimator, (rows, *unlabelled_rows), notes = prepare_estimator(classifier, dataset, *others)
         if is_fitted(model):
             notes.append(
                 "A part of the model was already fitted. A copy with its settings was trained afresh, and is what is "

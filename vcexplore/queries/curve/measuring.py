@@ -8,7 +8,7 @@ from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.repeats import row_kinds
 from vcexplore.core.effective.forecast import HALVINGS, CurvePoint
 from vcexplore.errors import InputError, LearnerError
-from vcexplore.learning.experiments.validation import Fit, FitErrors, Validation, error_rates, fits
+from vcexplore.learning.experiments.validation import Fit, FitErrors, Validation, error_rates, list_fits
 from vcexplore.learning.experiments.workers import Run
 from vcexplore.params.domains import Whole
 from vcexplore.queries.shared.data import doubts_of_rows
@@ -42,7 +42,7 @@ def sizes_to_run(given: Any, largest: int, dataset: Dataset) -> list[int]:
 def measured_curve(run: Run, sizes: list[int], repeats: int, progress: Progress, notes: list[str]) -> list[CurvePoint]:
     """Sizes at which the learner fails are left out, as long as they are too small for the forecast to need."""
     # The largest first, so that a learner that never works says so at once.
-    tasks = fits(repeats, sizes[::-1])
+    tasks = list_fits(repeats, sizes[::-1])
     found: dict[int, list[FitErrors]] = defaultdict(list)
     failed = 0
     progress(0, len(tasks))

@@ -13,7 +13,7 @@ from vcexplore.intake.text import PathLike
 from vcexplore.learning.estimators.fingerprint import Fingerprint
 from vcexplore.learning.experiments.examples import Experiment
 from vcexplore.learning.experiments.memorising import Counting
-from vcexplore.learning.experiments.resuming import objection
+from vcexplore.learning.experiments.resuming import find_objection
 from vcexplore.learning.experiments.switching import LEAST_RUNS, RUNS_BESIDE_COUNT, Design, Protocol
 from vcexplore.learning.experiments.workers import Run, workers
 from vcexplore.params.domains import Whole
@@ -66,7 +66,11 @@ class Plan:
         return workers(shared, self.cores, self.scheduler, self.progress, threads=threads)
 
     def objection(self, fingerprint: Fingerprint, at: int, run: Run) -> Objection | None:
-        return None if self.same_learner else partial(objection, fingerprint, at=at, run=run, progress=self.progress)
+        return (
+            None
+            if self.same_learner
+            else partial(find_objection, fingerprint, index=at, run=run, progress=self.progress)
+        )
 
     def carry_out(
         self, protocol: Protocol, countings: Sequence[Counting], experiment: Experiment, notes: list[str]

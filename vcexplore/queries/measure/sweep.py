@@ -17,7 +17,7 @@ from vcexplore.errors import InputError
 from vcexplore.learning.experiments.examples import Experiment
 from vcexplore.learning.experiments.memorising import Counting
 from vcexplore.learning.experiments.switching import Protocol, Task
-from vcexplore.learning.experiments.validation import FOLDS, Fit, FitErrors, Validation, error_rates, fits
+from vcexplore.learning.experiments.validation import FOLDS, Fit, FitErrors, Validation, error_rates, list_fits
 from vcexplore.learning.experiments.workers import Run
 from vcexplore.queries.fit import Evidence, FitResult, fit_fields
 from vcexplore.queries.measure.plan import TRIALS_NOT_SAVED, Plan
@@ -168,14 +168,14 @@ def _cross_validated(
 ) -> list[tuple[float, float]]:
     """The two errors of each. `folds` holds what is known already."""
     places = range(len(validations))
-    if missing := [(at, fit) for at in places for fit in fits() if fit.fold not in folds[at]]:
+    if missing := [(at, fit) for at in places for fit in list_fits() if fit.fold not in folds[at]]:
         plan.progress(0, len(missing))
         with plan.workers(validations, threads=False) as run, closing(run(_errors_of, missing)) as answers:
             for done, (at, found) in enumerate(answers, start=1):
                 folds[at][found.fit.fold] = found[1:]
                 record(at, found.fit.fold, found[1:])
                 plan.progress(done, len(missing))
-    return [error_rates(FitErrors(fit, *folds[at][fit.fold]) for fit in fits()) for at in places]
+    return [error_rates(FitErrors(fit, *folds[at][fit.fold]) for fit in list_fits()) for at in places]
 
 
 def _errors_of(validations: Sequence[Validation], job: tuple[int, Fit]) -> tuple[int, FitErrors]:

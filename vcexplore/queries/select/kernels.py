@@ -14,7 +14,7 @@ from vcexplore.core.numerics.level import Level
 from vcexplore.errors import InputError
 from vcexplore.learning.estimators.encoding import Encoding, check_encoded_size, preparation_notes
 from vcexplore.learning.margins.kernels import Kernel, check_memory
-from vcexplore.learning.margins.machines import fold_numbers, signs, train, verdicts
+from vcexplore.learning.margins.machines import fold_numbers, predict_classes, signs, train
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import echo
 from vcexplore.queries.select.selection import Candidate, SelectResult, bound_fields, tightest_bound
@@ -160,7 +160,7 @@ def _try(kernel: Kernel, choice: KernelChoice, pause: Callable[..., None]) -> tu
         held_out = numbers == fold
         in_fold = choice.encoding(data.features[~held_out])(data.features)
         rest = train(kernel, in_fold[~held_out], targets[~held_out], choice.jobs, pause)
-        mistakes += int((verdicts(rest.outputs(in_fold[held_out])) != classes[held_out]).sum())
+        mistakes += int((predict_classes(rest.outputs(in_fold[held_out])) != classes[held_out]).sum())
         pause(1)
 
     def implied(squared_norm: float) -> int:
@@ -173,10 +173,10 @@ def _try(kernel: Kernel, choice: KernelChoice, pause: Callable[..., None]) -> tu
         Setting(size, size, errors, Capacity(implied(norm), None, choice.growth), level)
         for errors, norm in zip(own_errors, machines.squared_norms.tolist(), strict=True)
     ]
-    errors = int((verdicts(outputs) != classes).sum())
+    errors = int((predict_classes(outputs) != classes).sum())
     test_error_rate = None
     if test is not None:
-        wrong = verdicts(machines.outputs(encoded(test.features))) != _class_numbers(test.labels, names)
+        wrong = predict_classes(machines.outputs(encoded(test.features))) != _class_numbers(test.labels, names)
         test_error_rate = float(wrong.mean())
     norm = float(machines.squared_norms.mean()) if machines.squared_radius else None
     candidate = Candidate(

@@ -14,7 +14,7 @@ from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.examples.dataset import Reading, read_dataset, read_like
 from vcexplore.intake.readers.examples.holders import is_column
 from vcexplore.learning.certifying.near_copies import near_copy_share
-from vcexplore.learning.experiments.examples import bundled
+from vcexplore.learning.experiments.examples import load_bundled
 from vcexplore.types import Ints
 
 _BUNDLED = "sklearn:"
@@ -120,5 +120,5 @@ def other_rows_of(
 
 def _source(argument: str, data: Any) -> tuple[Any, str]:
     if isinstance(data, str) and data.startswith(_BUNDLED):
-        return bundled(data.removeprefix(_BUNDLED)), data
+        return load_bundled(data.removeprefix(_BUNDLED)), data
     return data, argument

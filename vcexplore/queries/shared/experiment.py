@@ -8,7 +8,7 @@ from vcexplore.commands.shared import SEED
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.errors import InputError
 from vcexplore.intake.readers.examples.dataset import Reading
-from vcexplore.learning.experiments.examples import Experiment, Gaussian, sampled_for
+from vcexplore.learning.experiments.examples import Experiment, Gaussian, make_source
 from vcexplore.learning.learners.built_in import BUILT_IN, Params, learner_of
 from vcexplore.learning.learners.learner import Learner
 from vcexplore.queries.shared.data import given_in, training_set_of
@@ -49,6 +49,6 @@ def experiments_of(
 
 def experiment_on(learner: Learner, dataset: Dataset, seed: int, notes: list[str]) -> Experiment:
     remarks: list[str] = []
-    source = sampled_for(getattr(learner, "estimator", None), dataset, remarks)
+    source = make_source(getattr(learner, "estimator", None), dataset, remarks)
     notes += [remark for remark in remarks if remark not in notes]
     return Experiment(learner, source, seed)
