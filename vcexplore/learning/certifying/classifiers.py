@@ -27,8 +27,8 @@ def classifier_of(learner: Learner, classes: np.ndarray) -> Any:
     return OneVsRestClassifier(SignClassifier(estimator, (0, 1)))
 
 
-def described(estimator: Any) -> str:
+def describe_estimator(estimator: Any) -> str:
     """Describe an estimator on one line for an audit, with the settings that differ from the defaults."""
     if isinstance(estimator, Pipeline):
-        return " + ".join(described(step) for _, step in estimator.steps)
+        return " + ".join(describe_estimator(step) for _, step in estimator.steps)
     return re.sub(r" at 0x[0-9a-fA-F]+", "", " ".join(repr(estimator).split()))

@@ -13,7 +13,7 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 
 from vcexplore.core.data.dataset import take_rows
 from vcexplore.learning.certifying.batches import answers_each_row_alone
-from vcexplore.learning.estimators.blame import blamed
+from vcexplore.learning.estimators.blame import blame_learner
 from vcexplore.learning.estimators.parts import walk
 from vcexplore.learning.estimators.seeding import copy_with_seeds, is_splitter
 from vcexplore.learning.estimators.training import SignClassifier, predicted_labels, repeatable
@@ -46,7 +46,7 @@ class Trainer:
 
         Fit and predict only inside this context.
         """
-        with blamed(self.name, where), repeatable(self.seed):
+        with blame_learner(self.name, where), repeatable(self.seed):
             yield
 
     def rows(self, chosen: Ints) -> Any:

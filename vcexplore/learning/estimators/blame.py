@@ -12,7 +12,7 @@ class WrongAnswer(Exception):
 
 
 @contextmanager
-def blamed(name: str, where: str) -> Iterator[None]:
+def blame_learner(name: str, where: str) -> Iterator[None]:
     """Turn any error inside into a `LearnerError`: "the learner `name` failed at `where`", and why.
 
     Ctrl+C inside always ends in `KeyboardInterrupt`, so a fit that it cut short is never used.

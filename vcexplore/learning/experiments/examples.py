@@ -9,7 +9,7 @@ import numpy as np
 
 from vcexplore.core.data.dataset import Dataset, Examples, take_rows
 from vcexplore.errors import InputError, listed, quoted
-from vcexplore.learning.estimators.blame import blamed
+from vcexplore.learning.estimators.blame import blame_learner
 from vcexplore.learning.estimators.encoding import most_inputs, preparation_notes, stays_within_inputs
 from vcexplore.learning.estimators.fingerprint import Fingerprint
 from vcexplore.learning.experiments.encoder import Encoder
@@ -113,7 +113,7 @@ class Experiment:
 
     def predictions(self, points: Floats, labels: Bools, trained: Bools | None, seed: int, where: str) -> Bools:
         """Return the learner's predictions. If it fails, raise a `LearnerError` that says `where`."""
-        with blamed(self.learner.name, where):
+        with blame_learner(self.learner.name, where):
             if isinstance(self.source, Sampled):
                 return self.source.predictions(self.learner, points, labels, trained, seed)
             return self.learner.predictions(points, labels, trained, seed)

@@ -14,10 +14,10 @@ from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.examples.holders import is_column
 from vcexplore.intake.table.classes import find_class
 from vcexplore.learning.certifying.batches import answers_each_row_alone
-from vcexplore.learning.certifying.classifiers import described
+from vcexplore.learning.certifying.classifiers import describe_estimator
 from vcexplore.learning.certifying.fitted import column_names, rows_for, select_rows
 from vcexplore.learning.certifying.seen_rows import find_training_rows
-from vcexplore.learning.estimators.blame import WrongAnswer, blamed
+from vcexplore.learning.estimators.blame import WrongAnswer, blame_learner
 from vcexplore.learning.estimators.training import one_for_each_row, repeatable
 from vcexplore.queries.certify.certificate import Terms, limits_of
 from vcexplore.queries.certify.doubts import doubts_of_batches, doubts_of_data
@@ -37,13 +37,13 @@ def from_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
     terms, seed = Terms.of(question), question.seed or 0
     dataset, rows = _read_rows(model, question)
     check_gate(question.gate, dataset.classes)
-    name, everything = described(model), np.arange(len(dataset.labels))
+    name, everything = describe_estimator(model), np.arange(len(dataset.labels))
 
     def predict(chosen: Ints) -> Ints:
         answers = one_for_each_row(model.predict(select_rows(rows, chosen)), len(chosen))
         return _class_indices(answers, dataset)
 
-    with blamed(name, f"predicting, since it was taken as already fitted ({_TO_TRAIN})"), repeatable(seed):
+    with blame_learner(name, f"predicting, since it was taken as already fitted ({_TO_TRAIN})"), repeatable(seed):
         # A copy, since a model may be told to work in place.
         answers = one_for_each_row(model.predict(deepcopy(rows)), len(everything))
         predicted = _class_indices(answers, dataset)

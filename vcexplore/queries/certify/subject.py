@@ -12,7 +12,7 @@ from vcexplore.core.data.doubt import Doubt
 from vcexplore.core.data.repeats import distinct_rows, is_beyond_chance, row_kinds
 from vcexplore.core.heldout.shuffle import renumbered_groups, shuffled_rows
 from vcexplore.errors import InputError, listed
-from vcexplore.learning.certifying.classifiers import classifier_of, described
+from vcexplore.learning.certifying.classifiers import classifier_of, describe_estimator
 from vcexplore.learning.certifying.finished_model import for_raw_rows
 from vcexplore.learning.certifying.leaks import doubts_of_functions, is_fitted
 from vcexplore.learning.certifying.proofs import InputKinds, Proof, proof_for
@@ -77,7 +77,7 @@ class Subject:
             notes.append(f"With under {_LEAST_HASHED_ROWS} distinct rows, the seed was drawn afresh: --seed {seed}.")
         gaps = any(not column.is_categorical for each in (dataset, *others) for column in each.incomplete)
         categories = len(dataset.categorical)
-        name = learner.name if isinstance(model, str) or given is None else described(given)
+        name = learner.name if isinstance(model, str) or given is None else describe_estimator(given)
         doubts = [*doubts_of_data(dataset, kinds, question), *doubts_of_functions(classifier, len(order))]
         doubts += [doubt for cases in others if (doubt := _not_new(dataset, cases, notes))]
         return cls(
