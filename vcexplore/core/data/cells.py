@@ -17,9 +17,9 @@ ERROR_VALUES = frozenset(
     + [f"err:{code}" for code in range(501, 541)]
 )
 #: In lower case, what marks a missing value in any column.
-GAPS = ERROR_VALUES | {"", "na", "n/a", "<na>", "nan", "nat", "null", "\\n", "?"}
+ALWAYS_MISSING = ERROR_VALUES | {"", "na", "n/a", "<na>", "nan", "nat", "null", "\\n", "?"}
 #: What marks a missing value among numbers. Among words, `none` or `-` can be a value like any other.
-MISSING = GAPS | {"none", "missing", "n.a.", "-", "--", "–", "—", "."}
+MISSING = ALWAYS_MISSING | {"none", "missing", "n.a.", "-", "--", "–", "—", "."}
 #: What a spreadsheet's last row is called when it is no row of data.
 SUMMARIES = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
 TRUTHS = {"true": 1.0, "false": 0.0}

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vcexplore.core.data.cells import GAPS, MISSING, TRUTHS, class_order, plain_number
+from vcexplore.core.data.cells import ALWAYS_MISSING, MISSING, TRUTHS, class_order, plain_number
 from vcexplore.errors import InputError, quoted
 from vcexplore.intake.table.columns import Column, renumbered
 from vcexplore.intake.table.table import Table
@@ -61,7 +61,9 @@ def classes_in(table: Table, index: int, known: Sequence[str] | None = None, *, 
         present = [word for word in words if word.lower() not in MISSING]
         respelled = _choose_spelling(present if known is None else known, table.decimal_mark == ",")
         missing_words = (
-            set() if literal else _missing_words(table, index, column, MISSING if respelled is not _as_text else GAPS)
+            set()
+            if literal
+            else _missing_words(table, index, column, MISSING if respelled is not _as_text else ALWAYS_MISSING)
         )
         names = {word: respelled(word) for word in words if word not in missing_words or word in (known or ())}
     if known is not None:
@@ -137,7 +139,7 @@ def _missing_words(table: Table, index: int, column: Column, spellings: Collecti
     """Return the column's words that mark a missing value. NA may be a code, such as Namibia's."""
     words = column.words or ()
     missing_words = {word for word in words if word.lower() in spellings}
-    if "NA" in missing_words and spellings is GAPS and "NA" in (table.column(index).words or ()):
+    if "NA" in missing_words and spellings is ALWAYS_MISSING and "NA" in (table.column(index).words or ()):
         missing_words.remove("NA")
     return missing_words
 

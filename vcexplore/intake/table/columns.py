@@ -10,7 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vcexplore.core.data.cells import ERROR_VALUES, GAPS, MISSING, bare_number, class_name, class_order, plain_number
+from vcexplore.core.data.cells import (
+    ALWAYS_MISSING,
+    ERROR_VALUES,
+    MISSING,
+    bare_number,
+    class_name,
+    class_order,
+    plain_number,
+)
 from vcexplore.errors import InputError, quoted
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import Ambiguous, DecimalMark, decimal_mark_shown, is_number, parse_number
@@ -98,7 +106,7 @@ def column_of(
     if numeric and not _only_look_numeric(words) and not (literal and "NA" in words):
         return _parse_numbers(codes, words, decimal_mark, error)
     remark = ""
-    missing = {word for word in words if word.lower() in GAPS}
+    missing = {word for word in words if word.lower() in ALWAYS_MISSING}
     if literal:
         missing = set(filter(_is_void, missing))
     elif "NA" in missing and _are_codes([word for word in words if word not in missing]):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vcexplore.core.data.cells import GAPS
+from vcexplore.core.data.cells import ALWAYS_MISSING
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.errors import quoted
 from vcexplore.intake.table.columns import Column
@@ -55,7 +55,7 @@ def find_repeats(table: Table, index: int, groups: Ints | None) -> Repeats | Non
         return None
     sizes = np.bincount(codes + 1, minlength=len(distinct) + 1)[1:]
     for position in np.flatnonzero(sizes > 1)[:_LEAST_IDS].tolist():
-        sizes[position] *= str(distinct[position]).strip().lower() not in GAPS
+        sizes[position] *= str(distinct[position]).strip().lower() not in ALWAYS_MISSING
     if not (sizes > 1).any():
         return None
     # One value tells no rows apart, and a few sites may each have many of the groups.

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from vcexplore.core.data.cells import GAPS, MISSING, TRUTHS, bare_number, class_name
+from vcexplore.core.data.cells import ALWAYS_MISSING, MISSING, TRUTHS, bare_number, class_name
 from vcexplore.core.data.dataset import Feature, Layout
 from vcexplore.errors import InputError, quoted
 from vcexplore.params.numbers import Ambiguous, parse_number
@@ -85,7 +85,10 @@ def _factorise(series: Any, column: Feature) -> tuple[np.ndarray, list[str | Non
     codes, cells = series.factorize()
     known = set(column.categories)
     words = [class_name(str(cell).strip()) for cell in cells]
-    return codes, [*(None if word not in known and word.lower() in GAPS else word for word in words), column.gap_means]
+    return codes, [
+        *(None if word not in known and word.lower() in ALWAYS_MISSING else word for word in words),
+        column.gap_means,
+    ]
 
 
 def _encode_categories(series: Any, column: Feature) -> Floats:

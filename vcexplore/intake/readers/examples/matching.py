@@ -1,6 +1,6 @@
 """Find a training set's columns in another table: by name where both have names, and otherwise by position."""
 
-from vcexplore.core.data.cells import GAPS
+from vcexplore.core.data.cells import ALWAYS_MISSING
 from vcexplore.core.data.dataset import Dataset, Feature, Layout
 from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.table.labels import label_column
@@ -51,7 +51,7 @@ def add_new_categories(table: Table, index: int, feature: Feature) -> Feature:
         return feature
     known = set(feature.categories)
     _, names = table.column(index, literal="NA" in known).classes()
-    if new := [name for name in names if name not in known and name.lower() not in GAPS]:
+    if new := [name for name in names if name not in known and name.lower() not in ALWAYS_MISSING]:
         table.note(index, f"has categories that the training set lacks: {listed(new)}")
     return feature._replace(categories=(*feature.categories, *new))
 

@@ -5,7 +5,7 @@ import shlex
 
 import numpy as np
 
-from vcexplore.core.data.cells import GAPS, MISSING, plain_number
+from vcexplore.core.data.cells import ALWAYS_MISSING, MISSING, plain_number
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.heldout.cases import CaseTable
@@ -167,7 +167,7 @@ def likely_padding(table: Table, index: int, classes: list[str]) -> list[Doubt]:
         marks.append(classes[-1])
     # Among words, none can be a class like any other, and - is one beside +.
     if len(classes) > 1 and "+" not in classes:
-        marks += [name for name in classes if name.lower() in MISSING - GAPS - {_NO_LABEL}]
+        marks += [name for name in classes if name.lower() in MISSING - ALWAYS_MISSING - {_NO_LABEL}]
     return [
         Doubt(
             f"{table.column_name(index)} has the label {quoted(mark)}, which seems to mark rows without a class",
