@@ -165,6 +165,8 @@ def likely_padding(table: Table, index: int, classes: list[str]) -> list[Doubt]:
     # Masks of images mark the pixels without a label by the greatest byte, and surveys by nines.
     if len(numbers) > 2 and not odd and re.fullmatch("255|99+", classes[-1]) and numbers[-1] - numbers[-2] > 55:
         marks.append(classes[-1])
+    # Beside codes such as EU, NA may be one of them, or R's missing value.
+    marks += [name for name in classes if name == "NA"]
     # Among words, none can be a class like any other, and - is one beside +.
     if len(classes) > 1 and "+" not in classes:
         marks += [name for name in classes if name.lower() in MISSING - ALWAYS_MISSING - {_NO_LABEL}]
