@@ -176,7 +176,7 @@ def test_installed_packages_register_and_a_broken_one_is_skipped(tmp_path):
     [
         ({"vc_dim": 5, "estimated": True}, "a heuristic, not a guarantee"),
         ({"card": 1001}, "a count of error vectors, such as growth gives, does not qualify"),
-        ({"vc_dim": 5, "compression_size": 3}, "errs on none of them"),
+        ({"vc_dim": 5, "compression_size": 3}, "is counted as an error"),
     ],
 )
 def test_a_users_scope_gains_the_provisos_of_the_question(given, proviso):

@@ -10,9 +10,11 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 import vcexplore
+from tests import oracle
 from vcexplore import InputError
 from vcexplore.report.results import report_of
 
+CURVES = oracle.DATA / "curves"
 CLEAN = "size,train_error,test_error\n125,0.04,0.21\n250,0.04,0.16\n500,0.04,0.125\n1000,0.04,0.10\n"
 
 
@@ -70,6 +72,93 @@ def test_a_rising_curve_gets_a_warning_and_no_gain(cli, file_with):
     path = file_with("size,train_error,test_error\n125,0,.1\n250,0,.1\n500,0,.12\n1000,0,.15\n")
     first, rest = cli("curve", path).out.split("\n", 1)
     assert "about the same" in first and "rises" in first and "trust it less" in " ".join(rest.split())
+    result = vcexplore.curve(path)
+    assert {ahead.range for ahead in result.forecasts} == {None} and "80% of the time" not in result.statement
+    assert result.to_frame()["low"].isna().all() and "No range" in result.to_latex()
+    assert not any("range" in series.label for series in report_of(result).charts(result)[0].series)
+
+
+def errors_in(name, **arguments):
+    return {point.size: round(point.test_error, 9) for point in vcexplore.curve(CURVES / name, **arguments).measured}
+
+
+FOREST = {100: 0.3, 200: 0.22, 400: 0.16, 800: 0.12, 1600: 0.09}
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"), [("curve-two-algorithms.csv", "algorithm=stump"), ("curve-epochs.csv", "epoch=2")]
+)
+def test_several_curves_are_never_averaged(name, advice, cli):
+    refused = cli("curve", CURVES / name)
+    assert refused.code == 2 and f"--where {advice}" in refused.err
+    assert f"where {advice}" in " ".join(cli("curve --where", advice, CURVES / name).out.split())
+
+
+def test_where_chooses_one_curve():
+    assert errors_in("curve-two-algorithms.csv", where={"algorithm": "forest"}) == FOREST
+    assert errors_in("curve-epochs.csv", where="Epoch=2.0") == FOREST
+    assert errors_in("curve-two-algorithms.csv", columns="repeat=algorithm")[100] == 0.36
+
+
+@pytest.mark.parametrize("setting", ["depth", "kernel"])
+def test_a_setting_is_found_even_where_each_row_has_its_own_seed(setting):
+    grid = [(size, value) for size in (10, 40, 80) for value in (1, 2)]
+    rows = [(size, value, seed, 0, 0.1) for seed, (size, value) in enumerate(grid)]
+    with pytest.raises(InputError, match=f"where {setting}=2"):
+        vcexplore.curve([("size", setting, "seed", "train_error", "test_error"), *rows])
+
+
+def test_training_and_test_rows_are_no_repeats():
+    rows = [(size, split, 0.9) for size in (10, 40, 80) for split in ("train", "test")]
+    with pytest.raises(InputError, match="where split=test"):
+        vcexplore.curve([("size", "split", "score"), *rows], columns="test_accuracy=score")
+
+
+def test_what_was_measured_beside_the_folds_is_no_setting():
+    rows = [(size, fold, size / 7 + fold, 0, 0.1 + fold / 10) for size in (10, 40, 80) for fold in (0, 1)]
+    result = vcexplore.curve([("size", "fold", "fit_time", "train_error", "test_error"), *rows])
+    assert [point.test_error for point in result.measured] == pytest.approx([0.15] * 3)
+
+
+def test_scores_are_read_once_they_are_named(cli):
+    refused = cli("curve", CURVES / "curve-score-names.csv")
+    assert refused.code == 2 and "--columns" in refused.err
+    named = "train_accuracy=train_scores_mean,test_accuracy=test_scores_mean"
+    assert errors_in("curve-score-names.csv", columns=named) == FOREST
+
+
+def test_a_failed_fit_is_skipped_with_a_note():
+    assert errors_in("curve-failed-fit.csv") == FOREST
+    assert any("skipped" in note and "50" in note for note in vcexplore.curve(CURVES / "curve-failed-fit.csv").notes)
+
+
+def test_without_training_errors_the_forecast_falls_towards_zero(cli, file_with):
+    path = file_with("model,per_class,accuracy\n" + "".join(f"a,{4**k},{1 - 0.4 / 2**k}\n" for k in range(4)))
+    result = vcexplore.curve(path, columns={"size": "per_class", "test_accuracy": "accuracy"}, times=[4])
+    assert result.forecasts[0].error == pytest.approx(0.025, rel=0.05) and "no training errors" in result.notes[0]
+    assert result.to_latex() and len(report_of(result).charts(result)[0].series) == 3
+    assert "needs training errors" in cli("curve --columns size=per_class,test_accuracy=accuracy --vc-dim 3", path).err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"columns": "loss=size"}, "no role"),
+        ({"columns": "size=rows"}, "must name one column"),
+        ({"columns": "size"}, "must be ROLE=NAME"),
+        ({"columns": "test_error=size,train_error=size"}, "twice"),
+        ({"where": "size=7"}, "leaves no row"),
+    ],
+)
+def test_bad_columns_and_rows(arguments, message, file_with):
+    with pytest.raises(InputError, match=message):
+        vcexplore.curve(file_with(CLEAN), **arguments)
+
+
+def test_the_bounds_over_the_gap_follow_delta(file_with):
+    classical, _ = vcexplore.curve(file_with(CLEAN), vc_dim=5, delta=0.001).gap_limits
+    growth = sum(math.comb(2000, chosen) for chosen in range(6))
+    assert classical.margins[-1] == pytest.approx(math.sqrt(8 / 1000 * math.log(4 * growth / 0.001)))
 
 
 @pytest.mark.parametrize(

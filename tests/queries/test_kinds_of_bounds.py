@@ -65,7 +65,36 @@ def test_whole_kinds_that_do_not_apply_are_not_listed_one_by_one(cli):
 
 def test_beside_a_compression_size_the_bounds_for_a_class_say_which_errors_they_count():
     result = vcexplore.compare(**TENTH, vc_dim=3, compression_size=4)
-    assert "errs on none of them" in result["hti"].holds_for
+    assert "each of them is counted as an error" in result["hti"].holds_for
+
+
+def test_the_points_kept_count_as_errors_for_a_class(cli):
+    line = "compare -l 1000 -k 0 --vc-dim 3 --compression-size 288 --stable"
+    result = vcexplore.compare(train_size=1000, train_errors=0, vc_dim=3, compression_size=288, stable=True, kl=2)
+    growth = sum(math.comb(2000, chosen) for chosen in range(4))
+    assert result["vc-original"].limit == pytest.approx(0.288 + math.sqrt(8 / 1000 * math.log(4 * growth / 0.05)))
+    assert min(row.limit for row in result.bounds if row.limit is not None) > 0.288
+    assert "2.65%" not in cli(line).out
+
+
+@pytest.mark.parametrize(("side", "errors"), [("upper", 140), ("lower", 100)])
+def test_beside_a_compression_size_other_kinds_answer_for_the_worst_count(side, errors):
+    question = {"train_size": 1000, "vc_dim": 3, "kl": 2, "side": side, "on_test": True}
+    kept = vcexplore.compare(**question, train_errors=100, compression_size=40)
+    for row in vcexplore.compare(**question, train_errors=errors).bounds:
+        if row.declaration.kind != "compression":
+            found = kept[row.id].limit, kept[row.id].test_error_limit
+            assert found == pytest.approx((row.limit, row.test_error_limit))
+
+
+def test_sweeps_and_sample_sizes_count_the_points_kept_too():
+    question = {"vc_dim": 3, "bounds": "vc-original"}
+    swept = vcexplore.compare(train_size=1000, train_errors=0, sweep="compression_size=0,100", **question)
+    none, hundred = (point["vc-original"].limit for point in swept.points)
+    assert hundred == pytest.approx(none + 0.1)
+    size = vcexplore.samples(margin=0.1, compression_size=5000, **question)["vc-original"].train_size
+    growth = sum(math.comb(2 * size, chosen) for chosen in range(4))
+    assert 5000 / size + math.sqrt(8 / size * math.log(4 * growth / 0.05)) == pytest.approx(0.1, abs=1e-5)
 
 
 @pytest.mark.parametrize("side", ["upper", "lower"])
@@ -215,7 +244,7 @@ _LEARNERS = st.one_of(
 
 
 @settings(max_examples=60)
-@given(_SIZES, _SIZES, st.floats(0, 1), st.sampled_from(["0.999", "0.05", "1e-1000000"]), _LEARNERS)
+@given(_SIZES, _SIZES, st.floats(0, 1), st.sampled_from(["0.5", "0.05", "1e-1000000"]), _LEARNERS)
 def test_limits_are_numbers_on_their_own_side_over_the_whole_range(size, test_size, rate, delta, learner):
     errors = round(rate * size)
     if "compression_size" in learner:

@@ -60,7 +60,7 @@ def test_a_result_gives_back_the_capacity_that_it_was_asked_with(given, log_coun
 def test_beside_a_compression_size_every_other_bound_says_that_k_leaves_points_out():
     result = vcexplore.compare(**QUESTION, vc_dim=5, kl=3, catoni_c=1, compression_size=5)
     for row in result.bounds:
-        assert ("errs on none of them" in row.holds_for) == (row.declaration.kind != "compression")
+        assert ("is counted as an error" in row.holds_for) == (row.declaration.kind != "compression")
 
 
 def test_a_percentage_beside_a_compression_size_says_of_what():

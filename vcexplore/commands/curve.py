@@ -7,11 +7,12 @@ from vcexplore.commands.command import Command, Topic
 from vcexplore.commands.confidence import CONFIDENCE
 from vcexplore.commands.examples import EXAMPLES, ModelOnData
 from vcexplore.commands.learners import MODEL, PARAM, SCHEDULER
-from vcexplore.commands.predictions import GROUP
+from vcexplore.commands.predictions import GROUP, WHERE
 from vcexplore.commands.shared import DELTA, ENCODING, ESTIMATED, JOBS, SEED, VC_DIM
 from vcexplore.commands.ways import WayIn
 from vcexplore.params.domains import File, Real, Several, Switch, Whole
 from vcexplore.params.exact import Exact
+from vcexplore.params.pairs import Pairs
 from vcexplore.params.parameter import Parameter
 from vcexplore.types import MAX_POOL_SIZE
 
@@ -23,6 +24,20 @@ CURVE_FILE = Parameter(
     detail="Any sizes will do, if there are three or more and the smallest is at most an eighth of the largest. "
     "Accuracies may stand in place of errors.",
     positional=True,
+)
+CURVE_COLUMNS = Parameter(
+    "columns",
+    Pairs("ROLE=NAME,…", ",;"),
+    label="Columns",
+    help="the file's own names for size, train_error or train_accuracy, test_error or test_accuracy, and repeat",
+    detail="For example size=n,train_accuracy=train_mean,test_accuracy=val_mean. Rows that differ in a repeat are "
+    "averaged. A file without training errors is read once its test column is named here.",
+    unset="the usual names",
+    repeatable=True,
+)
+CURVE_WHERE = WHERE.within(Pairs("COLUMN=VALUE", ";")).but(
+    help="use only the rows of one curve, such as model=forest; may be repeated",
+    detail="In the explorer, put semicolons between several.",
 )
 CASES = Parameter(
     "cases",
@@ -81,7 +96,7 @@ CURVE = Command(
     "curve --model logistic --data sklearn:digits",
     (
         *(MODEL, PARAM, *EXAMPLES, CURVE_GROUP, CURVE_SIZES, CURVE_REPEATS),
-        *(CURVE_FILE, CASES, TIMES),
+        *(CURVE_FILE, CURVE_COLUMNS, CURVE_WHERE, CASES, TIMES),
         *(CURVE_VC_DIM, ESTIMATED, MEASURE_H, DELTA, CONFIDENCE),
         *(JOBS, SCHEDULER, SEED, ENCODING),
     ),
@@ -117,6 +132,8 @@ class GivenCurve(CurveQuestion):
     CHOSEN_BY = ("file",)
 
     file: Any
+    columns: tuple[tuple[str, str], ...] = ()
+    where: tuple[tuple[str, str], ...] = ()
     cases: int | None = None
 
 

@@ -45,7 +45,7 @@ TRAIN_SHARE = Parameter(
 )
 TABLE_FILE = Parameter("file", File(), label="Table", help="the table", unset="the one in use", positional=True)
 GRID = Parameter("grid", File(), label="Grid", help="a TOML grid", unset="the grid of the shipped table")
-TABLE_OUT = Parameter("out", OutputFile(), label="Write to", help="the table file to write")
+TABLE_OUT = Parameter("out", OutputFile("a table"), label="Write to", help="the table file to write")
 FORCE = Parameter("force", Switch(), label="Force", help="replace an existing file without asking", default=False)
 SAMPLE = Parameter("sample", Whole(1, 10**12), label="Sample", help="cells to recompute", default=2000)
 

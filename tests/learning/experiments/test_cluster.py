@@ -5,9 +5,10 @@ import os
 import signal
 
 import pytest
-from distributed import LocalCluster
+from distributed import Client, LocalCluster
 
 import vcexplore
+from vcexplore.learning.experiments import workers
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -25,6 +26,35 @@ def cluster():
 def test_counting_on_a_cluster_equals_counting_here(cluster):
     question = {"model": "interval", "pool_sizes": [8, 10], "repeats": 2}
     assert vcexplore.growth(**question, scheduler=cluster.scheduler_address) == vcexplore.growth(**question, jobs=1)
+
+
+@pytest.mark.parametrize(
+    ("change", "problem"),
+    [("package.__version__ = '0.1'", "has vcexplore 0.1"), ("sys.modules['vcexplore'] = None", "cannot import")],
+    ids=["another version", "not installed"],
+)
+@pytest.mark.parametrize("joins_late", [False, True])
+def test_a_worker_without_this_version_is_named(change, problem, joins_late, cluster, monkeypatch):
+    keep = "import sys, vcexplore as package; sys.kept = package, package.__version__; "
+    restore = "import sys; sys.modules['vcexplore'], sys.kept[0].__version__ = sys.kept"
+    if joins_late:
+        checks = iter([lambda client: None])
+        real = workers._check_workers
+        monkeypatch.setattr(workers, "_check_workers", lambda client: next(checks, real)(client))
+    with Client(cluster, set_as_default=False) as client:
+        client.run(lambda: exec(keep + change, {}))
+        try:
+            with pytest.raises(vcexplore.VcexploreError, match=f"worker at tcp://127.* {problem}"):
+                vcexplore.growth(model="interval", pool_sizes=[8], repeats=2, scheduler=cluster.scheduler_address)
+        finally:
+            client.run(lambda: exec(restore, {}))
+
+
+def test_a_scheduler_of_another_version_is_named(cluster, monkeypatch):
+    """The scheduler of a local cluster runs in this process."""
+    monkeypatch.setattr(vcexplore, "__version__", "0.1")
+    with pytest.raises(vcexplore.VcexploreError, match=r"scheduler at \S+ has vcexplore 0.1"):
+        vcexplore.growth(model="interval", pool_sizes=[8], scheduler=cluster.scheduler_address)
 
 
 @pytest.mark.slow

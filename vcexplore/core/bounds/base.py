@@ -209,7 +209,8 @@ class Bound:
         lower = setting.side == "lower"
         try:
             self._require_inputs(setting)
-            asked = setting.opposite(self.kind) if lower else setting
+            counted = setting if self.kind == "compression" else setting.on_all_points()
+            asked = counted.opposite(self.kind) if lower else counted
             self._require_conditions(asked, lower)
             outcome = Outcome(self.compute(asked, **self.values(asked))) if self.built_in else self._guarded(asked)
         except DoesNotApply as unmet:

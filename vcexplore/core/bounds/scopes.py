@@ -62,7 +62,8 @@ def _for_a_class(at: Setting, words: str) -> str:
 def _on_every_point(at: Setting, words: str) -> str:
     """For the bounds that count the errors on all l points, which k does not do beside a compression size."""
     if at.inputs.get(COMPRESSION_SIZE.name):
-        return f"{words}; k leaves out the points kept, so the limit needs a model that errs on none of them"
+        counted_as = "an error" if at.side == "upper" else "correct"
+        return f"{words}; k leaves out the points kept, so each of them is counted as {counted_as}"
     return words
 
 

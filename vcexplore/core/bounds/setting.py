@@ -110,6 +110,18 @@ class Setting:
             raise DoesNotApply("a VC dimension")
         return self.capacity.vc_dim
 
+    def on_all_points(self) -> "Setting":
+        """Return the question for a bound that counts the errors on all l points, which k does not beside an s.
+
+        The model may err on each point kept, or on none. An upper limit must allow for the first, and a lower one for
+        the second.
+        """
+        if COMPRESSION_SIZE.name not in self.inputs:
+            return self
+        others = {name: value for name, value in self.inputs.items() if name != COMPRESSION_SIZE.name}
+        unknown = self.inputs[COMPRESSION_SIZE.name] if self.side == "upper" else 0
+        return replace(self, train_errors=min(self.train_size, self.train_errors + unknown), inputs=others)
+
     def opposite(self, kind: Kind) -> "Setting":
         """The question whose upper limit gives the lower one: right and wrong are swapped."""
         counted = self.not_kept if kind == "compression" else self.train_size

@@ -18,7 +18,7 @@ _LEAST_GAP = 1e-4
 
 class CurvePoint(NamedTuple):
     size: int
-    #: NaN where it was not measured, which the largest size may not be.
+    #: NaN where it was not measured. If any size has one, the largest must.
     train_error: float
     test_error: float
 
@@ -48,7 +48,7 @@ def forecast(curve: Sequence[CurvePoint], times: float, cases: int) -> Outlook:
     """
     training, testing = _at_halvings(curve)
     # The training error is still on its way up, as a rule, so the floor is where one more doubling would take it.
-    floor = max(0.0, 2 * training[0] - training[1])
+    floor = 0.0 if math.isnan(training[0]) else max(0.0, 2 * training[0] - training[1])
     gaps = np.maximum(testing - floor, 0)
     slopes = np.log2((gaps[1:] + _LEAST_GAP) / (gaps[0] + _LEAST_GAP)) / np.arange(1, HALVINGS + 1)
     exponent = float(np.clip(np.median(slopes), 0, 1))
@@ -74,4 +74,5 @@ def _at_halvings(curve: Sequence[CurvePoint]) -> tuple[Floats, Floats]:
     """The training and the test errors from the largest size down, interpolated in ln size."""
     sizes, training, testing = np.array(curve, dtype=np.float64).T
     wanted, known = np.log(sizes[-1] / 2.0 ** np.arange(HALVINGS + 1)), ~np.isnan(training)
+    known |= not known.any()  # without any training error, NaN is carried through
     return np.interp(wanted, np.log(sizes[known]), training[known]), np.interp(wanted, np.log(sizes), testing)

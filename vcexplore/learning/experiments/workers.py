@@ -1,10 +1,12 @@
 """Where an experiment's tasks run: on the local cores through joblib, or on a Dask cluster."""
 
 import logging
+import pickle
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache, partial
+from pkgutil import resolve_name
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -12,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from vcexplore.errors import InputError, VcexploreError, quoted
 from vcexplore.parallel import on_cores
 from vcexplore.types import Progress
+from vcexplore.version import __version__
 
 Work = Callable[[Any, Any], Any]
 #: Gives the answers of work(shared, task) as they finish, in any order.
@@ -19,10 +22,12 @@ Run = Callable[[Work, Sequence[Any]], Generator[Any, None, None]]
 
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.2
-# After this long without an answer, the scheduler is asked whether it has any workers.
+# After this long without an answer, the scheduler is asked whether it has any workers, and of which version.
 _SILENT_SECONDS = 2.0
 _DASK_LOGS = ("distributed.client", "distributed.batched", "distributed.core")
 _KEPT = "finished runs are kept if `out` was given"
+# Looked up by a function of the standard library, which a process without vcexplore can still run.
+_VERSION_NAME = "vcexplore:__version__"
 # About what it costs to start worker processes and load scikit-learn in them.
 _ALONE_SECONDS = 2.0
 
@@ -40,8 +45,10 @@ def workers(
             yield _on_local_cores(shared, jobs, threads)
         return
     with _session(scheduler) as client:
+        _check_scheduler(client)
+        _check_workers(client)
         # A task, not scattered data: the scheduler can run it again if the worker that holds it is lost.
-        sent = client.submit(_unwrap, _Sealed(shared), pure=False)
+        sent = client.submit(bytes, _pack(shared), pure=False)
         yield lambda work, tasks: _on_cluster(client, work, sent, tasks, progress)
 
 
@@ -59,19 +66,60 @@ def _on_local_cores(shared: object, jobs: int | None, threads: bool) -> Run:
     return run
 
 
-class _Sealed:
-    """Hides a value from Dask, which would look inside tuples and data classes for tasks."""
+def _pack(value: object) -> bytes:
+    """Pickle a value here, not in Dask, whose workers shut down if they cannot unpickle a task."""
+    import cloudpickle
 
-    def __init__(self, value: Any) -> None:
-        self.value = value
-
-
-def _unwrap(sealed: _Sealed) -> Any:
-    return sealed.value
+    return bytes(cloudpickle.dumps(value))
 
 
-def _do(work: Work, shared: object, task: _Sealed) -> Any:
-    return work(shared, task.value)
+def _make_entry_point() -> Callable[[str, bytes, bytes], Any]:
+    """Return the function that a worker runs. A nested one is sent as code, so it runs even without vcexplore."""
+
+    def run_task(version: str, shared: bytes, task: bytes) -> Any:
+        from pkgutil import resolve_name
+
+        # The worker may have joined after the versions were checked.
+        if resolve_name(_VERSION_NAME) != version:
+            raise ImportError(f"a Dask worker lacks vcexplore {version}")
+        return resolve_name(f"{__name__}:_run_packed")(shared, task)
+
+    return run_task
+
+
+def _run_packed(shared: bytes, task: bytes) -> Any:
+    try:
+        (work, own), unpacked = pickle.loads(task), _unpack_shared(shared)
+    except ImportError as error:
+        raise VcexploreError(f"a Dask worker cannot load the learner: {error}; install it there") from None
+    return work(unpacked, own)
+
+
+@lru_cache(maxsize=1)
+def _unpack_shared(shared: bytes) -> object:
+    return pickle.loads(shared)
+
+
+def _check_scheduler(client: Any) -> None:
+    """Refuse a scheduler without this version of vcexplore."""
+    try:
+        found = client.run_on_scheduler(resolve_name, _VERSION_NAME)
+    except (ImportError, AttributeError) as error:
+        found = error
+    _require_version(f"the Dask scheduler at {client.scheduler.address}", found, __version__)
+
+
+def _check_workers(client: Any) -> None:
+    """Refuse any worker without this version of vcexplore. One that cannot be reached is left to Dask."""
+    for address, found in client.run(resolve_name, _VERSION_NAME, on_error="return").items():
+        if isinstance(found, str | ImportError | AttributeError):
+            _require_version(f"the Dask worker at {address}", found, __version__)
+
+
+def _require_version(process: str, found: str | Exception, wanted: str) -> None:
+    if found != wanted:
+        problem = f"has vcexplore {found}" if isinstance(found, str) else f"cannot import vcexplore ({found})"
+        raise VcexploreError(f"{process} {problem}; install vcexplore {wanted} there, and restart it")
 
 
 @contextmanager
@@ -124,7 +172,8 @@ def _on_cluster(
     from distributed import KilledWorker
 
     finished: SimpleQueue[Any] = SimpleQueue()
-    futures = [client.submit(_do, work, shared, _Sealed(task), pure=False) for task in tasks]
+    run_task = _make_entry_point()
+    futures = [client.submit(run_task, __version__, shared, _pack((work, task)), pure=False) for task in tasks]
     for future in futures:
         future.add_done_callback(finished.put)
     remaining, heard = len(futures), time.monotonic()
@@ -137,10 +186,13 @@ def _on_cluster(
                 progress(0, 0)
                 if client.status != "running":
                     raise ConnectionError from None
-                if not said_idle and time.monotonic() > heard + _SILENT_SECONDS:
-                    said_idle, heard = _says_idle(client), time.monotonic()
+                if time.monotonic() > heard + _SILENT_SECONDS:
+                    _check_workers(client)
+                    said_idle, heard = said_idle or _says_idle(client), time.monotonic()
                 continue
             remaining, heard = remaining - 1, time.monotonic()
+            if future.status == "error":
+                _check_workers(client)  # one that joined late would explain it
             yield future.result()
     except (CancelledError, KilledWorker, OSError) as error:
         if client.status != "running":

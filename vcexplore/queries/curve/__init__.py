@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vcexplore.commands.curve import CURVE, MEASURE_H, TIMES, WAYS_IN, CurveToMeasure, GivenCurve
@@ -58,6 +58,8 @@ def curve(
     group: Any = None,
     sizes: str | Sequence[Number] | None = None,
     repeats: Number | None = None,
+    columns: str | Sequence[str] | Mapping[str, str] | None = None,
+    where: str | Sequence[str] | Mapping[str, object] | None = None,
     cases: Number | None = None,
     times: str | Sequence[Number] = TIMES.default,
     vc_dim: Number | None = None,
@@ -120,13 +122,20 @@ def curve(
 def _read(question: GivenCurve, notes: list[str]) -> _Found:
     file, tested = question.file, question.cases
     text = text_of("file", file, question.encoding)
-    points, remarks = read_curve(text)
+    points, remarks = read_curve(text, question.columns, question.where)
     notes += remarks
     _require_enough([point.size for point in points], f"`file` {text.name}")
+    if question.vc_dim is not None and math.isnan(points[-1].train_error):
+        raise InputError(f"`vc_dim` needs training errors to draw the bounds from, and none were read from {text.name}")
     if tested is None:
         tested = points[-1].size
         notes.append(f"The ranges assume {tested:,} test cases, as many as the largest size; give theirs with --cases.")
-    return _Found(points, tested, [], {"file": text.name if isinstance(file, str | os.PathLike) else None})
+    origin = {
+        "file": text.name if isinstance(file, str | os.PathLike) else None,
+        "columns": tuple(map("=".join, question.columns)),
+        "where": tuple(map("=".join, question.where)),
+    }
+    return _Found(points, tested, [], origin)
 
 
 def _measured_here(question: CurveToMeasure, progress: Progress, notes: list[str]) -> _Found:
@@ -188,9 +197,8 @@ def _stated_dimension(vc_dim: Exact | None, estimated: bool) -> list[Dimension]:
 def _forecast(found: _Found, times: float) -> Forecast:
     last = found.points[-1]
     error, low, high = forecast(found.points, times, found.cases)
-    return Forecast(
-        times=times, size=round(times * last.size), error=error, range=(low, high), gain=last.test_error - error
-    )
+    held = None if is_rising(found.points, found.cases) else (low, high)
+    return Forecast(times=times, size=round(times * last.size), error=error, range=held, gain=last.test_error - error)
 
 
 def _require_enough(sizes: list[int], blamed: str) -> None:

@@ -24,8 +24,8 @@ class Forecast:
     times: float
     size: int
     error: float
-    #: (low, high). In trials it held the error about 80% of the time.
-    range: tuple[float, float]
+    #: (low, high). In trials it held the error about 80% of the time. None on a rising curve, where it did not.
+    range: tuple[float, float] | None
     #: How far `error` lies below the test error at the largest measured size.
     gain: float
 
@@ -60,6 +60,9 @@ class CurveResult(Result):
     delta: float | str
     #: None for a curve that was measured here, or given in memory.
     file: str | None = None
+    #: The file's columns that were named and the rows that were chosen, each as NAME=VALUE.
+    columns: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()
     #: These are None for a curve that was measured elsewhere.
     model: str | None = None
     data: str | None = None

@@ -18,11 +18,12 @@ _LEAST_GAIN = 0.05
 _KINDS = {"vc-original": "classical", "hypergeometric": "transductive"}
 _HEURISTIC = (
     "The forecast is a heuristic, and no guarantee: it continues the curve as a power law, for more rows of the same "
-    "kind. In trials, its range held the real error about 80% of the time."
+    "kind."
 )
+_RANGE = "In trials, its range held the real error about 80% of the time."
 _RISING = (
-    "The measured test error rises at its end, and the forecast never does, so trust it less: on such curves its range "
-    "held only about half of the time. Measure with more repeats, or look for a setting that fails on more rows."
+    "The measured test error rises at its end, and the forecast never does, so trust it less. No range is given, since "
+    "none proved reliable on such curves. Measure with more repeats, or look for a setting that fails on more rows."
 )
 
 
@@ -44,7 +45,7 @@ def summary(result: CurveResult) -> Summary:
         Listing(("with", "rows", "test error is", "at", "80% range"), forecasts, headline, (1, 3, 4)),
         Listing(("rows", "training error", "test error"), measured, f"Measured: {_setting(result)}", (0, 1, 2)),
     ]
-    sentences = [_HEURISTIC, _RISING] if result.rising else [_HEURISTIC]
+    sentences = [_HEURISTIC, _RISING if result.rising else _RANGE]
     if result.gap_limits:
         listings.append(_gap_listing(result))
         sentences.append(_about_the_bounds(result))
@@ -72,13 +73,16 @@ def _rate(rate: float | None, direction: numerals.Direction = "nearest") -> str:
 
 
 def _range(ahead: Forecast) -> str:
+    if ahead.range is None:
+        return "–"
     low, high = ahead.range
     return f"{_rate(low, 'down')} to {_rate(high, 'up')}"
 
 
 def _setting(result: CurveResult) -> str:
     if result.model is None:
-        return f"{result.file or 'the rows given'}, {result.cases:,} test cases"
+        subset = f" where {' and '.join(result.where)}" if result.where else ""
+        return f"{result.file or 'the rows given'}{subset}, {result.cases:,} test cases"
     folds = f"{result.repeats} × {result.folds} folds" if result.repeats != 1 else f"{result.folds} folds"
     return f"{result.model} on {result.data}, {folds}{' of whole groups' if result.group else ''}"
 
@@ -127,7 +131,7 @@ def rows(result: CurveResult) -> list[dict[str, Any]]:
     ]
     forecasts = [
         {"kind": "forecast", "size": ahead.size, "test_error": ahead.error, "gain": ahead.gain}
-        | dict(zip(("low", "high"), ahead.range, strict=True))
+        | dict(zip(("low", "high"), ahead.range or (None, None), strict=True))
         for ahead in result.forecasts
     ]
     blank = dict.fromkeys(measured[0] | forecasts[0])
@@ -137,12 +141,14 @@ def rows(result: CurveResult) -> list[dict[str, Any]]:
 def tables(result: CurveResult) -> list[ValueTable]:
     measured = [Row((point.size, share(point.train_error), share(point.test_error), None)) for point in result.measured]
     forecasts = [
-        Row((ahead.size, None, share(ahead.error), outwards(*ahead.range, "%")), ahead is _leading(result))
+        Row(
+            (ahead.size, None, share(ahead.error), outwards(*ahead.range, "%") if ahead.range else None),
+            ahead is _leading(result),
+        )
         for ahead in result.forecasts
     ]
-    caption = f"{_setting(result)}. The rows with a range are forecast. {_HEURISTIC}"
-    if result.rising:
-        caption += f" {_RISING}"
+    caption = f"{_setting(result)}. The sizes above {result.measured[-1].size:,} are forecast. {_HEURISTIC} "
+    caption += _RISING if result.rising else _RANGE
     return [ValueTable(caption, ("rows", "training error", "test error", "80% range"), (*measured, *forecasts))]
 
 
@@ -154,15 +160,15 @@ def _curve_chart(result: CurveResult) -> Chart:
     sizes, last, ahead = [point.size for point in result.measured], result.measured[-1], result.forecasts
     training = [math.nan if point.train_error is None else point.train_error for point in result.measured]
     onwards = [last.size, *(each.size for each in ahead)], [last.test_error, *(each.error for each in ahead)]
-    lows, highs = zip(*(each.range for each in ahead), strict=True)
-    series = (
-        Series("test error", sizes, [point.test_error for point in result.measured]),
-        Series("training error", sizes, training),
-        Series("forecast (a heuristic)", *onwards),
-        Series("its 80% range", [*onwards[0][1:], *onwards[0]], [*lows, math.nan, *highs]),
-    )
+    series = [Series("test error", sizes, [point.test_error for point in result.measured])]
+    if last.train_error is not None:
+        series.append(Series("training error", sizes, training))
+    series.append(Series("forecast (a heuristic)", *onwards))
+    if ranges := [each.range for each in ahead if each.range]:
+        lows, highs = zip(*ranges, strict=True)
+        series.append(Series("its 80% range", [*onwards[0][1:], *onwards[0]], [*lows, math.nan, *highs]))
     title = "The learning curve, and its forecast"
-    return Chart(title, "training rows", "error", series, log_x=True, percent=True, setting=_setting(result))
+    return Chart(title, "training rows", "error", tuple(series), log_x=True, percent=True, setting=_setting(result))
 
 
 def _gap_chart(result: CurveResult) -> Chart:

@@ -135,7 +135,7 @@ class TableFile:
             self.position("vc_dim", capacity.vc_dim or 0),
         )
         delta_at = self.position("delta", delta)
-        if setting.side != "upper" or "class" not in setting.kinds:
+        if setting.side != "upper" or "class" not in setting.kinds or setting.not_kept < size:
             return {}
         if not plain or setting.test_size != size or None in (size_at, dimension_at, delta_at):
             return {}

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 
 from vcexplore.commands.curve import (
     CASES,
+    CURVE_COLUMNS,
     CURVE_FILE,
     CURVE_GROUP,
     CURVE_REPEATS,
     CURVE_SIZES,
     CURVE_VC_DIM,
+    CURVE_WHERE,
     MEASURE_H,
     TIMES,
 )
@@ -73,6 +75,8 @@ class CurvePane(FormPane):
             _ROWS,
             Buttons(CLEAR.name),
             Spec(CURVE_FILE, stored_as="curve_file"),
+            Spec(CURVE_COLUMNS, stored_as="curve_columns"),
+            Spec(CURVE_WHERE, stored_as="curve_where"),
             Spec(CASES, stored_as="curve_cases"),
         ),
         encoding_field(DATA.name, "curve_file"),
