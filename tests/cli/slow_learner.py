@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import Perceptron, RidgeClassifier
-from sklearn.svm import LinearSVC
+from sklearn.svm import SVC, LinearSVC
 
 from vcexplore.learning.experiments import workers
 
@@ -27,6 +27,14 @@ class Talkative(RidgeClassifier):
         LinearSVC(verbose=1, dual=False).fit(features, labels)
         os.write(1, b"chatter\n")
         os.write(2, b"chatter\n")
+        return super().fit(features, labels)
+
+
+class Announcing(SVC):
+    """Leaves a file when its fit begins."""
+
+    def fit(self, features, labels):
+        Path(os.environ["TRAINED_IN"], "fitting").touch()
         return super().fit(features, labels)
 
 

@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import contextmanager
 
+import numpy as np
 import pytest
 
 from vcexplore.store.settings import settings_path
@@ -15,7 +16,7 @@ from vcexplore.store.settings import settings_path
 pty = pytest.importorskip("pty", reason="needs a POSIX system")
 fcntl, termios = pytest.importorskip("fcntl"), pytest.importorskip("termios")
 
-TAB, BACKSPACE, CTRL_Q, CTRL_U, F3 = "\t", "\x7f", "\x11", "\x15", "\x1bOR"
+TAB, BACKSPACE, CTRL_Q, CTRL_R, CTRL_U, F3 = "\t", "\x7f", "\x11", "\x12", "\x15", "\x1bOR"
 # As under a shell, the program gets a hang-up when its terminal closes.
 _OWN_TERMINAL = {"start_new_session": True, "preexec_fn": lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0)}
 
@@ -50,14 +51,16 @@ class Terminal:
 
 
 @contextmanager
-def terminal():
+def terminal(*words, ready=b"test errors", **variables):
     ours, theirs = pty.openpty()
-    environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"}
+    environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"} | variables
     streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
-    with subprocess.Popen([sys.executable, "-m", "vcexplore"], env=environment, **streams, **_OWN_TERMINAL) as process:
+    with subprocess.Popen(
+        [sys.executable, "-m", "vcexplore", *words], env=environment, **streams, **_OWN_TERMINAL
+    ) as process:
         opened = Terminal(ours, process)
         try:
-            opened.read_until(lambda: b"test errors" in opened.drawn)
+            opened.read_until(lambda: ready in opened.drawn)
             yield opened
         finally:
             process.kill()
@@ -82,3 +85,16 @@ def test_keys_typed_quickly_keep_their_order_and_closing_the_terminal_saves_them
         user.read_until(lambda: b"not 12345" in user.drawn)
         user.close()
         assert user.saved_values() == {"train_size": "2000", "test_size": "500", "train_errors": "12345"}
+
+
+@pytest.mark.slow
+def test_quitting_during_a_fit_in_compiled_code_exits_cleanly(tmp_path):
+    rng = np.random.default_rng(0)
+    np.savez(tmp_path / "noise.npz", X=rng.normal(size=(40_000, 20)), y=rng.integers(2, size=40_000))
+    line = f"certify --model tests.cli.slow_learner.Announcing --data {tmp_path / 'noise.npz'} --explore"
+    with terminal(*line.split(), ready=b"Ctrl+R", TRAINED_IN=str(tmp_path)) as user:
+        user.type(CTRL_R)
+        user.read_until((tmp_path / "fitting").exists)
+        user.type(CTRL_Q)
+        user.read_until(lambda: user.process.poll() is not None)
+        assert user.process.returncode == 0
