@@ -8,11 +8,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from vcexplore.commands import all_commands
-from vcexplore.commands.command import Command, capitalised
 from vcexplore.core.bounds import TARGETS, built_in_bounds
 from vcexplore.params.parameter import Parameter
 from vcexplore.report.writers.outputs import output_flags
+from vcexplore.shared.catalog import all_commands
+from vcexplore.shared.command import Command, capitalised
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 START, END = "<!-- written by scripts/document.py -->", "<!-- end -->"
@@ -22,7 +22,7 @@ _WRITTEN = re.compile(f"{re.escape(START)}.*?{re.escape(END)}", re.DOTALL)
 
 def current_pages() -> dict[Path, str]:
     """Each page that has a written part, as it should be."""
-    parts = {DOCS / "reference.md": reference(), DOCS / "formulas.md": bound_tables()}
+    parts = {DOCS / "reference.md": reference(), DOCS / "bounds/formulas.md": bound_tables()}
     return {page: _with_part(page.read_text(encoding="utf-8"), lines) for page, lines in parts.items()}
 
 

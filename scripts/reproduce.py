@@ -11,10 +11,10 @@ from typing import Any
 from usps import DEGREES, read_usps
 
 import vcexplore
+from vcexplore.base.types import Bools, Floats
+from vcexplore.features.capacity.fit.report import summary
 from vcexplore.learning.learners.learner import Learner
 from vcexplore.learning.learners.linear import LeastSquares
-from vcexplore.report.results.fit import summary
-from vcexplore.types import Bools, Floats
 
 DIGITS = {"data": "sklearn:digits"}
 

@@ -23,7 +23,7 @@ from vcexplore.tui import themes
 from vcexplore.tui.app import Explorer
 from vcexplore.tui.idle import drawn, settled
 from vcexplore.tui.internals import lines_of
-from vcexplore.tui.panes import PANES
+from vcexplore.tui.pages import PANES
 
 README_PICTURE = Path(__file__).resolve().parents[1] / "docs" / "explorer.svg"
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")

@@ -5,7 +5,7 @@ Each command of the `vcexplore` program is a function here, with the long flags 
 
 import lazy_loader
 
-from vcexplore import pickling
+from vcexplore.base import pickling
 
 pickling.keep_former_homes()
 

@@ -8,7 +8,7 @@
 import sys
 from types import ModuleType
 
-from vcexplore.queries.tables import tables as _tables
+from vcexplore.features.tables.info.query import tables as _tables
 
 __all__ = ["build", "info", "verify"]
 

@@ -8,7 +8,7 @@ import pytest
 import vcexplore
 from tests import oracle
 from vcexplore.cli.parser import SHELLS, build_parser
-from vcexplore.commands import all_commands
+from vcexplore.shared.catalog import all_commands
 
 RUNS = str(oracle.DATA / "deviations" / "logit_d25.csv")
 FIT_KEYS = "status vc_dim fits"

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from vcexplore.base.errors import InputError
 from vcexplore.cli import streams
-from vcexplore.errors import InputError
 from vcexplore.store import files
 from vcexplore.store.runs import RunLog
 

@@ -2,8 +2,8 @@ import pytest
 from rich.console import Console
 
 import vcexplore
+from vcexplore.features.bounds.samples import report as samples
 from vcexplore.report.model import numerals
-from vcexplore.report.results import samples
 from vcexplore.report.writers.console import as_tables
 
 

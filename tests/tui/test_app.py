@@ -13,9 +13,9 @@ from vcexplore.cli.explore import explorer_for
 from vcexplore.cli.parser import build_parser
 from vcexplore.core.numerics.interruption import checking, checkpoint
 from vcexplore.intake.text import Text
-from vcexplore.parallel import on_cores
+from vcexplore.machine.parallel import on_cores
+from vcexplore.tui.pages import PANES
 from vcexplore.tui.palette import offers
-from vcexplore.tui.panes import PANES
 from vcexplore.tui.question import Question
 
 SIX_PANES = ["Interval", "Compare", "Tables", "Effective h", "Learn", "Certify"]

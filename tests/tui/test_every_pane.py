@@ -7,11 +7,11 @@ import pytest
 
 import vcexplore
 from tests.tui.driving import explorer
-from vcexplore.commands import all_commands
 from vcexplore.report.writers.outputs import TEXT_FORMATS
+from vcexplore.shared.catalog import all_commands
 from vcexplore.tui.exporting import export
+from vcexplore.tui.pages import PANES
 from vcexplore.tui.palette import offers
-from vcexplore.tui.panes import PANES
 from vcexplore.tui.widgets.chooser import Chooser
 from vcexplore.tui.widgets.form_panel import More
 

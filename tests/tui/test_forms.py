@@ -5,15 +5,15 @@ import shlex
 import pytest
 
 from tests.tui.driving import driven, explorer
+from vcexplore.base.errors import InputError
 from vcexplore.cli.explore import explorer_for
-from vcexplore.commands import all_commands, all_parameters
-from vcexplore.commands.selection import FOLDS
-from vcexplore.errors import InputError
+from vcexplore.features.capacity.select.command import FOLDS
 from vcexplore.params.domains import Errors, Probability, Rate, Real, Whole
-from vcexplore.plugins import load_plugins
 from vcexplore.report.model.chart import Interval, IntervalChart
+from vcexplore.shared.catalog import all_commands, all_parameters
+from vcexplore.shared.plugins import load_plugins
 from vcexplore.tui.form import Form
-from vcexplore.tui.panes import PANES, all_panes
+from vcexplore.tui.pages import PANES, all_panes
 from vcexplore.tui.widgets.plot import Plots
 
 PLUGIN = """

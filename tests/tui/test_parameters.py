@@ -2,9 +2,9 @@
 
 import pytest
 
-from vcexplore.commands import all_commands
+from vcexplore.shared.catalog import all_commands
 from vcexplore.tui.form import Form
-from vcexplore.tui.panes import PANES
+from vcexplore.tui.pages import PANES
 from vcexplore.tui.session import FOR_THE_SESSION
 
 

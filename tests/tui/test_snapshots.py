@@ -4,8 +4,8 @@ import pytest
 
 from vcexplore.tui.app import Explorer
 from vcexplore.tui.idle import settled
+from vcexplore.tui.lessons.lesson import shipped_lesson
 from vcexplore.tui.themes import DARK, LIGHT
-from vcexplore.tui.tour.lesson import shipped_lesson
 
 SMALL, LARGE = (80, 24), (140, 40)
 SCREENS = {

@@ -5,16 +5,16 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
+from vcexplore.base.errors import InputError, VcexploreError
 from vcexplore.cli.parser import answer_flags
 from vcexplore.cli.progress import shown_progress
 from vcexplore.cli.streams import flush_or_drop, tell
-from vcexplore.commands.command import Command
-from vcexplore.commands.files import Parameters, files_in_the_way, needs_force, refuse_protected_files
-from vcexplore.errors import InputError, VcexploreError
-from vcexplore.queries.shared.result import Result
-from vcexplore.report.results import report_of
+from vcexplore.report.finding import report_of
 from vcexplore.report.writers.console import as_tables, one_line, printable
 from vcexplore.report.writers.outputs import TEXT_FORMATS, figure_flags
+from vcexplore.shared.command import Command
+from vcexplore.shared.output_files import Parameters, files_in_the_way, needs_force, refuse_protected_files
+from vcexplore.shared.result import Result
 from vcexplore.store.files import user_path
 
 

@@ -7,15 +7,15 @@ import sys
 from types import FrameType
 from typing import Any
 
+from vcexplore.base.errors import InputError, VcexploreError
 from vcexplore.cli.streams import reserve_terminal
-from vcexplore.commands.command import Command
-from vcexplore.commands.confidence import replace_confidence
-from vcexplore.commands.shared import LESSON
-from vcexplore.errors import InputError, VcexploreError
 from vcexplore.report.writers.outputs import EXPLORE
+from vcexplore.shared.command import Command
+from vcexplore.shared.parameters.common import LESSON
+from vcexplore.shared.parameters.confidence import replace_confidence
 from vcexplore.store.settings import settings_path
 from vcexplore.tui.app import Explorer
-from vcexplore.tui.panes import PANES
+from vcexplore.tui.pages import PANES
 from vcexplore.tui.session import FOR_THE_SESSION
 
 
@@ -57,11 +57,11 @@ def explorer_for(command: Command | None, given: dict[str, Any]) -> Explorer:
     given = {name: value for name, value in replace_confidence(given).items() if name != EXPLORE.name}
     arguments = {name: given[name] for name in FOR_THE_SESSION if name in given}
     if "tables" in arguments:
-        from vcexplore.queries.shared.lookup import chosen_table
+        from vcexplore.shared.inputs.table import chosen_table
 
         chosen_table(arguments["tables"])
     if LESSON.name in given:
-        from vcexplore.tui.tour.lesson import open_lesson
+        from vcexplore.tui.lessons.lesson import open_lesson
 
         if command is not None:
             raise InputError(f"`lesson` sets the fields itself, so it cannot be used with {command.name}")

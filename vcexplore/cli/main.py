@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 from typing import NoReturn
 
+from vcexplore.base.errors import InputError, UnclearColumns, VcexploreError
 from vcexplore.cli import signals
 from vcexplore.cli.streams import flush_or_drop, reserve_standard_output, tell, use_utf8
-from vcexplore.errors import InputError, UnclearColumns, VcexploreError
-from vcexplore.parallel import has_background_work
+from vcexplore.machine.parallel import has_background_work
 
 FAILURE, BAD_INPUT, NOT_SHOWN, CLOSED_PIPE = 1, 2, 3, 141
 
@@ -70,7 +70,7 @@ def _run(words: Sequence[str]) -> int:
     named, plugins = commands_named(words), plugins_named(words)
     # The explorer loads the installed ones when a pane first needs them.
     if plugins or (words and not named) or any(command.takes_bound_inputs for command in named):
-        from vcexplore.plugins import load_plugins
+        from vcexplore.shared.plugins import load_plugins
 
         with redirect_stdout(sys.stderr):
             load_plugins(plugins)
@@ -103,8 +103,8 @@ def _run(words: Sequence[str]) -> int:
 def _as_flag(name: str, words: Sequence[str]) -> str:
     """As the command that was asked for spells it: a flag of one may be an argument without a flag of another."""
     from vcexplore.cli.parser import commands_named
-    from vcexplore.commands import all_commands, all_parameters
     from vcexplore.report.writers.outputs import output_flags
+    from vcexplore.shared.catalog import all_commands, all_parameters
 
     parameters = all_parameters()
     for command in all_commands().values():

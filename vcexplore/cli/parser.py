@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, NoReturn
 
-from vcexplore.commands import all_commands
-from vcexplore.commands.command import Command, capitalised
-from vcexplore.commands.shared import LESSON, PLUGIN, TABLES
-from vcexplore.errors import InputError
+from vcexplore.base.errors import InputError
+from vcexplore.base.version import __version__
 from vcexplore.params.parameter import Parameter
 from vcexplore.report.writers.outputs import EXPLORE, output_flags
-from vcexplore.version import __version__
+from vcexplore.shared.catalog import all_commands
+from vcexplore.shared.command import Command, capitalised
+from vcexplore.shared.parameters.common import LESSON, PLUGIN, TABLES
 
 SHELLS = ("bash", "zsh", "fish", "tcsh")
 #: These may also stand before a command, or alone, for the explorer.

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from vcexplore.base.types import Progress
 from vcexplore.cli.streams import tell
-from vcexplore.types import Progress
 
 _QUIET_SECONDS = 0.7
 _REDRAW_SECONDS = 0.1

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from itertools import dropwhile, islice
 
-from vcexplore.errors import InputError, quoted
+from vcexplore.base.errors import InputError, quoted
 
 # Left to choose among all encodings, chardet misreads small files in Windows-1252.
 _DETECTED = (

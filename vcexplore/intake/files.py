@@ -13,7 +13,7 @@ from importlib import import_module
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from vcexplore.errors import InputError, listed, quoted
+from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.intake.encodings import detected_encoding, named_encoding
 from vcexplore.intake.limits import ALWAYS_SPARE_BYTES, MAX_FILE_BYTES, check_line, check_size, check_spare
 

@@ -1,7 +1,7 @@
 """How large a file and its table may be. Each limit is checked before the work that it guards."""
 
-from vcexplore.errors import InputError
-from vcexplore.memory import spare_bytes
+from vcexplore.base.errors import InputError
+from vcexplore.machine.memory import spare_bytes
 
 MAX_FILE_BYTES = 10**9
 MAX_LINE_BYTES = 20 * 10**6

@@ -6,12 +6,12 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from vcexplore.errors import InputError
+from vcexplore.base.errors import InputError
 from vcexplore.intake.files import TEXT_SUFFIXES, InputFile, open_file
 from vcexplore.intake.files import PathLike as PathLike
 from vcexplore.intake.limits import ALWAYS_SPARE_BYTES, check_spare
 from vcexplore.intake.workbook import read_workbook
-from vcexplore.memory import spare_bytes
+from vcexplore.machine.memory import spare_bytes
 
 _LEAST_BYTES_PER_LETTER = 8
 _START_BYTES = 1_000_000

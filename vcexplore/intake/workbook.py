@@ -9,7 +9,7 @@ from datetime import datetime, time
 from typing import Any
 from xml.parsers import expat
 
-from vcexplore.errors import InputError, listed, quoted
+from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.intake.files import InputFile, damage_reported
 from vcexplore.intake.limits import check_size, check_spare
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
 from typing import Any, Generic, TypeVar
 
-from vcexplore.errors import InputError, quoted
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import SMALLEST_LEVEL
 from vcexplore.params import stepping
 from vcexplore.params.exact import Exact, log_of
 from vcexplore.params.numbers import as_exact, is_percentage, parse_number, written
-from vcexplore.types import SMALLEST_LEVEL
 
 Value = TypeVar("Value", covariant=True)
 Option = TypeVar("Option", bound=str)

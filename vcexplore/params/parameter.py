@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar, cast
 
-from vcexplore.errors import InputError, quoted
+from vcexplore.base.errors import InputError, quoted
 from vcexplore.params.domains import Domain, Several, Switch, Value
 
 Other = TypeVar("Other")

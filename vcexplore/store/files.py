@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from vcexplore.errors import InputError, VcexploreError
+from vcexplore.base.errors import InputError, VcexploreError
 
 _STORAGE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 # A temporary name keeps this many letters of the real one, so that it fits wherever that does.

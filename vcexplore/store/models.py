@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Callable
 from typing import Any
 
-from vcexplore.errors import InputError
+from vcexplore.base.errors import InputError
 from vcexplore.store.files import check_writable, replacing, user_path
 from vcexplore.store.seal import append_seal
 

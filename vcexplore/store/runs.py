@@ -10,9 +10,9 @@ from pathlib import Path
 from types import TracebackType
 from typing import ClassVar, Self
 
+from vcexplore.base.errors import InputError
 from vcexplore.core.effective.counted import BATCH_COLUMNS, Batch, Tally, Trials, parse_batch
 from vcexplore.core.effective.measurements import RUNS_FORMAT, RUNS_ONLY_FORMAT, SWEEP_FORMAT, SWEEP_ONLY_FORMAT
-from vcexplore.errors import InputError
 from vcexplore.store.files import claim, write_error
 
 #: The deviation of each (size, run number).

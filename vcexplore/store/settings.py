@@ -8,7 +8,7 @@ from typing import Any
 
 from platformdirs import user_config_path
 
-from vcexplore.errors import InputError
+from vcexplore.base.errors import InputError
 from vcexplore.store.files import is_read_only, write_text
 
 SETTINGS_FORMAT = 1

@@ -15,22 +15,22 @@ from textual.containers import Container
 from textual.widget import Widget
 from textual.widgets import Static
 
-from vcexplore.commands import all_commands
+from vcexplore.shared.catalog import all_commands
 from vcexplore.store.settings import Settings, load_settings, save_settings
 from vcexplore.tui import keys, themes
 from vcexplore.tui.form import Form
+from vcexplore.tui.lessons.guide import Guide
 from vcexplore.tui.ordering import OrderedApp, caught_up
-from vcexplore.tui.panes import PANES
-from vcexplore.tui.panes.base import Pane
+from vcexplore.tui.pages import PANES
+from vcexplore.tui.pane import Pane
 from vcexplore.tui.session import Session, restored
 from vcexplore.tui.tabs import Tabs, bar_of_pages
-from vcexplore.tui.tour.guide import Guide
 from vcexplore.tui.widgets.bar import Bar
 
 if TYPE_CHECKING:
     from textual.command import Provider
 
-    from vcexplore.tui.tour.lesson import Lesson
+    from vcexplore.tui.lessons.lesson import Lesson
 
 LEAST_WIDTH, LEAST_HEIGHT = 60, 20
 _BY_WIDTH = [(0, "-too-narrow"), (LEAST_WIDTH, "-medium"), (134, "-wide")]
@@ -229,7 +229,7 @@ class Explorer(OrderedApp):
             self.action_pane("stop")
 
     async def action_tour(self) -> None:
-        from vcexplore.tui.tour.lesson import shipped_lesson
+        from vcexplore.tui.lessons.lesson import shipped_lesson
 
         await self.teach(self._lesson or shipped_lesson("tour"))
 

@@ -13,9 +13,9 @@ from textual.containers import HorizontalGroup, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, Static
 
-from vcexplore.commands.files import protected_role
-from vcexplore.errors import InputError
+from vcexplore.base.errors import InputError
 from vcexplore.report.writers.console import printable
+from vcexplore.shared.output_files import protected_role
 from vcexplore.store.files import is_read_only, user_path
 from vcexplore.tui.session import Session
 

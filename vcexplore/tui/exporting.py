@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from vcexplore.errors import VcexploreError
-from vcexplore.queries.shared.result import Result
+from vcexplore.base.errors import VcexploreError
 from vcexplore.report.drawing.figure import FIGURE_SUFFIXES, save_figure
+from vcexplore.report.finding import report_of
 from vcexplore.report.model.chart import Figure
-from vcexplore.report.results import report_of
 from vcexplore.report.writers.outputs import TEXT_FORMATS
+from vcexplore.shared.result import Result
 from vcexplore.store.files import write_text
 
 EXPORT_SUFFIXES = (*sorted(each.suffix for each in TEXT_FORMATS), *FIGURE_SUFFIXES)

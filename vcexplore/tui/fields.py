@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from vcexplore.commands import shared
-from vcexplore.commands.command import capitalised
-from vcexplore.commands.families import FAMILY, FAMILY_SIZES, families_with
 from vcexplore.intake.text import Text
 from vcexplore.params.domains import Choice
 from vcexplore.params.parameter import Parameter
+from vcexplore.shared.command import capitalised
+from vcexplore.shared.parameters import common as shared
+from vcexplore.shared.parameters.families import FAMILY, FAMILY_SIZES, families_with
 
 #: The text of each field, by its name.
 Texts = Mapping[str, str]

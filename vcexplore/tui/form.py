@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from vcexplore.commands.command import Command
-from vcexplore.commands.shared import POOL_SIZE, TEST_SIZE, TRAIN_SIZE
-from vcexplore.errors import InputError
+from vcexplore.base.errors import InputError
 from vcexplore.params.domains import Choice, File
 from vcexplore.params.parameter import Parameter
+from vcexplore.shared.command import Command
+from vcexplore.shared.parameters.common import POOL_SIZE, TEST_SIZE, TRAIN_SIZE
 from vcexplore.tui.fields import Buttons, Item, Only, Spec, Texts
 from vcexplore.tui.session import FOR_THE_SESSION
 
@@ -78,7 +78,7 @@ class Form:
         """A form with fields for l and n needs none for m."""
         if POOL_SIZE.name not in given or self.spec_for(POOL_SIZE.name):
             return given
-        from vcexplore.queries.shared.problem import split_of
+        from vcexplore.shared.inputs.problem import split_of
 
         others = dict(given)
         train, test, _ = split_of(*(others.pop(size.name, None) for size in (TRAIN_SIZE, TEST_SIZE, POOL_SIZE)))

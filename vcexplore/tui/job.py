@@ -9,10 +9,10 @@ from typing import Any
 
 from textual.widget import Widget
 
+from vcexplore.base.errors import Cancelled
+from vcexplore.base.types import Progress
 from vcexplore.core.numerics.interruption import checking
-from vcexplore.errors import Cancelled
-from vcexplore.parallel import start_in_background
-from vcexplore.types import Progress
+from vcexplore.machine.parallel import start_in_background
 
 Work = Callable[[Progress], Any]
 #: Gets the work's answer, or the exception that it raised.

@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.screen import Screen
 
 from vcexplore.tui.contents import TABS
-from vcexplore.tui.panes import PANES
+from vcexplore.tui.pages import PANES
 from vcexplore.tui.widgets.bar import Bar, Item
 
 

@@ -9,8 +9,8 @@ from textual.content import Content
 from textual.screen import Screen
 
 from vcexplore.tui import keys
-from vcexplore.tui.panes import PANES
-from vcexplore.tui.panes.base import Pane
+from vcexplore.tui.pages import PANES
+from vcexplore.tui.pane import Pane
 
 
 class Offer(NamedTuple):

@@ -4,15 +4,15 @@ import os
 import shlex
 from typing import Any, NamedTuple
 
-from vcexplore.commands import all_commands
-from vcexplore.commands.examples import DATA
-from vcexplore.commands.learners import MODEL
-from vcexplore.commands.shared import PLUGIN
-from vcexplore.errors import InputError, quoted
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import Progress
 from vcexplore.intake.text import Text
 from vcexplore.params.domains import File
+from vcexplore.shared.catalog import all_commands
+from vcexplore.shared.parameters.common import PLUGIN
+from vcexplore.shared.parameters.data import DATA
+from vcexplore.shared.parameters.learner import MODEL
 from vcexplore.store.files import user_path
-from vcexplore.types import Progress
 
 
 class Question(NamedTuple):

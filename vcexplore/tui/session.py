@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from vcexplore.commands.shared import CARD, PLUGIN, TABLES, VC_DIM
+from vcexplore.shared.parameters.common import CARD, PLUGIN, TABLES, VC_DIM
 from vcexplore.store.files import user_path
 from vcexplore.tui.fields import BY_CARD, CAPACITY_KIND, Texts
 

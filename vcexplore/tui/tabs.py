@@ -6,7 +6,7 @@ from rich.segment import Segment
 from textual.geometry import Size
 from textual.strip import Strip
 
-from vcexplore.tui.panes import PANES
+from vcexplore.tui.pages import PANES
 from vcexplore.tui.widgets.bar import Bar, Item
 
 

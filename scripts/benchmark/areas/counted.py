@@ -7,9 +7,9 @@ from unittest import mock
 import numpy as np
 
 import vcexplore
+from vcexplore.base.types import Bools, Floats
 from vcexplore.learning.experiments.memorising import Counting
 from vcexplore.learning.learners.learner import Learner
-from vcexplore.types import Bools, Floats
 
 from ..measuring import Row, scales, seconds
 

@@ -9,8 +9,8 @@ from contextlib import suppress
 
 import numpy as np
 
+from vcexplore.base.errors import Cancelled
 from vcexplore.core.numerics.interruption import checking
-from vcexplore.errors import Cancelled
 from vcexplore.tui.question import Question
 
 from ..measuring import Row, within

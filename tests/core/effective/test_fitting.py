@@ -54,7 +54,7 @@ def exact_envelope(size, vc_dim):
 
 
 def without_allowance(fit):
-    """The bootstrap's own ends, for an h above 4, by the rule in docs/effective-dimension.md."""
+    """The bootstrap's own ends, for an h above 4, by the rule in docs/capacity/effective-dimension.md."""
     return fit.low, fit.high - (0.3 - 1.2 / fit.vc_dim)
 
 

@@ -8,10 +8,10 @@ import pytest
 
 import vcexplore
 from tests import oracle
+from vcexplore.base.types import no_progress
 from vcexplore.core.exact import epsilon_many
 from vcexplore.core.exact.epsilon_sums import summed_quantiles
 from vcexplore.core.numerics.level import Level
-from vcexplore.types import no_progress
 
 
 @pytest.fixture

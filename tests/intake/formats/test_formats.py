@@ -13,7 +13,7 @@ import pytest
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
-from vcexplore.errors import InputError
+from vcexplore.base.errors import InputError
 from vcexplore.intake.files import open_file
 from vcexplore.intake.formats import delimited
 from vcexplore.intake.formats.kinds import read_table

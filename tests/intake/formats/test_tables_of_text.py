@@ -251,6 +251,6 @@ def test_joined_files_of_runs(file_with):
 def test_a_file_that_would_exhaust_the_memory_is_refused(tmp_path, monkeypatch, row, read):
     path = tmp_path / "long.txt"
     path.write_text(row * 50_000)
-    monkeypatch.setattr("vcexplore.memory.available_bytes", lambda: 10**7)
+    monkeypatch.setattr("vcexplore.machine.memory.available_bytes", lambda: 10**7)
     with pytest.raises(vcexplore.InputError, match=r"50,000 lines.* hold about 1\d,\d{3}\. "):
         read(path)

@@ -3,8 +3,8 @@ import pandas
 import pytest
 from sklearn.datasets import dump_svmlight_file
 
-from vcexplore.errors import InputError
-from vcexplore.queries.shared.data import reading_of, training_set_of
+from vcexplore.base.errors import InputError
+from vcexplore.shared.inputs.data import reading_of, training_set_of
 
 FEATURES = np.array([[1.5, 0.0, -2.0], [0.25, 3.0, 0.0], [4.0, 1.0, 7.0]])
 LABELS = ["1", "0", "1"]

@@ -9,8 +9,8 @@ import pytest
 
 import vcexplore
 from tests.intake import lookalikes
-from vcexplore.errors import InputError
-from vcexplore.queries.shared.data import reading_of, training_set_of
+from vcexplore.base.errors import InputError
+from vcexplore.shared.inputs.data import reading_of, training_set_of
 
 FAULTS = Path(__file__).parents[2] / "data" / "faults"
 CLEAN, NOISE = 1 / 60, 26 / 60

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from vcexplore import InputError, certify
-from vcexplore.queries.shared.data import reading_of, training_set_of
+from vcexplore.shared.inputs.data import reading_of, training_set_of
 
 DATA = Path(__file__).parents[2] / "data" / "predictions"
 # No two of these are the same class, in any company.

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from vcexplore.errors import InputError
-from vcexplore.queries.shared.data import other_rows_of, reading_of, training_set_of
+from vcexplore.base.errors import InputError
+from vcexplore.shared.inputs.data import other_rows_of, reading_of, training_set_of
 
 ROWS = 60
 RNG = np.random.default_rng(0)

@@ -6,7 +6,7 @@ import pytest
 
 from vcexplore import InputError, certify
 from vcexplore.intake.formats.kinds import read_table
-from vcexplore.queries.shared.data import reading_of, training_set_of
+from vcexplore.shared.inputs.data import reading_of, training_set_of
 
 RNG = np.random.default_rng(0)
 ROWS = 120

@@ -15,7 +15,7 @@ from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler, scale
 
-from tests.learning.certifying.test_certify import blobs
+from tests.features.certify.test_trained import blobs
 from vcexplore import InputError, LearnerError, certify
 from vcexplore.learning.learners.cut_classifiers import IntervalClassifier
 

@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from tests.learning.certifying.test_certify import ALL, Spy, blobs, unseen
+from tests.features.certify.test_trained import ALL, Spy, blobs, unseen
 from vcexplore import InputError, certify
 from vcexplore.learning.certifying.forms import NoFamily, form_of
 

@@ -20,7 +20,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from tests import oracle
-from tests.learning.certifying.test_certify import blobs
+from tests.features.certify.test_trained import blobs
 from vcexplore import InputError, LearnerError, certify
 
 X_TRAIN, Y_TRAIN = blobs(300)

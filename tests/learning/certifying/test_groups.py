@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from tests import oracle
 from vcexplore import InputError, certify
-from vcexplore.report.results import report_of
+from vcexplore.report.finding import report_of
 
 NEAREST = KNeighborsClassifier(1)
 

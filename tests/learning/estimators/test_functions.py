@@ -7,7 +7,7 @@ import pytest
 from sklearn.neighbors import NearestCentroid
 
 import vcexplore
-from tests.learning.certifying.test_certify import blobs
+from tests.features.certify.test_trained import blobs
 from vcexplore import InputError, LearnerError, certify
 
 

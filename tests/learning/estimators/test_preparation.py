@@ -22,8 +22,8 @@ from vcexplore.core.data.dataset import Feature
 from vcexplore.learning.estimators.accepted_inputs import takes_missing_values
 from vcexplore.learning.estimators.encoding import Encoding
 from vcexplore.learning.estimators.preparation import prepare_estimator
-from vcexplore.queries.shared.data import reading_of, training_set_of
-from vcexplore.queries.shared.experiment import experiment_of
+from vcexplore.shared.inputs.data import reading_of, training_set_of
+from vcexplore.shared.inputs.experiment import experiment_of
 
 PASSENGERS = lookalikes.passengers()
 SEEN = []

@@ -8,13 +8,13 @@ import pytest
 from scipy.stats import binom
 
 from tests.learning.exact_learners import half_space, intervals, labelings_by_half_spaces, labelings_by_intervals
-from vcexplore.errors import Cancelled
+from vcexplore.base.errors import Cancelled
+from vcexplore.base.types import no_progress
 from vcexplore.learning.experiments import sequential
 from vcexplore.learning.experiments.examples import Experiment, Gaussian, make_source
 from vcexplore.learning.experiments.workers import workers
 from vcexplore.learning.learners.built_in import learner_of
-from vcexplore.queries.shared.data import reading_of, training_set_of
-from vcexplore.types import no_progress
+from vcexplore.shared.inputs.data import reading_of, training_set_of
 
 
 def count(model, source, pool_size, pools=1, param=None, jobs=1, progress=no_progress):

@@ -11,14 +11,14 @@ from scipy.stats import hypergeom
 from sklearn.neighbors import KNeighborsClassifier
 
 from tests import oracle
+from vcexplore.base.errors import Cancelled
 from vcexplore.core.bounds.rungs import build_ladder, log_exceeding
 from vcexplore.core.capacity.growth import Capacity
 from vcexplore.core.exact import reached as reached_module
 from vcexplore.core.exact.hypergeometric import Law
-from vcexplore.errors import Cancelled
 from vcexplore.learning.experiments.splitting import train_on_splits
 from vcexplore.learning.learners.built_in import learner_of
-from vcexplore.queries.shared.data import reading_of, training_set_of
+from vcexplore.shared.inputs.data import reading_of, training_set_of
 
 DELTA = Decimal("0.05")
 RNG = np.random.default_rng(11)

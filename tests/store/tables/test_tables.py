@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import vcexplore
 from tests import oracle
 from vcexplore.core.bounds import tabled_bounds
-from vcexplore.queries.shared.lookup import default_table_path
+from vcexplore.shared.inputs.table import default_table_path
 from vcexplore.store.tables.grid import default_grid
 from vcexplore.store.tables.table import open_table
 

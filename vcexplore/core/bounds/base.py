@@ -9,13 +9,13 @@ from numbers import Real
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from vcexplore.base.errors import quoted
+from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.core.bibliography import Source
 from vcexplore.core.bounds.kinds import KINDS, STABLE, Kind
 from vcexplore.core.bounds.scopes import Scope, with_provisos
 from vcexplore.core.bounds.setting import TARGETS, DoesNotApply, Setting, Target
-from vcexplore.errors import quoted
 from vcexplore.params.parameter import Parameter
-from vcexplore.types import MAX_POOL_SIZE
 
 #: Takes the setting, and each of the bound's own inputs as a keyword argument.
 Formula = Callable[..., float | None]
@@ -157,7 +157,7 @@ class Bound:
         if not self.built_in:
             cautions.append(f"{OWN} bound, which vcexplore has not checked")
         elif not self.reviewed:
-            cautions.append("not peer-reviewed; its proof is in docs/proofs.md")
+            cautions.append("not peer-reviewed; its proof is in docs/bounds/proofs.md")
         return "; ".join(filter(None, (*cautions, self.caveat))) or None
 
     @cached_property

@@ -1,5 +1,6 @@
 """Bounds that invert the hypergeometric tail against a ghost sample of g points."""
 
+from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.core import bibliography
 from vcexplore.core.bounds.base import Constants, Reference
 from vcexplore.core.bounds.references import (
@@ -16,7 +17,6 @@ from vcexplore.core.bounds.transductive import hypergeometric
 from vcexplore.core.limits import ghost
 from vcexplore.params.domains import Whole
 from vcexplore.params.parameter import Parameter
-from vcexplore.types import MAX_POOL_SIZE
 
 GHOST_SIZE = Parameter(
     "ghost_size",

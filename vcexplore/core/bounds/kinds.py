@@ -2,9 +2,9 @@
 
 from typing import Any, Literal, NamedTuple
 
+from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.params.domains import Real, Switch, Whole
 from vcexplore.params.parameter import Parameter
-from vcexplore.types import MAX_POOL_SIZE
 
 Kind = Literal["class", "compression", "posterior"]
 

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from vcexplore.base.types import Floats, Ints, Progress, Side, no_progress
 from vcexplore.core.bounds.classical import vc_original
 from vcexplore.core.bounds.setting import Setting
 from vcexplore.core.capacity.growth import Capacity
@@ -20,7 +21,6 @@ from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.interruption import checkpoint
 from vcexplore.core.numerics.level import Level
 from vcexplore.params.exact import Exact
-from vcexplore.types import Floats, Ints, Progress, Side, no_progress
 
 #: `fixed`: ε of one classifier, at the median number of errors on the pool.
 #: `learner`: the gap of the classifier that was trained on that very split.

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.core.bounds import TARGETS, Bound, Setting
 from vcexplore.core.numerics.search import first_true_around
-from vcexplore.types import MAX_POOL_SIZE
 
 # Rounding k and the exact bounds' counts moves a limit by at most so many times 1/l.
 _COUNTS = 6

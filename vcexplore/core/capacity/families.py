@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
+from vcexplore.base.types import MAX_VC_DIM
 from vcexplore.core.capacity.sauer import MOST_EXACT_DIMENSION, log_sauer, sauer_sum
 from vcexplore.core.numerics.search import first_true_near
 from vcexplore.core.numerics.stirling import log_choose
-from vcexplore.types import MAX_VC_DIM
 
 _LOG_2 = math.log(2)
 

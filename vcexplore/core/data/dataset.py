@@ -7,11 +7,11 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from vcexplore.base.pickling import in_saved_models
+from vcexplore.base.types import Floats, Ints, Missing
 from vcexplore.core.data.cells import class_order
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.params.numbers import DecimalMark
-from vcexplore.pickling import in_saved_models
-from vcexplore.types import Floats, Ints, Missing
 
 #: The most numbers that a data set may hold once it is dense: 2 GB.
 MAX_DATA_CELLS = 250_000_000

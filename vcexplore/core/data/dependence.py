@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from vcexplore.types import Floats, Ints
+from vcexplore.base.types import Floats, Ints
 
 _LEAST_PAIRS = 100
 _LEAST_DEVIATIONS = 5

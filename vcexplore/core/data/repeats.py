@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from vcexplore.types import Bools, Floats, Ints
+from vcexplore.base.types import Bools, Floats, Ints
 
 # Fewer copies than these, as a count and as a share, hardly move a limit.
 _LEAST_COPIED, _LEAST_SHARE = 10, 0.05

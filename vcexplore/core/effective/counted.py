@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
-from vcexplore.types import MAX_POOL_SIZE
+from vcexplore.base.types import MAX_POOL_SIZE
 
 #: `search` looks for the number of points, `exactness` tests the learner there, and `count` gives the estimate.
 #: A learner that memorises every size has only the stage `limit`, for its least VC dimension.

@@ -5,11 +5,11 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from vcexplore.base.types import Floats
 from vcexplore.core.capacity.growth import Capacity
 from vcexplore.core.exact.epsilon import quantile
 from vcexplore.core.exact.hypergeometric import Law
 from vcexplore.core.numerics.level import Level
-from vcexplore.types import Floats
 
 # Vapnik, Levin and Le Cun's a, b and κ.
 _HEIGHT, _BEND, _SHIFT = 0.16, 1.2, 0.14928

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from vcexplore.base.types import Floats, Ints
 from vcexplore.core.effective.fitting import CONFIDENCE
-from vcexplore.types import Floats, Ints
 
 
 def growth_degree(sizes: Ints, counts: Ints) -> tuple[float | None, float | None, float | None]:

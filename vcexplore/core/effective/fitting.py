@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from vcexplore.base.types import Bools, Floats, Ints, Progress, no_progress
 from vcexplore.core.effective import curves
 from vcexplore.core.effective.measurements import Measurements
 from vcexplore.core.numerics.search import first_true_near
-from vcexplore.types import Bools, Floats, Ints, Progress, no_progress
 
 Status = Literal["ok", "drifting", "saturated"]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vcexplore.types import Floats
+from vcexplore.base.types import Floats
 
 #: The forecast reads the curve at the largest size, and at a half, a quarter and an eighth of it.
 HALVINGS = 3

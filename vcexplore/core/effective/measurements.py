@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vcexplore.types import Floats, Ints
+from vcexplore.base.types import Floats, Ints
 
 #: The versions of the files that `measure` writes and `fit` reads: for one learner, and for a sweep.
 RUNS_FORMAT, SWEEP_FORMAT = 3, 4

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.types import Floats, Side
 from vcexplore.core.exact.hypergeometric import Law, Tail
 from vcexplore.core.exact.ties import Judge
 from vcexplore.core.numerics.level import Level
 from vcexplore.core.numerics.search import first_true
 from vcexplore.params.exact import Exact
-from vcexplore.types import Floats, Side
 
 # Above this log-level, summing from the centre is quicker than searching for a better start.
 _SHALLOW = -22.0

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.types import MAX_POOL_SIZE, Bools, Floats, Ints, Progress, Side, no_progress, progress_within
 from vcexplore.core.exact.epsilon_small import LARGEST_SMALL_POOL, whole_pool
 from vcexplore.core.exact.epsilon_sums import LEAST_PLAIN, summed_quantiles, variances
 from vcexplore.core.exact.epsilon_walk import Stretches, walk
 from vcexplore.core.exact.hypergeometric import Law
 from vcexplore.core.numerics.level import Level
-from vcexplore.types import MAX_POOL_SIZE, Bools, Floats, Ints, Progress, Side, no_progress, progress_within
 
 # One step of the walk costs as much as summing a law with this standard deviation.
 _STEP_COST = 2.0

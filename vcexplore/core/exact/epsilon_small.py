@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from vcexplore.base.types import Bools, Floats, Ints, Side
 from vcexplore.core.exact.epsilon_sums import LEAST_PLAIN, SPARE_DEPTH, mirrored, read_off
-from vcexplore.types import Bools, Floats, Ints, Side
 
 #: Up to here, a float holds C(m,p).
 LARGEST_SMALL_POOL = 1000

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from vcexplore.base.types import Bools, Floats, Ints, Progress, Side
 from vcexplore.core.exact.epsilon import quantile
 from vcexplore.core.exact.hypergeometric import Law
 from vcexplore.core.numerics.level import Level
-from vcexplore.types import Bools, Floats, Ints, Progress, Side
 
 # Plain floats serve down to this level; deeper cells take the scalar path, which works in logarithms.
 LEAST_PLAIN = 1e-260

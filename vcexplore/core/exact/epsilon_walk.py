@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.types import Bools, Floats, Ints, Side
 from vcexplore.core.exact.hypergeometric import Law
-from vcexplore.types import Bools, Floats, Ints, Side
 
 # An anchor leaves out under exp(−_SPARE_DEPTH) of the least level on each side.
 _SPARE_DEPTH = 28.0

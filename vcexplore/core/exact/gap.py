@@ -2,12 +2,12 @@
 
 import math
 
+from vcexplore.base.types import Side
 from vcexplore.core.capacity.growth import Capacity, GrowthBound
 from vcexplore.core.exact.hypergeometric import Law, Tails, log_total
 from vcexplore.core.exact.ties import Judge
 from vcexplore.core.numerics.level import Level
 from vcexplore.core.numerics.search import first_true_near
-from vcexplore.types import Side
 
 
 def observed_deviation(law: Law, train_errors: int, side: Side) -> int:

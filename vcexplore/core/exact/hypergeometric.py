@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple, TypeVar
 
+from vcexplore.base.types import Floats, Side
 from vcexplore.core.numerics.series import SUM_DEPTH, bell_area, descend, log_add
 from vcexplore.core.numerics.stirling import remainder
-from vcexplore.types import Floats, Side
 
 _Counts = TypeVar("_Counts", int, Floats)
 

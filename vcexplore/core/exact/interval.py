@@ -7,12 +7,12 @@ as Pr{D ≥ observed} > η, which needs one tail sum and no quantile.
 import math
 from typing import NamedTuple
 
+from vcexplore.base.types import Side
 from vcexplore.core.exact.hypergeometric import Law, Tail
 from vcexplore.core.exact.ties import Judge
 from vcexplore.core.numerics.divergence import kl
 from vcexplore.core.numerics.level import Level
 from vcexplore.core.numerics.search import first_true_around
-from vcexplore.types import Side
 
 
 class ErrorInterval(NamedTuple):

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from vcexplore.base.types import Bools, Ints, Progress, Side, no_progress
 from vcexplore.core.exact.epsilon_many import quantiles
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.interruption import checkpoint
 from vcexplore.core.numerics.level import Level
-from vcexplore.types import Bools, Ints, Progress, Side, no_progress
 
 #: Rows of bits, as `np.packbits` gives them.
 Packed = NDArray[np.uint8]

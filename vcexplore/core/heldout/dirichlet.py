@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from vcexplore.base.types import Floats
 from vcexplore.core.numerics.interruption import checkpoint
-from vcexplore.types import Floats
 
 Complexes = NDArray[np.complexfloating[Any, Any]]
 

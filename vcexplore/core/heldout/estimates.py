@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from vcexplore.base.types import Floats, Progress, no_progress
 from vcexplore.core.heldout import error_rate, gaffke, prevalence, sequential
 from vcexplore.core.heldout.labels_needed import POWER, UNLUCKY_DEVIATIONS, chance_of_pass
 from vcexplore.core.heldout.losses import GAFFKE, LossBound
@@ -15,7 +16,6 @@ from vcexplore.core.heldout.prevalence import Stratum
 from vcexplore.core.heldout.tally import Tally
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
-from vcexplore.types import Floats, Progress, no_progress
 
 
 class Estimate(ABC):

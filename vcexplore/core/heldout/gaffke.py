@@ -14,11 +14,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from vcexplore.base.types import Floats, Progress, no_progress
 from vcexplore.core.heldout.binomial import rate_with_at_most
 from vcexplore.core.heldout.dirichlet import Saddle, Samples, find_saddle, log_tail_and_slope
 from vcexplore.core.heldout.tally import Tally
 from vcexplore.core.numerics.level import Level
-from vcexplore.types import Floats, Progress, no_progress
 
 # How far from the answer, in ln T, the tangent may be taken. What that costs is of the second order: about 1e-7 of the
 # margin, or 1e-4 for samples with so many values that a second integral is not worth its time.

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from vcexplore.types import Floats, Ints
+from vcexplore.base.types import Floats, Ints
 
 
 def group_means(values: NDArray[np.number | np.bool_], groups: Ints) -> Floats:

@@ -6,9 +6,9 @@ from statistics import NormalDist
 
 import numpy as np
 
+from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.core.heldout.binomial import log_at_most, log_pmf_at_odds
 from vcexplore.core.numerics.search import first_true_around, first_true_near
-from vcexplore.types import MAX_POOL_SIZE
 
 #: The chance of a pass that is planned for.
 POWER = 0.8

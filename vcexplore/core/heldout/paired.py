@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.types import Progress
 from vcexplore.core.capacity.sauer import sauer_sum
 from vcexplore.core.heldout import gaffke
 from vcexplore.core.heldout.binomial import log_at_most
 from vcexplore.core.heldout.estimates import MeanLoss
 from vcexplore.core.heldout.tally import Tally
 from vcexplore.core.numerics.level import Level
-from vcexplore.types import Progress
 
 # Probabilities are decimals, which neither underflow nor blur a tie with the level.
 _UPWARDS = Context(prec=30, rounding=ROUND_CEILING, Emax=MAX_EMAX, Emin=MIN_EMIN)

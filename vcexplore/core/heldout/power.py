@@ -7,11 +7,11 @@ it jumps whenever one more error is allowed, and falls in between.
 import math
 from dataclasses import dataclass
 
+from vcexplore.base.types import MAX_POOL_SIZE, Progress, no_progress
 from vcexplore.core.heldout.binomial import SAFETY, log_at_most
 from vcexplore.core.numerics.divergence import kl
 from vcexplore.core.numerics.level import Level
 from vcexplore.core.numerics.search import first_true_around, first_true_near
-from vcexplore.types import MAX_POOL_SIZE, Progress, no_progress
 
 
 @dataclass(frozen=True)

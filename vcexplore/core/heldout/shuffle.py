@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vcexplore.types import Floats, Ints
+from vcexplore.base.types import Floats, Ints
 
 _HASHED_AT_ONCE = 1 << 20
 

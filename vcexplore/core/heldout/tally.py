@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from vcexplore.types import Floats
+from vcexplore.base.types import Floats
 
 #: `rounded_up` leaves at most this many distinct values.
 MOST_VALUES = 65_536

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.types import Bools, Floats
 from vcexplore.core.heldout.error_rate import risk_limit
 from vcexplore.core.heldout.estimates import CountedRate
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 from vcexplore.core.numerics.search import first_true
-from vcexplore.types import Bools, Floats
 
 #: Each candidate accepts this many times the cases of the one before.
 _RANK_STEP = 1.25

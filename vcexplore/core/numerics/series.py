@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from vcexplore.base.types import Floats
 from vcexplore.core.numerics.interruption import checkpoint
-from vcexplore.types import Floats
 
 #: A tail's sum leaves out less than exp(−SUM_DEPTH) of itself.
 SUM_DEPTH = 34.0

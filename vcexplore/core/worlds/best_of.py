@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vcexplore.base.types import Floats, Ints
 from vcexplore.core.worlds.chances import log_any, log_binomial, log_hypergeometric, log_sum
 from vcexplore.core.worlds.claim import TRUTH_SLACK, Claim, Finding, Lead, LimitAt, most_allowed
 from vcexplore.core.worlds.world import World
-from vcexplore.types import Floats, Ints
 
 #: Up to this many classifiers are all watched. Of more, the fixed one and the `_BEST_WATCHED` best are.
 ALL_WATCHED = 1000

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from vcexplore.types import Floats, Ints
+from vcexplore.base.types import Floats, Ints
 
 
 def log_factorials(most: int) -> Floats:

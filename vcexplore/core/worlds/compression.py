@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from vcexplore.base.types import Floats, Ints
 from vcexplore.core.worlds.best_of import Rivals, rivals
 from vcexplore.core.worlds.chances import log_binomial, log_of_chance, log_poisson
 from vcexplore.core.worlds.claim import TRUTH_SLACK, Claim, Finding, Lead, LimitAt, most_allowed
-from vcexplore.types import Floats, Ints
 
 LOTTERY = "lottery"
 LUCKY_STOP = "lucky-stop"

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from vcexplore.base.types import Floats, Ints
 from vcexplore.core.worlds.world import World
-from vcexplore.types import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vcexplore.base.types import Floats, Ints
 from vcexplore.core.worlds.chances import log_hypergeometric, log_of_chance, log_ways
 from vcexplore.core.worlds.claim import TRUTH_SLACK, Claim, Finding, Lead, LimitAt, most_allowed
 from vcexplore.core.worlds.world import World
-from vcexplore.types import Floats, Ints
 
 _MOST_FIXED = 30
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vcexplore.types import Bools, Floats
+from vcexplore.base.types import Bools, Floats
 
 Spans = tuple[tuple[float, float], ...]
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.types import Bools, Floats, Ints
 from vcexplore.core.worlds.claim import TRUTH_SLACK
-from vcexplore.types import Bools, Floats, Ints
 
 # Shares of a margin are counted in steps of this fineness, rounded up, and as far as `_MOST_SHARE`.
 _SHARE_STEPS = 1000

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from vcexplore.base.types import Floats, Ints, Progress, no_progress
 from vcexplore.core.worlds.score import Cases, Score
 from vcexplore.core.worlds.world import Samples, World
-from vcexplore.types import Floats, Ints, Progress, no_progress
 
 _BLOCK_NUMBERS = 100_000
 _MOST_BLOCK_SAMPLES = 1000

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import product
 
+from vcexplore.base.types import Progress, no_progress
 from vcexplore.core.bounds.kinds import Kind
 from vcexplore.core.capacity.families import ModelFamily
 from vcexplore.core.heldout.binomial import rate_with_at_least
@@ -19,7 +20,6 @@ from vcexplore.core.worlds.cuts import IntervalWorld, ThresholdWorld
 from vcexplore.core.worlds.score import Score
 from vcexplore.core.worlds.simulation import Simulation
 from vcexplore.core.worlds.world import World
-from vcexplore.types import Progress, no_progress
 
 #: The most that the probability can be that one search refutes a valid bound.
 FALSE_ALARM = 1e-12

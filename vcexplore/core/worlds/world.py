@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from vcexplore.types import Floats, Ints
+from vcexplore.base.types import Floats, Ints
 
 
 @dataclass(frozen=True)

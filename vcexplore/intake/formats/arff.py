@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.core.data.cells import plain_number
-from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.limits import check_width
 from vcexplore.intake.table.columns import Column, spellings_of

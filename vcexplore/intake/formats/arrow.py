@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from vcexplore.errors import InputError
+from vcexplore.base.errors import InputError
 from vcexplore.intake.files import InputFile, damage_reported
 from vcexplore.intake.formats.frames import index_as_columns, table_in_memory
 from vcexplore.intake.limits import check_size, check_spare, check_width

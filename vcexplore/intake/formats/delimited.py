@@ -18,9 +18,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from vcexplore.base.errors import InputError
+from vcexplore.base.types import Bools
 from vcexplore.core.data.cells import ERROR_VALUES, MISSING, TRUTHS, plain_number
 from vcexplore.core.data.dataset import MAX_DATA_CELLS
-from vcexplore.errors import InputError
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.limits import MAX_LINE_BYTES, TooLarge, check_spare
 from vcexplore.intake.table.columns import is_numeric
@@ -29,8 +30,7 @@ from vcexplore.intake.table.rows import split_line
 from vcexplore.intake.table.separators import SPACES
 from vcexplore.intake.table.table import Asked, Table
 from vcexplore.intake.text import Text, encoding_of, notes_on, text_in
-from vcexplore.memory import spare_bytes
-from vcexplore.types import Bools
+from vcexplore.machine.memory import spare_bytes
 
 _HEAD_BYTES = 1 << 16
 _HEAD_LINES, _MOST_HEAD_LINES = 30, 500

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from vcexplore.base.errors import InputError
 from vcexplore.core.data.dataset import MAX_DATA_CELLS
-from vcexplore.errors import InputError
 from vcexplore.intake.table.columns import EXACT_WHOLES, Column, renumbered
 from vcexplore.intake.table.table import Table
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.core.data.dataset import MAX_DATA_CELLS
-from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.limits import TooLarge, check_spare, check_width
 from vcexplore.intake.table.columns import EXACT_WHOLES

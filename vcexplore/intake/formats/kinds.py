@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from vcexplore.errors import InputError
+from vcexplore.base.errors import InputError
 from vcexplore.intake.files import TEXT_SUFFIXES, InputFile, PathLike, in_memory, open_file
 from vcexplore.intake.formats import arff, arrow, delimited, json_files, numpy_arrays
 from vcexplore.intake.formats.frames import table_in_memory

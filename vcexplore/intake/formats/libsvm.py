@@ -6,11 +6,11 @@ import re
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import Floats
 from vcexplore.core.data.dataset import MAX_DATA_CELLS
-from vcexplore.errors import InputError, quoted
 from vcexplore.intake.limits import check_spare, check_width
 from vcexplore.intake.text import Text, check_room
-from vcexplore.types import Floats
 
 _ROW = re.compile(r"^[ \t]*[^\s,;#]+[ \t]+(?:qid:\d+[ \t]+)?\d+:[-+.\d][^\s:]*(?:[ \t]+\d+:\S+)*[ \t]*(?:#.*)?$", re.M)
 

@@ -9,8 +9,8 @@ from typing import IO, Any
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, listed
 from vcexplore.core.data.dataset import MAX_DATA_CELLS
-from vcexplore.errors import InputError, listed
 from vcexplore.intake.files import InputFile, damage_reported
 from vcexplore.intake.formats.frames import table_in_memory
 from vcexplore.intake.limits import check_spare, check_width

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from decimal import Decimal
 from typing import Any
 
-from vcexplore.errors import InputError
+from vcexplore.base.errors import InputError
 from vcexplore.intake.text import Text
 
 #: Keys and positions in lists, from the top of the document.

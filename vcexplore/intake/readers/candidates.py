@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import MAX_VC_DIM
 from vcexplore.core.data.cells import SUMMARIES
 from vcexplore.core.exact.epsilon import count_at_least
-from vcexplore.errors import InputError, quoted
 from vcexplore.intake.table.records import Sheet, Vocabulary, read_sheet
 from vcexplore.intake.text import Text
-from vcexplore.types import MAX_VC_DIM
 
 COLUMNS: Vocabulary = {
     "name": ("name", "model", "class", "candidate"),

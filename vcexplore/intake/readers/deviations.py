@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.errors import InputError
+from vcexplore.base.types import MAX_POOL_SIZE, MAX_VC_DIM, Floats, Ints
 from vcexplore.core.effective.counted import BATCH_COLUMNS, Trials, parse_batch
 from vcexplore.core.effective.measurements import RUNS_FORMAT, RUNS_ONLY_FORMAT, Measurements
-from vcexplore.errors import InputError
 from vcexplore.intake.table.records import Sheet, Vocabulary, plain_name, read_sheet
 from vcexplore.intake.text import Text
-from vcexplore.types import MAX_POOL_SIZE, MAX_VC_DIM, Floats, Ints
 
 COLUMNS: Vocabulary = {
     "l": ("l", "ℓ", "trainsize", "trainingsize", "halfsize"),

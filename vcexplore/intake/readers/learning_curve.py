@@ -7,12 +7,12 @@ from itertools import compress
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, listed, quoted
+from vcexplore.base.types import MAX_POOL_SIZE, Floats, Ints
 from vcexplore.core.effective.forecast import CurvePoint
-from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.table.records import Sheet, Vocabulary, plain_name, read_sheet
 from vcexplore.intake.text import Text
 from vcexplore.params.numbers import is_number, parse_number
-from vcexplore.types import MAX_POOL_SIZE, Floats, Ints
 
 Pairs = Sequence[tuple[str, str]]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from vcexplore.errors import InputError
+from vcexplore.base.errors import InputError
 from vcexplore.intake.table.heading import HEAD_ROWS, Heading, header_in, is_word
 from vcexplore.intake.table.rows import TextLayout, TextRow, lines_were
 from vcexplore.intake.table.separators import SPACES

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import Ints
 from vcexplore.core.data.cells import ALWAYS_MISSING, MISSING, TRUTHS, class_order, plain_number
-from vcexplore.errors import InputError, quoted
 from vcexplore.intake.table.columns import Column, renumbered
 from vcexplore.intake.table.table import Table
-from vcexplore.types import Ints
 
 _WHOLE = re.compile(r"([-+]?)(0|[1-9][0-9]*)(?:[.,]0+)?")
 # As `numpy.savetxt` writes every number.

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import Bools, Floats, Ints
 from vcexplore.core.data.cells import (
     ALWAYS_MISSING,
     ERROR_VALUES,
@@ -19,10 +21,8 @@ from vcexplore.core.data.cells import (
     class_order,
     plain_number,
 )
-from vcexplore.errors import InputError, quoted
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import Ambiguous, DecimalMark, decimal_mark_shown, is_number, parse_number
-from vcexplore.types import Bools, Floats, Ints
 
 #: Floats hold every whole number up to this.
 EXACT_WHOLES = 2**53

@@ -11,8 +11,8 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from vcexplore.base.errors import InputError, listed
 from vcexplore.core.data.cells import MISSING, plain_number
-from vcexplore.errors import InputError, listed
 from vcexplore.intake.table.columns import is_numeric
 from vcexplore.intake.table.rows import TextLayout, TextRow, lines_were, split_line
 from vcexplore.intake.table.separators import SPACES

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from vcexplore.base.errors import InputError, listed, quoted
+from vcexplore.base.types import Bools, Ints
 from vcexplore.core.data.cells import SUMMARIES, TRUTHS, plain_number
-from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.table.classes import classes_in, lookalikes
 from vcexplore.intake.table.table import LABEL_NAMES, Table
-from vcexplore.types import Bools, Ints
 
 _MOST_CLASSES = 1000
 _FEW_CLASSES = 20

@@ -8,8 +8,9 @@ from itertools import islice
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import Bools, Floats, Ints
 from vcexplore.core.data.cells import MISSING
-from vcexplore.errors import InputError, quoted
 from vcexplore.intake.table.body import body_of
 from vcexplore.intake.table.columns import to_float
 from vcexplore.intake.table.heading import find_heading, is_index
@@ -17,7 +18,6 @@ from vcexplore.intake.table.rows import TextRow, split_rows
 from vcexplore.intake.text import Text
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import Ambiguous, DecimalMark, decimal_mark_shown, is_number, parse_number
-from vcexplore.types import Bools, Floats, Ints
 
 #: For each meaning, the column names that stand for it, as `plain_name` spells them.
 Vocabulary = Mapping[str, Sequence[str]]

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vcexplore.base.errors import quoted
+from vcexplore.base.types import Ints
 from vcexplore.core.data.cells import ALWAYS_MISSING
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.errors import quoted
 from vcexplore.intake.table.columns import Column
 from vcexplore.intake.table.names import names_cases
 from vcexplore.intake.table.table import Table
-from vcexplore.types import Ints
 
 # Fewer values than this are categories sooner than identifiers.
 _LEAST_IDS = 10

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from vcexplore.errors import InputError
+from vcexplore.base.errors import InputError
 from vcexplore.intake.limits import MAX_COLUMNS, check_width
 from vcexplore.intake.table.columns import is_numeric
 from vcexplore.intake.table.separators import SPACES, WORD, find_separator

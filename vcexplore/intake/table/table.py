@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from vcexplore.base.errors import InputError, listed, quoted
+from vcexplore.base.types import Bools, Floats, Ints
 from vcexplore.core.data.cells import MISSING, plain_number
-from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.table.columns import EXACT_WHOLES, Column, column_of, is_numeric, spellings_of
 from vcexplore.intake.table.records import plain_name
 from vcexplore.params.numbers import DecimalMark
-from vcexplore.types import Bools, Floats, Ints
 
 #: What a column of labels is called, if nobody says.
 LABEL_NAMES = ("label", "labels", "target", "class", "y")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from vcexplore.types import Ints
+from vcexplore.base.types import Ints
 
 _MOST_ROWS = 2000
 _MOST_CLASSES = 3

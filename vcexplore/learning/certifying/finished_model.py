@@ -8,14 +8,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metaestimators import available_if
 
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.pickling import in_saved_models
+from vcexplore.base.types import Floats
 from vcexplore.core.data.cells import class_name
 from vcexplore.core.data.dataset import Dataset, Feature, Layout
-from vcexplore.errors import InputError, quoted
 from vcexplore.learning.certifying.leaks import is_fitted
 from vcexplore.learning.estimators.new_rows import frame_of
 from vcexplore.learning.estimators.preparation import Preparer
-from vcexplore.pickling import in_saved_models
-from vcexplore.types import Floats
 
 
 class _AsTrained(TransformerMixin, BaseEstimator):  # type: ignore[misc]

@@ -7,8 +7,8 @@ from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 
+from vcexplore.base.errors import InputError, quoted
 from vcexplore.core.data.dataset import Dataset
-from vcexplore.errors import InputError, quoted
 from vcexplore.learning.estimators.accepted_inputs import takes_texts
 from vcexplore.learning.estimators.loading import load_model
 from vcexplore.learning.estimators.parts import is_estimator

@@ -5,8 +5,8 @@ from typing import Any
 
 from sklearn.frozen import FrozenEstimator
 
+from vcexplore.base.errors import InputError
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.errors import InputError
 from vcexplore.learning.estimators.functions import FunctionClassifier
 from vcexplore.learning.estimators.parts import is_estimator, parts_of, walk
 

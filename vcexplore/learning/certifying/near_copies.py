@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from vcexplore.base.types import Floats, Ints
 from vcexplore.core.data.dependence import standardise
-from vcexplore.types import Floats, Ints
 
 # A row has a near copy if its nearest neighbour is under a tenth as far away as its twentieth.
 _FAR_RANK, _NEAR_RATIO = 20, 0.1

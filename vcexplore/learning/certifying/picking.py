@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.dummy import DummyClassifier
 
+from vcexplore.base.types import Bools, Floats, Ints, Progress, no_progress
 from vcexplore.learning.certifying.trainer import Trainer
 from vcexplore.learning.estimators.blame import WrongAnswer
-from vcexplore.types import Bools, Floats, Ints, Progress, no_progress
 
 # Rows are picked singly, which needs the fewest, up to this many. After that a round adds a share, to save fits.
 _SINGLE_PICKS = 500

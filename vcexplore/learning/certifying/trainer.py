@@ -11,13 +11,13 @@ from sklearn.model_selection._search import BaseSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metadata_routing import get_routing_for_object
 
+from vcexplore.base.types import Bools, Ints
 from vcexplore.core.data.dataset import take_rows
 from vcexplore.learning.certifying.batches import answers_each_row_alone
 from vcexplore.learning.estimators.blame import blame_learner
 from vcexplore.learning.estimators.parts import walk
 from vcexplore.learning.estimators.seeding import copy_with_seeds, is_splitter
 from vcexplore.learning.estimators.training import SignClassifier, predicted_labels, repeatable
-from vcexplore.types import Bools, Ints
 
 
 class Trainer:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from vcexplore.errors import LearnerError
+from vcexplore.base.errors import LearnerError
 from vcexplore.learning.estimators.interrupts import keep_interrupts
 
 

@@ -12,7 +12,7 @@ from sklearn.base import RegressorMixin, clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
-from vcexplore.errors import InputError, quoted
+from vcexplore.base.errors import InputError, quoted
 
 # So little weight decay that logistic regression is a plain linear learner.
 _LOGISTIC_C = 1e4

@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
+from vcexplore.base.errors import InputError
+from vcexplore.base.pickling import in_saved_models
+from vcexplore.base.types import Floats
 from vcexplore.core.data.dataset import MAX_CATEGORIES, MAX_DATA_CELLS, Dataset, Feature
-from vcexplore.errors import InputError
-from vcexplore.memory import spare_bytes
-from vcexplore.pickling import in_saved_models
-from vcexplore.types import Floats
+from vcexplore.machine.memory import spare_bytes
 
 _MISSING_CODE = -1.0
 

@@ -10,10 +10,10 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 
-from vcexplore.errors import InputError, listed, quoted
+from vcexplore.base.errors import InputError, listed, quoted
+from vcexplore.base.pickling import dumps_with_code, in_saved_models
 from vcexplore.learning.estimators.blame import WrongAnswer
 from vcexplore.learning.estimators.parts import parts_of
-from vcexplore.pickling import dumps_with_code, in_saved_models
 
 
 def _if_the_predictor_has(method: str) -> Callable[[Any], Any]:

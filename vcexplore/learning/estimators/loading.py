@@ -10,7 +10,7 @@ from typing import Any
 
 from sklearn.pipeline import make_pipeline
 
-from vcexplore.errors import InputError, quoted
+from vcexplore.base.errors import InputError, quoted
 from vcexplore.learning.estimators.functions import as_estimator, is_training_function
 
 

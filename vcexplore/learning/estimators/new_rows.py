@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import Floats
 from vcexplore.core.data.cells import ALWAYS_MISSING, MISSING, TRUTHS, bare_number, class_name
 from vcexplore.core.data.dataset import Feature, Layout
-from vcexplore.errors import InputError, quoted
 from vcexplore.params.numbers import Ambiguous, parse_number
-from vcexplore.types import Floats
 
 
 def features_of(rows: Any, columns: Sequence[Feature], layout: Layout) -> Floats:

@@ -7,6 +7,8 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.pipeline import Pipeline
 
+from vcexplore.base.pickling import in_saved_models
+from vcexplore.base.types import Floats
 from vcexplore.core.data.dataset import Dataset, Feature, Layout
 from vcexplore.learning.estimators.accepted_inputs import (
     indexes_like_arrays,
@@ -17,8 +19,6 @@ from vcexplore.learning.estimators.accepted_inputs import (
 )
 from vcexplore.learning.estimators.encoding import Encoding, check_encoded_size, preparation_notes
 from vcexplore.learning.estimators.new_rows import features_of
-from vcexplore.pickling import in_saved_models
-from vcexplore.types import Floats
 
 
 class Prepared(NamedTuple):

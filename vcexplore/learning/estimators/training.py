@@ -14,12 +14,12 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from threadpoolctl import ThreadpoolController
 
-from vcexplore.errors import quoted
+from vcexplore.base.errors import quoted
+from vcexplore.base.pickling import in_saved_models
 from vcexplore.learning.estimators.blame import WrongAnswer
 from vcexplore.learning.estimators.building import kind_of
 from vcexplore.learning.estimators.functions import has_a_training_function
 from vcexplore.learning.estimators.seeding import copy_with_seeds
-from vcexplore.pickling import in_saved_models
 
 # Warning filters, thread limits, and the generators of NumPy, liblinear and libsvm belong to the whole process.
 _ONE_AT_A_TIME = threading.RLock()

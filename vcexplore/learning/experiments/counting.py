@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.types import Ints, Progress, Side, Training
 from vcexplore.core.exact.epsilon_many import quantiles
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 from vcexplore.learning.experiments.examples import Experiment
 from vcexplore.learning.experiments.splits import Pool, pack_bits
 from vcexplore.learning.experiments.workers import Run
-from vcexplore.types import Ints, Progress, Side, Training
 
 _POOL_STREAM = 1
 # Beyond this many (split, vector) pairs, the union is measured on a random subset of the splits.

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.types import Bools, Floats
 from vcexplore.core.data.dataset import Feature
 from vcexplore.learning.estimators.encoding import Encoding
 from vcexplore.learning.learners.learner import Learner
-from vcexplore.types import Bools, Floats
 
 
 class Encoder(NamedTuple):

@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from vcexplore.base.errors import LearnerError
 from vcexplore.core.effective.counted import EXACT_SHARE, LEAST_EXACTNESS_TRIALS, Tally, add_up, shows_exact
 from vcexplore.core.numerics.interruption import checkpoint
-from vcexplore.errors import LearnerError
 from vcexplore.learning.experiments.examples import Experiment
 
 TRIALS_PER_BATCH = 4

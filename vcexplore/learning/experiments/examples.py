@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, listed, quoted
+from vcexplore.base.types import Bools, Floats
 from vcexplore.core.data.dataset import Dataset, Examples, take_rows
-from vcexplore.errors import InputError, listed, quoted
 from vcexplore.learning.estimators.blame import blame_learner
 from vcexplore.learning.estimators.encoding import most_inputs, preparation_notes, stays_within_inputs
 from vcexplore.learning.estimators.fingerprint import Fingerprint
 from vcexplore.learning.experiments.encoder import Encoder
 from vcexplore.learning.learners.learner import Learner
-from vcexplore.types import Bools, Floats
 
 BUNDLED = ("digits", "breast_cancer", "wine", "iris")
 

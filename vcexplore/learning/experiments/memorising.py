@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from vcexplore.base.errors import LearnerError
+from vcexplore.base.types import Bools, Progress
 from vcexplore.core.effective.counted import STAGES, Batch, Stage, Tally, Trials, add_up, half_fitted_size
 from vcexplore.core.numerics.interruption import checkpoint
-from vcexplore.errors import LearnerError
 from vcexplore.learning.experiments.exactness import TRIALS_PER_BATCH, decide_exactness, run_exactness_batch
 from vcexplore.learning.experiments.examples import Experiment
 from vcexplore.learning.experiments.switching import LEAST_RUNS, PILOT_RUNS, Task
 from vcexplore.learning.experiments.workers import Run
-from vcexplore.types import Bools, Progress
 
 # The counted h has a relative standard error of about 0.9/√(h·trials), which this keeps near 2%.
 TRIALS_TIMES_DIMENSION, LEAST_TRIALS, MOST_TRIALS = 2400, 32, 448

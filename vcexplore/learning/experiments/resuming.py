@@ -5,10 +5,10 @@ from contextlib import closing
 
 import numpy as np
 
+from vcexplore.base.types import Progress
 from vcexplore.learning.estimators.fingerprint import Fingerprint
 from vcexplore.learning.experiments.switching import Task, run_job
 from vcexplore.learning.experiments.workers import Run
-from vcexplore.types import Progress
 
 _REPEATED_RUNS = 5
 

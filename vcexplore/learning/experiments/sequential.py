@@ -16,11 +16,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vcexplore.base.types import Bools, Floats, Ints, Progress
 from vcexplore.core.data.dataset import take_rows
 from vcexplore.core.numerics.interruption import checkpoint
 from vcexplore.learning.experiments.examples import Experiment
 from vcexplore.learning.experiments.workers import Run
-from vcexplore.types import Bools, Floats, Ints, Progress
 
 # Keeps these draws apart from those of the other experiments.
 _SEQUENTIAL_STREAM = 7

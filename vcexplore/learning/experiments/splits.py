@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.types import Bools
 from vcexplore.learning.experiments.examples import Experiment
-from vcexplore.types import Bools
 
 # Keeps these draws apart from those of label-switching runs and of the pools themselves.
 _SPLIT_STREAM = 2

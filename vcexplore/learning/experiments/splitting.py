@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from vcexplore.base.types import Bools, Progress, no_progress
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.exact.reached import Packed, Reached
 from vcexplore.core.numerics.interruption import checkpoint
@@ -15,7 +16,6 @@ from vcexplore.core.numerics.stirling import log_choose
 from vcexplore.learning.experiments.examples import Experiment, Sampled, make_source
 from vcexplore.learning.experiments.workers import workers
 from vcexplore.learning.learners.learner import Learner
-from vcexplore.types import Bools, Progress, no_progress
 
 if TYPE_CHECKING:
     from vcexplore.learning.certifying.trainer import Trainer

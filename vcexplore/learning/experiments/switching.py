@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.errors import LearnerError
+from vcexplore.base.types import FIRST_SIZE, Progress
 from vcexplore.core.effective.curves import linear_inverse
 from vcexplore.core.effective.measurements import Measurements
-from vcexplore.errors import LearnerError
 from vcexplore.learning.experiments.examples import Experiment
 from vcexplore.learning.experiments.workers import Run
-from vcexplore.types import FIRST_SIZE, Progress
 
 PILOT_RUNS = 5
 PILOT_GOAL = 0.3

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.errors import InputError
+from vcexplore.base.types import Bools, Ints
 from vcexplore.core.data.dataset import Dataset
-from vcexplore.errors import InputError
 from vcexplore.learning.certifying.classifiers import classifier_of
 from vcexplore.learning.certifying.trainer import Trainer
 from vcexplore.learning.estimators.preparation import prepare_estimator
 from vcexplore.learning.learners.learner import Learner
-from vcexplore.types import Bools, Ints
 
 FOLDS = 5
 

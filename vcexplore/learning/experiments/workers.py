@@ -11,10 +11,10 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from vcexplore.errors import InputError, VcexploreError, quoted
-from vcexplore.parallel import on_cores
-from vcexplore.types import Progress
-from vcexplore.version import __version__
+from vcexplore.base.errors import InputError, VcexploreError, quoted
+from vcexplore.base.types import Progress
+from vcexplore.base.version import __version__
+from vcexplore.machine.parallel import on_cores
 
 Work = Callable[[Any, Any], Any]
 #: Gives the answers of work(shared, task) as they finish, in any order.

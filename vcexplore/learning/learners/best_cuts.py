@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vcexplore.types import Bools, Floats, Ints
+from vcexplore.base.types import Bools, Floats, Ints
 
 _NEVER = -(10**9)
 

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from vcexplore.errors import InputError, quoted
+from vcexplore.base.errors import InputError, quoted
 from vcexplore.learning.learners.cuts import IntervalLearner, StumpLearner, ThresholdLearner
 from vcexplore.learning.learners.learner import Learner
 from vcexplore.learning.learners.linear import LeastSquares

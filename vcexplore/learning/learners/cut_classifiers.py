@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from vcexplore.base.pickling import in_saved_models
 from vcexplore.learning.learners.best_cuts import by_interval, by_threshold
-from vcexplore.pickling import in_saved_models
 
 
 class _Cuts(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

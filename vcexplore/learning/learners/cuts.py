@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from vcexplore.base.errors import InputError
+from vcexplore.base.types import Bools, Floats
 from vcexplore.core.capacity import families
-from vcexplore.errors import InputError
 from vcexplore.learning.learners import best_cuts
 from vcexplore.learning.learners.learner import Learner
-from vcexplore.types import Bools, Floats
 
 
 def _make_range_model(learner: Learner, classes: np.ndarray, open_ended: bool) -> Any:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from vcexplore.base.types import Bools, Floats
 from vcexplore.learning.estimators.building import kind_of
 from vcexplore.learning.estimators.fingerprint import Fingerprint, fingerprint_of, outline
 from vcexplore.learning.estimators.seeding import unset_seeds
@@ -15,7 +16,6 @@ from vcexplore.learning.estimators.training import (
     trained_copy,
 )
 from vcexplore.learning.learners.learner import Learner
-from vcexplore.types import Bools, Floats
 
 _CLASSES = (0, 1)
 

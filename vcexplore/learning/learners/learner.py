@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from vcexplore.errors import InputError
+from vcexplore.base.errors import InputError
+from vcexplore.base.types import Bools, Floats
 from vcexplore.learning.estimators.fingerprint import Fingerprint, fingerprint_of
-from vcexplore.types import Bools, Floats
 
 
 class Learner(ABC):

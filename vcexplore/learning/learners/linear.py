@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from vcexplore.base.types import Bools, Floats
 from vcexplore.learning.learners.learner import Learner
-from vcexplore.types import Bools, Floats
 
 # Directions with less than this share of the largest variance are rounding noise.
 _RANK_CUT = 1e-12

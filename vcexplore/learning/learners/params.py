@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from vcexplore.errors import InputError, quoted
+from vcexplore.base.errors import InputError, quoted
 
 Params = Mapping[str, Any] | Iterable[str] | str | None
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from vcexplore.types import Floats
+from vcexplore.base.types import Floats
 
 _TOLERANCE = 1e-9
 _STEPS_PER_POINT = 100

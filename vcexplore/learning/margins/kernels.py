@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vcexplore.errors import InputError
-from vcexplore.memory import spare_bytes
-from vcexplore.types import Floats
+from vcexplore.base.errors import InputError
+from vcexplore.base.types import Floats
+from vcexplore.machine.memory import spare_bytes
 
 _ROWS_PER_STEP = 64
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.types import Floats, Ints
 from vcexplore.learning.margins.ball import squared_radius
 from vcexplore.learning.margins.kernels import Kernel
-from vcexplore.parallel import on_cores
-from vcexplore.types import Floats, Ints
+from vcexplore.machine.parallel import on_cores
 
 #: Squared slack is a hard margin with this share of R² added to the kernel's diagonal.
 SLACK = 0.01

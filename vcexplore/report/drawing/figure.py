@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vcexplore.errors import InputError, VcexploreError, quoted
+from vcexplore.base.errors import InputError, VcexploreError, quoted
 from vcexplore.report.model.chart import Figure
 from vcexplore.store.files import replacing
 

@@ -14,11 +14,11 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.transforms import ScaledTranslation
 
+from vcexplore.base.version import __version__
 from vcexplore.report.drawing.lettering import Lettering
 from vcexplore.report.drawing.panels import Entries, draw_chart, draw_heat_map, draw_intervals
 from vcexplore.report.drawing.pictures import draw_picture
 from vcexplore.report.model.chart import Chart, Figure, HeatMap, IntervalChart
-from vcexplore.version import __version__
 
 _STYLE = {
     "font.size": 8,

@@ -11,10 +11,10 @@ from matplotlib.collections import PatchCollection
 from matplotlib.patches import Circle, Patch, Polygon, Rectangle
 from matplotlib.ticker import MultipleLocator
 
-from vcexplore.commands.worlds import PLANE_HEIGHT, PLANE_WIDTH
 from vcexplore.core.capacity.shattering import Side
 from vcexplore.report.drawing.lettering import Lettering
 from vcexplore.report.model.pictures import MOST_IN_A_GALLERY, Gallery, Picture, PlanePicture, Stripes
+from vcexplore.report.model.plane import PLANE_HEIGHT, PLANE_WIDTH
 
 _Place = tuple[float, float]
 _Entries = list[tuple[Artist, str]]

@@ -6,12 +6,12 @@ from typing import Literal
 
 import numpy as np
 
+from vcexplore.base.types import Floats
 from vcexplore.core.bounds import BOUNDS
 from vcexplore.core.bounds.setting import TARGETS
 from vcexplore.report.model import numerals
 from vcexplore.report.model.palette import Meaning
 from vcexplore.report.model.pictures import Picture
-from vcexplore.types import Floats
 
 Values = Sequence[float] | Floats
 

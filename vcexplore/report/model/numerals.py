@@ -7,7 +7,7 @@ from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_E
 from fractions import Fraction
 from typing import Literal
 
-from vcexplore.queries.shared.problem import CapacityResult
+from vcexplore.shared.inputs.problem import CapacityResult
 
 Direction = Literal["up", "down", "nearest"]
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from vcexplore.core.bounds import BOUNDS, KINDS, Approach, LimitSide, bound_inputs
 from vcexplore.core.bounds.setting import Quantity
-from vcexplore.queries.shared.bounds import BoundRow, BoundsResult, in_words
-from vcexplore.queries.shared.problem import CapacityResult
 from vcexplore.report.model import numerals
 from vcexplore.report.model.table import Row, ValueTable
+from vcexplore.shared.inputs.bounds import BoundRow, BoundsResult, in_words
+from vcexplore.shared.inputs.problem import CapacityResult
 
 
 class SideWords(NamedTuple):

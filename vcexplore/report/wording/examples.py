@@ -1,7 +1,7 @@
 """What was used of a user's data, in a line."""
 
+from vcexplore.base.errors import listed
 from vcexplore.core.data.dataset import Examples
-from vcexplore.errors import listed
 from vcexplore.report.model.numerals import plural
 
 

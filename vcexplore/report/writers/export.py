@@ -8,12 +8,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
+from vcexplore.base.version import __version__
 from vcexplore.params.numbers import is_number
-from vcexplore.queries.shared.result import Result
-from vcexplore.report.results import report_of
+from vcexplore.report.finding import report_of
 from vcexplore.report.writers.console import escaped
 from vcexplore.report.writers.outputs import Results
-from vcexplore.version import __version__
+from vcexplore.shared.result import Result
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _FORMULA_AFTER_BREAK = re.compile(f"\n[{re.escape(''.join(_FORMULA_STARTS))}]")

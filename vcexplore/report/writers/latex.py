@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from string import ascii_lowercase
 
+from vcexplore.base.version import __version__
 from vcexplore.core.bounds import BOUNDS
-from vcexplore.queries.cite import sources_of
 from vcexplore.report.model import numerals
 from vcexplore.report.model.table import Cell, Number, Row, Span, ValueTable
-from vcexplore.typesetting import tex
-from vcexplore.version import __version__
+from vcexplore.report.typesetting import tex
+from vcexplore.shared.citations import sources_of
 
 # In digits of the small type, on the narrowest common page: the article class at 10 points.
 _PAGE_WIDTH, _COLUMN_GAP, _TEXT_WIDTH = 74, 1.8, 34

@@ -3,13 +3,13 @@
 import html
 from typing import TYPE_CHECKING
 
-from vcexplore.queries.shared.claim import Claim, Provenance
-from vcexplore.queries.shared.result import Result
+from vcexplore.features.certify.claim.result import Claim, Provenance
+from vcexplore.report.finding import report_of
 from vcexplore.report.model.summary import Listing
-from vcexplore.report.results import report_of
 from vcexplore.report.writers.console import one_line
 from vcexplore.report.writers.export import rows_of
 from vcexplore.report.writers.paper import charts_of, latex_of
+from vcexplore.shared.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -39,7 +39,7 @@ def as_statement(result: Result) -> str:
 
 
 def as_report(claim: Claim, provenance: Provenance) -> str:
-    from vcexplore.report.writers.markdown import as_markdown
+    from vcexplore.features.certify.claim.markdown import as_markdown
 
     return as_markdown(claim, provenance)
 

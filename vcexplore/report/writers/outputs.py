@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from vcexplore.commands.command import Command
-from vcexplore.commands.figures import SCALE_Y
-from vcexplore.commands.tables import FORCE
 from vcexplore.params.domains import OutputFile, Switch
 from vcexplore.params.parameter import Parameter
+from vcexplore.shared.command import Command
+from vcexplore.shared.parameters.common import FORCE
+from vcexplore.shared.parameters.figures import SCALE_Y
 
 if TYPE_CHECKING:
-    from vcexplore.queries.shared.result import Result
+    from vcexplore.shared.result import Result
 
 #: By the command that gave each. A command has one, and a pane may have several.
 Results = Mapping[str, "Result"]

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
-from vcexplore.commands.figures import SCALE_Y, SHOW_AS
-from vcexplore.errors import InputError
-from vcexplore.queries.shared.result import Result
+from vcexplore.base.errors import InputError
+from vcexplore.report.finding import report_of
 from vcexplore.report.model.chart import Chart, Figure, HeatMap, IntervalChart
 from vcexplore.report.model.table import ValueTable, of_records
-from vcexplore.report.results import report_of
 from vcexplore.report.writers.latex import as_latex
 from vcexplore.report.writers.outputs import Results
+from vcexplore.shared.parameters.figures import SCALE_Y, SHOW_AS
+from vcexplore.shared.result import Result
 
 
 def latex_of(results: Results) -> str:

@@ -9,15 +9,15 @@ from pathlib import Path
 import h5py
 import numpy as np
 
+from vcexplore.base.types import Progress, no_progress
 from vcexplore.core.bounds import tabled_bounds
-from vcexplore.parallel import on_cores
+from vcexplore.machine.parallel import on_cores
 from vcexplore.store.files import replacing
 from vcexplore.store.seal import append_seal
 from vcexplore.store.tables.cells import Slab, compute_slab, slabs
 from vcexplore.store.tables.grid import Axes, Grid
 from vcexplore.store.tables.layout import EXACT_SUFFIX, FORMAT_NAME, FORMAT_VERSION, VARIABLES, stored_axes
 from vcexplore.store.tables.writer import hdf5_writer
-from vcexplore.types import Progress, no_progress
 
 # The title by which netCDF knows a dimension that has no values of its own.
 _BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable."

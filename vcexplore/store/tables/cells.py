@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from vcexplore.base.types import Floats
 from vcexplore.core.bounds import Setting, tabled_bounds
 from vcexplore.core.capacity.growth import Capacity
 from vcexplore.core.exact.epsilon import count_at_least, nearest_count
@@ -11,7 +12,6 @@ from vcexplore.core.exact.epsilon_many import quantiles
 from vcexplore.core.exact.hypergeometric import Law
 from vcexplore.core.numerics.level import Level
 from vcexplore.store.tables.grid import Axes, Grid
-from vcexplore.types import Floats
 
 #: A section of the grid, and positions on its first two axes.
 Slab = tuple[str, int, int]

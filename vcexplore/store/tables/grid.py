@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import MAX_POOL_SIZE, MAX_VC_DIM, SIDES, SMALLEST_LEVEL
 from vcexplore.core.exact.epsilon import nearest_count
-from vcexplore.errors import InputError, quoted
-from vcexplore.types import MAX_POOL_SIZE, MAX_VC_DIM, SIDES, SMALLEST_LEVEL
 
 GRID_FORMAT = 1
 MAX_AXIS_LENGTH = 100_001

@@ -12,15 +12,15 @@ from typing import Any
 import h5py
 import numpy as np
 
+from vcexplore.base.errors import TableError
+from vcexplore.base.types import Bools, Ints, Side
 from vcexplore.core.bounds import BOUNDS, Setting
 from vcexplore.core.capacity.growth import Capacity
 from vcexplore.core.exact.epsilon import Quantile, count_at_least, nearest_count
 from vcexplore.core.exact.hypergeometric import Law
-from vcexplore.errors import TableError
 from vcexplore.params.exact import Exact
 from vcexplore.store.tables.grid import Axes, parse_grid
 from vcexplore.store.tables.layout import FORMAT_NAME, FORMAT_VERSION, VARIABLES, stored_axes
-from vcexplore.types import Bools, Ints, Side
 
 REBUILD = "build a new one with: vcexplore tables build --out FILE"
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"

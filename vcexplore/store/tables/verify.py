@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.errors import VcexploreError
+from vcexplore.base.types import Progress, no_progress
 from vcexplore.core.bounds import BOUNDS
 from vcexplore.core.exact.epsilon import nearest_count, quantile
 from vcexplore.core.numerics.level import Level
-from vcexplore.errors import VcexploreError
 from vcexplore.store.tables.cells import law_of, setting_of, slabs
 from vcexplore.store.tables.table import REBUILD, TableFile
-from vcexplore.types import Progress, no_progress
 
 # Limits are floats, and maths libraries differ in their last digits.
 _LIMIT_TOLERANCE = 1e-10

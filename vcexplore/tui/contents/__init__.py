@@ -6,10 +6,10 @@ Each module of this package lists panes in its `PANES`. They are only named here
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from vcexplore.commands.command import Command
+from vcexplore.shared.command import Command
 
 if TYPE_CHECKING:
-    from vcexplore.tui.panes.base import Pane
+    from vcexplore.tui.pane import Pane
 
 TABS = INTERVAL, COMPARE, TABLES, EFFECTIVE, LEARN, CERTIFY = (
     "Interval",
@@ -39,11 +39,11 @@ class Entry(NamedTuple):
 
     def load(self) -> "type[Pane]":
         if self.shows_bounds:
-            from vcexplore.plugins import load_plugins
+            from vcexplore.shared.plugins import load_plugins
 
             load_plugins()
         if isinstance(self.source, str):
             return cast("type[Pane]", resolve_name(f"vcexplore.tui.panes.{self.source}"))
-        from vcexplore.tui.panes.generic import FormPane
+        from vcexplore.tui.form_pane import FormPane
 
         return FormPane.for_command(self.source)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from rich.cells import cell_len, set_cell_size
 
+from vcexplore.base.types import Floats
 from vcexplore.report.writers.console import one_line
-from vcexplore.types import Floats
 
 _NAME_WIDTH = 10
 #: The data span at least this share of an axis that was widened for its ticks' sake.

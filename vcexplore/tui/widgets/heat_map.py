@@ -10,11 +10,11 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
+from vcexplore.base.types import Ints
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import HeatMap
 from vcexplore.tui.widgets.axes import spread_out
 from vcexplore.tui.widgets.cells import Cell, CellView
-from vcexplore.types import Ints
 
 # Dark violet through teal to yellow: it rises in brightness, so it also reads in grey.
 _RAMP = np.array([(60, 10, 90), (55, 85, 140), (35, 145, 140), (95, 200, 100), (250, 230, 40)])

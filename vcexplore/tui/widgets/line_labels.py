@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from vcexplore.base.types import Floats
 from vcexplore.tui.widgets.raster import Raster
-from vcexplore.types import Floats
 
 _PLACES_TRIED = 24
 

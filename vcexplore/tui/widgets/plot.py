@@ -14,6 +14,7 @@ from textual.color import Color
 from textual.containers import Vertical
 from textual.strip import Strip
 
+from vcexplore.base.types import Floats
 from vcexplore.core.bounds import BOUNDS
 from vcexplore.report.model.chart import Chart, Figure, IntervalChart, Series
 from vcexplore.report.model.palette import colour_of, colours_of
@@ -23,7 +24,6 @@ from vcexplore.tui.widgets.drawn import Drawn
 from vcexplore.tui.widgets.intervals import Inks, interval_rows
 from vcexplore.tui.widgets.line_labels import spread_rows, write_along
 from vcexplore.tui.widgets.raster import DOTS_DOWN, Raster
-from vcexplore.types import Floats
 
 _MARKERS = {"line": "ox+*#%&@=~$^vszunmwace", "points": "●■▲▼○□△▽", "bars": "⣿"}
 _STROKE = "──"

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from rich.segment import Segment
 from rich.style import Style
 
-from vcexplore.types import Floats
+from vcexplore.base.types import Floats
 
 DOTS_ACROSS, DOTS_DOWN = 2, 4
 _BLANK_BRAILLE = 0x2800

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, listed, quoted
+from vcexplore.base.types import Bools, Ints, Missing
 from vcexplore.core.data.dataset import Dataset, Feature, Layout
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.examples import doubts
 from vcexplore.intake.readers.examples.features import Wishes, chosen_columns, feature_of, matrix_of, note_categories
 from vcexplore.intake.readers.examples.holders import is_column, open_examples
@@ -19,7 +20,6 @@ from vcexplore.intake.readers.heldout.cases import check_roles, groups_in
 from vcexplore.intake.readers.heldout.doubts import twin_groups
 from vcexplore.intake.table.labels import Labels, label_column, labels_in, note_odd_classes, refuse_a_summary
 from vcexplore.intake.table.table import Table
-from vcexplore.types import Bools, Ints, Missing
 
 
 class Reading(NamedTuple):

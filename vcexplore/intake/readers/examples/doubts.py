@@ -7,17 +7,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from vcexplore.base.errors import listed
+from vcexplore.base.types import Floats, Ints
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.dependence import streak_strength, tally_column
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.errors import listed
 from vcexplore.intake.formats.frames import table_in_memory
 from vcexplore.intake.table.classes import classes_in
 from vcexplore.intake.table.names import Role, role_of
 from vcexplore.intake.table.records import plain_name
 from vcexplore.intake.table.repeated_ids import find_repeats, flag_for
 from vcexplore.intake.table.table import Table
-from vcexplore.types import Floats, Ints
 
 # Streaks are measured by Cohen's kappa. Rain from one day to the next has about 0.3.
 _STREAKS_IN_TIME, _STREAKS_OF_A_LEAK = 0.3, 0.9

@@ -5,15 +5,15 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, listed, quoted
+from vcexplore.base.types import Bools, Floats
 from vcexplore.core.data.cells import LOST_TO_PANDAS, TRUTHS
 from vcexplore.core.data.dataset import MAX_CATEGORIES, MAX_DATA_CELLS, Feature
-from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.limits import check_spare
 from vcexplore.intake.table.classes import lookalikes
 from vcexplore.intake.table.columns import Column, is_numeric
 from vcexplore.intake.table.identifiers import Suspicion, suspect_identifier
 from vcexplore.intake.table.table import Table
-from vcexplore.types import Bools, Floats
 
 # Squares of larger values would overflow.
 _LARGEST = 1e100

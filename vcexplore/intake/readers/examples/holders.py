@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, quoted
 from vcexplore.core.data.cells import plain_number
 from vcexplore.core.data.dataset import Layout
-from vcexplore.errors import InputError, quoted
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.formats.frames import is_frame, table_in_memory
 from vcexplore.intake.formats.kinds import DELIMITED, format_of, open_table_file, read_table, table_in

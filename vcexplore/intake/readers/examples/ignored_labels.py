@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import Bools
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.errors import InputError, quoted
 from vcexplore.intake.readers.heldout.rows import ignored_codes, ignored_values, keeps_every_label, likely_padding
 from vcexplore.intake.table.classes import classes_in
 from vcexplore.intake.table.labels import Labels, labels_in
 from vcexplore.intake.table.table import Table
-from vcexplore.types import Bools
 
 
 class KeptLabels(NamedTuple):

@@ -1,8 +1,8 @@
 """Find a training set's columns in another table: by name where both have names, and otherwise by position."""
 
+from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.core.data.cells import ALWAYS_MISSING
 from vcexplore.core.data.dataset import Dataset, Feature, Layout
-from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.table.labels import label_column
 from vcexplore.intake.table.records import plain_name
 from vcexplore.intake.table.table import Table

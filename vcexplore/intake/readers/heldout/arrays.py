@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from vcexplore.errors import InputError, listed, quoted
+from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.intake.formats.frames import array_of, is_frame
 from vcexplore.intake.formats.kinds import read_table
 from vcexplore.intake.table.table import Table

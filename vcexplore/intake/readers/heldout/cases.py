@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, listed, quoted
+from vcexplore.base.types import Bools, Ints
 from vcexplore.core.data.cells import MISSING
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.formats.frames import cells_of
 from vcexplore.intake.formats.kinds import read_table
@@ -23,7 +24,6 @@ from vcexplore.intake.table.names import USUAL_NAMES, is_truth_name, role_of, sa
 from vcexplore.intake.table.records import plain_name
 from vcexplore.intake.table.repeated_ids import flag_for, uneven_copies
 from vcexplore.intake.table.table import Table
-from vcexplore.types import Bools, Ints
 
 MAX_MODELS = 10_000
 _SAMPLE_ROWS = 1000

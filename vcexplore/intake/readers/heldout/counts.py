@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import Ints
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.errors import InputError, quoted
 from vcexplore.intake.readers.heldout.cases import CaseTable
 from vcexplore.intake.readers.heldout.doubts import may_be_counts
 from vcexplore.intake.table.classes import Classes, classes_in
 from vcexplore.intake.table.names import Role, role_of, says_result
 from vcexplore.intake.table.repeated_ids import distinct_count
 from vcexplore.intake.table.table import Table
-from vcexplore.types import Ints
 
 MAX_COUNTED_CASES = 10**11
 _FIRST_ROWS = 2000

@@ -5,15 +5,15 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from vcexplore.base.errors import listed, quoted
+from vcexplore.base.types import Ints
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.errors import listed, quoted
 from vcexplore.intake.table.classes import Classes, classes_in, first_twins
 from vcexplore.intake.table.columns import Column
 from vcexplore.intake.table.names import Role, is_index_name, role_of
 from vcexplore.intake.table.records import plain_name
 from vcexplore.intake.table.repeated_ids import distinct_count, even_copies, find_repeats, flag_for
 from vcexplore.intake.table.table import Table
-from vcexplore.types import Ints
 
 _TRAINING = re.compile(r"(?i)(train|training|trn)([\W_]?(set|data))?|in[\W_]?sample")
 _HELD_OUT = re.compile(r"(?i)(test|testing|h[eo]ld[\W_]?out)([\W_]?(set|data))?|out[\W_]?of[\W_]?sample")

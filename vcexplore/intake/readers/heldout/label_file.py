@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from vcexplore.errors import InputError, quoted
+from vcexplore.base.errors import InputError, quoted
 from vcexplore.intake.formats.kinds import read_table
 from vcexplore.intake.table.classes import classes_in
 from vcexplore.intake.table.columns import Column

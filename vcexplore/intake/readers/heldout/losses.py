@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from vcexplore.base.errors import InputError
+from vcexplore.base.types import Floats
 from vcexplore.core.data.cells import SUMMARIES
-from vcexplore.errors import InputError
 from vcexplore.intake.readers.examples.features import numbers_or_truths
 from vcexplore.intake.readers.heldout.cases import CaseTable, HeldOut, require_present
 from vcexplore.intake.readers.heldout.models import numbers_in
@@ -17,7 +18,6 @@ from vcexplore.intake.table.columns import Column
 from vcexplore.intake.table.names import says_prediction, says_right, says_wrong
 from vcexplore.intake.table.table import Table
 from vcexplore.params.numbers import written
-from vcexplore.types import Floats
 
 _SAMPLE_ROWS = 1000
 # `describe` of pandas adds eight rows. Among few losses, one can be the sum of the others by chance.

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import Ints
 from vcexplore.core.data.cells import SUMMARIES, plain_number
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.errors import InputError, quoted
 from vcexplore.intake.formats.kinds import read_table
 from vcexplore.intake.readers.heldout.counts import MAX_COUNTED_CASES, find_total
 from vcexplore.intake.table.classes import classes_in
 from vcexplore.intake.table.columns import is_numeric
 from vcexplore.intake.table.names import is_truth_name, role_of, says_prediction, says_result, says_truth
 from vcexplore.intake.table.table import Table
-from vcexplore.types import Ints
 
 #: The arguments that name the columns of the table that is made here.
 COLUMNS = ("label", "prediction", "count")

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, UnclearColumns, listed, quoted
+from vcexplore.base.types import Floats, Ints
 from vcexplore.core.data.cells import plain_number
-from vcexplore.errors import InputError, UnclearColumns, listed, quoted
 from vcexplore.intake.readers.heldout.cases import CaseTable, require_present
 from vcexplore.intake.readers.heldout.probabilities import ClassScores, class_scores_in, is_one_hot, predict_likeliest
 from vcexplore.intake.table.classes import Classes, classes_in
@@ -24,7 +25,6 @@ from vcexplore.intake.table.names import (
     says_wrong,
 )
 from vcexplore.intake.table.table import Table
-from vcexplore.types import Floats, Ints
 
 #: A column of predicted classes, or a column for each class.
 Model = int | ClassScores

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, listed, quoted
+from vcexplore.base.types import Bools, Floats, Ints
 from vcexplore.core.data.cells import plain_number
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.heldout.cases import CaseTable, HeldOut, note_lookalikes, require_present
 from vcexplore.intake.readers.heldout.counts import counts_in, find_count_column, grand_total, refuse_totals
 from vcexplore.intake.readers.heldout.matrix import COLUMNS, matrix_in
@@ -21,7 +22,6 @@ from vcexplore.intake.table.classes import Classes, classes_in, find_class, roug
 from vcexplore.intake.table.labels import refuse_a_summary
 from vcexplore.intake.table.names import says_prediction, says_result, says_wrong
 from vcexplore.intake.table.table import Table
-from vcexplore.types import Bools, Floats, Ints
 
 _RIGHT = ("1", "true", "yes", "correct", "right", "pass", "c")
 _WRONG = ("0", "false", "no", "incorrect", "wrong", "fail", "i")

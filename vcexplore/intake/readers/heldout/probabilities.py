@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vcexplore.errors import InputError, listed, quoted
+from vcexplore.base.errors import InputError, listed, quoted
+from vcexplore.base.types import Floats, Ints
 from vcexplore.intake.readers.heldout.cases import require_present
 from vcexplore.intake.table.classes import Classes
 from vcexplore.intake.table.table import Table
-from vcexplore.types import Floats, Ints
 
 _LEAST_ONE_HOT_ROWS = 10
 # Probabilities are often saved with two decimals.

@@ -5,9 +5,9 @@ import shlex
 
 import numpy as np
 
+from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.core.data.cells import ALWAYS_MISSING, MISSING, plain_number
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.errors import InputError, listed, quoted
 from vcexplore.intake.readers.heldout.cases import CaseTable
 from vcexplore.intake.readers.heldout.doubts import is_irregular, names_fitted_models
 from vcexplore.intake.readers.heldout.source import several

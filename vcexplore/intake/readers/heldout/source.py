@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from vcexplore.errors import InputError, quoted
+from vcexplore.base.errors import InputError, quoted
 
 
 @dataclass(frozen=True, kw_only=True)

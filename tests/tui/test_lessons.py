@@ -1,0 +1,166 @@
+"""The guided tour, and lessons."""
+
+import json
+
+import pytest
+
+from tests import oracle
+from tests.tui.driving import Driver, explorer
+from vcexplore.base.errors import InputError
+from vcexplore.tui.app import Explorer
+from vcexplore.tui.idle import drawn
+from vcexplore.tui.lessons.lesson import read_lesson, shipped_lesson
+from vcexplore.tui.lessons.shipped import SHIPPED
+from vcexplore.tui.lessons.values import field_text
+from vcexplore.tui.pages import PANES
+from vcexplore.tui.palette import offers
+from vcexplore.tui.session import Session
+
+SAMPLE = oracle.DATA / "formats" / "lesson-1.toml"
+#: The panes of the last release whose lessons had format 1.
+RELEASED = json.loads((oracle.DATA / "formats" / "lesson-1-names.json").read_text(encoding="utf-8"))
+
+
+async def test_the_tour_is_offered_on_the_first_start_only(tmp_path):
+    settings = tmp_path / "settings.json"
+    async with explorer(settings_file=settings) as ui:
+        assert "Take the guided tour" in ui.screen
+        await ui.press("escape")
+        assert "tour" not in ui.screen
+        await ui.press("pagedown")
+        assert "tour" not in ui.screen
+    async with explorer(settings_file=settings) as ui:
+        assert "tour" not in ui.screen
+        (entry,) = (each for each in offers(ui.app.screen) if each.title == "Guided tour")
+        await entry.run()
+        await ui.settle()
+        assert "step 1 of" in ui.screen
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.slow_but("tour")
+async def test_every_step_fits_and_answers_and_the_users_values_come_back(name, tmp_path):
+    lesson = shipped_lesson(name)
+    async with explorer(pane="interval", settings_file=tmp_path / "settings.json") as ui:
+        await ui.fill(train_size="777")
+        await ui.app.teach(lesson)
+        for place, step in enumerate(lesson.steps, start=1):
+            # A simulation goes on for as long as it is watched.
+            await (drawn(ui.app) if step.pane == "simulate" else ui.settle())
+            assert (ui.headline or step.pane == "simulate") and "No room" not in ui.screen
+            assert f"step {place} of {len(lesson.steps)}" in ui.screen and ui.app.pane.id == step.pane
+            assert step.watch in " ".join(ui.screen.split())
+            assert not any(field.problem for field in ui.app.pane.fields.values())
+            await ui.send("pagedown", draw=False)
+        await ui.app.show("interval")
+        assert ui.text("train_size") == "777" and not ui.app.guide.display
+
+
+def test_the_shipped_lessons_visit_what_they_promise():
+    tour = [step.pane for step in shipped_lesson("tour").steps]
+    assert {"surfaces", "effective"} < set(tour) and tour[-1] == "certify"
+    visited = {(step.pane, step.view) for name in ("paper", "classical") for step in shipped_lesson(name).steps}
+    assert {pane for pane, _ in visited} == PANES.keys() - {"build", "lessons", "certify"}
+    assert {("shatter", view) for view in ("plane", "gallery", "counts", "margins")} < visited
+
+
+async def test_format_2_keeps_a_measured_h_chooses_curves_and_names_built_in_data():
+    async with explorer(lesson=read_lesson(SAMPLE.with_name("lesson-2.toml"))) as ui:
+        await ui.press("ctrl+r")
+        measured = ui.app.pane.offered()["vc_dim"]
+        assert "iris" in ui.headline
+        await ui.press("pagedown")
+        assert (ui.text("vc_dim"), ui.text("estimated")) == (measured, "estimated") and "Heuristic" in ui.headline
+        assert [series.bound for series in ui.app.pane.charts_on_show()[0].series] == ["relative", "hti"]
+
+
+async def test_a_teachers_lesson_sets_fields_but_neither_trains_nor_stays(tmp_path):
+    settings = tmp_path / "settings.json"
+    async with explorer(lesson=read_lesson(SAMPLE), settings_file=settings) as ui:
+        assert "Week 3: step 1 of 2" in ui.screen and "The interval widens with the [b]capacity[/b]." in ui.screen
+        assert [ui.text(name) for name in ("train_size", "estimated", "delta")] == ["2000", "estimated", "0.01"]
+        assert ui.app.pane.views.current.key == "capacity" and ui.app.pane.fields["vc_dim"].has_focus_within
+        await ui.press("pagedown")
+        assert ui.text("pool_sizes") == "6,8" and not ui.app.pane.answers
+        await ui.press("ctrl+r")
+        assert ui.app.pane.answers
+        await ui.press("pageup")
+        assert "step 1 of 2" in ui.screen
+    assert json.loads(settings.read_text())["values"] == {}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("format = 1", "format = 3", "line 1, key format: 3 is newer"),
+        ("format = 1", 'format = "1"', "line 1, key format"),
+        ("format = 1\n", "", "line 1, key format"),
+        ('title = "Week 3"', 'plugin = "x.py"', "line 2, key plugin: there is no such key"),
+        ('pane = "interval"', 'pane = "intervall"', "line 6, key pane: it must be one of"),
+        ('view = "capacity"', 'view = "curves"', "line 7, key view"),
+        ('focus = "vc_dim"', 'focus = "h"', "line 8, key focus"),
+        ('text = """', 'txet = """', "line 9, key txet"),
+        ('watch = "the dot."', "watch = 3", "line 13, key watch: it must be text"),
+        ("train_size = 2000", "train_size = 0", "line 16, key train_size: train_size must be a whole number"),
+        ("train_size = 2000", "train_size = 2000-01-01", "line 16, key train_size"),
+        ("vc_dim = 20", "vc_dim = [1, 2]", "line 18, key vc_dim: it takes one value"),
+        ("vc_dim = 20", "vc_dim = 20\ntried = 5", "does not go with the step's other values"),
+        ('focus = "vc_dim"', 'focus = "tried"', "line 8, key focus: the field tried is not on show"),
+        ("vc_dim = 20", "vcdim = 20", "line 18, key vcdim"),
+        ("estimated = true", 'estimated = "perhaps"', "line 19, key estimated"),
+        ("delta = 0.01", "delta = ", "not valid TOML: Invalid value (at line 20"),
+        ('text = "Press Ctrl+R."\n', "", "line 22, key text: every step needs it"),
+        ('model = "interval"', 'model = "os.system"', "line 26, key model: in a lesson it must be one of"),
+        ('model = "interval"', 'data = "points.csv"', "line 26, key data: a lesson cannot name a file"),
+        ('model = "interval"', 'param = "base=os.system"', "line 26, key param: in a lesson it takes only numbers"),
+    ],
+)
+def test_a_bad_lesson_gets_its_line_and_key(old, new, words, file_with):
+    with pytest.raises(InputError) as refusal:
+        read_lesson(file_with(SAMPLE.read_text().replace(old, new), "lesson.toml"))
+    assert words in str(refusal.value)
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_every_view_field_and_choice_that_a_released_lesson_can_name_is_there(name):
+    pane = PANES[name].load()(name, Session())
+    assert pane.views.views.keys() >= set(RELEASED[name]["views"])
+    for field, choices in RELEASED[name]["fields"].items():
+        assert (spec := pane.form.spec_for(field)), field
+        assert [field_text(spec, choice) for choice in choices] == choices
+
+
+def test_a_released_step_without_a_view_opens_the_one_that_it_did(file_with):
+    opened = {name: pane["views"][0] for name, pane in RELEASED.items()} | {"interval": "tails"}
+    step = '[[step]]\ntitle = "a"\ntext = "b"\npane = "{}"\n'.format
+    text = "".join(["format = 1\n", *map(step, opened), step("interval"), 'view = "law"\n', step("interval")])
+    assert [step.view for step in read_lesson(file_with(text, "a.toml")).steps] == [*opened.values(), "law", "law"]
+
+
+def test_a_lesson_saved_on_windows_reads_the_same(file_with):
+    saved = SAMPLE.read_text().replace("\n", "\r\n")
+    for encoding in ("utf-8-sig", "utf-16"):
+        assert read_lesson(file_with(saved.encode(encoding), "lesson.toml")) == read_lesson(SAMPLE)
+
+
+def test_the_flag_reports_a_bad_lesson_before_the_explorer_opens(cli, file_with):
+    outcome = cli("--lesson", file_with("format = 1\n[[step]]\ntitle = 'a'\n", "lesson.toml"))
+    assert outcome.code == 2 and "line 2, key pane" in outcome.err
+    assert cli("--lesson", SAMPLE, "interval -l 10 -k 1 --explore").code == 2
+
+
+async def test_a_notice_hides_no_word_of_a_step_and_goes_with_it():
+    lesson = shipped_lesson("tour")
+    place = [step.pane for step in lesson.steps].index("shatter")
+    app = Explorer(lesson=lesson._replace(steps=lesson.steps[place:]))
+    async with app.run_test(size=(80, 24), notifications=True) as pilot:
+        ui = Driver(pilot)
+        await ui.settle()
+        await ui.press("i")
+        await pilot.pause()
+        assert "Add another" in ui.screen and lesson.steps[place].change in ui.screen
+        await ui.press("space", "i")
+        assert "No half-plane fits" in ui.headline
+        await ui.press("pagedown")
+        await pilot.pause()
+        assert "Add another" not in ui.screen

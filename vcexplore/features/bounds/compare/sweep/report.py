@@ -1,0 +1,298 @@
+"""The report of `compare --sweep`."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from vcexplore.base.types import MAX_POOL_SIZE, MAX_VC_DIM
+from vcexplore.core.bounds import KINDS, TARGETS, Approach, Target, bound_inputs
+from vcexplore.features.bounds.compare.ranking import BoundLimit, CompareResult
+from vcexplore.features.bounds.compare.sweep.axes import axes, range_around
+from vcexplore.features.bounds.compare.sweep.result import SweepResult
+from vcexplore.params.exact import log_of
+from vcexplore.report.finding import report_of
+from vcexplore.report.model import numerals
+from vcexplore.report.model.chart import Chart, Figure, Series
+from vcexplore.report.model.summary import Line, Listing, Summary
+from vcexplore.report.model.table import Row, ValueTable, exact, limit
+from vcexplore.report.wording.bounds import (
+    ASSUMED_ON_ONE_SCALE,
+    ASSUMPTIONS,
+    SIDE_WORDS,
+    SideWords,
+    bound_name,
+    inputs_in_words,
+    other_scopes,
+    proviso,
+    scopes_by_name,
+    unanswered_table,
+)
+from vcexplore.shared.inputs.bounds import in_words
+from vcexplore.shared.parameters.common import DELTA
+from vcexplore.shared.parameters.families import FAMILY_SIZES
+from vcexplore.shared.parameters.figures import ShownAs
+
+_POINTS = 17
+
+
+class _Shown(NamedTuple):
+    #: Of a bound's row.
+    field: str
+    #: None for the margin, whose words depend on the side.
+    label: str | None
+    ceiling: float | None
+
+
+_SHOWN: dict[ShownAs, _Shown] = {
+    "limit": _Shown("limit", "limit", 1.0),
+    "margin": _Shown("shown_margin", None, 1.0),
+    "ratio": _Shown("times_wider", "margin ÷ tightest margin", None),
+}
+
+
+def around(axis: str, result: CompareResult) -> str:
+    """A range for `sweep` that shows the neighbourhood of a result."""
+    if axis == "train_size":
+        size = result.train_size
+        most = max(size, (MAX_POOL_SIZE - 1) * size // result.pool_size)
+        return f"l={max(1, size // 10)}:{min(most, size * 1000)}:{_POINTS}"
+    if axis == "test_size":
+        sizes = result.train_size, result.test_size
+        most = max(1, min(MAX_POOL_SIZE - result.train_size, max(sizes[0] * 1000, sizes[1])))
+        return f"n={min(most, max(1, sizes[0] // 10), sizes[1])}:{most}:{_POINTS}"
+    if axis == "vc_dim":
+        dimension = math.ceil(result.vc_dim or 10)
+        return f"h={max(1, dimension // 30)}:{min(MAX_VC_DIM, dimension * 30)}:{_POINTS}"
+    if axis == "train_error_rate":
+        return f"r=0:{0.5 if result.train_error_rate <= 0.5 else 1}:21"
+    if axis == "delta":
+        return f"delta=1e-8:0.5:{_POINTS}"
+    # Where an input is not given, the bounds may have chosen a value for themselves.
+    chosen = next((row.constants[axis] for row in result.bounds if axis in row.constants), None)
+    parameter, given = axes()[axis].parameter, result.value_of(axis)
+    centre = given if given is not None else chosen or parameter.example or parameter.default
+    return f"{axis}={range_around(parameter, centre)}:{_POINTS}"
+
+
+def shares_a_scale(result: CompareResult, target: Target) -> bool:
+    """Whether transductive and classical bounds are ranked together on that target."""
+    return result.on_test and target == "test_error"
+
+
+def subject(result: CompareResult, target: Target) -> str:
+    """What a table or a figure is about."""
+    kind = "Transductive and classical" if shares_a_scale(result, target) else TARGETS[target].approach.capitalize()
+    return f"{kind} {SIDE_WORDS[result.side].limits.lower()} on {TARGETS[target].meaning}"
+
+
+def title_of(result: CompareResult, target: Target) -> str:
+    most_assuming = TARGETS["true_risk" if shares_a_scale(result, target) else target]
+    return subject(result, target) + proviso(result, most_assuming)
+
+
+def _axis(result: SweepResult) -> str:
+    known = axes()
+    return known[result.sweep].words if result.sweep in known else result.sweep
+
+
+def _words(result: SweepResult) -> SideWords:
+    return SIDE_WORDS[result.points[0].side]
+
+
+def summary(result: SweepResult) -> Summary:
+    def cells(best: BoundLimit | None) -> tuple[str, str]:
+        return ("–", "") if best is None else (numerals.percent(best.limit or 0, _words(result).rounding), best.id)
+
+    result = result.as_ranked
+    answering = _answering(result)
+    kinds = [(target, approach) for target in answering for approach in ASSUMPTIONS]
+    kinds = [kind for kind in kinds if any(bound.approach == kind[1] for bound in answering[kind[0]])]
+    bests = [[_best(point, *kind) for kind in kinds] for point in result.points]
+    lines = tuple(
+        Line((numerals.given(value), *(cell for best in row for cell in cells(best))))
+        for value, row in zip(result.values, bests, strict=True)
+    )
+    columns = (_axis(result), *(text for target, approach in kinds for text in (TARGETS[target].name, approach)))
+    listing = Listing(columns, lines, "", (0, *range(1, len(columns), 2)))
+    headline = f"The tightest {_words(result).limits.lower()} along the {_axis(result)}"
+    sentence = (
+        f"{headline}, for {_setting(result)}. Each limit holds on its own with confidence 1 − δ, if you chose its "
+        f"bound before seeing the errors. {_assumed(result, kinds)} CSV and JSON have every bound."
+    )
+    named = [best for row in bests for best in row]
+    gaps = ["At a dash, every bound is vacuous or does not apply."] if None in named else []
+    return Summary(headline, (listing,), sentence, (*gaps, *_scopes(result, [best for best in named if best])))
+
+
+def _best(point: CompareResult, target: Target, approach: Approach) -> BoundLimit | None:
+    own = (bound for bound in point.bounds if (bound.target, bound.approach) == (target, approach))
+    return next((bound for bound in own if bound.limit is not None and not bound.vacuous), None)
+
+
+def _assumed(result: SweepResult, kinds: Sequence[tuple[Target, Approach]]) -> str:
+    if result.points[0].on_test:
+        return ASSUMED_ON_ONE_SCALE
+    approaches = dict.fromkeys(approach for _, approach in kinds)
+    return " ".join(f"A {approach} limit assumes {ASSUMPTIONS[approach].plain}." for approach in approaches)
+
+
+def _scopes(result: SweepResult, named: Sequence[BoundLimit]) -> tuple[str, ...]:
+    """What each bound of the table holds for, and its warnings. A scope that varies is given for the first row."""
+    first = {bound.id: bound for bound in reversed(named)}
+    everywhere = (bound for point in result.points for bound in point.bounds if bound.id in first)
+    varying = {bound.id for bound in everywhere if bound.holds_for != first[bound.id].holds_for}
+    steady = [bound for name, bound in first.items() if name not in varying]
+    first_row = numerals.given(result.values[0])
+    scopes = other_scopes((bound for bound in result.points[0].bounds if bound.id in varying), ())
+    examples = (
+        [f"Each limit holds for the setting of its row. In the row {first_row}, {' '.join(scopes)}"] if scopes else []
+    )
+    cautions = [f"{bound.id}: {bound.caveat}." for bound in first.values() if bound.caveat]
+    if result.sweep == "vc_dim" and any(point.heuristic for point in result.points):
+        cautions.append("Where h is an estimate, a limit is a heuristic, not a guarantee.")
+    if result.sweep in bound_inputs().keys() - {kind.key.name for kind in KINDS.values() if kind.key}:
+        cautions.append(f"Each row holds on its own: choosing the {_axis(result)} by your errors voids the guarantee.")
+    return (*other_scopes(steady, ()), *examples, *cautions)
+
+
+def rows(result: SweepResult) -> list[dict[str, Any]]:
+    return [row for point in result.points for row in report_of(point).rows(point)]
+
+
+def tables(result: SweepResult) -> list[ValueTable]:
+    made, words, result = [], _words(result), result.as_ranked
+    answering, rows_by_id, setting = _answering(result), _by_id(result), _setting(result)
+    for target, bounds in answering.items():
+        lines = tuple(
+            Row(
+                (
+                    exact(point.value_of(result.sweep)),
+                    *(limit(rows[bound.id].limit, words.rounding, rows[bound.id].tightest) for bound in bounds),
+                )
+            )
+            for point, rows in zip(result.points, rows_by_id, strict=True)
+        )
+        first = f"{_axis(result)} = {numerals.given(result.values[0])}"
+        varies = any(rows[bound.id].holds_for != bound.holds_for for rows in rows_by_id for bound in bounds)
+        scopes = " ".join(scopes_by_name(bounds))
+        caption = (
+            f"{subject(result.points[0], target)}, rounded {words.rounding}, with the tightest in bold; {setting}. "
+            + (f"Each limit holds for the setting of its row, shown here for {first}. {scopes}" if varies else scopes)
+        )
+        is_shared = shares_a_scale(result.points[0], target)
+        caption += f" {ASSUMED_ON_ONE_SCALE}" if is_shared else ""
+        names = (f"{bound.approach}: " * is_shared + bound_name(bound.id) for bound in bounds)
+        columns = (_axis(result), *names)
+        made.append(ValueTable(caption, columns, lines, cited=tuple(bound.id for bound in bounds)))
+    answered = {bound.id for bounds in answering.values() for bound in bounds}
+    return made + unanswered_table((row, row.reason) for row in result.points[0].bounds if row.id not in answered)
+
+
+def charts(result: SweepResult) -> list[Figure]:
+    return charts_showing(result, "limit")
+
+
+def charts_showing(result: SweepResult, show_as: ShownAs) -> list[Figure]:
+    """One chart for each target, since limits on different things are not to be compared."""
+    first = result.points[0].as_ranked
+    groups = _answering(result.as_ranked) or {first.bounds[0].target: []}
+    return [
+        curves(
+            result,
+            [bound.id for bound in bounds],
+            title_of(first, target),
+            log_y=show_as != "limit",
+            show_as=show_as,
+        )
+        for target, bounds in groups.items()
+    ]
+
+
+def curves(
+    result: SweepResult,
+    bound_ids: list[str],
+    title: str,
+    log_x: bool | None = None,
+    log_y: bool = False,
+    show_as: ShownAs = "limit",
+) -> Chart:
+    """`log_x` of None suits the axis."""
+    along, label = result.values, _axis(result)
+    if log_x is None:
+        log_x = result.sweep != "train_error_rate" and all(isinstance(at, str) or at > 0 for at in along)
+    if any(isinstance(value, str) for value in along):
+        along = [log_of(DELTA.check(value)) / math.log(10) for value in along]
+        label, log_x = "log10 δ", False
+    shown, points = _SHOWN[show_as], _by_id(result.as_ranked)
+    on_test = result.points[0].on_test
+    labels = {name: f"{points[0][name].approach}: {name}" if on_test else name for name in bound_ids}
+    heights = {name: [getattr(rows[name], shown.field) for rows in points] for name in bound_ids}
+    series = tuple(
+        Series(labels[name], along, [math.nan if value is None else value for value in values], bound=name)
+        for name, values in heights.items()
+        if any(value is not None for value in values)
+    )
+    if any(point.heuristic for point in result.points):
+        title += " (heuristic)"
+    return Chart(
+        title,
+        label,
+        shown.label or _words(result).margin,
+        series,
+        log_x,
+        log_y,
+        shown.ceiling,
+        setting=_setting(result) + ("; classical: i.i.d. data, test points unseen" if on_test else ""),
+        percent=show_as != "ratio",
+        percent_x=result.sweep == "train_error_rate",
+    )
+
+
+def setting_of(point: CompareResult, varying: str | None = None, rates: Sequence[float] = ()) -> str:
+    """The inputs in a line, without the one that varies. Rounding to whole counts can give a sweep several `rates`."""
+    ends = (min(rates), max(rates)) if rates else (point.train_error_rate,)
+    rate = " to ".join(dict.fromkeys(map(numerals.percent, ends)))
+    sizes = numerals.sizes(point.train_size, point.test_size)
+    if varying == "train_size":
+        sizes = "n = l" if point.test_size == point.train_size else f"n/l = {point.test_size / point.train_size:.3g}"
+    elif varying == "test_size":
+        sizes = f"l = {point.train_size:,}"
+    parts = {
+        "sizes": sizes,
+        "train_error_rate": f"training error {rate}",
+        **_capacity(point, varying),
+        "delta": f"δ = {numerals.given(point.delta)}",
+        **inputs_in_words(point),
+    }
+    return ", ".join(text for name, text in parts.items() if name != varying)
+
+
+def _capacity(point: CompareResult, varying: str | None) -> dict[str, str]:
+    """In parts, where one of them varies."""
+    if varying == "vc_dim":
+        return {"growth_bound": f"growth bound {point.growth_bound}"}
+    given = [(size, value) for size in FAMILY_SIZES if (value := point.value_of(size.name))]
+    sizes = {size.name: f"{in_words(size)} = {value:,}" for size, value in given}
+    if varying in sizes:
+        return {"family": f"family {point.family}", **sizes}
+    return {"capacity": numerals.capacity(point)} if "class" in point.kinds else {}
+
+
+def _setting(result: SweepResult) -> str:
+    # At the largest size, rounding n to a whole number has moved n/l least.
+    largest = max(result.points, key=lambda point: point.train_size)
+    return setting_of(largest, result.sweep, [point.train_error_rate for point in result.points])
+
+
+def _by_id(result: SweepResult) -> list[dict[str, BoundLimit]]:
+    return [{bound.id: bound for bound in point.bounds} for point in result.points]
+
+
+def _answering(result: SweepResult) -> dict[Target, list[BoundLimit]]:
+    """For each target, the first point's rows of the bounds that have a limit at some point."""
+    answered = {bound.id for point in result.points for bound in point.bounds if bound.limit is not None}
+    groups: dict[Target, list[BoundLimit]] = {}
+    for bound in result.points[0].bounds:
+        if bound.id in answered:
+            groups.setdefault(bound.target, []).append(bound)
+    return groups

@@ -1,0 +1,131 @@
+"""The page One scale: transductive and classical bounds, both as limits on the test error."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from vcexplore.base.errors import InputError
+from vcexplore.core.bounds import BOUNDS
+from vcexplore.features.bounds.compare.command import ON_TEST, SWEEP
+from vcexplore.features.bounds.compare.pane_form import setting_items
+from vcexplore.features.bounds.compare.pane_ranked import NO_CURVES, RankedPane, ranking_view
+from vcexplore.features.bounds.compare.ranking import CompareResult
+from vcexplore.features.bounds.compare.sweep import report as sweep_report
+from vcexplore.features.bounds.compare.sweep.axes import axes, sweep_of
+from vcexplore.features.bounds.compare.sweep.result import SweepResult
+from vcexplore.report.wording.bounds import ASSUMED_ON_ONE_SCALE
+from vcexplore.shared.command import Command
+from vcexplore.tui.exporting import Export, present
+from vcexplore.tui.fields import Item, Spec
+from vcexplore.tui.question import Question
+from vcexplore.tui.widgets.form import Field
+from vcexplore.tui.widgets.plot import Plot
+from vcexplore.tui.widgets.views import View
+
+#: The axis of each view of curves. The view, its job and the field of its range all have that name.
+_AXES = {"over-n": "test_size", "over-l": "train_size"}
+_ASSUMED = "Classical assumes more: i.i.d. data, and a model that never saw the test points."
+
+
+def _range(view: str) -> Spec:
+    words = {"label": f"Range of {view[-1]}", "help": "FROM:TO, FROM:TO:POINTS or a list A,B,C", "detail": ""}
+    return Spec(SWEEP.but(name=view, **words), if_empty="automatic")
+
+
+class OneScalePane(RankedPane):
+    ABOUT = (
+        "A transductive bound limits the error on your n test points. A classical bound limits the true risk; here it "
+        f"also pays for the luck of those n points, so that both limit the same thing. {ASSUMED_ON_ONE_SCALE}"
+    )
+    CURVES = (
+        "curves_on_test",
+        "hypergeometric,hypergeometric-sharp,hti-sharp,clopper-pearson,campi-garatti,stable-hypergeometric,"
+        "pac-bayes-transductive",
+    )
+    FOLLOWING = tuple(_AXES)
+
+    @classmethod
+    def items(cls) -> Iterable[Item]:
+        return (*setting_items(), "Curves", *map(_range, _AXES))
+
+    @classmethod
+    def opening(cls, command: Command, given: Mapping[str, Any]) -> dict[str, str]:
+        """A sweep becomes one of the ranges."""
+        others = {name: value for name, value in given.items() if name not in (ON_TEST.name, SWEEP.name)}
+        ranges = dict.fromkeys(_AXES, "")
+        if (sweep := given.get(SWEEP.name)) is not None:
+            swept, _ = sweep_of(sweep)
+            view = next((view for view, axis in _AXES.items() if axis == swept), None)
+            if view is None:
+                raise InputError("with `on_test` and `explore`, `sweep` must run along l or n")
+            ranges[view] = sweep.partition("=")[2] or axes()[swept].default_range
+        return super().opening(command, others) | ranges
+
+    def make_views(self) -> Iterable[View]:
+        marked = "The limits marked ✓ in the ranking; the upright line is your size."
+        yield View(
+            "over-n",
+            "Over n",
+            f"{marked} The training set stays as it is. On few test points every limit pays for their luck. On very "
+            "many, hypergeometric rises again, since it pays for every labeling of the whole pool.",
+            Plot("plot-over-n"),
+        )
+        yield ranking_view()
+        about = f"{marked} The training error rate and n/l stay as they are."
+        yield View("over-l", "Over l", about, Plot("plot-over-l"))
+
+    def opened_by(self, command: str) -> None:
+        if self.fields["over-l"].text:
+            self.views.select("over-l")
+
+    def on_field_edited(self, event: Field.Edited) -> None:
+        if event.field.spec.name in _AXES:
+            self.views.select(event.field.spec.name)
+
+    def compared(self, **changes: Any) -> Question:
+        return super().compared(on_test=True, **changes)
+
+    @property
+    def drawn(self) -> list[str]:
+        """A limit on the Gibbs risk has no place on this scale."""
+        return [name for name in super().drawn if BOUNDS[name].target != "gibbs_risk"]
+
+    def _curves_question(self, view: str, result: CompareResult) -> Question:
+        span = self.fields[view].text.strip()
+        sweep = f"{_AXES[view]}={span}" if span else sweep_report.around(_AXES[view], result)
+        return self.compared(sweep=sweep, bounds=",".join(self.drawn))
+
+    def follow_up(self) -> None:
+        result = self.answers.get("ranking")
+        for view in _AXES:
+            if result is None or not self.drawn or not self.views.is_shown(view):
+                self.forget(view)
+                self.query_one(f"#plot-{view}", Plot).show(None, "" if self.drawn else NO_CURVES)
+            else:
+                question = self._curves_question(view, result)
+                own_size = result.value_of(_AXES[view])
+                self.ask(view, (question, own_size), question.ask, partial(self._show_curves, view, own_size))
+
+    def _show_curves(self, view: str, own_size: int, swept: SweepResult | None) -> None:
+        plot = self.query_one(f"#plot-{view}", Plot)
+        if swept is None:
+            plot.show(None)
+            return
+        chart = sweep_report.curves(swept, self.drawn, sweep_report.title_of(swept.points[0], "test_error"))
+        is_inside = min(swept.values) <= own_size <= max(swept.values)
+        plot.show(replace(chart, borders=(own_size,) if is_inside else ()))
+
+    def field_to_blame(self, job: str, error: Exception) -> str | None:
+        return job if job in _AXES and self.fields[job].text else super().field_to_blame(job, error)
+
+    def headline(self) -> str:
+        answer = super().headline()
+        return answer and f"{answer}\n{_ASSUMED}"
+
+    def questions(self) -> list[Question]:
+        result, view = self.answers.get("ranking"), self.views.current.key
+        return [self.compared() if result is None or view == "ranking" else self._curves_question(view, result)]
+
+    def exported(self) -> Export:
+        return Export(present(compare=self.result(self.views.current.key)), self.charts_on_show())

@@ -1,0 +1,46 @@
+"""The declaration of the command `samples`."""
+
+from decimal import Decimal
+
+from vcexplore.params.domains import Rate
+from vcexplore.params.parameter import Parameter
+from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.parameters.common import CAPACITY, CHOSEN_BOUNDS, DELTA, PLUGIN, TRAIN_ERROR_RATE
+from vcexplore.shared.parameters.confidence import CONFIDENCE
+from vcexplore.shared.parameters.families import FAMILY_PARAMETERS
+
+POWER = Parameter(
+    "power",
+    Rate("a probability from 0.01 to 0.999999", lambda power: Decimal("0.01") <= power <= Decimal("0.999999")),
+    label="Power",
+    help="also find how many held-out cases give this chance of a limit within the margin, if the model's true error "
+    "rate is the rate given",
+    detail="The errors on a held-out set are random. A size that only just suffices at the expected count fails "
+    "about half the time. 0.8 is usual.",
+    example=0.8,
+    metavar="P",
+)
+
+_LEAST_RATE = Decimal("1e-12")
+MARGIN = Parameter(
+    "margin",
+    Rate("a rate from 1e-12 to below 1", lambda rate: _LEAST_RATE <= rate < 1),
+    label="Margin",
+    help="how far above the training error the limit may be",
+    detail="The planner finds, for each bound, the least training size at which its limit is at most the "
+    "training error plus this margin.",
+    example=0.05,
+)
+ASSUMED_RATE = TRAIN_ERROR_RATE.within(
+    Rate("0, or a rate from 1e-12 to 1", lambda rate: rate == 0 or _LEAST_RATE <= rate <= 1)
+).but(default=0)
+SAMPLES = Command(
+    "samples",
+    Topic.BOUNDS,
+    "the training size that each bound needs for a margin, or the held-out cases to label",
+    "samples --vc-dim 10 --margin 0.05",
+    (MARGIN, ASSUMED_RATE, POWER, DELTA, CONFIDENCE, *CAPACITY, *FAMILY_PARAMETERS, CHOSEN_BOUNDS, PLUGIN),
+    takes_bound_inputs=True,
+    pane="compare",
+    other_pane=(POWER.name, "certify"),
+)

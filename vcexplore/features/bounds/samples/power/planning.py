@@ -1,0 +1,24 @@
+"""How many held-out cases it takes for a certificate to reach a goal, when the errors on them are still to be drawn."""
+
+from fractions import Fraction
+from typing import Any
+
+from vcexplore.base.types import Progress
+from vcexplore.core.heldout.power import SizePlan, holdout_size
+from vcexplore.features.certify.certify.result import Terms
+from vcexplore.params.exact import Exact
+from vcexplore.params.numbers import echo
+
+
+def planned(rate: Fraction, margin: Fraction, power: Exact, terms: Terms, progress: Progress) -> dict[str, Any]:
+    """The fields that `power` adds to the result of `samples`."""
+    plan = SizePlan(float(rate), float(rate + margin), terms.level)
+    size = holdout_size(plan, float(power), progress)
+    return {
+        "power": echo(power),
+        "holdout_size": size,
+        "holdout_errors": None if size is None else plan.most_errors(size),
+        "holdout_chance": None if size is None else plan.chance(size),
+        "holdout_holds_for": terms.holds_for,
+        "plan": plan,
+    }

@@ -1,0 +1,35 @@
+"""The result of `samples`."""
+
+from dataclasses import dataclass
+
+from vcexplore.shared.inputs.bounds import BoundRow, BoundsResult
+
+
+@dataclass(frozen=True, kw_only=True)
+class BoundSize(BoundRow):
+    """One bound's row in a `SamplesResult`."""
+
+    #: None where the bound does not apply, or no allowed size is enough.
+    train_size: int | None
+    reason: str | None = None
+    #: The bound's limit at that size.
+    limit: float | None = None
+    #: No size from here up to `train_size` − 1 reaches the margin.
+    searched_from: int | None = None
+    #: The least size that reaches the margin is from here to `train_size`. The two are equal unless sizes were skipped.
+    least_possible: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SamplesResult(BoundsResult):
+    """What `samples` returns. ``result["hti"]`` is that bound's row."""
+
+    REPORT = "samples"
+
+    margin: float | str
+    train_error_rate: float | str
+    #: By target, the smallest size first.
+    bounds: tuple[BoundSize, ...]
+
+    def __getitem__(self, bound_id: str) -> BoundSize:
+        return {bound.id: bound for bound in self.bounds}[bound_id]

@@ -1,0 +1,188 @@
+"""The form of the pane Certify: its questions, and the fields that each of them shows."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from vcexplore.features.bounds.samples import command as samples_command
+from vcexplore.features.bounds.samples.command import ASSUMED_RATE, MARGIN
+from vcexplore.features.certify import file_parameters as predictions
+from vcexplore.features.certify import gate_parameters as gate
+from vcexplore.features.certify.certify import command as certifying
+from vcexplore.features.certify.certify.trained import parameters as trained
+from vcexplore.features.certify.file_parameters import HELD_OUT_FILE, PREDICTION
+from vcexplore.features.certify.versus import command as versus
+from vcexplore.params.domains import Choice, Switch
+from vcexplore.params.parameter import Parameter
+from vcexplore.shared.parameters import data as data_parameters
+from vcexplore.shared.parameters.common import ENCODING
+from vcexplore.shared.parameters.data import DROP, GROUP, KEEP, LABEL, MISSING, SHEET
+from vcexplore.shared.parameters.learner import PARAM
+from vcexplore.tui.fields import Buttons, Item, Only, Spec, Texts
+
+
+class _Task(NamedTuple):
+    command: str
+    #: On a command line, any of these arguments asks for it.
+    signs: tuple[str, ...] = ()
+    #: What to do, while it has no file.
+    without_file: str = ""
+
+
+_COUNTS, _PREDICTIONS, _LOSSES, TRAINING = "error count", "predictions", "losses", "train a model"
+_PAIR, _RIVALS, LABELS = "A or B: counts", "A or B: file", "labels needed"
+TASKS = {
+    _COUNTS: _Task("certify"),
+    _PREDICTIONS: _Task(
+        "certify", ("file",), "Type the path of a file with a column of labels and a column of predicted classes."
+    ),
+    _LOSSES: _Task("certify", ("loss", "loss_range"), "Type the path of a file with each held-out case's loss."),
+    TRAINING: _Task("certify", ("model", "data")),
+    _PAIR: _Task("versus"),
+    _RIVALS: _Task(
+        "versus", ("file",), "Type the path of a file with a column of labels and one of predictions for each model."
+    ),
+    LABELS: _Task("samples"),
+}
+ASK = Parameter(
+    "certify_task",
+    Choice(tuple(TASKS)),
+    label="Question",
+    help="what you have, and what you want to know",
+    detail="The first four limit a model's error: from a count of held-out errors, from a file of predictions or "
+    "of losses, or by training it here. A or B compares models on the same cases. Labels needed plans a held-out set.",
+    example=_COUNTS,
+)
+MORE = Parameter(
+    "certify_more",
+    Switch(),
+    label="Gate and more",
+    help="show the requirements of a release, how the test set was made, and how to read the file",
+    detail="They count only while they are shown.",
+    default=False,
+)
+_TRUE_RATE = ASSUMED_RATE.but(
+    label="True error rate",
+    help="the error rate that you expect the model to have",
+    detail="A guess that is too low gives a set that is too small. The certificate itself never depends on it.",
+)
+_WANTED_MARGIN = MARGIN.but(
+    help="how far above that rate the limit may be",
+    detail="Half the margin takes about four times as many labels.",
+)
+_USUAL_MODEL = "sklearn.preprocessing.StandardScaler,sklearn.linear_model.LogisticRegression"
+_USUAL_DATA = "sklearn:breast_cancer"
+_FILES = (_PREDICTIONS, _LOSSES, _RIVALS)
+
+
+def _for(*tasks: str, show: Iterable[Item]) -> Only:
+    return Only({ASK.name: tasks}, *show)
+
+
+def _with_method(method: trained.Method, *items: Item) -> Only:
+    def is_chosen(texts: Texts) -> bool:
+        return method in (texts[trained.METHOD.name].strip().lower() or trained.METHOD.unset)
+
+    return Only(is_chosen, *items)
+
+
+def _names_a_file(texts: Texts) -> bool:
+    """The reader tells a workbook or an archive by its content, so a file of any name may have sheets."""
+    path = texts["certify_data" if texts[ASK.name] == TRAINING else "certify_file"].strip()
+    return bool(texts["certify_sheet"]) or path not in ("", _USUAL_DATA)
+
+
+def _own(parameter: Parameter[Any], opens_with: str | None = None, if_empty: str | None = None) -> Spec:
+    """A field whose value the other panes do not share, since it means something else there."""
+    return Spec(parameter, opens_with, if_empty, stored_as=f"certify_{parameter.name}")
+
+
+def _more(*items: Item) -> Only:
+    return Only({MORE.name: "yes"}, *items)
+
+
+def _allows_next_cases(texts: Texts) -> bool:
+    """The field opens with a number, so it gives way to the others, where the command would refuse them."""
+    task = texts[ASK.name]
+    if task != _COUNTS and texts[GROUP.name].strip():
+        return False
+    if texts[MORE.name] != "yes" or task == TRAINING:
+        return True
+    by_class = task == _PREDICTIONS and (texts[gate.PREVALENCE.name].strip() or texts[gate.SCORE.name].strip())
+    return not by_class and texts[gate.SEQUENTIAL.name] != "yes"
+
+
+_EVIDENCE: tuple[Item, ...] = (
+    "What you have",
+    ASK,
+    _for(_COUNTS, show=[certifying.ERRORS]),
+    _for(_PAIR, show=[versus.ONLY_FIRST, versus.ONLY_SECOND]),
+    _for(_COUNTS, _PAIR, show=[certifying.HOLDOUT_SIZE]),
+    _for(*_FILES, show=[_own(HELD_OUT_FILE, if_empty="its path")]),
+    _for(TRAINING, show=[_own(trained.MODEL, _USUAL_MODEL), _own(PARAM), _own(trained.DATA, _USUAL_DATA)]),
+    _for(*_FILES, TRAINING, show=[Only(_names_a_file, _own(SHEET))]),
+    _for(_PREDICTIONS, _RIVALS, TRAINING, show=[_own(LABEL)]),
+    _for(_PREDICTIONS, _RIVALS, show=[PREDICTION]),
+    _for(
+        _LOSSES,
+        show=[
+            Spec(certifying.LOSS, if_empty="its name"),
+            Spec(certifying.LOSS_RANGE, if_empty="low,high"),
+            Spec(certifying.LOSS_BOUND, certifying.LOSS_BOUND.unset),
+        ],
+    ),
+    _for(*_FILES, TRAINING, show=[GROUP]),
+    _for(
+        TRAINING,
+        show=[
+            trained.METHOD,
+            _with_method("holdout", trained.HOLDOUT),
+            _with_method("compression", trained.SET_ASIDE, trained.MAX_PICKS),
+            Buttons("run", "stop"),
+        ],
+    ),
+    _for(LABELS, show=[_own(_TRUE_RATE, "5%"), _own(_WANTED_MARGIN, "1%"), samples_command.POWER]),
+)
+_CLAIM: tuple[Item, ...] = (
+    _for(
+        _COUNTS, _PREDICTIONS, TRAINING, show=[Only(_allows_next_cases, Spec(certifying.FUTURE_SIZE, if_empty="none"))]
+    ),
+    _for(_COUNTS, _PREDICTIONS, _LOSSES, TRAINING, LABELS, show=[_own(certifying.MODELS_TRIED, "", "just these")]),
+    _for(_PAIR, _RIVALS, show=[Spec(versus.COMPARED_TRIED, "", "just these", stored_as="versus_tried")]),
+    certifying.CLAIM_DELTA,
+    _for(TRAINING, show=[trained.SPLIT_SEED]),
+    _for(_COUNTS, _PAIR, *_FILES, TRAINING, show=[MORE]),
+)
+_GATE: tuple[Item, ...] = (
+    _for(_COUNTS, _PAIR, *_FILES, TRAINING, show=["A release must show"]),
+    _for(_COUNTS, _PREDICTIONS, TRAINING, show=[gate.MAX_ERROR]),
+    _for(_LOSSES, show=[Spec(gate.MAX_ERROR.but(label="Loss at most"), stored_as="max_loss")]),
+    _for(_PREDICTIONS, TRAINING, show=[gate.MIN_RECALL, gate.MIN_PRECISION]),
+    _for(_PREDICTIONS, show=[gate.SCORE]),
+    _for(_PAIR, _RIVALS, show=[versus.BASELINE, versus.MAX_REGRESSION]),
+    _for(_COUNTS, _PREDICTIONS, show=["How the set was made", gate.SEQUENTIAL]),
+    _for(_PREDICTIONS, show=[gate.PREVALENCE]),
+)
+_READING: tuple[Item, ...] = (
+    _for(*_FILES, TRAINING, show=["Reading the file"]),
+    _for(*_FILES, show=[data_parameters.WHERE]),
+    _for(_PREDICTIONS, _RIVALS, show=predictions.PREDICTION_READING),
+    _for(*_FILES, show=[Spec(versus.UNCHECKED, stored_as="held_out_drop")]),
+    _for(*_FILES, TRAINING, show=[_own(ENCODING)]),
+)
+FORM: tuple[Item, ...] = (
+    *_EVIDENCE,
+    *_CLAIM,
+    _more(*_GATE, *_READING),
+    Buttons("copy_statement", "report"),
+    _for(
+        TRAINING,
+        show=[
+            "The columns",
+            *map(_own, (DROP, KEEP, MISSING, predictions.IGNORE_LABEL)),
+            "The model",
+            trained.ASSUME,
+            trained.SAVE,
+            _with_method("holdout", trained.UNLABELLED, trained.SAVE_REFIT),
+        ],
+    ),
+)

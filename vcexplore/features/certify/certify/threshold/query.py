@@ -1,0 +1,213 @@
+"""A cut-off on a score that meets one requirement, chosen and certified on the same held-out cases."""
+
+import sys
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import Bools, Floats
+from vcexplore.core.heldout import threshold
+from vcexplore.core.heldout.error_rate import complement
+from vcexplore.core.heldout.estimates import CountedRate
+from vcexplore.core.numerics.level import Level
+from vcexplore.features.certify.certify.command import PredictionsQuestion
+from vcexplore.features.certify.certify.outcomes import RandomOutcomes
+from vcexplore.features.certify.certify.requirements import at_least, at_most, by_place, check_one_model
+from vcexplore.features.certify.certify.result import BINOMIAL, CertifyResult, Terms, counted, no_limit
+from vcexplore.features.certify.claim.result import Requirement
+from vcexplore.features.certify.gate_parameters import Gate
+from vcexplore.intake.readers.heldout.predictions import Predictions, predictions_in
+from vcexplore.params.exact import Exact
+
+Aim = Literal["error", "precision", "recall"]
+Rule = Literal["above", "at or above", "every case"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Threshold:
+    """A cut-off, and the held-out cases that it accepts: those that are answered, or flagged as the class."""
+
+    #: Where every case is accepted, it is the lowest float, so that a comparison with it still works.
+    value: float
+    #: Which scores are accepted.
+    rule: Rule
+    cases: int
+    share: float
+    #: The accepted cases that are answered rightly, or that belong to the class.
+    correct: int
+    #: The error, precision or recall on the held-out cases, and the one-sided limit on the true one.
+    observed: float | None
+    limit: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThresholdCertificate(CertifyResult):
+    """What `certify` returns for a `score`. The limit at the cut-off is that of its one requirement.
+
+    `risk_limit` and its kin are about the model if it answers every case. They are None for precision and recall.
+    """
+
+    REPORT = "certify.threshold"
+
+    #: None if no cut-off is shown to meet the requirement.
+    threshold: Threshold | None
+    #: The cut-offs that were tried, from the strictest. For recall, those for a range of requirements.
+    trade_off: tuple[Threshold, ...]
+    #: What the requirement is about.
+    aim: Aim
+    #: The column of predictions, for an error.
+    chosen: str | None
+    #: The class, and its held-out cases, for precision and recall.
+    flagged_class: str | None = None
+    class_cases: int | None = None
+    score: str
+    label: str | None
+    file: str | None
+    #: Which of the table's cases the limits are about, such as "the cases where site is A". None for all.
+    subset: str | None = None
+
+
+class _Search(NamedTuple):
+    found: Threshold | None
+    trade_off: list[Threshold]
+    requirement: Requirement
+
+
+def from_scores(question: PredictionsQuestion) -> ThresholdCertificate:
+    gate = question.gate
+    if len(gate) != 1:
+        raise InputError(
+            f"`score` needs exactly one requirement to find a cut-off for, not {len(gate)}: `max_error`, "
+            "`min_precision` or `min_recall`"
+        )
+    table = predictions_in(question.source, gated=gate.classes)
+    terms = Terms.of(question).covering(1, table.cases.name, table.cases.count_tried(1))
+    if (most := gate.max_error) is None:
+        search, fields, notes = _flagging(gate, table, terms)
+    else:
+        search, fields, notes = _answering(gate, most, table, terms)
+    score = question.source.score
+    baseline = RandomOutcomes(classes=table.classes, labels=table.labels, predicted=table.labels).commonest_class
+    return ThresholdCertificate(
+        **fields,
+        threshold=search.found,
+        trade_off=tuple(search.trade_off),
+        requirements=(search.requirement,),
+        commonest_class=baseline,
+        score=str(score) if isinstance(score, str | int) else "score",
+        label=table.label,
+        file=table.cases.file,
+        notes=(*table.cases.notes, *table.cases.notes_on_tried(question.tried), *notes),
+        subset=table.cases.subset,
+        doubts=table.cases.doubts,
+        inputs=table.cases.inputs,
+    )
+
+
+def _answering(gate: Gate, most: Exact, table: Predictions, terms: Terms) -> tuple[_Search, dict[str, Any], list[str]]:
+    if not table.models:
+        raise InputError(
+            f"`max_error` with `score` limits the errors among the answers, so {table.cases.name} needs a column of "
+            "predictions too; name it with `prediction`"
+        )
+    check_one_model(gate, list(table.models), "correct" if table.label is None else "prediction")
+    (model,) = table.models
+    wrong = table.wrong(model)
+    search = _strictly_above(table, wrong, "error among the answered", most, terms.level)
+    overall = CountedRate(int(np.count_nonzero(wrong)), len(wrong))
+    notes = _if_reversed(table, ~wrong, "the right answers")
+    return search, counted(overall, terms) | {"aim": "error", "chosen": model}, notes
+
+
+def _flagging(gate: Gate, table: Predictions, terms: Terms) -> tuple[_Search, dict[str, Any], list[str]]:
+    ((at, least),) = by_place(gate.arguments[0], gate.min_recall + gate.min_precision, table.classes).items()
+    name, belongs = table.classes[at], table.labels == at
+    if gate.min_recall:
+        search = _at_or_above(table, belongs, f"recall of {name}", least, terms.level)
+    else:
+        search = _strictly_above(table, ~belongs, f"precision of {name}", least, terms.level, as_precision=True)
+    fields = terms.echoed | dict.fromkeys(("risk_limit", "errors", "observed_risk", "uncorrected_limit", "chosen"))
+    fields |= {
+        "aim": "recall" if gate.min_recall else "precision",
+        "flagged_class": name,
+        "class_cases": int(np.count_nonzero(belongs)),
+        "holdout_size": table.cases.rows,
+        "bound": BINOMIAL,
+        "limit_at": no_limit,
+    }
+    return search, fields, _if_reversed(table, belongs, f"the cases of {quoted(name)}")
+
+
+def _strictly_above(
+    table: Predictions, wrong: Bools, what: str, required: Exact, level: Level, *, as_precision: bool = False
+) -> _Search:
+    size, most = table.cases.rows, float(1 - Fraction(required) if as_precision else required)
+    candidates = threshold.candidate_cutoffs(_scores(table), wrong, most, level)
+
+    def described(cutoff: threshold.Cutoff) -> Threshold:
+        errors = CountedRate(cutoff.errors, cutoff.cases)
+        return Threshold(
+            value=max(cutoff.value, -sys.float_info.max),
+            rule="every case" if cutoff is candidates[-1] else "above",
+            cases=cutoff.cases,
+            share=cutoff.cases / size,
+            correct=cutoff.cases - cutoff.errors,
+            observed=(errors.opposite if as_precision else errors).observed,
+            limit=complement(cutoff.limit) if as_precision else cutoff.limit,
+        )
+
+    found = threshold.widest_passing(candidates, most)
+    # A miss is measured at the nearest cut-off, and best at one that more labels could settle.
+    judged = found or min(candidates, key=lambda cutoff: (cutoff.errors >= most * cutoff.cases, cutoff.limit))
+    errors = threshold.RateAtCutoff(judged.errors, judged.cases, candidates=len(candidates))
+    if as_precision:
+        requirement = at_least(what, required, errors.opposite, size, judged.level)
+    else:
+        requirement = at_most(what, required, errors, size, judged.level)
+    # Tied scores give several ranks one cut-off.
+    distinct = {cutoff.cases: cutoff for cutoff in candidates if cutoff.cases}
+    chosen = described(judged) if requirement.met else None
+    return _Search(chosen, [described(cutoff) for cutoff in distinct.values()], requirement)
+
+
+def _at_or_above(table: Predictions, belongs: Bools, what: str, least: Exact, level: Level) -> _Search:
+    scores, size = _scores(table), table.cases.rows
+    own = np.sort(scores[belongs])
+
+    def described(allowed: int) -> Threshold:
+        cutoff = threshold.cutoff_missing(own, allowed, level)
+        flagged = int(np.count_nonzero(scores >= cutoff.value))
+        return Threshold(
+            value=cutoff.value,
+            rule="at or above",
+            cases=flagged,
+            share=flagged / size,
+            correct=cutoff.cases - cutoff.errors,
+            observed=1 - cutoff.errors / cutoff.cases,
+            limit=complement(cutoff.limit),
+        )
+
+    allowed = threshold.allowed_misses(len(own), float(1 - Fraction(least)), level)
+    nearest = described(max(allowed, 0))
+    requirement = at_least(what, least, CountedRate(len(own) - max(allowed, 0), len(own)), size, level)
+    shown = {max(allowed, 0), *np.linspace(0, len(own) - 1, 21).astype(int).tolist()}
+    return _Search(
+        nearest if requirement.met else None,
+        [described(missed) for missed in sorted(shown, reverse=True)],
+        replace(requirement, observed=nearest.observed),
+    )
+
+
+def _scores(table: Predictions) -> Floats:
+    assert table.scores is not None
+    return table.scores
+
+
+def _if_reversed(table: Predictions, wanted: Bools, words: str) -> list[str]:
+    scores = _scores(table)
+    if wanted.all() or not wanted.any() or np.median(scores[wanted]) >= np.median(scores[~wanted]):
+        return []
+    return [f"A higher score is taken to speak for {words}, but they tend to score lower. Is it the right column?"]

@@ -1,0 +1,52 @@
+"""The doubts of a certificate for a model on data, less those that `assume` settles."""
+
+from dataclasses import replace
+
+from vcexplore.base.errors import quoted
+from vcexplore.base.types import Ints
+from vcexplore.core.data.dataset import Dataset
+from vcexplore.core.data.doubt import Doubt
+from vcexplore.features.certify.certify.command import TrainingQuestion
+from vcexplore.intake.readers.heldout.rows import keeps_every_label
+from vcexplore.intake.table.classes import find_class, rough_spelling
+from vcexplore.shared.inputs.data import doubts_of_rows
+
+NOT_ALONE = "the model's answer for a row changes with the rows beside it"
+
+
+def doubts_of_data(dataset: Dataset, kinds: Ints, question: TrainingQuestion) -> list[Doubt]:
+    """Return what the data show against a guarantee. `kinds` are the `row_kinds` of their `case_features`."""
+    doubts = [*dataset.doubts, *_twins_of_gated_classes(dataset, question)]
+    if "independent" in question.assume:
+        return doubts
+    overruling = "if every row is a separate, independent case, give --assume independent"
+    return doubts + [replace(each, remedy=f"{each.remedy}; {overruling}") for each in doubts_of_rows(dataset, kinds)]
+
+
+def doubts_of_batches(is_row_by_row: bool, question: TrainingQuestion) -> list[Doubt]:
+    """Return a doubt if the model's answers depend on the batch, so that its errors are not independent."""
+    if is_row_by_row or "random" in question.assume:
+        return []
+    remedy = (
+        "let it classify each row alone, scaled by its training rows and not by the batch; if it only answers at "
+        "random, give --assume random"
+    )
+    return [Doubt(NOT_ALONE, remedy)]
+
+
+def _twins_of_gated_classes(dataset: Dataset, question: TrainingQuestion) -> list[Doubt]:
+    if keeps_every_label(question.ignore_label):
+        return []
+    indices = (
+        find_class(typed, dataset.classes) for typed, _ in (*question.gate.min_recall, *question.gate.min_precision)
+    )
+    gated = dict.fromkeys(dataset.classes[index] for index in indices if index is not None)
+    return [
+        Doubt(
+            f"the class {quoted(name)} of a requirement is also spelled {quoted(twin)}",
+            "spell each class in one way; if they are two classes, give --ignore-label none",
+        )
+        for name in gated
+        for twin in dataset.classes
+        if twin != name and rough_spelling(twin) == rough_spelling(name)
+    ]

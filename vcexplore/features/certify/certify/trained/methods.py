@@ -1,0 +1,163 @@
+"""The ways to train a model so that its error can be certified. Each gives its own fitted model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vcexplore.base.types import Ints, Progress
+from vcexplore.core.data.dataset import Dataset
+from vcexplore.core.heldout import error_rate
+from vcexplore.core.heldout.estimates import Estimate
+from vcexplore.core.heldout.losses import GAFFKE
+from vcexplore.core.limits.compression import stable_risk_limit, stable_test_errors
+from vcexplore.core.limits.ghost import sharp_ghost_size, sharp_limit
+from vcexplore.core.numerics.level import Level
+from vcexplore.features.certify.certify.outcomes import GroupedOutcomes, Outcomes, RandomOutcomes
+from vcexplore.features.certify.certify.result import BINOMIAL
+from vcexplore.features.certify.certify.trained.doubts import NOT_ALONE
+from vcexplore.features.certify.certify.trained.subject import Subject
+from vcexplore.learning.certifying.picking import pick_to_learn
+from vcexplore.learning.certifying.proofs import Member, Proof
+from vcexplore.learning.certifying.trainer import Trainer
+from vcexplore.learning.estimators.blame import WrongAnswer
+
+
+class Bounds(NamedTuple):
+    """The ids of the bounds on the true error rate and on the next cases."""
+
+    risk: str
+    future: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trained:
+    """A fitted model, and what is known of its errors at any level."""
+
+    model: Any
+    #: Completes "This holds for …".
+    holds_for: str
+    bounds: Bounds
+    training_size: int
+    #: The rows that the limit rests on, and the errors among them. Compression leaves its picks out of the errors.
+    certifying_size: int
+    errors: int
+    risk: Estimate
+    #: From the number of next cases and a level.
+    future_errors: Callable[[int, Level], int]
+    family: str | None = None
+    picks: int | None = None
+    #: On the held-out rows, if there are any.
+    outcomes: Outcomes | None = None
+    answers_alone: bool = True
+    #: How many were held out, if the rows come in groups.
+    groups: int | None = None
+
+
+@dataclass(frozen=True)
+class _Proved(Estimate):
+    """A limit that rests on the rows that the model was trained on."""
+
+    share: float
+    limit_at: Callable[[Level], float]
+
+    @property
+    def observed(self) -> float:
+        return self.share
+
+    def limit(self, level: Level) -> float:
+        return self.limit_at(level)
+
+
+def held_out_outcomes(dataset: Dataset, held_out: Ints, predicted: Ints) -> Outcomes:
+    """Return what a model did on these rows. `predicted` holds indices among the data's classes."""
+    names, codes = np.unique(dataset.labels[held_out], return_inverse=True)
+    labels = np.array([dataset.classes.index(name) for name in names])[codes]
+    if dataset.groups is None:
+        return RandomOutcomes(classes=dataset.classes, labels=labels, predicted=predicted)
+    return GroupedOutcomes(classes=dataset.classes, labels=labels, predicted=predicted, groups=dataset.groups[held_out])
+
+
+def held_out_bounds(dataset: Dataset) -> Bounds:
+    return Bounds(BINOMIAL, "hypergeometric") if dataset.groups is None else Bounds(GAFFKE.id, None)
+
+
+def by_holdout(subject: Subject, training: Ints, held_out: Ints) -> Trained:
+    """Where the rows come in groups, each held-out group counts once."""
+    trainer, groups = subject.trainer, subject.dataset.groups
+    with trainer.working(f"the fit on {len(training):,} rows"):
+        model = trainer.fit(training)
+    with trainer.working("the held-out rows"):
+        answers = trainer.answers(model, trainer.rows(held_out))
+        alone = trainer.answers_each_row_alone(model, held_out)
+    outcomes = held_out_outcomes(subject.dataset, held_out, subject.class_indices(answers))
+    return Trained(
+        model=model,
+        holds_for=f"the model fitted on the {len(training):,} rows that were not held out",
+        bounds=held_out_bounds(subject.dataset),
+        training_size=len(training),
+        certifying_size=outcomes.size,
+        errors=outcomes.errors,
+        risk=outcomes.error,
+        future_errors=partial(error_rate.future_errors, outcomes.errors, outcomes.size),
+        outcomes=outcomes,
+        answers_alone=alone,
+        groups=None if groups is None else len(np.unique(groups[held_out])),
+    )
+
+
+def by_growth(trainer: Trainer, rows: Ints, proof: Proof) -> Trained:
+    with trainer.working("the fit on all the rows"):
+        model = trainer.fit(rows)
+        errors, size = int(trainer.wrong(model, rows).sum()), len(rows)
+    member = proof.member(model)
+    return Trained(
+        model=model,
+        holds_for=f"the model fitted on all {size:,} rows",
+        bounds=Bounds("hti-sharp", "hypergeometric"),
+        training_size=size,
+        certifying_size=size,
+        errors=errors,
+        risk=_Proved(errors / size, partial(_family_limit, member, errors, size)),
+        future_errors=partial(_family_errors, member, errors, size),
+        family=member.description,
+    )
+
+
+def by_compression(
+    trainer: Trainer, candidates: Ints, set_aside: Ints, most_picks: int | None, progress: Progress
+) -> Trained:
+    model, picks, errors = pick_to_learn(trainer, candidates, set_aside, most_picks, progress)
+    with trainer.working("the check of its last fit"):
+        right = np.setdiff1d(candidates, np.concatenate([picks, errors]), assume_unique=True)
+        if len(right) and not trainer.answers_each_row_alone(model, right):
+            raise WrongAnswer(f"{NOT_ALONE}, so the scheme is not stable")
+    size, kept = len(candidates), len(picks) + len(errors)
+    besides = f" and the {len(set_aside):,} set aside" if len(set_aside) else ""
+    return Trained(
+        model=model,
+        holds_for=f"the model fitted on the {len(picks):,} row{'' if len(picks) == 1 else 's'} picked{besides}",
+        bounds=Bounds("campi-garatti", "stable-hypergeometric"),
+        training_size=len(picks) + len(set_aside),
+        certifying_size=size,
+        errors=len(errors),
+        risk=_Proved(kept / size, partial(stable_risk_limit, size, kept)),
+        future_errors=partial(_stable_errors, size, kept),
+        picks=len(picks),
+    )
+
+
+def _family_limit(member: Member, errors: int, size: int, delta: Level) -> float:
+    level = member.level(delta)
+    return sharp_limit(size, sharp_ghost_size(size, member.capacity, level), errors, member.capacity, level)
+
+
+def _family_errors(member: Member, errors: int, size: int, future_size: int, delta: Level) -> int:
+    level = member.capacity.share(member.level(delta), size + future_size)
+    return error_rate.future_errors(errors, size, future_size, level)
+
+
+def _stable_errors(size: int, kept: int, future_size: int, delta: Level) -> int:
+    return stable_test_errors(size, future_size, kept, delta)

@@ -1,0 +1,246 @@
+"""A certificate for a model that is trained here, by one method or several."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from vcexplore.base.errors import InputError, LearnerError
+from vcexplore.base.types import MAX_POOL_SIZE, Progress
+from vcexplore.core.data.dataset import Dataset
+from vcexplore.core.data.repeats import distinct_rows
+from vcexplore.core.numerics.budget import Budget
+from vcexplore.core.numerics.level import Level
+from vcexplore.features.certify.certify.command import TrainingQuestion
+from vcexplore.features.certify.certify.requirements import check_gate, requirements_of
+from vcexplore.features.certify.certify.result import CommonestClass, Terms, no_limit
+from vcexplore.features.certify.certify.trained.doubts import doubts_of_batches
+from vcexplore.features.certify.certify.trained.fitted import from_fitted
+from vcexplore.features.certify.certify.trained.methods import Trained, by_compression, by_growth, by_holdout
+from vcexplore.features.certify.certify.trained.parameters import Method
+from vcexplore.features.certify.certify.trained.plan import Plan
+from vcexplore.features.certify.certify.trained.result import MethodLimit, ModelCertificate
+from vcexplore.features.certify.certify.trained.subject import Subject
+from vcexplore.features.certify.claim.result import Requirement
+from vcexplore.features.certify.gate_parameters import Gate
+from vcexplore.learning.certifying.fitted import find_fitted_model
+from vcexplore.learning.certifying.forms import NoFamily
+from vcexplore.learning.estimators.functions import dumps_for
+from vcexplore.params.numbers import echo
+from vcexplore.store.models import check_savable, save_model
+
+
+def from_training(question: TrainingQuestion, progress: Progress) -> ModelCertificate:
+    if (fitted := find_fitted_model(question.model)) is not None:
+        return from_fitted(fitted, question)
+    plan, terms = Plan.of(question), Terms.of(question)
+    subject = Subject.of(question, is_split=plan.methods != ("growth",))
+    dataset, notes = subject.dataset, list(subject.notes)
+    _check(subject, terms, question)
+    jobs, reasons = _jobs(subject, plan, progress)
+    if question.save is not None and not jobs:
+        raise InputError(f"`save` has no model to write, since growth does not apply: {reasons['growth']}")
+    sharing = max(1, len(jobs))
+    level = _for_each_method(terms.level, sharing)
+
+    trained, failures = _run(jobs, progress)
+    methods = tuple(
+        _method_limit(name, trained[name], subject, terms, level)
+        if name in trained
+        else MethodLimit(id=name, reason=(reasons | failures)[name])
+        for name in plan.methods
+    )
+    best = min((each for each in methods if each.id in trained), key=lambda each: each.risk_limit or 0, default=None)
+    chosen = None if best is None else trained[best.id]
+    outcomes = None if chosen is None else chosen.outcomes
+    refit = {} if subject.unlabelled is None else _refit(subject, trained["holdout"], level)
+    is_row_by_row = all(each.answers_alone for each in trained.values())
+    repeats = _repeats(subject, plan, notes)
+    result = ModelCertificate(
+        **(terms.echoed | _chosen_fields(best, trained, terms, sharing) | repeats | refit),
+        model_name=subject.trainer.name,
+        data=dataset.name,
+        examples=dataset.examples,
+        group=dataset.group,
+        methods=methods,
+        sharing_methods=sharing,
+        classes=() if outcomes is None else outcomes.class_limits(level),
+        commonest_class=_commonest_class(dataset) if outcomes is None else outcomes.commonest_class,
+        requirements=_requirements(question.gate, chosen, level),
+        holdout=echo(plan.holdout) if "holdout" in plan.methods else None,
+        set_aside=echo(plan.set_aside) if "compression" in plan.methods else None,
+        max_picks=plan.max_picks,
+        seed=subject.trainer.seed,
+        fresh_seed=subject.has_fresh_seed,
+        assume=tuple(question.assume),
+        subset=dataset.subset,
+        doubts=(*subject.doubts, *doubts_of_batches(is_row_by_row, question)),
+        inputs=dataset.inputs,
+        notes=tuple(notes),
+    )
+    return _save_models(result, question, dumps_for(subject.classifier))
+
+
+def _save_models(
+    result: ModelCertificate, question: TrainingQuestion, dumps: Callable[[Any], bytes]
+) -> ModelCertificate:
+    """Write the models that were asked for, and return the result with their paths. A failed gate writes none."""
+    save, save_refit = question.save, question.save_refit
+    if result.passed is False:
+        unwritten = [
+            f"The gate was not passed, so no model was written to {path}." for path in (save, save_refit) if path
+        ]
+        return replace(result, notes=(*result.notes, *unwritten))
+    if save is not None:
+        save_model("save", save, result.model, dumps)
+    if save_refit is not None:
+        save_model("save_refit", save_refit, result.refit_model, dumps)
+    return replace(result, save=save and str(save), save_refit=save_refit and str(save_refit))
+
+
+def _for_each_method(level: Level, sharing: int) -> Level:
+    return Budget(level).each_of(sharing)
+
+
+def _requirements(gate: Gate, chosen: Trained | None, level: Level) -> tuple[Requirement, ...]:
+    if chosen is not None:
+        return requirements_of(gate, chosen.risk, chosen.certifying_size, level, chosen.outcomes)
+    return () if gate.max_error is None else (Requirement.judged("error", "at most", gate.max_error, None, None),)
+
+
+def _commonest_class(dataset: Dataset) -> CommonestClass:
+    names, counts = np.unique(dataset.labels, return_counts=True)
+    return CommonestClass.among(names.tolist(), counts.tolist())
+
+
+def _check(subject: Subject, terms: Terms, question: TrainingQuestion) -> None:
+    """Before any time goes into training."""
+    check_gate(question.gate, subject.dataset.classes)
+    rows = len(subject.dataset.features)
+    if rows + (terms.future_size or 0) > MAX_POOL_SIZE:
+        raise InputError(
+            f"`future_size` {terms.future_size:,} and the {rows:,} rows must add up to at most {MAX_POOL_SIZE:,}"
+        )
+    if question.save_refit is not None and subject.unlabelled is None:
+        raise InputError("`save_refit` needs `unlabelled`: only on those cases is the refitted model certified")
+    for argument, path in (("save", question.save), ("save_refit", question.save_refit)):
+        if path is not None:
+            check_savable(argument, path, subject.trainer.classifier, dumps_for(subject.classifier))
+
+
+def _jobs(
+    subject: Subject, plan: Plan, progress: Progress
+) -> tuple[dict[Method, Callable[[], Trained]], dict[Method, str]]:
+    """The methods that are to run, and why any other does not apply. Nothing is trained yet."""
+    trainer, dataset = subject.trainer, subject.dataset
+    jobs: dict[Method, Callable[[], Trained]] = {}
+    reasons: dict[Method, str] = {}
+    if "holdout" in plan.methods:
+        jobs["holdout"] = partial(by_holdout, subject, *plan.holdout_split(dataset, subject.order))
+    if "growth" in plan.methods:
+        try:
+            jobs["growth"] = partial(by_growth, trainer, subject.order, subject.proof())
+        except NoFamily as reason:
+            reasons["growth"] = str(reason)
+    if "compression" in plan.methods:
+        jobs["compression"] = partial(
+            by_compression, trainer, *plan.compression_split(dataset, subject.order), plan.max_picks, progress
+        )
+    return jobs, reasons
+
+
+def _run(
+    jobs: dict[Method, Callable[[], Trained]], progress: Progress
+) -> tuple[dict[Method, Trained], dict[Method, str]]:
+    """Compression asks odd things of an estimator, so its failure does not cost the other methods their answers."""
+    trained: dict[Method, Trained] = {}
+    failures: dict[Method, str] = {}
+    for done, (name, job) in enumerate(jobs.items()):
+        progress(done, len(jobs))
+        try:
+            trained[name] = job()
+        except LearnerError as failure:
+            if name != "compression" or not trained:
+                raise
+            failures[name] = str(failure)
+    return trained, failures
+
+
+def _method_limit(name: Method, trained: Trained, subject: Subject, terms: Terms, level: Level) -> MethodLimit:
+    future_size = terms.future_size
+    return MethodLimit(
+        id=name,
+        risk_limit=trained.risk.limit(level),
+        future_errors=None if future_size is None else trained.future_errors(future_size, level),
+        holds_for=trained.holds_for,
+        bound=trained.bounds.risk,
+        future_bound=None if future_size is None else trained.bounds.future,
+        training_size=trained.training_size,
+        certifying_size=trained.certifying_size,
+        errors=trained.errors,
+        family=trained.family,
+        picks=trained.picks,
+        groups=trained.groups,
+        group_error_rate=None if trained.groups is None else trained.risk.observed,
+        model=subject.handed_over(trained.model),
+    )
+
+
+def _chosen_fields(
+    best: MethodLimit | None, trained: dict[Method, Trained], terms: Terms, sharing: int
+) -> dict[str, Any]:
+    if best is None:
+        absent = ("chosen", "risk_limit", "errors", "observed_risk", "uncorrected_limit", "bound", "holds_for")
+        return dict.fromkeys(absent) | {"holdout_size": 0, "limit_at": no_limit}
+    own = trained[best.id]
+    limit_at = partial(_shared_limit, own.risk.limit, sharing)
+    plain_level = _for_each_method(terms.uncorrected_level, sharing)
+    return {
+        "chosen": best.id,
+        "risk_limit": best.risk_limit,
+        "future_errors": best.future_errors,
+        "errors": best.errors,
+        "holdout_size": own.certifying_size if best.id == "holdout" else 0,
+        "observed_risk": best.observed_risk,
+        "uncorrected_limit": own.risk.limit(plain_level),
+        "uncorrected_future_errors": terms.future_size and own.future_errors(terms.future_size, plain_level),
+        "bound": best.bound,
+        "holds_for": best.holds_for,
+        "limit_at": limit_at,
+    }
+
+
+def _shared_limit(limit_at: Callable[[Level], float], sharing: int, level: Level) -> float:
+    return limit_at(_for_each_method(level, sharing))
+
+
+def _refit(subject: Subject, held_out: Trained, level: Level) -> dict[str, Any]:
+    """Where the refitted model errs, either the hold-out's model errs too, or the two disagree (Kääriäinen 2005)."""
+    trainer, cases = subject.trainer, subject.unlabelled
+    with trainer.working("the fit on all the rows"):
+        model = trainer.fit(subject.order)
+    with trainer.working("the unlabelled cases"):
+        differ = trainer.answers(model, cases.copy()) != trainer.answers(held_out.model, cases.copy())
+    size, disagreements = len(differ), int(differ.sum())
+    return {
+        "refit_errors": min(size, held_out.future_errors(size, level) + disagreements),
+        "unlabelled_size": size,
+        "refit_disagreements": disagreements,
+        "refit_model": subject.handed_over(model),
+    }
+
+
+def _repeats(subject: Subject, plan: Plan, notes: list[str]) -> dict[str, Any]:
+    dataset, kinds = subject.dataset, subject.kinds
+    repeated, across = len(kinds) - len(distinct_rows(kinds)), None
+    found = f"In {repeated:,} of the {len(kinds):,} rows, the inputs are those of an earlier row"
+    if "holdout" in plan.methods:
+        training, held_out = plan.holdout_split(dataset, subject.order)
+        if across := int(np.isin(kinds[held_out], kinds[training]).sum()):
+            found = f"In {across:,} of the {len(held_out):,} held-out rows, the inputs are those of a training row"
+    # Copies within a group do no harm, since the group counts once.
+    if not subject.doubts and (repeated if dataset.groups is None else across):
+        notes.append(f"{found}.")
+    return {"repeated_rows": repeated, "repeated_across_split": across}

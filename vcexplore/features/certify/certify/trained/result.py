@@ -1,0 +1,106 @@
+"""What `certify` returns for a model on data, whether it trains the model or is given a fitted one."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from vcexplore.core.data.dataset import Examples
+from vcexplore.features.certify.certify.outcomes import ClassLimits
+from vcexplore.features.certify.certify.result import CertifyResult
+from vcexplore.features.certify.certify.trained.parameters import Assumption, Method
+from vcexplore.shared.result import INTERNAL
+
+
+@dataclass(frozen=True, kw_only=True)
+class MethodLimit:
+    """One method's certificate, for a fitted model of its own. Where it does not apply, it has only a `reason`."""
+
+    id: Method
+    risk_limit: float | None = None
+    future_errors: int | None = None
+    reason: str | None = None
+    #: The fitted model that it certifies. It completes "This holds for …".
+    holds_for: str | None = None
+    #: The ids of the bounds that give `risk_limit` and `future_errors`.
+    bound: str | None = None
+    future_bound: str | None = None
+    #: The rows that the model was fitted on.
+    training_size: int | None = None
+    #: The rows that the limit rests on, and the model's errors among them. Picks are not counted as errors.
+    certifying_size: int | None = None
+    errors: int | None = None
+    #: For growth, the family that is proved to hold the model.
+    family: str | None = None
+    #: For compression.
+    picks: int | None = None
+    #: Where the rows come in groups: how many were held out, and the mean of their error rates.
+    groups: int | None = None
+    group_error_rate: float | None = None
+    model: Any = field(default=None, metadata=INTERNAL, repr=False, compare=False)
+
+    @property
+    def observed_risk(self) -> float | None:
+        """The share of the certifying rows that count against the model: its errors, and any picks."""
+        if self.group_error_rate is not None:
+            return self.group_error_rate
+        return None if not self.certifying_size else ((self.errors or 0) + (self.picks or 0)) / self.certifying_size
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelCertificate(CertifyResult):
+    """The inherited fields are those of the `chosen` method, and None if no method applies.
+
+    `holdout_size` is 0 if that method holds nothing out.
+    """
+
+    REPORT = "certify.trained"
+
+    model_name: str
+    #: Whether the user fitted the model, so that every row is held out.
+    already_fitted: bool = False
+    data: str
+    examples: Examples
+    #: The name of the column of groups. The limit is then on the mean error rate of a group.
+    group: str | None
+    #: The method with the lowest limit.
+    chosen: Method | None
+    methods: tuple[MethodLimit, ...]
+    #: The methods among which δ is divided. One that is ruled out before any training takes no share.
+    sharing_methods: int
+    #: Recall and precision on the held-out rows, if holdout is the chosen method.
+    classes: tuple[ClassLimits, ...]
+    #: The rows whose inputs are those of an earlier row; and the held-out rows whose inputs are a training row's.
+    repeated_rows: int
+    repeated_across_split: int | None
+    #: With confidence 1 − δ, the model refitted on all the rows errs on at most this many of the unlabelled cases.
+    refit_errors: int | None = None
+    unlabelled_size: int | None = None
+    #: The unlabelled cases on which that model and holdout's differ. They are part of `refit_errors`.
+    refit_disagreements: int | None = None
+    #: The estimator fitted on all the rows, if unlabelled cases were given.
+    refit_model: Any = field(default=None, metadata=INTERNAL, repr=False, compare=False)
+    holdout: float | str | None
+    set_aside: float | str | None
+    max_picks: int | None
+    seed: int
+    #: Whether the seed was drawn at random, since the data have few distinct rows.
+    fresh_seed: bool = False
+    #: What the user vouched for, in place of the checks.
+    assume: tuple[Assumption, ...] = ()
+    save: str | None = None
+    save_refit: str | None = None
+
+    @property
+    def best(self) -> MethodLimit | None:
+        return next((method for method in self.methods if method.id == self.chosen), None)
+
+    @property
+    def model(self) -> Any:
+        """The fitted estimator that `risk_limit` is about. It predicts on rows with the columns of the data."""
+        return None if self.best is None else self.best.model
+
+    @property
+    def drawn_arguments(self) -> dict[str, Any]:
+        return {"seed": self.seed} if self.fresh_seed else {}
+
+    def to_dict(self) -> dict[str, Any]:
+        return {("model" if name == "model_name" else name): value for name, value in super().to_dict().items()}

@@ -1,0 +1,144 @@
+"""An answer that may be quoted as a guarantee, and that may gate a release."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from vcexplore.core.data.doubt import Doubt
+from vcexplore.params.exact import Exact
+from vcexplore.shared.command import Command
+from vcexplore.shared.result import INTERNAL, Result
+
+if TYPE_CHECKING:
+    from vcexplore.intake.files import InputFile
+
+Side = Literal["at most", "at least"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Requirement:
+    """One thing that a release must show. A gate passes only if all are shown, so each may spend the whole δ."""
+
+    #: Such as "error", "loss" or "recall of cat".
+    what: str
+    side: Side
+    required: float
+    #: The one-sided limit. None if there is none, as when no threshold was found.
+    limit: float | None
+    #: Never true in an answer that is no guarantee.
+    met: bool
+    #: On the held-out cases.
+    observed: float | None
+    #: How far the limit lies on the wrong side of what is required.
+    missed_by: float | None = None
+    #: The size of a new set that would show it with a chance of about 80%, if the true rates are those that were seen.
+    #: None if it is shown, or if no size would.
+    new_set_size: int | None = None
+    #: The same for labels that are added to this set. None unless the limit is sequential, which alone allows that.
+    more_labels: int | None = None
+    #: The numbers are shares of 1, to be shown as percentages.
+    is_rate: bool = field(default=True, metadata=INTERNAL, repr=False)
+
+    @classmethod
+    def judged(
+        cls,
+        what: str,
+        side: Side,
+        required: Exact | float,
+        limit: float | None,
+        observed: float | None,
+        *,
+        is_rate: bool = True,
+    ) -> "Requirement":
+        """Return the requirement, met or missed by an exact comparison with the limit."""
+        sign = 1 if side == "at most" else -1
+        excess = None if limit is None else sign * (Fraction(limit) - Fraction(required))
+        missed = excess is not None and excess > 0
+        return cls(
+            what=what,
+            side=side,
+            required=float(required),
+            limit=limit,
+            met=excess is not None and not missed,
+            observed=observed,
+            missed_by=float(excess) if excess and missed else None,
+            is_rate=is_rate,
+        )
+
+    @property
+    def is_within_reach(self) -> bool:
+        """Whether the held-out result is itself good enough, so that only its margin stands in the way."""
+        if self.observed is None:
+            return True
+        return self.observed < self.required if self.side == "at most" else self.observed > self.required
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim(Result):
+    """The base of what `certify` and `versus` return. Every output shows its doubts and its requirements."""
+
+    #: False where the input itself shows that a condition of the guarantee is broken. `doubts` say how.
+    guaranteed: bool = field(init=False)
+    doubts: tuple[Doubt, ...] = ()
+    #: Whether every requirement is shown. None if there is none.
+    passed: bool | None = field(init=False)
+    requirements: tuple[Requirement, ...] = ()
+    #: The cases that it is about, if not all: such as "the cases whose label is not Null".
+    subset: str | None = None
+    #: Where its report was written, if one was.
+    report: str | None = None
+    #: The files that were read, on their way to the report.
+    inputs: "tuple[InputFile, ...]" = field(default=(), metadata=INTERNAL, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        judged = tuple(replace(each, met=False) for each in self.requirements) if self.doubts else self.requirements
+        object.__setattr__(self, "guaranteed", not self.doubts)
+        object.__setattr__(self, "requirements", judged)
+        object.__setattr__(self, "passed", all(each.met for each in judged) if judged else None)
+
+    def __bool__(self) -> bool:
+        """Return False for a gate that did not pass, so that `assert certify(...)` is itself a gate."""
+        return self.passed is not False
+
+    @property
+    def unmet(self) -> str | None:
+        if self.passed is not False:
+            return None
+        if not self.guaranteed:
+            return "not passed: the answer is not a guarantee"
+        return "not passed: " + ", ".join(each.what for each in self.requirements if not each.met)
+
+    @property
+    def allows_more_looks(self) -> bool:
+        """Whether it still holds if cases are added, and it is asked again, until it passes."""
+        return False
+
+    @property
+    def drawn_arguments(self) -> dict[str, Any]:
+        """The arguments that were drawn at random, and must be given to repeat the answer."""
+        return {}
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"statement": self.statement}
+
+
+class Checksum(NamedTuple):
+    name: str
+    size: int
+    sha256: str
+
+
+class Provenance(NamedTuple):
+    """How a claim came about."""
+
+    command: Command
+    #: Those that differ from their defaults.
+    arguments: Mapping[str, Any]
+    files: tuple[Checksum, ...]
+    date: datetime
+
+    def report_on(self, claim: Claim) -> str:
+        """In Markdown."""
+        return claim._outputs().as_report(claim, self._replace(arguments={**self.arguments, **claim.drawn_arguments}))

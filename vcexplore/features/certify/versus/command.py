@@ -1,0 +1,110 @@
+"""The command that compares models on the same held-out cases."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from vcexplore.base.types import MAX_POOL_SIZE
+from vcexplore.features.certify.certify.command import CLAIM_DELTA, HOLDOUT_SIZE, MODELS_TRIED
+from vcexplore.features.certify.file_parameters import HELD_OUT_FILE, PREDICTION, PREDICTION_READING
+from vcexplore.features.certify.gate_parameters import REPORT, Tolerance
+from vcexplore.intake.readers.heldout.source import HeldOutSource
+from vcexplore.params.domains import Free, Whole
+from vcexplore.params.exact import Exact
+from vcexplore.params.parameter import Parameter
+from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.parameters.common import ENCODING, FORCE
+from vcexplore.shared.parameters.confidence import CONFIDENCE
+from vcexplore.shared.parameters.data import DROP, GROUP, LABEL, SHEET, WHERE
+from vcexplore.shared.ways import WayIn
+
+ONLY_FIRST = Parameter(
+    "only_first",
+    Whole(0, MAX_POOL_SIZE),
+    label="Only 1st wrong",
+    help="held-out cases that only the first model gets wrong",
+    detail="Cases on which both models are right, or both wrong, do not tell them apart.",
+    example=25,
+)
+ONLY_SECOND = ONLY_FIRST.but(
+    name="only_second",
+    label="Only 2nd wrong",
+    help="held-out cases that only the second model gets wrong",
+    example=10,
+)
+COMPARED_TRIED = MODELS_TRIED.within(Whole(1, 10**6)).but(
+    help="number of models that these were picked from, by their held-out scores",
+    detail="Among many models, some pair will look different by chance. Every pair of them then counts as a test.",
+    unset="2, or those in the file",
+)
+
+UNCHECKED = DROP.but(
+    help="columns to leave out, so that they are neither models nor grounds for doubt",
+    detail="It overrules a wrong guess about a column, and a note says that it was used.",
+    unset="none",
+)
+BASELINE = Parameter(
+    "baseline",
+    Free("COLUMN", "str or int"),
+    label="Baseline",
+    help="the model in production, with which alone each other is compared; with counts, first or second",
+    detail="200 models are then 200 tests, and not 20,100, so smaller differences show. Models tried then counts the "
+    "others. Name it before you see the results.",
+    unset="every pair is compared",
+)
+MAX_REGRESSION = Parameter(
+    "max_regression",
+    Tolerance("a difference of rates from -1 to 1, such as 0.01 or 1%", lambda most: -1 <= most <= 1),
+    label="Worse by at most",
+    help="exit with 3 unless each model's true error rate is shown to exceed the baseline's by at most this",
+    detail="1% is one percentage point. With 0 a model must be shown to be no worse, and with less to be better by "
+    "that much. Set it before you see the results.",
+    unset="none",
+)
+
+VERSUS = Command(
+    "versus",
+    Topic.CERTIFYING,
+    "whether one model is better than another, from the same held-out cases",
+    "versus --only-first 25 --only-second 10 --holdout-size 1000",
+    (
+        *(ONLY_FIRST, ONLY_SECOND, HOLDOUT_SIZE, COMPARED_TRIED, CLAIM_DELTA, CONFIDENCE),
+        *(HELD_OUT_FILE, LABEL, PREDICTION, GROUP, WHERE, *PREDICTION_READING),
+        *(UNCHECKED, SHEET, ENCODING),
+        *(BASELINE, MAX_REGRESSION, REPORT, FORCE),
+    ),
+    pane="certify",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class VersusQuestion(WayIn):
+    """What every way into `versus` takes."""
+
+    delta: Exact
+    tried: int | None = None
+    baseline: Any = None
+    max_regression: Exact | None = None
+    report: Any = None
+    force: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class DisagreementsQuestion(VersusQuestion):
+    EVIDENCE = "counts"
+    CHOSEN_BY = ("only_first", "only_second", "holdout_size")
+
+    only_first: int
+    only_second: int
+    holdout_size: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class RivalsQuestion(VersusQuestion):
+    EVIDENCE = "predictions"
+    CHOSEN_BY = ("file", "prediction", "correct")
+    WITHOUT = ("score",)
+
+    source: HeldOutSource
+
+
+WAYS_IN = (DisagreementsQuestion, RivalsQuestion)

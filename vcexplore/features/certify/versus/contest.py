@@ -1,0 +1,172 @@
+"""The models that are compared, the pairs that they make, and the answer."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import Progress, no_progress
+from vcexplore.core.heldout.estimates import MeanLoss, mean_limits
+from vcexplore.core.heldout.groups import group_means
+from vcexplore.core.heldout.losses import GAFFKE
+from vcexplore.core.heldout.paired import DIFFERENCE_SPAN, Disagreements
+from vcexplore.features.certify.certify.requirements import at_most
+from vcexplore.features.certify.claim.result import Claim, Requirement
+from vcexplore.features.certify.versus.command import DisagreementsQuestion, RivalsQuestion, VersusQuestion
+from vcexplore.features.certify.versus.pairs import Pair, findings_in_cases, findings_in_means, joint_level, judged
+from vcexplore.params.numbers import echo
+
+#: Without a baseline, since every pair is then tested.
+MAX_COMPARED = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contender:
+    """One model in a `VersusResult`."""
+
+    name: str
+    errors: int
+    #: Its held-out error rate; with groups, the mean of theirs.
+    observed_risk: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class VersusResult(Claim):
+    """What `versus` returns."""
+
+    REPORT = "versus"
+
+    #: In the order of the columns. A baseline that is a column is the second of each.
+    pairs: tuple[Pair, ...]
+    #: The fewest errors first. Counts of disagreements do not tell them.
+    models: tuple[Contender, ...] = ()
+    #: "mcnemar", or "gaffke" for groups.
+    test: str = "mcnemar"
+    holdout_size: int
+    #: With a baseline, the models that were compared with it.
+    tried: int
+    #: The pairs that share δ.
+    tests: int
+    baseline: str | None = None
+    delta: float | str
+    #: For which models this holds. It completes "This holds for …".
+    holds_for: str
+    file: str | None = None
+    #: Which of the table's cases were compared, such as "the cases where site is A". None for all.
+    subset: str | None = None
+    label: str | None = None
+    group: str | None = None
+    groups: int | None = None
+
+
+def from_counts(question: DisagreementsQuestion) -> VersusResult:
+    seen = Disagreements(question.only_first, question.only_second, question.holdout_size)
+    if seen.total > seen.size:
+        raise InputError(
+            f"`holdout_size` must be at least `only_first` + `only_second` = {seen.total:,}, not {seen.size:,}"
+        )
+    if question.baseline not in (None, "first", "second"):
+        raise InputError(f"`baseline` must be first or second where counts are given, not {quoted(question.baseline)}")
+    terms = _terms(question, 2, question.baseline, "that are compared")
+    (finding,) = findings_in_cases([seen], question.delta, terms["tests"], no_progress)
+    rival = {"second": seen.mirrored.estimate} if question.baseline == "first" else {"first": seen.estimate}
+    return VersusResult(
+        pairs=judged([("first", "second", finding)], question.delta, terms["tests"]),
+        requirements=_requirements(question, rival, seen.size, terms["tests"]),
+        holdout_size=seen.size,
+        **terms,
+    )
+
+
+def from_predictions(question: RivalsQuestion, progress: Progress) -> VersusResult:
+    from vcexplore.intake.readers.heldout.predictions import predictions_in
+
+    table = predictions_in(question.source, question.baseline)
+    cases, names = table.cases, list(table.models)
+    pairs = _pairs_of(names, table.baseline, cases.name, "prediction" if table.label else "correct")
+    seen_models = cases.count_tried(len(names) - (table.baseline is not None))
+    terms = _terms(question, len(names), table.baseline, f"in {cases.name}", seen_models)
+    wrong = {name: table.wrong(name) for name in names}
+    errors = {name: table.cases_in(rows) for name, rows in wrong.items()}
+    rates = {} if cases.groups is None else {name: group_means(rows, cases.groups) for name, rows in wrong.items()}
+
+    seen, differences = [], []
+    for done, (first, second) in enumerate(pairs):
+        progress(done, len(pairs))
+        both = table.cases_in(wrong[first] & wrong[second])
+        seen.append(Disagreements(errors[first] - both, errors[second] - both, cases.rows))
+        if rates:
+            differences.append(MeanLoss.of(np.subtract(rates[first], rates[second]), DIFFERENCE_SPAN))
+    if rates:
+        found = findings_in_means(seen, differences, question.delta, terms["tests"], progress)
+    else:
+        found = findings_in_cases(seen, question.delta, terms["tests"], progress)
+    findings = [(first, second, finding) for (first, second), finding in zip(pairs, found, strict=True)]
+    rivals = {first: finding.estimate for first, _, finding in findings}
+    observed = {
+        name: math.fsum(rates[name]) / len(rates[name]) if rates else errors[name] / cases.rows for name in names
+    }
+    return VersusResult(
+        pairs=judged(findings, question.delta, terms["tests"]),
+        requirements=_requirements(question, rivals, cases.rows, terms["tests"]),
+        models=tuple(
+            Contender(name=name, errors=errors[name], observed_risk=observed[name])
+            for name in sorted(names, key=observed.__getitem__)
+        ),
+        test=GAFFKE.id if rates else "mcnemar",
+        holdout_size=cases.rows,
+        **terms,
+        file=cases.file,
+        label=table.label,
+        group=cases.group,
+        groups=cases.group_count,
+        notes=(*cases.notes, *cases.notes_on_tried(question.tried)),
+        subset=cases.subset,
+        doubts=cases.doubts,
+        inputs=cases.inputs,
+    )
+
+
+def _pairs_of(names: list[str], baseline: str | None, place: str, argument: str) -> list[tuple[str, str]]:
+    if len(names) < 2 or (baseline is None and len(names) > MAX_COMPARED):
+        remedy = "more need a `baseline`" if len(names) > 1 else "give each model a column, with a row for each case"
+        raise InputError(
+            f"`{argument}` must be from 2 to {MAX_COMPARED} columns to compare, and {place} gives {len(names):,}; "
+            + remedy
+        )
+    if baseline is None:
+        return list(combinations(names, 2))
+    return [(name, baseline) for name in names if name != baseline]
+
+
+def _terms(question: VersusQuestion, models: int, baseline: str | None, place: str, seen: int = 0) -> dict[str, Any]:
+    """The fields of `VersusResult` that say what its claims cover."""
+    least, beside = (models, "") if baseline is None else (models - 1, " beside the baseline")
+    if (tried := question.tried or seen or least) < least:
+        raise InputError(f"`tried` must be at least the {least:,} models {place}{beside}, not {tried:,}")
+    covered = f"{tried:,} models that were all" if baseline is None else f"a baseline and {tried:,} more, all"
+    return {
+        "delta": echo(question.delta),
+        "tried": tried,
+        "tests": math.comb(tried, 2) if baseline is None else tried,
+        "baseline": baseline,
+        "holds_for": f"{covered} fixed without the held-out cases",
+    }
+
+
+def _requirements(
+    question: VersusQuestion, rivals: Mapping[str, MeanLoss], size: int, tests: int
+) -> tuple[Requirement, ...]:
+    """The models share δ, so that one whose requirement is shown may be released even where the others' are not."""
+    if (most := question.max_regression) is None:
+        return ()
+    level = joint_level(question.delta, tests)
+    limits = mean_limits(list(rivals.values()), level)
+    return tuple(
+        at_most(f"regression of {name}", most, difference, size, level, limit=limit)
+        for (name, difference), limit in zip(rivals.items(), limits, strict=True)
+    )

@@ -1,0 +1,92 @@
+"""The question `versus`."""
+
+from os import PathLike
+from typing import Any
+
+from vcexplore.base.errors import InputError
+from vcexplore.base.types import Progress, no_progress
+from vcexplore.features.certify.certify.command import CLAIM_DELTA
+from vcexplore.features.certify.claim.audit import audited
+from vcexplore.features.certify.versus.command import (
+    VERSUS,
+    WAYS_IN,
+    DisagreementsQuestion,
+    RivalsQuestion,
+    VersusQuestion,
+)
+from vcexplore.features.certify.versus.contest import Contender, VersusResult, from_counts, from_predictions
+from vcexplore.params.numbers import Number
+from vcexplore.shared.ways import question_of
+
+__all__ = ["Contender", "VersusResult", "versus"]
+
+_NOTHING_GIVEN = "give `only_first`, `only_second` and `holdout_size`, or a `file` of labels and predictions"
+
+
+@VERSUS.documents
+def versus(
+    file: Any = None,
+    *,
+    only_first: Number | None = None,
+    only_second: Number | None = None,
+    holdout_size: Number | None = None,
+    tried: Number | None = None,
+    delta: Number = CLAIM_DELTA.default,
+    confidence: Number | None = None,
+    label: Any = None,
+    prediction: Any = None,
+    group: Any = None,
+    where: Any = None,
+    ignore_label: Any = None,
+    label_file: str | PathLike[str] | None = None,
+    correct: Any = None,
+    count: Any = None,
+    matrix: str | None = None,
+    drop: Any = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    baseline: str | int | None = None,
+    max_regression: Number | None = None,
+    report: str | PathLike[str] | None = None,
+    force: bool = False,
+    progress: Progress = no_progress,
+) -> VersusResult:
+    """Whether models that were scored on the same held-out cases differ in their true error rates, and by how much.
+
+    Each pair gets McNemar's exact test, adjusted by Holm's method over all pairs, and a proved interval on the
+    difference. Give a table of labels and predictions, or the two counts of disagreements. Without a table,
+    `label` and `group` take the values themselves, and `prediction` a dict of them.
+
+    With a `baseline`, each other model is compared with that one alone, and `max_regression` makes it a gate.
+
+    Returns
+    -------
+    VersusResult
+        `pairs` has each pair's `p_value`, `adjusted_p_value`, `difference` and `verdict`. `passed` says whether the
+        gate is, and `guaranteed` is False where the input itself shows that a condition is broken.
+
+    References
+    ----------
+    McNemar (1947); Holm (1979); Tango (1998), for the approximate interval. Gaffke (2005), for the proved
+    interval and for groups; its proof, by Vlassis and Thomas (2026), is a preprint, known here from summaries.
+
+    Examples
+    --------
+    >>> (pair,) = versus(only_first=25, only_second=10, holdout_size=1000).pairs
+    >>> round(pair.p_value, 4), pair.better
+    (0.0167, 'second')
+    >>> versus(only_first=12, only_second=10, holdout_size=1000, baseline="second", max_regression="2%").passed
+    True
+    """
+    arguments = dict(locals())
+    question: VersusQuestion = question_of(VERSUS, WAYS_IN, arguments, _NOTHING_GIVEN)
+    if question.max_regression is not None and question.baseline is None:
+        raise InputError("`baseline` is needed: the model in production, against which `max_regression` is measured")
+
+    def answer() -> VersusResult:
+        if isinstance(question, DisagreementsQuestion):
+            return from_counts(question)
+        assert isinstance(question, RivalsQuestion)
+        return from_predictions(question, progress)
+
+    return audited(VERSUS, arguments, answer)

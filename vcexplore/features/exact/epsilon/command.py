@@ -1,0 +1,39 @@
+"""The declaration of the command `epsilon`."""
+
+from vcexplore.base.types import MAX_POOL_SIZE
+from vcexplore.params.domains import File, Rate, Whole
+from vcexplore.params.parameter import Parameter
+from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.parameters.common import ENCODING, ETA, SIDE, SPLIT, TABLES
+
+MU = Parameter(
+    "mu",
+    Rate(),
+    label="Pool error μ",
+    help="one classifier's error rate on the whole pool, μ",
+    detail="The share of all m examples that one classifier gets wrong. A random split spreads those errors over "
+    "both parts, and ε says how unevenly. μ is moved to the nearest multiple of 1/m.",
+    example=0.1,
+)
+POOL_ERRORS = Parameter(
+    "pool_errors",
+    Whole(0, MAX_POOL_SIZE),
+    label="Pool errors p",
+    help="its errors on the whole pool, p, in place of μ",
+    short_flag="-p",
+)
+BATCH = Parameter(
+    "batch",
+    File(),
+    label="Batch",
+    help="answer each row of a CSV file (m,l,p,eta,side); - is standard input",
+    excludes=("plot",),
+)
+EPSILON = Command(
+    "epsilon",
+    Topic.EXACT,
+    "how far apart training and test error can be, exactly, for one classifier",
+    "epsilon -l 500 --mu 0.1",
+    (*SPLIT, MU, POOL_ERRORS, ETA, SIDE, BATCH, TABLES, ENCODING),
+    pane="epsilon",
+)

@@ -1,0 +1,78 @@
+"""The report of `epsilon`."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from vcexplore.features.exact.epsilon.batch.report import first_rows, table_of
+from vcexplore.features.exact.epsilon.values import AnyEpsilon
+from vcexplore.report.model import numerals
+from vcexplore.report.model.summary import Summary, facts
+from vcexplore.report.model.table import Number, ValueTable, exact, quantities
+from vcexplore.report.writers.export import scalars
+from vcexplore.shared.result import plain
+
+if TYPE_CHECKING:
+    from vcexplore.report.model.chart import Figure
+
+CLAIMS = {
+    "two": "test and training error differ by at most",
+    "upper": "test error minus training error is at most",
+    "lower": "training error minus test error is at most",
+}
+_PER_VALUE = ("pool_size", "train_size", "pool_errors", "eta", "epsilon", "numerator", "denominator", "exact")
+
+
+def summary(result: AnyEpsilon) -> Summary:
+    if np.ndim(result.epsilon):
+        return first_rows(rows(result))
+    value = numerals.number(result.epsilon, 6, "up")
+    listing = facts(
+        ("ε", value),
+        ("as a fraction", f"{result.numerator:,} / {result.denominator:,}"),
+        ("sizes", numerals.sizes(result.train_size, result.test_size)),
+        (
+            "pool errors",
+            f"p = {result.pool_errors:,} of {result.pool_size:,} (μ = {numerals.number(result.mu, 6)})",
+        ),
+        ("level", f"η = {numerals.given(result.eta)}, side {result.side}"),
+        ("source", numerals.origin(result.source)),
+    )
+    sentence = (
+        f"For one fixed classifier that errs on {numerals.percent(result.mu)} of the pool, {CLAIMS[result.side]} "
+        f"{value} on a share of at least {numerals.confidence(result.eta)} of all splits."
+    )
+    return Summary(f"ε = {value}, {numerals.origin(result.source)}", (listing,), sentence)
+
+
+def rows(result: AnyEpsilon) -> list[dict[str, Any]]:
+    if not np.ndim(result.epsilon):
+        return [scalars(result)]
+    columns = (plain(np.ravel(getattr(result, name))) for name in _PER_VALUE)
+    return [dict(zip(_PER_VALUE, values, strict=True)) for values in zip(*columns, strict=True)]
+
+
+def tables(result: AnyEpsilon) -> list[ValueTable]:
+    if np.ndim(result.epsilon):
+        return [table_of(_PER_VALUE, rows(result), f"The side is {result.side}.")]
+    return [
+        quantities(
+            summary(result).sentence,
+            ("ε", Number(result.epsilon, "up", digits=4)),
+            ("numerator of ε", result.numerator),
+            ("denominator of ε", result.denominator),
+            ("training size l", result.train_size),
+            ("test size n", result.test_size),
+            ("pool errors p", result.pool_errors),
+            ("pool error μ", Number(result.mu, digits=4)),
+            ("level η", exact(result.eta)),
+            ("side", result.side),
+            cited=("hypergeometric",),
+        )
+    ]
+
+
+def charts(result: AnyEpsilon) -> "list[Figure]":
+    from vcexplore.features.exact.epsilon import charts as epsilon_charts
+
+    return epsilon_charts.charts(result)

@@ -1,0 +1,111 @@
+"""The question `interval`."""
+
+from dataclasses import dataclass
+
+from vcexplore.base.types import Side
+from vcexplore.core.bounds.scopes import learners_within
+from vcexplore.core.capacity.growth import GrowthBound
+from vcexplore.core.exact.interval import error_interval
+from vcexplore.core.numerics.level import Level
+from vcexplore.features.exact.interval.command import INTERVAL
+from vcexplore.params.numbers import Number
+from vcexplore.shared.inputs.problem import CapacityResult, capacity_echo, capacity_of, errors_of, split_of
+from vcexplore.shared.parameters.common import DELTA, GROWTH_BOUND, SIDE
+from vcexplore.shared.result import INEXACT_NOTE, Source, log10
+
+
+@dataclass(frozen=True, kw_only=True)
+class IntervalResult(CapacityResult):
+    """What `interval` returns."""
+
+    REPORT = "interval"
+
+    train_size: int
+    test_size: int
+    pool_size: int
+    train_errors: int
+    side: Side
+    #: (low, high), both included.
+    test_errors: tuple[int, int]
+    test_error_rate: tuple[float, float]
+    #: Of η = δ/G(m), the level left to each error vector.
+    log10_eta: float
+    #: False if a tie was too costly to settle, and the wider interval was taken.
+    exact: bool
+    #: For which classifiers this holds. It completes "This holds for …".
+    holds_for: str
+    source: Source = "computed"
+
+
+@INTERVAL.documents
+def interval(
+    *,
+    train_size: Number | None = None,
+    test_size: Number | None = None,
+    pool_size: Number | None = None,
+    train_errors: Number | None = None,
+    delta: Number = DELTA.default,
+    confidence: Number | None = None,
+    side: Side = SIDE.default,
+    vc_dim: Number | None = None,
+    family: str | None = None,
+    inputs: Number | None = None,
+    degree: Number | None = None,
+    leaves: Number | None = None,
+    tried: Number | None = None,
+    card: Number | None = None,
+    growth_bound: GrowthBound = GROWTH_BOUND.default,
+    estimated: bool = False,
+) -> IntervalResult:
+    """The test errors that k training errors allow, with probability at least 1−δ over the random split.
+
+    A count j is kept if the observed deviation is at most ε((k+j)/m, l, m, δ/G(m)): eq. 6 and 8 of Bottou,
+    Cortes and Vapnik (1994), inverted. G comes from `vc_dim`, `family`, `tried` or `card`. With none, the
+    interval holds only for a classifier that was fixed before the split.
+
+    Returns
+    -------
+    IntervalResult
+        `test_errors` and `test_error_rate` are (low, high), and `holds_for` says for which classifiers.
+
+    References
+    ----------
+    Bottou, Cortes, Vapnik (1994), On the Effective VC Dimension, eq. 6 and 8.
+
+    Examples
+    --------
+    >>> interval(train_size=1000, train_errors=50).test_errors
+    (32, 71)
+    """
+    notes: list[str] = []
+    split = split_of(train_size, test_size, pool_size)
+    errors = errors_of("train_errors", train_errors, split.train_size, notes)
+    risk = DELTA.check(delta)
+    checked_side = SIDE.check(side)
+    capacity = capacity_of(
+        notes,
+        vc_dim=vc_dim,
+        family=family,
+        inputs=inputs,
+        degree=degree,
+        leaves=leaves,
+        tried=tried,
+        card=card,
+        growth_bound=growth_bound,
+        estimated=estimated,
+    )
+
+    level = capacity.share(Level.of(risk), split.pool_size)
+    low, high, exact = error_interval(split.train_size, split.test_size, errors, level, checked_side)
+    return IntervalResult(
+        **split._asdict(),
+        **capacity_echo(risk, capacity),
+        train_errors=errors,
+        side=checked_side,
+        test_errors=(low, high),
+        test_error_rate=(low / split.test_size, high / split.test_size),
+        log10_eta=log10(level.log),
+        exact=exact,
+        holds_for=learners_within(capacity),
+        notes=(*notes, *([] if exact else [INEXACT_NOTE])),
+    )

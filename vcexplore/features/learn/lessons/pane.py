@@ -1,0 +1,100 @@
+"""The pane Lessons: see the steps of a lesson, and start it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rich.table import Table
+from rich.text import Text
+
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import Progress
+from vcexplore.params.domains import Choice, Whole
+from vcexplore.params.parameter import Parameter
+from vcexplore.shared.parameters.common import LESSON
+from vcexplore.store.files import user_path
+from vcexplore.tui.exporting import Export
+from vcexplore.tui.fields import Action, Buttons, Only, Spec
+from vcexplore.tui.lessons.guide import Guide
+from vcexplore.tui.lessons.lesson import Lesson, read_lesson, shipped_lesson
+from vcexplore.tui.lessons.shipped import SHIPPED
+from vcexplore.tui.pages import PANES
+from vcexplore.tui.pane import Pane
+from vcexplore.tui.question import Question
+from vcexplore.tui.widgets.views import View
+from vcexplore.tui.widgets.words import Words
+
+_JOB, _OWN = "lesson", "your own"
+_WHICH = Parameter(
+    "which_lesson",
+    Choice((*SHIPPED, _OWN)),
+    label="Lesson",
+    help="the lesson to take",
+    detail=" ".join(f"{name}: {about}." for name, about in SHIPPED.items()),
+    example="tour",
+)
+_FILE = LESSON.but(label="Its file", help="a TOML file of steps", detail="The manual says how to write one.")
+_FIRST = Parameter("first_step", Whole(1, 10_000), label="From step", help="the step to start at", default=1)
+
+
+class _Plan(NamedTuple):
+    lesson: Lesson
+    about: str
+    place: int
+
+
+class LessonsPane(Pane):
+    ABOUT = (
+        "A lesson leads through the panes, a step at a time. PgDn and PgUp move between its steps, as a presenter's "
+        "remote does. Esc ends it, and your own values come back."
+    )
+    FORM = ("Take a lesson", _WHICH, Only({_WHICH.name: _OWN}, Spec(_FILE)), _FIRST, Buttons("run"))
+    ACTIONS = (Action("run", "Start", "Start the lesson (Ctrl+R)"),)
+
+    def make_views(self) -> Iterable[View]:
+        yield View("steps", "Steps", "The steps of the lesson, and the tab that each opens.", Words())
+
+    def recompute(self) -> None:
+        self._read(start=False)
+
+    def action_run(self) -> None:
+        """The file is read again, since its author may have changed it."""
+        self._read(start=True)
+
+    def _read(self, start: bool) -> None:
+        which, path, first = (self.fields[each.name].text.strip() for each in (_WHICH, _FILE, _FIRST))
+
+        def work(progress: Progress) -> _Plan | None:
+            if which == _OWN and not path:
+                return None
+            if which == _OWN and not user_path(path).is_file():
+                raise InputError(f"`{_FILE.name}` must be a file, not {quoted(path)}")
+            lesson = read_lesson(path) if which == _OWN else shipped_lesson(which)
+            step = _FIRST.within(Whole(1, len(lesson.steps))).check(first or _FIRST.default)
+            return _Plan(lesson, SHIPPED.get(which, "your own lesson"), step - 1)
+
+        def show(plan: _Plan | None) -> None:
+            self.query_one(Words).show_text(_outline(plan) if plan else "")
+            if plan and start:
+                self.post_message(Guide.Called(plan.lesson, plan.place))
+
+        self.ask(_JOB, None, work, show)
+
+    def headline(self) -> str:
+        if (plan := self.answers.get(_JOB)) is None:
+            return "Type the path of your lesson." if _JOB in self.answers else ""
+        return f"{plan.lesson.title}: {plan.about}\nCtrl+R starts; PgDn then goes on."
+
+    def questions(self) -> list[Question]:
+        return []
+
+    def exported(self) -> Export:
+        return Export({})
+
+
+def _outline(plan: _Plan) -> Table:
+    table = Table.grid(padding=(0, 1))
+    table.add_column(justify="right")
+    for place, step in enumerate(plan.lesson.steps):
+        cells = str(place + 1), Text(step.title), Text(PANES[step.pane].tab, "dim")
+        table.add_row(*cells, style="bold" if place == plan.place else "")
+    return table

@@ -1,0 +1,63 @@
+"""What the report of `shatter` says about margins. They are rounded down, so each is reached as it is printed."""
+
+import numpy as np
+
+from vcexplore.features.learn.shatter.query import ShatterResult
+from vcexplore.report.model import numerals
+from vcexplore.report.model.chart import Chart, Series
+from vcexplore.report.model.summary import Line, Listing
+
+MORAL = (
+    "R is the radius of the smallest circle around the points. Within it, lines with a margin of M shatter at most "
+    "h = min(⌈R²/M²⌉, 2) + 1 points. The 2 is the dimension of the plane; in the many dimensions of a kernel, R²/M² "
+    "is the limit that remains."
+)
+_MOST_LINES = 10
+
+
+def _margin(margin: float) -> str:
+    return numerals.number(margin, 3, "down")
+
+
+def fit(result: ShatterResult) -> str | None:
+    """None where there is no band to speak of."""
+    if result.widest_margin is None:
+        return None
+    verdict = "A half-plane fits" if result.fits else "Too narrow"
+    return f"{verdict}: the widest margin is {_margin(result.widest_margin)}"
+
+
+def ratio(result: ShatterResult) -> str:
+    assert result.radius is not None
+    circle = f"Radius R = {numerals.number(result.radius, 3)}"
+    if result.squared_ratio is not None:
+        limit = result.margin_vc_dim
+        effect = f"; the plane caps h at {limit}" if limit == result.vc_dim else f", so h ≤ {limit}"
+        return f"{circle}: R²/M² = {numerals.number(result.squared_ratio, 3, 'up')}{effect}"
+    if result.widest_margin is None:
+        return circle
+    return f"{circle}: R²/M² = {numerals.number((result.radius / result.widest_margin) ** 2, 3)} at the widest"
+
+
+def listings(result: ShatterResult) -> list[Listing]:
+    steps, radius = result.by_margin, result.radius
+    if not steps or radius is None:
+        return []
+    places = np.unique(np.linspace(0, len(steps) - 1, _MOST_LINES).round().astype(int))
+    lines = []
+    for margin in dict.fromkeys(_margin(steps[place].margin) for place in places):
+        reached = next(step.reachable for step in steps if step.margin >= float(margin))
+        lines.append(Line((margin, numerals.number((radius / float(margin)) ** 2, 3), f"{reached:,}")))
+    some = f" ({len(lines)} of its {len(steps)} steps)" if len(lines) < len(steps) else ""
+    lines.append(Line((f"over {numerals.number(steps[-1].margin, 3, 'up')}", "", "2")))
+    return [Listing(("margin M", "R²/M²", "reached"), tuple(lines), f"The fall with the margin{some}", (0, 1, 2))]
+
+
+def chart(result: ShatterResult) -> Chart:
+    edges = [0.0, *(step.margin for step in result.by_margin)]
+    edges.append(1.15 * edges[-1] or 1.0)
+    counts = [*(step.reachable for step in result.by_margin), 2]
+    series = [Series("reached on your points", np.repeat(edges, 2)[1:-1], np.repeat(counts, 2))]
+    if result.margin is not None and (margin := float(result.margin)) <= 2 * edges[-1]:
+        series.append(Series("your margin", [margin], [result.reachable], "points", chosen=True))
+    return Chart("The wider the margin, the fewer labelings", "margin M", "labelings", tuple(series))

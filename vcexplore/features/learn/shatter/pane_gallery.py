@@ -1,0 +1,167 @@
+"""Every labeling of a few points as a small picture, with whether the class reaches it."""
+
+import math
+from functools import lru_cache
+from typing import ClassVar, NamedTuple
+
+from rich.segment import Segment
+from textual import events
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from vcexplore.core.capacity.shattering import Point
+from vcexplore.features.learn.shatter.pane_plane_cells import NEGATIVE, POSITIVE
+from vcexplore.report.model.pictures import Gallery
+from vcexplore.report.model.plane import PLANE_HEIGHT, PLANE_WIDTH
+
+REACHED, MISSED, CURRENT = "✓", "✗", "◆"
+
+
+class _Tile(NamedTuple):
+    """A column parts it from the next, and the row below it holds its verdict."""
+
+    width: int
+    height: int
+    #: The column and the row of each point.
+    cells: tuple[Point, ...]
+
+    def per_row(self, width: int) -> int:
+        return max(1, (width + 1) // (self.width + 1))
+
+    def rows_needed(self, width: int) -> int:
+        return math.ceil((1 << len(self.cells)) / self.per_row(width)) * (self.height + 1)
+
+
+class GalleryView(ScrollView, can_focus=True):
+    """The first row is the key. It stays while the rest scrolls."""
+
+    ALLOW_SELECT = False
+    COMPONENT_CLASSES: ClassVar[set[str]] = {
+        f"gallery--{part}" for part in ("reached", "missed", "positive", "negative", "yes", "no")
+    }
+    DEFAULT_CSS = """
+    GalleryView { height: 1fr; overflow-x: hidden; scrollbar-size-vertical: 1; }
+    GalleryView > .gallery--reached { background: $foreground 12%; }
+    GalleryView > .gallery--missed { background: $error 45%; }
+    GalleryView > .gallery--positive { color: $text-success; text-style: bold; }
+    GalleryView > .gallery--negative { color: $foreground; text-style: bold; }
+    GalleryView > .gallery--yes { color: $foreground 60%; }
+    GalleryView > .gallery--no { color: $text-error; text-style: bold; }
+    """
+
+    class Picked(Message):
+        def __init__(self, labeling: int) -> None:
+            super().__init__()
+            self.labeling = labeling
+
+    def __init__(self) -> None:
+        super().__init__(id="gallery")
+        self.picture: Gallery | None = None
+
+    def show(self, picture: Gallery | None) -> None:
+        stepped = picture and self.picture and picture.places == self.picture.places
+        self.picture = picture if picture and picture.places else None
+        self.on_resize()
+        if self.picture and stepped and self._width > 0:
+            step = self._tile.height + 1
+            row, in_sight = self.picture.current // self._tile.per_row(self._width), self._rows_in_sight
+            first = min(row, max(round(self.scroll_y / step), row - in_sight + 1))
+            self.scroll_to(y=first * step, animate=False)
+
+    def on_resize(self) -> None:
+        rows = self._tile.rows_needed(self._width) if self.picture and self._width > 0 else 0
+        if rows >= self.outer_size.height and self.picture:
+            # The last screenful then starts with a whole picture, and not with the verdicts of the row above.
+            rows += (self.outer_size.height - 1) % (self._tile.height + 1)
+        self.virtual_size = Size(max(0, self._width), 1 + rows)
+        self.refresh()
+
+    def on_show(self) -> None:
+        self.on_resize()
+
+    def on_click(self, event: events.Click) -> None:
+        if self.picture is not None and event.y > 0:
+            tile = self._tile
+            column, row = event.x // (tile.width + 1), (event.y - 1 + self.scroll_offset.y) // (tile.height + 1)
+            if column < len(labelings := self._in_row(row)):
+                self.post_message(self.Picked(labelings[column]))
+
+    @property
+    def _width(self) -> int:
+        return self.outer_size.width - 1  # the scroll bar's column
+
+    @property
+    def _tile(self) -> _Tile:
+        assert self.picture is not None
+        return _tile_for(self.picture.places, self._width, self.outer_size.height - 1)
+
+    @property
+    def _rows_in_sight(self) -> int:
+        return max(1, (self.outer_size.height - 1) // (self._tile.height + 1))
+
+    def _in_row(self, row: int) -> range:
+        across = self._tile.per_row(self._width)
+        return range(2 ** len(self._tile.cells))[row * across : (row + 1) * across]
+
+    def render_line(self, y: int) -> Strip:
+        plain = self.rich_style
+        if self.picture is None:
+            segments = [Segment("" if y else "Place some points in the plane.", plain)]
+        elif y == 0:
+            reached, missed = len(self.picture.reached), 2 ** len(self.picture.places) - len(self.picture.reached)
+            segments = [
+                Segment(f"{REACHED} {reached:,} reached  ", plain),
+                Segment(f"{MISSED} {missed:,} not", self.get_component_rich_style("gallery--no")),
+                Segment(f"  {CURRENT} yours{'  ↓ more' * bool(self.max_scroll_y)}", plain),
+            ]
+        else:
+            segments = self._tiles(self.picture, *divmod(y - 1 + self.scroll_offset.y, self._tile.height + 1))
+        return Strip(segments).adjust_cell_length(self.size.width, plain)
+
+    def _tiles(self, picture: Gallery, row: int, line: int) -> list[Segment]:
+        tile, segments = self._tile, []
+        points = {column: at for at, (column, its_line) in enumerate(tile.cells) if its_line == line}
+        for labeling in self._in_row(row):
+            reached = labeling in picture.reached
+            if line == tile.height:
+                verdict = (REACHED if reached else MISSED) + CURRENT * (labeling == picture.current)
+                style = self.get_component_rich_style("gallery--yes" if reached else "gallery--no")
+                segments.append(Segment(verdict.center(tile.width).ljust(tile.width + 1), style))
+                continue
+            paper = self.get_component_rich_style("gallery--reached" if reached else "gallery--missed")
+            for column in range(tile.width):
+                if column not in points:
+                    segments.append(Segment(" ", paper))
+                    continue
+                glyph, part = (POSITIVE, "positive") if labeling >> points[column] & 1 else (NEGATIVE, "negative")
+                segments.append(Segment(glyph, paper + self.get_component_rich_style(f"gallery--{part}", partial=True)))
+            segments.append(Segment(" ", self.rich_style))
+        return segments
+
+
+@lru_cache(maxsize=8)
+def _tile_for(places: tuple[Point, ...], width: int, height: int) -> _Tile:
+    """The largest with which all the labelings are in sight, or else the smallest that keeps the points apart.
+
+    Scaling an axis changes no labeling that a class can reach, so a tile need not keep the points' proportions.
+    """
+    tiles = [
+        _Tile(columns, rows, cells)
+        for rows in range(min(3, len({y for _, y in places})), PLANE_HEIGHT + 2)
+        for columns in range(rows + 1, min(3 * rows + 2, PLANE_WIDTH + 1) + 1)
+        if len(set(cells := _scaled(places, columns, rows))) == len(places)
+    ]
+    if fitting := [tile for tile in tiles if tile.width <= width and tile.rows_needed(width) <= height]:
+        return max(fitting, key=lambda tile: tile.width * tile.height)
+    roomy = (tile for tile in tiles if tile.width > tile.height + 1)
+    return min(roomy, key=lambda tile: (tile.width + 1) * (tile.height + 1))
+
+
+def _scaled(places: tuple[Point, ...], columns: int, rows: int) -> tuple[Point, ...]:
+    def spread(values: list[int], room: int) -> list[int]:
+        low, extent = min(values), max(values) - min(values)
+        return [round((value - low) / extent * (room - 1)) if extent else room // 2 for value in values]
+
+    return tuple(zip(spread([x for x, _ in places], columns), spread([-y for _, y in places], rows), strict=True))

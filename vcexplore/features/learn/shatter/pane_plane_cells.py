@@ -1,0 +1,123 @@
+"""A picture of the plane as characters."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from rich.style import Style
+
+from vcexplore.base.types import Floats
+from vcexplore.core.capacity.shattering import Point, Side
+from vcexplore.report.model.pictures import PlanePicture, Ring
+from vcexplore.report.model.plane import PLANE_HEIGHT, PLANE_WIDTH
+from vcexplore.tui.widgets.raster import DOTS_ACROSS, DOTS_DOWN, Raster
+
+POSITIVE, NEGATIVE, SHADE, BAND = "+", "−", "░", "▒"
+#: What a character can belong to. Each has a style.
+PARTS = ("grid", "shade", "band", "ring", "positive", "negative", "flag", "circle", "cursor")
+
+_SIDE_COLUMNS = 2
+_ROWS_FOR_WORDS = 4
+
+
+class Cell(NamedTuple):
+    glyph: str
+    part: str
+
+
+class Grid(NamedTuple):
+    """A character is twice as high as it is wide, so with two columns for each row a circle is round."""
+
+    #: From one place to the next. Whole numbers keep straight lines straight.
+    columns: int
+    rows: int
+    #: The rows above the top place and below the bottom one, for a circle to reach into.
+    rim: int
+
+    @classmethod
+    def within(cls, width: int, height: int) -> "Grid":
+        across, spare = (width - 2 * _SIDE_COLUMNS) // PLANE_WIDTH, height - _ROWS_FOR_WORDS - 1
+        rows = max(1, min(across // 2, spare // PLANE_HEIGHT))
+        return cls(max(1, min(across, 2 * rows)), rows, max(0, min(2 * rows, (spare - rows * PLANE_HEIGHT) // 2)))
+
+    @property
+    def is_squeezed(self) -> bool:
+        return self.columns < 2 * self.rows
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return PLANE_WIDTH * self.columns + 1 + 2 * _SIDE_COLUMNS, PLANE_HEIGHT * self.rows + 1 + 2 * self.rim
+
+    def cell_of(self, place: Point) -> tuple[int, int]:
+        return _SIDE_COLUMNS + place[0] * self.columns, self.rim + (PLANE_HEIGHT - place[1]) * self.rows
+
+    def place_at(self, column: int, row: int) -> Point:
+        """The nearest place, which may lie outside the plane."""
+        across = (column - _SIDE_COLUMNS + self.columns // 2) // self.columns
+        return across, PLANE_HEIGHT - (row - self.rim + (self.rows - 1) // 2) // self.rows
+
+
+def cells_of(picture: PlanePicture, grid: Grid, cursor: Point | None) -> list[list[Cell]]:
+    cells = _ground(picture, grid)
+    if picture.ring is not None:
+        for row, line in zip(cells, _ring(picture.ring, grid), strict=True):
+            row[:] = [cell if glyph == " " else Cell(glyph, "ring") for cell, glyph in zip(row, line, strict=True)]
+
+    def enclose(place: Point, distance: int, pair: str, part: str) -> None:
+        column, row = grid.cell_of(place)
+        cells[row][column - distance], cells[row][column + distance] = (Cell(glyph, part) for glyph in pair)
+
+    for mark in picture.marks:
+        if mark.flagged:
+            enclose(mark[:2], 1 + mark.circled, "!!", "flag")
+    for mark in picture.marks:
+        if mark.circled:
+            enclose(mark[:2], 1, "()", "circle")
+    if cursor is not None:
+        enclose(cursor, 1, "[]", "cursor")
+    for mark in picture.marks:
+        column, at = grid.cell_of(mark[:2])
+        cells[at][column] = Cell(POSITIVE, "positive") if mark.positive else Cell(NEGATIVE, "negative")
+    return cells
+
+
+def key_to(picture: PlanePicture) -> list[str]:
+    """What the marks in this picture mean."""
+    entries = (
+        (f"{SHADE} positive", picture.shaded is not None),
+        (f"{BAND} widest band", picture.band),
+        ("⠶ circle", picture.ring),
+        (f"( ) {picture.circled_label}", any(mark.circled for mark in picture.marks)),
+        (f"! {picture.flagged_label}", any(mark.flagged for mark in picture.marks)),
+    )
+    return [entry for entry, is_there in entries if is_there]
+
+
+def _ground(picture: PlanePicture, grid: Grid) -> list[list[Cell]]:
+    """Each character shows what holds at its middle, where the points lie."""
+    (width, height), (left, bottom) = grid.size, grid.cell_of((0, 0))
+    down, across = np.ogrid[:height, :width]
+    x, y = (across - left) / grid.columns, (bottom - down) / grid.rows
+
+    def beyond(side: Side) -> Floats:
+        return np.asarray(side.a * x + side.b * y - float(side.c))
+
+    inks = ((x % 1 == 0) & (x >= 0) & (x <= PLANE_WIDTH) & (y % 1 == 0) & (y >= 0) & (y <= PLANE_HEIGHT)).astype(int)
+    if picture.shaded is not None:
+        inks[np.all([np.ones_like(inks), *(beyond(side) > 0 for side in picture.shaded)], axis=0)] = 2
+    if picture.band is not None:
+        inks[(beyond(picture.band.low) >= 0) & (beyond(picture.band.high) <= 0)] = 3
+    kinds = Cell(" ", "grid"), Cell("·", "grid"), Cell(SHADE, "shade"), Cell(BAND, "band")
+    return [[kinds[ink] for ink in row] for row in inks.tolist()]
+
+
+def _ring(ring: Ring, grid: Grid) -> list[str]:
+    (width, height), (left, bottom) = grid.size, grid.cell_of((0, 0))
+    angles = np.linspace(0, 2 * math.pi, 200)
+    column = left + grid.columns * (ring.x + ring.radius * np.cos(angles))
+    row = bottom - grid.rows * (ring.y + ring.radius * np.sin(angles))
+    across = (DOTS_ACROSS * (column + 0.5) - 0.5) / (DOTS_ACROSS * width - 1)
+    down = (DOTS_DOWN * (row + 0.5) - 0.5) / (DOTS_DOWN * height - 1)
+    raster = Raster(width, height)
+    raster.line(across, 1 - down, ink=0)
+    return ["".join(segment.text for segment in line) for line in raster.rows([Style()])]

@@ -1,0 +1,119 @@
+"""What a command is: one record, from which its subcommand, help, completion, docstring and reference follow."""
+
+import inspect
+import textwrap
+from collections.abc import Callable, Collection
+from enum import IntEnum, auto
+from functools import reduce, wraps
+from importlib import import_module
+from typing import Any, NamedTuple, TypeVar, cast
+
+from vcexplore.core.bounds import bound_inputs
+from vcexplore.params.domains import OutputFile
+from vcexplore.params.parameter import Parameter
+from vcexplore.shared.output_files import check_files
+from vcexplore.shared.parameters.confidence import CONFIDENCE, replace_confidence
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+#: Arguments that only Python has.
+CALLBACKS = {
+    "progress": "Called with (steps done, steps in all). Raise `vcexplore.Cancelled` from it to stop.",
+    "on_run": "Called with (l, deviation) for each run.",
+}
+
+
+class Topic(IntEnum):
+    """The order in which the help lists the commands."""
+
+    CERTIFYING = auto()
+    BOUNDS = auto()
+    EXACT = auto()
+    CAPACITY = auto()
+    TEACHING = auto()
+    TABLES = auto()
+
+
+class Command(NamedTuple):
+    #: Its function in the package has this name, with underscores for hyphens and a dot for a space.
+    name: str
+    topic: Topic
+    purpose: str
+    example: str
+    parameters: tuple[Parameter[Any], ...]
+    #: The bounds' own inputs are its parameters too, and reach its function as further keyword arguments.
+    takes_bound_inputs: bool = False
+    #: Those of the bounds' inputs that it does not take, because it works them out itself.
+    withheld_inputs: tuple[str, ...] = ()
+    #: Its report has rows, for CSV and the like.
+    has_rows: bool = True
+    #: Its report has charts, for --plot.
+    has_figure: bool = True
+    #: What shapes its figure besides the scale, such as --show-as.
+    figure_options: tuple[Parameter[Any], ...] = ()
+    #: The pane of the explorer that --explore opens.
+    pane: str | None = None
+    #: (argument, pane): with that argument, it opens that pane instead.
+    other_pane: tuple[str, str] | None = None
+    #: For a name of two words: what the commands under the first word are for.
+    group_purpose: str = ""
+
+    def pane_for(self, arguments: Collection[str]) -> str | None:
+        return self.other_pane[1] if self.other_pane and self.other_pane[0] in arguments else self.pane
+
+    @property
+    def by_name(self) -> dict[str, Parameter[Any]]:
+        """All its parameters, with the inputs of the bounds that are known by now."""
+        own = {parameter.name: parameter for parameter in self.parameters}
+        inputs = bound_inputs() if self.takes_bound_inputs else {}
+        return own | {name: given for name, given in inputs.items() if name not in self.withheld_inputs}
+
+    @property
+    def function(self) -> Callable[..., Any]:
+        found: Any = reduce(getattr, self.name.replace("-", "_").split(), import_module("vcexplore"))
+        return found  # type: ignore[no-any-return]
+
+    @property
+    def callbacks(self) -> list[str]:
+        return _callbacks_of(self.function)
+
+    def documents(self, function: Function) -> Function:
+        """Decorate the command's function, to put the section Parameters before Returns in its docstring.
+
+        A function that writes files also has their paths checked before it starts. One that takes `confidence`
+        gets it as `delta`, so its own code never sees it.
+        """
+        entries = [_entry(p.name, p.domain.types, p.brief) for p in self.by_name.values()]
+        entries += [_entry(name, "callable", CALLBACKS[name]) for name in _callbacks_of(function)]
+        before, returns, after = (function.__doc__ or "").partition("Returns\n")
+        indent = before.rpartition("\n")[2]
+        section = textwrap.indent("\n".join(["Parameters", "-" * 10, *entries]), indent)
+        function.__doc__ = f"{before.rstrip()}\n\n{section}\n\n{indent}{returns}{after}"
+        writes = any(isinstance(parameter.domain, OutputFile) for parameter in self.parameters)
+        return self._preparing(function, writes) if writes or CONFIDENCE in self.parameters else function
+
+    def _preparing(self, function: Function, writes: bool) -> Function:
+        signature = inspect.signature(function)
+
+        @wraps(function)
+        def checked(*positional: Any, **named: Any) -> Any:
+            if writes:
+                check_files(self.name, self.by_name, dict(zip(signature.parameters, positional, strict=False)) | named)
+            return function(*positional, **(replace_confidence(named) if CONFIDENCE in self.parameters else named))
+
+        checked.__signature__ = signature  # type: ignore[attr-defined]
+        return cast(Function, checked)
+
+
+def capitalised(text: str) -> str:
+    """A Greek letter or a one-letter symbol keeps its case."""
+    is_word = text[:2].isascii() and (text[:2].isalpha() or text.startswith("a "))
+    return text[0].upper() + text[1:] if is_word else text
+
+
+def _callbacks_of(function: Callable[..., Any]) -> list[str]:
+    return [name for name in CALLBACKS if name in (inspect.unwrap(function).__kwdefaults__ or {})]
+
+
+def _entry(name: str, types: str, text: str) -> str:
+    return f"{name} : {types}\n    {capitalised(text).removesuffix('.')}."

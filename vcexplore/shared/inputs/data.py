@@ -1,0 +1,119 @@
+"""Check the arguments that name a user's examples, and read those."""
+
+from typing import Any
+
+import numpy as np
+
+from vcexplore.base.errors import InputError, listed, quoted
+from vcexplore.base.types import Ints
+from vcexplore.core.data.dataset import Dataset
+from vcexplore.core.data.dependence import inputs_drift, subject_column
+from vcexplore.core.data.doubt import Doubt
+from vcexplore.core.data.repeats import distinct_rows, has_copies, row_kinds
+from vcexplore.intake.readers.examples.dataset import Reading, read_dataset, read_like
+from vcexplore.intake.readers.examples.holders import is_column
+from vcexplore.learning.certifying.near_copies import near_copy_share
+from vcexplore.learning.experiments.examples import load_bundled
+from vcexplore.shared.parameters.data import MISSING, ModelOnData
+
+_BUNDLED = "sklearn:"
+
+
+def reading_of(
+    label: Any = None,
+    drop: Any = None,
+    keep: Any = None,
+    missing: Any = MISSING.default,
+    sheet: Any = None,
+    encoding: Any = None,
+) -> Reading:
+    return Reading(label, drop, keep, MISSING.optional(missing) or MISSING.default, sheet, encoding)
+
+
+def reading_for(asked: ModelOnData) -> Reading:
+    reading = reading_of(asked.label, asked.drop, asked.keep, asked.missing, asked.sheet, asked.encoding)
+    return reading._replace(group=asked.group)
+
+
+def given_in(reading: Reading) -> list[str]:
+    """The arguments that say something about the data."""
+    given = {"label": reading.label, "drop": reading.drop, "keep": reading.keep, "sheet": reading.sheet}
+    given["missing"] = None if reading.missing == MISSING.default else reading.missing
+    return [name for name, value in given.items() if value is not None]
+
+
+def training_set_of(data: Any, reading: Reading, estimator: Any = None) -> Dataset:
+    """From a path, "sklearn:NAME", a pair (X, y), X with y as the label, or a data frame with the label a column.
+
+    No column that `estimator` asks for is left out on a guess.
+    """
+    if estimator is not None:
+        from vcexplore.learning.estimators.accepted_inputs import needed_columns, reads_columns, takes_texts
+
+        reading = reading._replace(
+            needed=needed_columns(estimator), own_encoding=reads_columns(estimator), texts=takes_texts(estimator)
+        )
+    source, name = _source("data", data)
+    dataset = read_dataset(source, reading, name)
+    if len(dataset.classes) < 2:
+        raise InputError(f"`data`: {dataset.name} has only the class {dataset.classes[0]}; at least two are needed")
+    if reading.texts and [column.is_categorical for column in dataset.columns] != [True]:
+        raise InputError(
+            f"`model` takes one column of texts, but {dataset.name} has {listed(dataset.examples.columns)}; leave "
+            "only the texts with `drop`, or pick their column with a ColumnTransformer"
+        )
+    return dataset
+
+
+def doubts_of_rows(dataset: Dataset, kinds: Ints) -> list[Doubt]:
+    """Return what the data show against the independence of their rows. `kinds` are the rows' `row_kinds`."""
+    if dataset.dependence:
+        return list(dataset.dependence)
+    distinct, labels = distinct_rows(kinds), np.unique(dataset.labels, return_inverse=True)[1]
+    remedy = "remove the copies, and do any oversampling inside the model; or mark each case's copies with --group"
+    if has_copies(dataset.case_features, kinds, labels, dataset.groups):
+        repeated = f"{len(kinds) - len(distinct):,} of the {len(kinds):,} rows repeat an earlier one"
+        return [Doubt(f"{repeated}, which is more than chance explains", remedy)]
+    if (index := subject_column(dataset.features, labels, dataset.groups)) is not None:
+        shows = f"the rows come in small sets that share a value of {quoted(dataset.columns[index].name)} and a label"
+        return [Doubt(shows, "if each set is one subject, name the subjects in a column, and give that as --group")]
+    measured = [
+        not column.is_categorical and at not in dataset.identifiers for at, column in enumerate(dataset.columns)
+    ]
+    numbers = dataset.features if all(measured) else dataset.features[:, measured]
+    if numbers.shape[1] < 2:
+        return []
+    if inputs_drift(numbers, labels, dataset.groups):
+        shows = "the inputs change little from each row to the next, as in a recording"
+        return [Doubt(shows, "let each recording, or each long stretch of one, count once with --group")]
+    if dataset.categorical:
+        distinct = distinct_rows(row_kinds(numbers))
+    groups = None if dataset.groups is None else dataset.groups[distinct]
+    if share := near_copy_share(numbers[distinct], labels[distinct], groups):
+        return [
+            Doubt(f"{share:.0%} of a sample of the rows have a near copy, which is more than chance explains", remedy)
+        ]
+    return []
+
+
+def other_rows_of(
+    argument: str,
+    data: Any,
+    training: Dataset,
+    label: Any = None,
+    sheet: Any = None,
+    labelled: bool = True,
+    encoding: Any = None,
+) -> Dataset:
+    """Test or unlabelled rows, with the columns of the training set."""
+    source, name = _source(argument, data)
+    column = label if is_column(label) else None
+    return read_like(
+        source, training, argument=argument, name=name, label=column, sheet=sheet, encoding=encoding, labelled=labelled
+    )
+
+
+def _source(argument: str, data: Any) -> tuple[Any, str]:
+    if isinstance(data, str) and data.startswith(_BUNDLED):
+        return load_bundled(data.removeprefix(_BUNDLED)), data
+    return data, argument

@@ -1,0 +1,191 @@
+"""Check the arguments that several questions share: the split, the error counts and the capacity."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.types import MAX_POOL_SIZE
+from vcexplore.core.capacity.families import FAMILIES, ModelFamily
+from vcexplore.core.capacity.growth import Capacity, GrowthBound
+from vcexplore.core.exact.epsilon import count_at_least
+from vcexplore.params.domains import Errors
+from vcexplore.params.exact import Exact
+from vcexplore.params.numbers import as_exact, echo
+from vcexplore.params.parameter import only_one
+from vcexplore.shared.parameters.common import (
+    CAPACITY,
+    CARD,
+    DELTA,
+    ESTIMATED,
+    GROWTH_BOUND,
+    LONE_TRAIN_SIZE,
+    POOL_SIZE,
+    TEST_SIZE,
+    TRAIN_SIZE,
+    TRIED,
+    VC_DIM,
+)
+from vcexplore.shared.parameters.families import FAMILY, FAMILY_PARAMETERS, FAMILY_SIZES, families_with
+from vcexplore.shared.result import Result
+
+_MOST_FAMILY_DIMENSION = 10**300
+
+
+class Split(NamedTuple):
+    train_size: int
+    test_size: int
+    pool_size: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class CapacityResult(Result):
+    """An answer that depends on a confidence and a capacity, and repeats them."""
+
+    delta: float | str
+    #: For a family, an upper limit on its VC dimension.
+    vc_dim: float | None
+    family: str | None
+    inputs: int | None
+    degree: int | None
+    leaves: int | None
+    tried: float | str | None
+    card: float | str | None
+    growth_bound: GrowthBound
+    #: True if h is an estimate, so that nothing here is a guarantee.
+    heuristic: bool
+
+    @property
+    def capacity(self) -> Capacity:
+        """Made from the fields, which repeat it exactly, so that `dataclasses.asdict` gives only JSON's types."""
+        if self.family is not None:
+            sizes = {size.name: value for size in FAMILY_SIZES if (value := getattr(self, size.name)) is not None}
+            return Capacity.of_family(FAMILIES[self.family](**sizes))
+        count = as_exact(self.card if self.tried is None else self.tried)
+        return Capacity(self.vc_dim, count, self.growth_bound, self.heuristic, tried=self.tried is not None)
+
+    @property
+    def fixed_classifier(self) -> bool:
+        """Whether the answer holds only for one classifier, fixed before the data were seen."""
+        return self.capacity.is_one_classifier
+
+    @property
+    def capacity_arguments(self) -> dict[str, Any]:
+        """The arguments that ask another question with the same δ and capacity."""
+        names = [parameter.name for parameter in (DELTA, *CAPACITY, *FAMILY_PARAMETERS) if parameter is not ESTIMATED]
+        arguments = {name: getattr(self, name) for name in names} | {ESTIMATED.name: self.heuristic}
+        return arguments if self.family is None else arguments | {VC_DIM.name: None}
+
+
+def capacity_echo(delta: Exact, capacity: Capacity) -> dict[str, Any]:
+    """The fields of `CapacityResult`."""
+    count = None if capacity.card is None else echo(capacity.card)
+    if isinstance(count, float) and count.is_integer() and count < 2**53:
+        count = int(count)
+    return {
+        "delta": echo(delta),
+        "vc_dim": capacity.vc_dim,
+        "family": None if capacity.family is None else capacity.family.name,
+        **{size.name: getattr(capacity.family, size.name, None) for size in FAMILY_SIZES},
+        "tried": count if capacity.tried else None,
+        "card": None if capacity.tried else count,
+        "growth_bound": capacity.growth_bound,
+        "heuristic": capacity.estimated,
+    }
+
+
+def split_of(train_size: object, test_size: object, pool_size: object) -> Split:
+    """Any two sizes settle the third; l alone means n = l."""
+    train, test, pool = TRAIN_SIZE.optional(train_size), TEST_SIZE.optional(test_size), POOL_SIZE.optional(pool_size)
+    if pool is not None:
+        for name, part in (("train_size", train), ("test_size", test)):
+            if part is not None and part >= pool:
+                raise InputError(f"`{name}` must be less than `pool_size` {pool:,}, not {part:,}")
+        train = pool - test if train is None and test is not None else train
+    if train is None:
+        raise InputError("`train_size` is needed, or else both `test_size` and `pool_size`")
+    if test is None:
+        test = train if pool is None else pool - train
+    if pool is not None and train + test != pool:
+        raise InputError(
+            f"`pool_size` must be `train_size` + `test_size` = {train + test:,}, not {pool:,}; give any two"
+        )
+    if train + test > MAX_POOL_SIZE:
+        raise InputError(
+            f"`train_size` {train:,} and `test_size` {test:,} make a pool of {train + test:,}; "
+            f"the most is {MAX_POOL_SIZE:,}"
+        )
+    return Split(train, test, train + test)
+
+
+def bound_split_of(train_size: object, test_size: object, pool_size: object) -> Split:
+    """As `split_of`, but l alone may be as large as a pool: the bounds on the true risk have no test set."""
+    if train_size is None or test_size is not None or pool_size is not None:
+        return split_of(train_size, test_size, pool_size)
+    train = LONE_TRAIN_SIZE.check(train_size)
+    return Split(train, train, 2 * train)
+
+
+def errors_of(name: str, value: object, size: int, notes: list[str]) -> int:
+    """A count of errors among `size` points. A percentage is rounded up to a count."""
+    share = Errors(size).check(name, value)
+    if isinstance(share, int):
+        return share
+    count = count_at_least(share, size)
+    if share * size != count:
+        notes.append(f"{value} of {size:,} is no whole number, so it was rounded up to {count:,}.")
+    return count
+
+
+def capacity_of(
+    notes: list[str],
+    *,
+    vc_dim: object,
+    tried: object,
+    card: object,
+    growth_bound: object,
+    estimated: bool,
+    family: object = None,
+    **family_sizes: object,
+) -> Capacity:
+    only_one(vc_dim=vc_dim, family=family, tried=tried, card=card)
+    growth = GROWTH_BOUND.check(growth_bound)
+    if models := _family_of(family, family_sizes):
+        if growth != GROWTH_BOUND.default:
+            raise InputError(
+                f"`growth_bound` {growth} contradicts `family` {models.name}, which has its own count of labelings"
+            )
+        if estimated:
+            raise InputError(f"`estimated` contradicts `family` {models.name}, whose capacity is proved")
+        return Capacity.of_family(models)
+    if vc_dim is None:
+        for parameter, is_given in ((ESTIMATED, estimated), (GROWTH_BOUND, growth != GROWTH_BOUND.default)):
+            if is_given:
+                notes.append(f"{parameter.flag} is about {VC_DIM.flag}, which is not given, so it has no effect.")
+    if tried is not None:
+        return Capacity(None, TRIED.check(tried), growth, tried=True)
+    if vc_dim is None:
+        return Capacity(None, CARD.optional(card), growth)
+    dimension = VC_DIM.check(vc_dim)
+    fractional = dimension % 1 != 0
+    if fractional and not estimated:
+        notes.append(f"A VC dimension is whole, so {dimension:g} was taken as an estimate.")
+    return Capacity(dimension, None, growth, bool(estimated) or fractional)
+
+
+def _family_of(family: object, sizes: dict[str, object]) -> ModelFamily | None:
+    name = FAMILY.optional(family)
+    needed = [size for size in FAMILY_SIZES if name in families_with(size)]
+    for size in FAMILY_SIZES:
+        if size not in needed and (value := sizes.get(size.name)) is not None:
+            takers = " or ".join(families_with(size))
+            instead = "" if name is None else f", not {name}"
+            raise InputError(f"`{size.name}` {quoted(value)} needs `family` {takers}{instead}")
+    if name is None:
+        return None
+    for size in needed:
+        if sizes.get(size.name) is None:
+            raise InputError(f"`{size.name}` is needed with `family` {name}: {size.domain.wanted}")
+    models = FAMILIES[name](**{size.name: size.check(sizes[size.name]) for size in needed})
+    if models.vc_dim > _MOST_FAMILY_DIMENSION:
+        raise InputError(f"`family` {name} is too large: {models.description} have a VC dimension above 1e300")
+    return models

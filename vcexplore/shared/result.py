@@ -1,0 +1,136 @@
+"""What every answer has in common."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
+
+import numpy as np
+
+from vcexplore.base.version import __version__
+from vcexplore.params.exact import Exact
+from vcexplore.params.numbers import echo
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+    from vcexplore.shared.parameters.figures import Scale, ShownAs
+
+Source = Literal["table", "computed"]
+
+INEXACT_NOTE = (
+    "A probability was so close to the allowed chance of failure that an exact comparison was too costly, so the "
+    "safer, wider answer was taken."
+)
+
+#: Marks a field that serves the plots and reports, and is no part of the JSON.
+INTERNAL = {"internal": True}
+#: Marks a mapping whose items stand in the JSON beside the other fields.
+SPREAD = {"spread": True}
+
+
+class _Outputs(Protocol):
+    def as_statement(self, result: Any) -> str: ...
+    def as_frame(self, result: Any) -> "DataFrame": ...
+    def as_latex(self, result: Any) -> str: ...
+    def as_figure(self, result: Any, **shape: object) -> "Figure": ...
+    def as_html(self, result: Any) -> str: ...
+    def as_report(self, claim: Any, provenance: Any) -> str: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """The base of every result. It is frozen, and shows as a table in a notebook."""
+
+    #: The module of `vcexplore.report.results` that gives its words, rows and charts.
+    REPORT: ClassVar[str]
+    #: The output format that the command prints unless another is asked for; None for words.
+    PRINTED_AS: ClassVar[str | None] = None
+
+    #: Remarks on how the input was taken. The commands print them on standard error.
+    notes: tuple[str, ...] = ()
+
+    @property
+    def shortfall(self) -> str | None:
+        """For a check that did not pass, words that say so. The command then prints its answer and exits with 1."""
+        return None
+
+    @property
+    def unmet(self) -> str | None:
+        """Words for a requirement that is not shown. The command then prints its answer and exits with 3."""
+        return None
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        content: dict[str, Any] = plain(self)
+        content["version"] = __version__
+        content["notes"] = content.pop("notes")
+        return content
+
+    @staticmethod
+    def _outputs() -> "_Outputs":
+        """Users look for a result's outputs on the result itself. This is the one import against the layers."""
+        from vcexplore.report.writers import notebook
+
+        return notebook
+
+    @property
+    def statement(self) -> str:
+        """The answer in whole sentences, with what it assumes, as the command prints it below its tables."""
+        return self._outputs().as_statement(self)
+
+    def to_frame(self) -> "DataFrame":
+        """The rows that `--csv` prints, as a pandas data frame."""
+        return self._outputs().as_frame(self)
+
+    def to_latex(self) -> str:
+        """The tables that `--latex` prints."""
+        return self._outputs().as_latex(self)
+
+    def plot(self, *, show_as: "ShownAs | None" = None, scale_y: "Scale | None" = None) -> "Figure":
+        """The figure that `--plot` saves, as a matplotlib Figure. It needs the extra 'plot'.
+
+        Parameters
+        ----------
+        show_as : "limit", "margin" or "ratio"
+            For `compare`: each limit, its margin above the training error, or that margin over the tightest.
+        scale_y : "linear" or "log"
+            The vertical axis, or a heat map's colours.
+        """
+        return self._outputs().as_figure(self, show_as=show_as, scale_y=scale_y)
+
+    def _repr_html_(self) -> str:
+        return self._outputs().as_html(self)
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON's own types."""
+    if value is None or type(value) in (str, float, int, bool):
+        return value
+    if is_dataclass(value):
+        names, spread = _json_fields(value.__class__)
+        content = {name: plain(getattr(value, name)) for name in names}
+        for field_name in spread:
+            content |= {name: item for name, item in content.pop(field_name).items() if name not in content}
+        return content
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [plain(item) for item in value]
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return echo(value) if isinstance(value, Exact) else value
+
+
+@cache
+def _json_fields(kind: Any) -> tuple[list[str], list[str]]:
+    """The fields that JSON shows, and those of them that are spread."""
+    shown = [at for at in fields(kind) if at.metadata != INTERNAL]
+    return [at.name for at in shown], [at.name for at in shown if at.metadata == SPREAD]
+
+
+def log10(natural_log: float) -> float:
+    """Adding 0.0 turns a negative zero into a plain one."""
+    return natural_log / math.log(10) + 0.0

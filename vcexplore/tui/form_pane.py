@@ -1,0 +1,117 @@
+"""A pane for one command. Its form, its words and its figures follow from the command's declaration and report."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from vcexplore.base.types import Progress
+from vcexplore.core.data.dataset import Examples
+from vcexplore.report.finding import report_of
+from vcexplore.report.model.chart import Figure
+from vcexplore.report.model.summary import Summary
+from vcexplore.report.wording.examples import examples_line
+from vcexplore.shared.catalog import all_commands
+from vcexplore.shared.command import Command, capitalised
+from vcexplore.shared.parameters.confidence import CONFIDENCE
+from vcexplore.shared.result import Result
+from vcexplore.tui.exporting import Export, present
+from vcexplore.tui.fields import Item
+from vcexplore.tui.form import Form
+from vcexplore.tui.pane import Pane
+from vcexplore.tui.question import Question
+from vcexplore.tui.session import FOR_THE_SESSION
+from vcexplore.tui.widgets.plot import Plots
+from vcexplore.tui.widgets.views import View
+from vcexplore.tui.widgets.words import Words
+
+
+class Answer(NamedTuple):
+    result: Result
+    summary: Summary
+    figures: Sequence[Figure]
+
+
+class FormPane(Pane):
+    """A quick question is answered as you type, and a slow one on Ctrl+R.
+
+    A subclass names its `COMMAND`, and may set `FORM` or replace `make_views`, `is_quick` and `show`.
+    """
+
+    COMMAND: ClassVar[str]
+    #: Shown while the question waits to be asked.
+    INVITATION: ClassVar[str] = "Press Ctrl+R for the answer."
+
+    @classmethod
+    def for_command(cls, command: Command) -> "type[FormPane]":
+        return type(cls.__name__, (cls,), {"COMMAND": command.name, "ABOUT": f"{capitalised(command.purpose)}."})
+
+    @classmethod
+    def items(cls) -> Iterable[Item]:
+        parameters = [each for each in all_commands()[cls.COMMAND].by_name.values() if each is not CONFIDENCE]
+        return cls.FORM or [parameter for parameter in parameters if parameter.name not in FOR_THE_SESSION]
+
+    @classmethod
+    def opening(cls, command: Command, given: Mapping[str, Any]) -> dict[str, str]:
+        """A declaration does not say which arguments are needed, so no example is mixed with the user's values."""
+        texts = super().opening(command, given)
+        if cls.FORM:
+            return texts
+        return dict.fromkeys(Form(cls.items()).specs, "") | texts if given.keys() - FOR_THE_SESSION else {}
+
+    def make_views(self) -> Iterable[View]:
+        yield View("words", "Answer", "The answer as the command prints it.", Words())
+        if all_commands()[self.COMMAND].has_figure:
+            yield View("figure", "Figure", "What the command draws with --plot.", Plots())
+
+    def questions(self) -> list[Question]:
+        return [self.question(self.COMMAND)]
+
+    def is_quick(self, question: Question) -> bool:
+        """A command that reports its progress is taken to be slow."""
+        return "progress" not in all_commands()[self.COMMAND].callbacks
+
+    def recompute(self) -> None:
+        (question,) = self.questions()
+        # A lesson never sets a model running.
+        if self.is_quick(question) and not (self.session.in_a_lesson and question.trains):
+            self._ask(question)
+        elif self._asked.get(self.COMMAND) != question:
+            self.forget(self.COMMAND)
+            self.show(None)
+            self.refresh_messages()
+
+    def action_run(self) -> None:
+        """Also after an answer or a failure: a file may have changed since."""
+        if not self.jobs[self.COMMAND].wanted:
+            self.forget(self.COMMAND)
+        self._ask(*self.questions())
+        self.refresh_messages()
+
+    def _ask(self, question: Question) -> None:
+        def work(progress: Progress) -> Answer:
+            result = question.ask(progress)
+            report = report_of(result)
+            figures = report.charts(result) if all_commands()[self.COMMAND].has_figure else ()
+            return Answer(result, report.summary(result), figures)
+
+        self.ask(self.COMMAND, question, work, self.show)
+
+    def show(self, answer: Answer | None) -> None:
+        """The figures go to a `Plots`, or one to each `Plot` in turn; the rest goes to the first `Words`."""
+        self.show_plots(answer.figures if answer else ())
+        self.query_one(Words).show(answer.summary if answer else None, answer.result.notes if answer else ())
+
+    def headline(self) -> str:
+        if answer := self.answers.get(self.COMMAND):
+            return "\n".join([str(answer.summary.headline), *self._what_was_used(answer.result)])
+        return "" if self.jobs[self.COMMAND].wanted or self.COMMAND in self._problems else self.INVITATION
+
+    def _what_was_used(self, result: Result) -> list[str]:
+        """The notes stand in the view of the words, where nobody would look for a column that was left out."""
+        examples = getattr(result, "examples", None)
+        if not isinstance(examples, Examples) or not (examples.dropped or examples.dropped_rows or result.notes):
+            return []
+        pointer = " See the notes below the tables." if result.notes else ""
+        return [examples_line(examples) + pointer]
+
+    def exported(self) -> Export:
+        return Export(present(**{self.COMMAND: self.result(self.COMMAND)}), self.charts_on_show())

@@ -1,0 +1,59 @@
+"""What a lesson may put in a field. It cannot name a file, an address or code to load."""
+
+import re
+from decimal import Decimal
+
+from vcexplore.base.errors import InputError, quoted
+from vcexplore.features.bounds.compare.command import SWEEP
+from vcexplore.features.learn.shatter.command import LABELLED
+from vcexplore.params.domains import Choice, File, Free, Numbers
+from vcexplore.params.parameter import Parameter
+from vcexplore.report.writers.console import one_line
+from vcexplore.shared.parameters.data import DATA
+from vcexplore.shared.parameters.learner import PARAM
+from vcexplore.tui.fields import Spec
+
+#: Free text is refused unless it is known to lead nowhere, as these are.
+_PLAIN_TEXT = (SWEEP.domain, LABELLED.domain)
+#: A model's parameter could name a class or a file, unless it is a number.
+_OF_A_MODEL = (PARAM.name, "sweep")
+_NUMBER = r"-?[0-9.]+(e-?[0-9]+)?"
+_NUMBERS_BY_NAME = re.compile(rf"\w+ ?= ?{_NUMBER}(, ?{_NUMBER})*")
+
+
+def field_text(spec: Spec, value: object) -> str:
+    parameter, items = spec.parameter, value if isinstance(value, list) else [value]
+    if not all(isinstance(item, str | int | Decimal) for item in items):
+        raise InputError("it must be a number, text, true or false")
+    if parameter.is_switch:
+        return str(value) if value in spec.states else spec.text_of(parameter.check(value))
+    if isinstance(value, bool):
+        raise InputError("it takes a value, and not true or false")
+    if len(items) > 1 and isinstance(parameter.domain, Numbers | Choice):
+        raise InputError("it takes one value, and not a list")
+    # A Decimal would show 1e4 as 1E+4.
+    text = spec.text_of(value).lower().replace("e+", "e") if isinstance(value, Decimal) else spec.text_of(value)
+    if spec.rows or text in spec.choices or (not text.strip() and not spec.is_needed):
+        return text
+    if isinstance(parameter.domain, File | Free) and not any(parameter.domain is each for each in _PLAIN_TEXT):
+        _check_that_it_leads_nowhere(parameter, text)
+        return text
+    checked = parameter.check(text)
+    return spec.text_of(checked) if spec.choices else one_line(text)
+
+
+def _check_that_it_leads_nowhere(parameter: Parameter[object], text: str) -> None:
+    if parameter.name == DATA.name:
+        from vcexplore.learning.experiments.examples import BUNDLED
+
+        if text not in (built_in := [f"sklearn:{name}" for name in BUNDLED]):
+            raise InputError(f"a lesson cannot name a file; the built-in data sets are {', '.join(built_in)}")
+    elif isinstance(parameter.domain, File):
+        raise InputError("a lesson cannot name a file")
+    elif parameter.name in _OF_A_MODEL:
+        if not all(_NUMBERS_BY_NAME.fullmatch(part.strip(" ")) for part in text.split(";")):
+            raise InputError(f"in a lesson it takes only numbers, as in alpha=10, not {quoted(text)}")
+    elif not (names := parameter.domain.suggestions):
+        raise InputError("a lesson cannot set this field")
+    elif text not in names:
+        raise InputError(f"in a lesson it must be one of {', '.join(names)}, not {quoted(text)}")

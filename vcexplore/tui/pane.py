@@ -1,0 +1,352 @@
+"""What all panes share: a form on the left, answers on the right, and the actions on them."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, repeat
+from pathlib import Path
+from typing import Any, ClassVar, cast
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Button
+
+from vcexplore.base.errors import InputError, VcexploreError
+from vcexplore.report.model.chart import Figure
+from vcexplore.report.writers.console import printable
+from vcexplore.shared.catalog import all_commands, all_parameters
+from vcexplore.shared.command import Command
+from vcexplore.shared.result import Result
+from vcexplore.tui.exporting import EXPORT_SUFFIXES, Export, export
+from vcexplore.tui.fields import Action, Item, label_of
+from vcexplore.tui.form import Form
+from vcexplore.tui.job import Job, Work
+from vcexplore.tui.question import Question
+from vcexplore.tui.session import Session
+from vcexplore.tui.widgets.answer import AnswerBanner, BigAnswer
+from vcexplore.tui.widgets.caption import Caption
+from vcexplore.tui.widgets.form import Field
+from vcexplore.tui.widgets.form_panel import FormPanel
+from vcexplore.tui.widgets.plot import Plot, Plots
+from vcexplore.tui.widgets.views import View, Views
+
+_BUSY_AFTER_SECONDS = 0.3
+_BAR_WIDTH = 10
+# Each line of a headline begins with its answer.
+_LEAD = r"(?m)^.{1,44}?(?=[:,;] | \(|$)"
+
+
+class Pane(Horizontal):
+    #: What the pane is for; F1 shows it.
+    ABOUT: ClassVar[str]
+    #: Fields, headings, rows of buttons, and groups of these that are shown only at times. At most six fields
+    #: stand before `MORE`, which folds the rest away.
+    FORM: ClassVar[tuple[Item, ...]] = ()
+    #: The pane's own actions, for the palette and the buttons.
+    ACTIONS: ClassVar[tuple[Action, ...]] = ()
+    #: The parameters of its commands that have no field, each with the reason. A test allows no others.
+    WITHOUT_FIELD: ClassVar[Mapping[str, str]] = {}
+
+    class GoTo(Message):
+        """Asks the explorer to open another pane with these values."""
+
+        def __init__(self, pane: str, values: Mapping[str, str]) -> None:
+            super().__init__()
+            self.pane = pane
+            self.values = values
+
+    def __init__(self, name: str, session: Session) -> None:
+        super().__init__(id=name)
+        self.session = session
+        self.form = Form(self.items())
+        self._panel = FormPanel(self.form, session.values, self.ACTIONS)
+        self.fields = self._panel.fields
+        #: The pages of its tab. They stand above the form, where they take no row from the answers.
+        self.pages: Widget | None = None
+        self.views = Views(*self.make_views())
+        self.jobs: dict[str, Job] = defaultdict(lambda: Job(self))
+        #: The latest answer of each job that has one.
+        self.answers: dict[str, Any] = {}
+        self._asked: dict[str, object] = {}
+        self._shows: dict[str, Callable[[Any], None]] = {}
+        self._problems: dict[str, Exception] = {}
+        self._banner = AnswerBanner()
+        self._headline = Caption(id="headline")
+        self._status = Caption(id="status")
+
+    @classmethod
+    def items(cls) -> Iterable[Item]:
+        """Replace this where the form depends on what is known only at the start, such as users' bounds."""
+        return cls.FORM
+
+    @classmethod
+    def opening(cls, command: Command, given: Mapping[str, Any]) -> dict[str, str]:
+        """The fields' texts for `--explore`. An argument without a field is refused, unless a subclass converts it."""
+        return Form(cls.items()).opening(command, given)
+
+    def make_views(self) -> Iterable[View]:
+        raise NotImplementedError
+
+    def recompute(self) -> None:
+        """Ask whatever the fields now call for."""
+        raise NotImplementedError
+
+    def big_answer(self) -> BigAnswer | None:
+        """Return the one number that answers the page's question, if there is one now."""
+        return None
+
+    def headline(self) -> str | Text:
+        """Return the answer in a few lines, or what the big answer leaves unsaid.
+
+        Where there is no big answer, the first words of each line of plain text are set in bold.
+        """
+        raise NotImplementedError
+
+    def questions(self) -> list[Question]:
+        """The commands that would print what is on show."""
+        raise NotImplementedError
+
+    def exported(self) -> Export:
+        raise NotImplementedError
+
+    def export_name(self) -> str:
+        return f"{self.id}.csv"
+
+    def offered(self) -> dict[str, str]:
+        """What its answer gives the fields of other panes, such as a measured h."""
+        return {}
+
+    def opened_by(self, command: str) -> None:
+        """Called once, if `--explore` on that command opened the pane."""
+
+    @property
+    def working(self) -> bool:
+        """Whether an answer is still to come."""
+        return any(job.wanted for job in self.jobs.values())
+
+    def go_to(self, pane: str, values: Mapping[str, str]) -> None:
+        self.post_message(self.GoTo(pane, values))
+
+    def perform(self, action: str) -> None:
+        getattr(self, f"action_{action}")()
+
+    def compose(self) -> ComposeResult:
+        yield self._panel if self.pages is None else Vertical(self.pages, self._panel, classes="side")
+        with Vertical(classes="results"):
+            yield self._banner
+            yield self._headline
+            yield self.views
+            yield self._status
+
+    def on_mount(self) -> None:
+        self.set_interval(0.2, self.tick)
+
+    def on_unmount(self) -> None:
+        for job in self.jobs.values():
+            job.stop()
+        for job in self.jobs.values():
+            job.join(1.0)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.perform(str(event.button.id))
+
+    def activate(self, focus: str | None = None) -> None:
+        """Take over the values that other panes changed, and the focus: on the field named, or else the first."""
+        for name, text in self.form.texts(self.session.values).items():
+            self.fields[name].text = text
+        self._panel.show_what_counts()
+        self.recompute()
+        spec = self.form.spec_for(focus) if focus else None
+        if spec:
+            self._panel.reveal(self.fields[spec.name])
+        parts = (self.fields[spec.name] if spec else self).query("*")
+        self.screen.set_focus(next((part for part in parts if _can_take_focus(part)), None))
+
+    def on_field_edited(self, event: Field.Edited) -> None:
+        edited = event.field.spec
+        self.session.values[edited.name] = event.field.text
+        if edited.rows and (path := self.form.spec_for(edited.parameter.name)) and not path.rows:
+            self.fill(**{path.name: ""})
+        self._panel.show_what_counts()
+        self.recompute()
+
+    def on_views_changed(self, event: Views.Changed) -> None:
+        self.set_class(self.views.current.needs_headline, "-needs-headline")
+
+    def fill(self, **texts: str) -> None:
+        """Set fields by their names or their parameters', and bring them into view. Nothing is asked yet."""
+        for name, text in self.form.setting(texts, self.session.values).items():
+            self.fields[name].text = self.session.values[name] = text
+        self._panel.show_what_counts()
+
+    def question(self, command: str, **changes: Any) -> Question:
+        """The command with each argument that has a field on show."""
+        given = {name: field.spec.argument(field.text) for name, field in self._panel.counting().items()}
+        taken = all_commands()[command].by_name
+        arguments = {name: value for name, value in (given | self.session.arguments).items() if name in taken}
+        return Question(command, arguments | changes)
+
+    def ask(self, job: str, key: object, work: Work, show: Callable[[Any], None]) -> None:
+        """Run `work` unless `key` is what was last asked. `show` gets its answer, or None if it failed."""
+        if key is not None and self._asked.get(job) == key:
+            return
+        self._asked[job] = key
+
+        def finish(outcome: Any) -> None:
+            self.forget(job, keep_question=True)
+            if isinstance(outcome, Exception):
+                self._problems[job] = outcome
+            else:
+                self.answers[job] = outcome
+            with self.app.batch_update():
+                show(self.answers.get(job))
+                self.refresh_messages()
+
+        self._shows[job] = show
+        self.jobs[job].start(work, finish)
+
+    def show_plots(self, charts: Sequence[Figure]) -> None:
+        if stacks := self.views.walk_children(Plots):
+            stacks[0].show(charts)
+            return
+        for plot, chart in zip(self.views.walk_children(Plot), chain(charts, repeat(None)), strict=False):
+            plot.show(chart)
+
+    def charts_on_show(self) -> list[Figure]:
+        return [plot.chart for plot in self.views.current.query(Plot) if plot.chart]
+
+    def forget(self, job: str, keep_question: bool = False) -> None:
+        self.answers.pop(job, None)
+        self._problems.pop(job, None)
+        if not keep_question:
+            self._asked.pop(job, None)
+            self.jobs[job].stop()
+
+    def postpone(self, *jobs: str) -> None:
+        """Stop those under way, so that they do not hold up more urgent work. Their old answers stay on show."""
+        for job in jobs:
+            if self.jobs[job].wanted:
+                self.jobs[job].stop()
+                del self._asked[job]
+
+    def result(self, job: str) -> Result | None:
+        """A job answers with a result, or with a tuple that starts with one."""
+        answer = self.answers.get(job)
+        return cast(Result | None, answer[0] if isinstance(answer, tuple) else answer)
+
+    def field_to_blame(self, job: str, error: Exception) -> str | None:
+        """The field of the first argument that the error names. If it names none, that of the only file read."""
+        shown = {argument: field.spec.name for argument, field in self._panel.counting().items()}
+        if isinstance(error, VcexploreError) and error.arguments:
+            return next((shown[name] for name in error.arguments if name in shown), None)
+        question = self._asked.get(job)
+        files = question.files() if isinstance(question, Question) and isinstance(error, InputError) else []
+        fields = [shown[name] for name in files if name in shown]
+        return fields[0] if len(fields) == 1 else None
+
+    def refresh_messages(self) -> None:
+        beside: dict[str | None, str] = {}
+        for job, error in self._problems.items():
+            beside.setdefault(self.field_to_blame(job, error), self.wording(error))
+        for name, field in self.fields.items():
+            if name in beside and not field.problem:
+                self._panel.reveal(field)
+            field.show_problem(beside.get(name, ""))
+        marked = "Correct the field marked on the left." if beside.keys() - {None} else ""
+        parts = filter(None, (self.headline(), beside.get(None, marked)))
+        self._banner.show(answer := self.big_answer())
+        # The banner keeps its room while a field is wrong, so that the picture does not jump as a number is typed.
+        if answer is not None or not (self._problems or self.working):
+            self.set_class(answer is not None, "-answered")
+        self._headline.say(Text("\n").join(_as_text(part, bold_lead=answer is None) for part in parts))
+        self.tick()
+
+    def wording(self, error: Exception) -> str:
+        if not isinstance(error, VcexploreError):
+            return printable(f"{type(error).__name__}: {error}")
+        return printable(error.spelled(self._label_of))
+
+    def _label_of(self, argument: str) -> str:
+        if spec := self.form.spec_for(argument):
+            return spec.label
+        return label_of(parameter) if (parameter := all_parameters().get(argument)) else argument
+
+    def tick(self) -> None:
+        """Show that slow work is under way, and dim the answer that it will replace."""
+        slow = [
+            job for job in self.jobs.values() if job.wanted and time.monotonic() - job.started > _BUSY_AFTER_SECONDS
+        ]
+        if slow:
+            done, total = slow[-1].progress
+            self._status.say(_progress(done, total))
+        # It shrinks to nothing, since hiding it would redraw all the results.
+        self._status.set_class(bool(slow), "-busy")
+        for words in (self._banner, self._headline):
+            words.set_class(bool(slow), "-outdated")
+
+    def action_run(self) -> None:
+        """Start the pane's slow work; where it has none, ask again what was stopped."""
+        self.recompute()
+
+    def action_stop(self) -> None:
+        for name, job in list(self.jobs.items()):
+            if job.wanted:
+                job.stop()
+                self._asked.pop(name, None)
+                self.stopped(name)
+        self.refresh_messages()
+
+    def stopped(self, job: str) -> None:
+        """What is on show no longer answers the fields."""
+        self.answers.pop(job, None)
+        self._shows[job](None)
+        self.notify("Stopped. Ctrl+R starts again.")
+
+    def help_for(self, focused: Widget | None) -> list[tuple[str, str]]:
+        around = focused.ancestors_with_self if focused else []
+        sections = [(self.views.current.title, self.views.current.help_text), ("This pane", self.ABOUT)]
+        if field := next((part for part in around if isinstance(part, Field)), None):
+            return [(field.spec.label, field.spec.help), *sections]
+        return [(title, about) for name, title, about in self.ACTIONS if focused and name == focused.id] + sections
+
+    def action_export(self) -> None:
+        content = self.exported()
+        if not content.results or self.working:
+            self.notify("There is no finished answer to export yet.", severity="warning")
+            return
+        self.save_as("Export", self.export_name(), EXPORT_SUFFIXES, lambda path: export(content, path))
+
+    def save_as(self, title: str, suggestion: str, suffixes: tuple[str, ...], write: Callable[[Path], None]) -> None:
+        from vcexplore.tui.dialogs import SaveAs
+
+        def chosen(path: Path | None) -> None:
+            def finish(outcome: Exception | None) -> None:
+                message = self.wording(outcome) if outcome else f"Saved {path}"
+                self.notify(message, severity="error" if outcome else "information", markup=False)
+
+            if path is not None:
+                Job(self).start(lambda _: write(path), finish)
+
+        self.app.push_screen(SaveAs(title, suggestion, suffixes, self.session), chosen)
+
+
+def _progress(done: int, total: int) -> str:
+    if not total:
+        return "Working… (Esc stops)"
+    return f"Working… {done:,} of {total:,} (Esc stops) {'█' * (_BAR_WIDTH * done // total):░<{_BAR_WIDTH}}"
+
+
+def _as_text(lines: str | Text, bold_lead: bool) -> Text:
+    if isinstance(lines, Text):
+        return Text(printable(lines.plain), spans=lines.spans)
+    text = Text(printable(lines))
+    if bold_lead:
+        text.highlight_regex(_LEAD, "bold")
+    return text
+
+
+def _can_take_focus(part: Widget) -> bool:
+    return part.focusable and all(each.display for each in part.ancestors_with_self)
