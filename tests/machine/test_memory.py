@@ -61,7 +61,8 @@ def test_a_system_without_groups_has_the_machines_memory(tmp_path, monkeypatch):
 @pytest.mark.parametrize("limit", ["RLIMIT_AS", "RLIMIT_DATA"])
 def test_ulimit_counts_and_the_room_can_really_be_taken(limit):
     code = (
-        f"import resource; resource.setrlimit(resource.{limit}, ({200 * MB},) * 2); from vcexplore import memory; "
+        f"import resource; resource.setrlimit(resource.{limit}, ({200 * MB},) * 2); "
+        "from vcexplore.machine import memory; "
         "held = bytes(10**8); room = memory.available_bytes(); bytes(int(0.95 * room)); print(room)"
     )
     assert 10 * MB < int(subprocess.check_output([sys.executable, "-c", code])) < 100 * MB

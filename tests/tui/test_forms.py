@@ -1,6 +1,8 @@
 """What follows from the declarations: fields, steps, `--explore` and the generic pane."""
 
 import shlex
+import sys
+from types import ModuleType
 
 import pytest
 
@@ -11,9 +13,11 @@ from vcexplore.features.capacity.select.command import FOLDS
 from vcexplore.params.domains import Errors, Probability, Rate, Real, Whole
 from vcexplore.report.model.chart import Interval, IntervalChart
 from vcexplore.shared.catalog import all_commands, all_parameters
+from vcexplore.shared.page import Page
 from vcexplore.shared.plugins import load_plugins
 from vcexplore.tui.form import Form
-from vcexplore.tui.pages import PANES, all_panes
+from vcexplore.tui.form_pane import FormPane
+from vcexplore.tui.pages import PANES, ListedPage
 from vcexplore.tui.widgets.plot import Plots
 
 PLUGIN = """
@@ -87,9 +91,12 @@ async def test_setting_a_hidden_field_brings_it_into_view_and_hidden_fields_do_n
         assert "VC dimension h" not in ui.screen
 
 
-async def test_a_command_that_names_a_new_pane_gets_a_generic_one(monkeypatch, cli):
+async def test_a_pane_needs_only_the_name_of_its_command(monkeypatch, cli):
+    module = ModuleType("plain.pane")
+    module.Plain = type("Plain", (FormPane,), {"COMMAND": "interval", "ABOUT": "Plain.", "__module__": "plain.pane"})
+    monkeypatch.setitem(sys.modules, "plain.pane", module)
     monkeypatch.setitem(all_commands(), "interval", all_commands()["interval"]._replace(pane="plain"))
-    monkeypatch.setitem(PANES, "plain", all_panes()["plain"])
+    monkeypatch.setitem(PANES, "plain", ListedPage(Page("plain", "Plain", 1, "A plain page"), "Plain", "plain"))
     app = explorer_for(all_commands()["interval"], {"pool_size": "2000", "train_size": "1000", "train_errors": "50"})
     async with driven(app) as ui:
         assert "Plain" in ui.screen and "32 to 71 test errors" in ui.headline

@@ -1,0 +1,1 @@
+"""Errors, types and the version: what every other package may import."""

@@ -297,7 +297,11 @@ class Free(Domain[Any]):
     wanted = "a value"
     range = ""
 
-    def __init__(self, metavar: str, types: str = "str", suggestions: Names[str] = ()) -> None:
+    def __init__(
+        self, metavar: str, types: str = "str", suggestions: Names[str] = (), *, is_plain: bool = False
+    ) -> None:
+        #: Whether the text can name no file, address or code, so that a lesson may set it.
+        self.is_plain = is_plain
         self.metavar, self.types, self._suggestions = metavar, types, Choice(suggestions)
 
     @property

@@ -1,4 +1,4 @@
 """Results as words, tables, rows and charts, in forms that each interface draws its own way.
 
-Each kind of result has a module in `results`, with the functions `summary`, `rows` and `charts`.
+Each kind of result has a `report.py` beside it, with the functions `summary`, `rows` and `charts`.
 """

@@ -1,0 +1,1 @@
+"""What all commands are made of: declarations, checks of arguments, and the base of results."""

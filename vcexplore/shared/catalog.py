@@ -1,27 +1,53 @@
-"""Every command and its parameters, each declared once, in modules that are light enough for --help to load.
+"""Find the commands and the explorer's pages, by the names of the files in `vcexplore/features`.
 
-A module in this folder is found by itself: whatever `Command` it holds becomes a subcommand.
+The first folder below `features` is the topic. Below that, each `command.py` declares a subcommand, and each `page.py`
+a page of the explorer. Both are light enough for --help to load.
 """
 
-import pkgutil
+from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.command import Command
 
+Declaration = TypeVar("Declaration", bound=NamedTuple)
+
+#: Each topic's folder, with the title of its tab in the explorer.
+TOPICS = {
+    "exact": "Interval",
+    "bounds": "Compare",
+    "tables": "Tables",
+    "capacity": "Effective h",
+    "learn": "Learn",
+    "certify": "Certify",
+}
+_FEATURES = Path(__file__).parents[1] / "features"
+
+
+def find_declarations(topic: str, module: str, kind: type[Declaration]) -> Iterator[tuple[str, Declaration]]:
+    """Yield (package, value) for each value of type `kind` in the topic's modules of that name."""
+    for path in sorted((_FEATURES / topic).glob(f"*/**/{module}.py")):
+        package = ".".join(["vcexplore", "features", *path.parent.relative_to(_FEATURES).parts])
+        for value in vars(import_module(f"{package}.{module}")).values():
+            if isinstance(value, kind):
+                yield package, value
+
 
 @cache
 def all_commands() -> dict[str, Command]:
-    """By name, in the order of their topics."""
-    modules = [import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)]
-    commands = [value for module in modules for value in vars(module).values() if isinstance(value, Command)]
-    return {command.name: command for command in sorted(commands, key=lambda command: command.topic)}
+    """Return the commands by name, in the order of their topics."""
+    commands: list[Command] = []
+    for topic in TOPICS:
+        declared = (command for _, command in find_declarations(topic, "command", Command))
+        commands += sorted(declared, key=lambda command: command.position)
+    return {command.name: command for command in commands}
 
 
 def all_parameters() -> dict[str, Parameter[Any]]:
-    """By name. Where commands word one name differently, the first command's words are given."""
+    """Return every command's parameters by name. Where commands word one differently, the first's words are used."""
     parameters: dict[str, Parameter[Any]] = {}
     for command in all_commands().values():
         parameters = command.by_name | parameters

@@ -3,7 +3,6 @@
 import inspect
 import textwrap
 from collections.abc import Callable, Collection
-from enum import IntEnum, auto
 from functools import reduce, wraps
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar, cast
@@ -23,21 +22,11 @@ CALLBACKS = {
 }
 
 
-class Topic(IntEnum):
-    """The order in which the help lists the commands."""
-
-    CERTIFYING = auto()
-    BOUNDS = auto()
-    EXACT = auto()
-    CAPACITY = auto()
-    TEACHING = auto()
-    TABLES = auto()
-
-
 class Command(NamedTuple):
     #: Its function in the package has this name, with underscores for hyphens and a dot for a space.
     name: str
-    topic: Topic
+    #: Its position among the commands of its topic, from 1.
+    position: int
     purpose: str
     example: str
     parameters: tuple[Parameter[Any], ...]

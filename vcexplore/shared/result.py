@@ -37,15 +37,12 @@ class _Outputs(Protocol):
     def as_latex(self, result: Any) -> str: ...
     def as_figure(self, result: Any, **shape: object) -> "Figure": ...
     def as_html(self, result: Any) -> str: ...
-    def as_report(self, claim: Any, provenance: Any) -> str: ...
 
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """The base of every result. It is frozen, and shows as a table in a notebook."""
 
-    #: The module of `vcexplore.report.results` that gives its words, rows and charts.
-    REPORT: ClassVar[str]
     #: The output format that the command prints unless another is asked for; None for words.
     PRINTED_AS: ClassVar[str | None] = None
 

@@ -10,7 +10,7 @@ from vcexplore.report.model.chart import Figure
 from vcexplore.report.model.summary import Summary
 from vcexplore.report.wording.examples import examples_line
 from vcexplore.shared.catalog import all_commands
-from vcexplore.shared.command import Command, capitalised
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.shared.result import Result
 from vcexplore.tui.exporting import Export, present
@@ -39,10 +39,6 @@ class FormPane(Pane):
     COMMAND: ClassVar[str]
     #: Shown while the question waits to be asked.
     INVITATION: ClassVar[str] = "Press Ctrl+R for the answer."
-
-    @classmethod
-    def for_command(cls, command: Command) -> "type[FormPane]":
-        return type(cls.__name__, (cls,), {"COMMAND": command.name, "ABOUT": f"{capitalised(command.purpose)}."})
 
     @classmethod
     def items(cls) -> Iterable[Item]:

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from textual.binding import Binding
 from textual.screen import Screen
 
-from vcexplore.tui.contents import TABS
-from vcexplore.tui.pages import PANES
+from vcexplore.tui.pages import PANES, TABS
 from vcexplore.tui.widgets.bar import Bar, Item
 
 
@@ -141,5 +140,5 @@ def _pages() -> Iterator[tuple[str, str]]:
     for tab, entries in groupby(PANES.values(), key=lambda entry: entry.tab):
         heading = f"{spelled(TAB_KEYS.get(tab, '')):<3}{tab}"
         for entry in entries:
-            yield f"{heading:<15}{'' if entry.title == tab else entry.title}", entry.purpose
+            yield f"{heading:<15}{'' if entry.title == tab else entry.title}", entry.page.purpose
             heading = ""

@@ -1,30 +1,56 @@
-"""The explorer's panes. Each is loaded when it is first shown, so the first frame does not wait for the others.
+"""The explorer's table of contents: a tab for each topic, with the pages that the topic declares."""
 
-A command whose `pane` is not in the table of contents gets one that is made from its declaration, in a tab of its own.
-"""
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
 
-from pkgutil import iter_modules, resolve_name
+from vcexplore.shared.catalog import TOPICS, find_declarations
+from vcexplore.shared.page import Page
 
-from vcexplore.shared.catalog import all_commands
-from vcexplore.shared.command import capitalised
-from vcexplore.tui import contents
-from vcexplore.tui.contents import Entry
+if TYPE_CHECKING:
+    from vcexplore.tui.pane import Pane
 
-
-def all_panes() -> dict[str, Entry]:
-    """In the order of their tabs."""
-    listed: dict[str, Entry] = {}
-    for module in iter_modules(contents.__path__):
-        listed |= resolve_name(f"{contents.__name__}.{module.name}:PANES")
-    panes = dict(sorted(listed.items(), key=lambda item: contents.TABS.index(item[1].tab)))
-    for command in all_commands().values():
-        if command.pane is not None and command.pane not in panes:
-            title = capitalised(command.pane.replace("-", " "))
-            panes[command.pane] = Entry(title, title, command, capitalised(command.purpose))
-    return panes
-
-
-PANES = all_panes()
-
+TABS = tuple(TOPICS.values())
 #: For a pane that is asked without a capacity.
-POINTER_TO_CERTIFY = f"For a trained model, use {contents.CERTIFY}"
+POINTER_TO_CERTIFY = f"For a trained model, use {TOPICS['certify']}"
+
+
+class ListedPage(NamedTuple):
+    """A page, with the tab that lists it and the package that holds its code."""
+
+    page: Page
+    tab: str
+    package: str
+
+    @property
+    def title(self) -> str:
+        return self.page.title
+
+    @property
+    def full_title(self) -> str:
+        """The title with that of its tab, as the palette shows it."""
+        return self.title if self.title == self.tab else f"{self.tab}: {self.title}"
+
+    def load(self) -> "type[Pane]":
+        """Import the page's `pane.py`, and return the one subclass of `Pane` that it defines."""
+        from vcexplore.tui.pane import Pane
+
+        if self.page.shows_bounds:
+            from vcexplore.shared.plugins import load_plugins
+
+            load_plugins()
+        module = import_module(f"{self.package}.pane")
+        classes = (value for value in vars(module).values() if isinstance(value, type))
+        (pane,) = (kind for kind in classes if issubclass(kind, Pane) and kind.__module__ == module.__name__)
+        return pane
+
+
+def _list_pages() -> dict[str, ListedPage]:
+    listed: list[ListedPage] = []
+    for topic, tab in TOPICS.items():
+        declared = (ListedPage(page, tab, package) for package, page in find_declarations(topic, "page", Page))
+        listed += sorted(declared, key=lambda each: each.page.position)
+    return {each.page.id: each for each in listed}
+
+
+#: By id, in the order of their tabs.
+PANES = _list_pages()

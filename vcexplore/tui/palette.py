@@ -49,7 +49,7 @@ def offers(screen: Screen[object]) -> Iterator[Offer]:
     on_the_pane = len(app.screen_stack) <= 2 and screen is app.screen_stack[0]
     if on_the_pane:
         for name, listed in PANES.items():
-            yield action(f"Go to {listed.full_title}", listed.purpose, f"open({name!r})", listed.keywords)
+            yield action(f"Go to {listed.full_title}", listed.page.purpose, f"open({name!r})", listed.page.keywords)
         for pane in screen.query(Pane):
             yield from _of_the_pane(pane) if pane.display else ()
         yield action("Guided tour", "See step by step why a bound holds", "tour", "lesson tutorial")

@@ -34,7 +34,7 @@ def test_every_bound_has_sources_a_reference_value_and_its_proof_if_it_is_ours(b
         limit = vcexplore.compare(**example.question, bounds=bound.id)[bound.id].limit
         assert limit == pytest.approx(example.limit, abs=example.tolerance), example.source
     if not bound.reviewed:
-        page = oracle.ROOT / re.search(r"docs/\w+\.md", bound.cautions)[0]
+        page = oracle.ROOT / re.search(r"docs/[\w/]+\.md", bound.cautions)[0]
         assert f"\n## {bound.id}\n" in page.read_text(encoding="utf-8")
 
 

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from tests import oracle
-from vcexplore import InputError, certify
+from vcexplore import InputError, certify, versus
 
 DATA = oracle.DATA / "predictions"
 SCORED, BALANCED = DATA / "scored.csv", DATA / "balanced.csv"

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from vcexplore.core.bounds.kinds import COMPRESSION_SIZE, KL, Kind
 from vcexplore.core.bounds.setting import TARGETS, Setting, Target
 from vcexplore.core.capacity.growth import Capacity
+from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import written
 
 Scope = Callable[[Setting], str]
@@ -98,3 +99,10 @@ def gibbs(at: Setting, also: str = "") -> str:
         f"the randomised (Gibbs) classifier, not a single draw or a vote, of a posterior within {distance} "
         f"of a prior fixed before the data were seen{also}",
     )
+
+
+def held_out_models(tried: Exact | int) -> str:
+    """Return the words that complete "This holds for …" where `tried` models were scored on held-out cases."""
+    if tried == 1:
+        return "one model that was fixed without the held-out cases"
+    return f"each of {written(tried)} models, all fixed without the held-out cases"

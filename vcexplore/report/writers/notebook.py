@@ -1,9 +1,8 @@
-"""What a result itself offers in Python: its statement, HTML, a data frame, LaTeX, a figure and a report."""
+"""What a result itself offers in Python: its statement, HTML, a data frame, LaTeX and a figure."""
 
 import html
 from typing import TYPE_CHECKING
 
-from vcexplore.features.certify.claim.result import Claim, Provenance
 from vcexplore.report.finding import report_of
 from vcexplore.report.model.summary import Listing
 from vcexplore.report.writers.console import one_line
@@ -25,7 +24,7 @@ def as_frame(result: Result) -> "DataFrame":
 
 
 def as_latex(result: Result) -> str:
-    return latex_of({result.REPORT: result})
+    return latex_of({type(result).__name__: result})
 
 
 def as_figure(result: Result, **shape: object) -> "Figure":
@@ -36,12 +35,6 @@ def as_figure(result: Result, **shape: object) -> "Figure":
 
 def as_statement(result: Result) -> str:
     return one_line(report_of(result).summary(result).sentence)
-
-
-def as_report(claim: Claim, provenance: Provenance) -> str:
-    from vcexplore.features.certify.claim.markdown import as_markdown
-
-    return as_markdown(claim, provenance)
 
 
 def as_html(result: Result) -> str:

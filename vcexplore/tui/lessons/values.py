@@ -4,8 +4,6 @@ import re
 from decimal import Decimal
 
 from vcexplore.base.errors import InputError, quoted
-from vcexplore.features.bounds.compare.command import SWEEP
-from vcexplore.features.learn.shatter.command import LABELLED
 from vcexplore.params.domains import Choice, File, Free, Numbers
 from vcexplore.params.parameter import Parameter
 from vcexplore.report.writers.console import one_line
@@ -13,8 +11,6 @@ from vcexplore.shared.parameters.data import DATA
 from vcexplore.shared.parameters.learner import PARAM
 from vcexplore.tui.fields import Spec
 
-#: Free text is refused unless it is known to lead nowhere, as these are.
-_PLAIN_TEXT = (SWEEP.domain, LABELLED.domain)
 #: A model's parameter could name a class or a file, unless it is a number.
 _OF_A_MODEL = (PARAM.name, "sweep")
 _NUMBER = r"-?[0-9.]+(e-?[0-9]+)?"
@@ -35,7 +31,7 @@ def field_text(spec: Spec, value: object) -> str:
     text = spec.text_of(value).lower().replace("e+", "e") if isinstance(value, Decimal) else spec.text_of(value)
     if spec.rows or text in spec.choices or (not text.strip() and not spec.is_needed):
         return text
-    if isinstance(parameter.domain, File | Free) and not any(parameter.domain is each for each in _PLAIN_TEXT):
+    if isinstance(parameter.domain, Free) and not parameter.domain.is_plain:
         _check_that_it_leads_nowhere(parameter, text)
         return text
     checked = parameter.check(text)

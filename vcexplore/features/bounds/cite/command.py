@@ -4,7 +4,7 @@ from vcexplore.core.bounds import BOUNDS
 from vcexplore.params.domains import Choice, Several
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.citations import CITED_METHODS
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import PLUGIN
 
 IDS = Parameter(
@@ -19,10 +19,10 @@ IDS = Parameter(
 
 CITE = Command(
     "cite",
-    Topic.BOUNDS,
-    "BibTeX for the bounds and methods that you quote",
-    "cite hti clopper-pearson",
-    (IDS, PLUGIN),
+    position=3,
+    purpose="BibTeX for the bounds and methods that you quote",
+    example="cite hti clopper-pearson",
+    parameters=(IDS, PLUGIN),
     has_rows=False,
     has_figure=False,
 )

@@ -17,8 +17,6 @@ from vcexplore.shared.result import Result
 class CiteResult(Result):
     """What `cite` returns."""
 
-    REPORT = "cite"
-
     #: For each bound or method, the keys of its sources.
     keys: dict[str, list[str]]
     #: Each work once.

@@ -3,7 +3,7 @@
 from vcexplore.core.bounds import LimitSide
 from vcexplore.params.domains import Choice, Free, Switch
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import BOUND_SPLIT, CAPACITY, CHOSEN_BOUNDS, DELTA, PLUGIN, TABLES, TRAIN_ERRORS
 from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.shared.parameters.families import FAMILY_PARAMETERS
@@ -20,7 +20,7 @@ LIMIT_SIDE: Parameter[LimitSide] = Parameter(
 )
 SWEEP = Parameter(
     "sweep",
-    Free("RANGE", "str, or (axis, values)"),
+    Free("RANGE", "str, or (axis, values)", is_plain=True),
     label="Axis",
     help="vary one value, as AXIS=FROM:TO[:POINTS] or AXIS=A,B,C; the axis is l, n, h, r (the training error "
     "rate), delta, or an input such as kl or leaves",
@@ -40,10 +40,10 @@ ON_TEST = Parameter(
 
 COMPARE = Command(
     "compare",
-    Topic.BOUNDS,
-    "transductive against classical bounds, side by side, the tightest first",
-    "compare -l 1000 -k 5% --vc-dim 10",
-    (
+    position=1,
+    purpose="transductive against classical bounds, side by side, the tightest first",
+    example="compare -l 1000 -k 5% --vc-dim 10",
+    parameters=(
         *BOUND_SPLIT,
         TRAIN_ERRORS,
         DELTA,

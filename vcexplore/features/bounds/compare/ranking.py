@@ -53,8 +53,6 @@ class BoundLimit(BoundRow):
 class CompareResult(BoundsResult):
     """What `compare` returns. ``result["hti"]`` is that bound's row."""
 
-    REPORT = "compare"
-
     train_size: int
     test_size: int
     pool_size: int

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from vcexplore.params.domains import Rate
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import CAPACITY, CHOSEN_BOUNDS, DELTA, PLUGIN, TRAIN_ERROR_RATE
 from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.shared.parameters.families import FAMILY_PARAMETERS
@@ -36,10 +36,10 @@ ASSUMED_RATE = TRAIN_ERROR_RATE.within(
 ).but(default=0)
 SAMPLES = Command(
     "samples",
-    Topic.BOUNDS,
-    "the training size that each bound needs for a margin, or the held-out cases to label",
-    "samples --vc-dim 10 --margin 0.05",
-    (MARGIN, ASSUMED_RATE, POWER, DELTA, CONFIDENCE, *CAPACITY, *FAMILY_PARAMETERS, CHOSEN_BOUNDS, PLUGIN),
+    position=2,
+    purpose="the training size that each bound needs for a margin, or the held-out cases to label",
+    example="samples --vc-dim 10 --margin 0.05",
+    parameters=(MARGIN, ASSUMED_RATE, POWER, DELTA, CONFIDENCE, *CAPACITY, *FAMILY_PARAMETERS, CHOSEN_BOUNDS, PLUGIN),
     takes_bound_inputs=True,
     pane="compare",
     other_pane=(POWER.name, "certify"),

@@ -111,10 +111,10 @@ def samples(
     if wanted_power is None:
         return result
     from vcexplore.features.bounds.samples.power.planning import planned
-    from vcexplore.features.certify.certify.result import Terms
 
-    terms = Terms(delta=risk, tried=TRIED.optional(tried))
-    return PlannedSamples(**vars(result), **planned(share, room, wanted_power, terms, progress))
+    return PlannedSamples(
+        **vars(result), **planned(share, room, wanted_power, level, TRIED.optional(tried) or 1, progress)
+    )
 
 
 def _size_for(

@@ -24,8 +24,6 @@ class BoundSize(BoundRow):
 class SamplesResult(BoundsResult):
     """What `samples` returns. ``result["hti"]`` is that bound's row."""
 
-    REPORT = "samples"
-
     margin: float | str
     train_error_rate: float | str
     #: By target, the smallest size first.

@@ -8,7 +8,7 @@ from vcexplore.params.domains import File, Real, Several, Switch, Whole
 from vcexplore.params.exact import Exact
 from vcexplore.params.pairs import Pairs
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import DELTA, ENCODING, ESTIMATED, JOBS, SEED, VC_DIM
 from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.shared.parameters.data import EXAMPLES, GROUP, WHERE, ModelOnData
@@ -90,10 +90,10 @@ MEASURE_H = Parameter(
 
 CURVE = Command(
     "curve",
-    Topic.CAPACITY,
-    "measure how the error falls with more rows, and forecast what more data would buy",
-    "curve --model logistic --data sklearn:digits",
-    (
+    position=3,
+    purpose="measure how the error falls with more rows, and forecast what more data would buy",
+    example="curve --model logistic --data sklearn:digits",
+    parameters=(
         *(MODEL, PARAM, *EXAMPLES, CURVE_GROUP, CURVE_SIZES, CURVE_REPEATS),
         *(CURVE_FILE, CURVE_COLUMNS, CURVE_WHERE, CASES, TIMES),
         *(CURVE_VC_DIM, ESTIMATED, MEASURE_H, DELTA, CONFIDENCE),

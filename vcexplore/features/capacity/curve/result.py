@@ -46,8 +46,6 @@ class GapLimits:
 class CurveResult(Result):
     """What `curve` returns. The forecasts are a heuristic, and no guarantee."""
 
-    REPORT = "curve"
-
     #: By rising size.
     measured: tuple[MeasuredErrors, ...]
     forecasts: tuple[Forecast, ...]

@@ -3,7 +3,7 @@
 from vcexplore.base.types import MAX_VC_DIM
 from vcexplore.params.domains import File, Real
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import ENCODING, SEED
 
 LEAST_SCALE, MOST_SCALE = 0.01, 100
@@ -45,9 +45,9 @@ KNOWN_VC_DIM = Parameter(
 SCALING = (SCALE, CALIBRATE, KNOWN_VC_DIM)
 FIT = Command(
     "fit",
-    Topic.CAPACITY,
-    "estimate the effective VC dimension from saved runs, such as those of measure",
-    "fit runs.csv",
-    (RUNS_FILE, ENCODING, *SCALING, SEED),
+    position=2,
+    purpose="estimate the effective VC dimension from saved runs, such as those of measure",
+    example="fit runs.csv",
+    parameters=(RUNS_FILE, ENCODING, *SCALING, SEED),
     pane="effective",
 )

@@ -47,8 +47,6 @@ class SizeSummary:
 class FitResult(Result):
     """What `fit` returns."""
 
-    REPORT = "fit"
-
     file: str | None
     status: Status
     #: The estimate, which is measured and not proved. None if the runs support none.

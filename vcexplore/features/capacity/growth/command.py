@@ -5,7 +5,7 @@ from decimal import Decimal
 from vcexplore.base.types import TRAININGS
 from vcexplore.params.domains import Choice, Probability, Several, Whole
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import DELTA, ETA, JOBS, SEED, SIDE, VC_DIM
 from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.shared.parameters.learner import LEARNER, SCHEDULER
@@ -51,10 +51,10 @@ SPLITS = Parameter(
 UNION_ETA = ETA.within(Probability(Decimal("1e-300")))
 GROWTH = Command(
     "growth",
-    Topic.CAPACITY,
-    "count the patterns of errors that a learner reaches as the pool grows, and test the union bound",
-    "growth --model interval --pool-sizes 8,12,16,20",
-    (
+    position=4,
+    purpose="count the patterns of errors that a learner reaches as the pool grows, and test the union bound",
+    example="growth --model interval --pool-sizes 8,12,16,20",
+    parameters=(
         *(*LEARNER, POOL_SIZES, TRAINING, REPEATS, SPLITS),
         *(UNION_ETA, DELTA, CONFIDENCE, SIDE, VC_DIM, JOBS, SCHEDULER, SEED),
     ),

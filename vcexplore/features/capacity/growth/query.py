@@ -103,8 +103,6 @@ class GrowthPoint:
 class GrowthResult(Result):
     """What `growth` returns."""
 
-    REPORT = "growth"
-
     model: str
     data: str
     #: What was used of the data. None for Gaussian inputs.

@@ -4,7 +4,7 @@ from vcexplore.base.types import FIRST_SIZE
 from vcexplore.features.capacity.fit.command import SCALING
 from vcexplore.params.domains import Free, OutputFile, Several, Switch, Whole
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import JOBS, SEED
 from vcexplore.shared.parameters.learner import LEARNER, SCHEDULER
 
@@ -52,10 +52,10 @@ SAME_LEARNER = Parameter(
 
 MEASURE = Command(
     "measure",
-    Topic.CAPACITY,
-    "estimate a learner's effective VC dimension from how well it fits switched labels",
-    "measure --model sklearn.linear_model.RidgeClassifier --param alpha=10 --data sklearn:digits --out runs.csv",
-    (*LEARNER, SWEEP, SIZES, RUNS, MAX_SIZE, RUNS_OUT, SAME_LEARNER, JOBS, SCHEDULER, *SCALING, SEED),
+    position=1,
+    purpose="estimate a learner's effective VC dimension from how well it fits switched labels",
+    example="measure --model ridge --param alpha=10 --data sklearn:digits --out runs.csv",
+    parameters=(*LEARNER, SWEEP, SIZES, RUNS, MAX_SIZE, RUNS_OUT, SAME_LEARNER, JOBS, SCHEDULER, *SCALING, SEED),
     pane="effective",
     other_pane=(SWEEP.name, "sweep"),
 )

@@ -3,7 +3,7 @@
 from vcexplore.core.bounds import BOUNDS
 from vcexplore.params.domains import Choice, Exactly, File, Real, Several, Switch, Whole
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import BOUND_SPLIT, DELTA, ENCODING, ESTIMATED, GROWTH_BOUND, JOBS, PLUGIN, SEED
 from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.shared.parameters.data import DATA, EXAMPLES, SHEET
@@ -88,10 +88,10 @@ _KERNELS = (*EXAMPLES, DEGREES, GAMMAS, COEF0, STANDARDISE, TEST_DATA, TEST_SHEE
 
 SELECT = Command(
     "select",
-    Topic.CAPACITY,
-    "choose a class by its bound, or a kernel by its margin",
-    "select --data sklearn:digits --degrees 1,2,3",
-    (
+    position=5,
+    purpose="choose a class by its bound, or a kernel by its margin",
+    example="select --data sklearn:digits --degrees 1,2,3",
+    parameters=(
         CANDIDATES,
         ESTIMATED,
         *BOUND_SPLIT,

@@ -40,8 +40,6 @@ class Candidate:
 class SelectResult(Result):
     """What `select` returns. ``result[name]`` is that candidate's row."""
 
-    REPORT = "select"
-
     #: "limit" for structural risk minimisation, and "score" for kernels.
     chosen_by: Literal["limit", "score"]
     chosen: str

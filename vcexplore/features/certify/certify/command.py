@@ -22,7 +22,7 @@ from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.params.domains import Choice, Domain, Errors, Free, Real, Whole
 from vcexplore.params.exact import Exact
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import DELTA, ENCODING, FORCE, SEED, TRIED
 from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.shared.parameters.data import GROUP, LABEL, WHERE, ModelOnData
@@ -110,10 +110,10 @@ LOSS_BOUND = Parameter(
 
 CERTIFY = Command(
     "certify",
-    Topic.CERTIFYING,
-    "the error that you can promise for a model, from held-out cases or by training it here",
-    "certify --errors 53 --holdout-size 1000 --future-size 5000",
-    (
+    position=1,
+    purpose="the error that you can promise for a model, from held-out cases or by training it here",
+    example="certify --errors 53 --holdout-size 1000 --future-size 5000",
+    parameters=(
         *(ERRORS, HOLDOUT_SIZE, FUTURE_SIZE, MODELS_TRIED, CLAIM_DELTA, CONFIDENCE),
         *(HELD_OUT_FILE, LABEL, PREDICTION, GROUP, WHERE, *PREDICTION_READING, ENCODING),
         *(LOSS, LOSS_RANGE, LOSS_BOUND),

@@ -1,13 +1,13 @@
 """The question `certify`. Each source of evidence has a module here, which is loaded only when it is used."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
-from pkgutil import resolve_name
 from typing import Any
 
 from vcexplore.base.types import Missing, Progress, no_progress
 from vcexplore.features.certify.certify import command as certifying
 from vcexplore.features.certify.certify.command import CERTIFY, CLAIM_DELTA, CertifyQuestion
+from vcexplore.features.certify.certify.counts import from_counts
 from vcexplore.features.certify.certify.result import CertifyResult
 from vcexplore.features.certify.claim.audit import audited
 from vcexplore.learning.learners.params import Params
@@ -17,12 +17,6 @@ from vcexplore.shared.ways import question_of
 
 RatesByClass = Mapping[Any, Number] | str | Sequence[str]
 
-_ANSWERS = {
-    certifying.CountsQuestion: "counts:from_counts",
-    certifying.PredictionsQuestion: "predictions:from_predictions",
-    certifying.LossQuestion: "losses:from_losses",
-    certifying.TrainingQuestion: "trained:from_training",
-}
 _NOTHING_GIVEN = "give `errors` and `holdout_size`, or a `file` of labels and predictions, or `model` and `data`"
 
 
@@ -116,5 +110,22 @@ def certify(
     """
     arguments = dict(locals())
     question: CertifyQuestion = question_of(CERTIFY, certifying.WAYS_IN, arguments, _NOTHING_GIVEN)
-    answer: Callable[..., CertifyResult] = resolve_name(f"{__name__}.{_ANSWERS[type(question)]}")
-    return audited(CERTIFY, arguments, lambda: answer(question, progress))
+    return audited(CERTIFY, arguments, lambda: _answer(question, progress))
+
+
+def _answer(question: CertifyQuestion, progress: Progress) -> CertifyResult:
+    """Answer from the evidence that the question holds. The code for the other kinds is never loaded."""
+    if isinstance(question, certifying.TrainingQuestion):
+        from vcexplore.features.certify.certify.trained.query import from_training
+
+        return from_training(question, progress)
+    if isinstance(question, certifying.LossQuestion):
+        from vcexplore.features.certify.certify.losses.query import from_losses
+
+        return from_losses(question, progress)
+    if isinstance(question, certifying.PredictionsQuestion):
+        from vcexplore.features.certify.certify.predictions.query import from_predictions
+
+        return from_predictions(question, progress)
+    assert isinstance(question, certifying.CountsQuestion)
+    return from_counts(question, progress)

@@ -9,6 +9,7 @@ from typing import Any
 
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import MAX_POOL_SIZE
+from vcexplore.core.bounds.scopes import held_out_models
 from vcexplore.core.heldout import error_rate
 from vcexplore.core.heldout.estimates import CountedRate, Estimate
 from vcexplore.core.numerics.budget import Budget
@@ -55,9 +56,7 @@ class Terms:
 
     @property
     def holds_for(self) -> str:
-        if self.models == 1:
-            return "one model that was fixed without the held-out cases"
-        return f"each of {written(self.models)} models, all fixed without the held-out cases"
+        return held_out_models(self.models)
 
     @property
     def bound_for_counts(self) -> str:
@@ -113,8 +112,6 @@ class CommonestClass:
 @dataclass(frozen=True, kw_only=True)
 class CertifyResult(Claim):
     """What `certify` returns. Each source of evidence but counts has a subclass, which adds to it."""
-
-    REPORT = "certify.counts"
 
     #: With confidence 1 − δ, the true error rate, or the expected loss, is at most this.
     risk_limit: float

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import IO, Any, TypeVar
 
 from vcexplore.base.errors import InputError
+from vcexplore.features.certify.claim.markdown import as_markdown
 from vcexplore.features.certify.claim.result import Checksum, Claim, Provenance
 from vcexplore.params.domains import File, OutputFile
 from vcexplore.shared.command import Command
@@ -35,8 +36,8 @@ def audited(command: Command, arguments: Mapping[str, Any], answer: Callable[[],
         for piped in (file for file in claim.inputs if file.name not in hashed):
             with piped.open_given() as stream:
                 hashed[piped.name] = _hashed(piped.name, stream)
-        provenance = Provenance(command, given, tuple(hashed.values()), datetime.now(UTC))
-        temporary.write_text(provenance.report_on(claim), encoding="utf-8", newline="")
+        provenance = Provenance(command, {**given, **claim.drawn_arguments}, tuple(hashed.values()), datetime.now(UTC))
+        temporary.write_text(as_markdown(claim, provenance), encoding="utf-8", newline="")
         append_seal(temporary, command.name, "report")
     return replace(claim, inputs=(), report=os.fspath(arguments["report"]))
 

@@ -61,6 +61,11 @@ class ClaimReport:
         return charts if claim.guaranteed else [_doubted(chart) for chart in charts]
 
 
+def extend_report(own: Any) -> ClaimReport:
+    """Return a claim's own report with its doubts and requirements added."""
+    return ClaimReport(own)
+
+
 def _doubts_listing(claim: Claim) -> Listing:
     lines = []
     for doubt in claim.doubts:

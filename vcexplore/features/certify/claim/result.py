@@ -138,7 +138,3 @@ class Provenance(NamedTuple):
     arguments: Mapping[str, Any]
     files: tuple[Checksum, ...]
     date: datetime
-
-    def report_on(self, claim: Claim) -> str:
-        """In Markdown."""
-        return claim._outputs().as_report(claim, self._replace(arguments={**self.arguments, **claim.drawn_arguments}))

@@ -11,7 +11,7 @@ from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.params.domains import Free, Whole
 from vcexplore.params.exact import Exact
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import ENCODING, FORCE
 from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.shared.parameters.data import DROP, GROUP, LABEL, SHEET, WHERE
@@ -63,10 +63,10 @@ MAX_REGRESSION = Parameter(
 
 VERSUS = Command(
     "versus",
-    Topic.CERTIFYING,
-    "whether one model is better than another, from the same held-out cases",
-    "versus --only-first 25 --only-second 10 --holdout-size 1000",
-    (
+    position=2,
+    purpose="whether one model is better than another, from the same held-out cases",
+    example="versus --only-first 25 --only-second 10 --holdout-size 1000",
+    parameters=(
         *(ONLY_FIRST, ONLY_SECOND, HOLDOUT_SIZE, COMPARED_TRIED, CLAIM_DELTA, CONFIDENCE),
         *(HELD_OUT_FILE, LABEL, PREDICTION, GROUP, WHERE, *PREDICTION_READING),
         *(UNCHECKED, SHEET, ENCODING),

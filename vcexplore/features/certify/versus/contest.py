@@ -38,8 +38,6 @@ class Contender:
 class VersusResult(Claim):
     """What `versus` returns."""
 
-    REPORT = "versus"
-
     #: In the order of the columns. A baseline that is a column is the second of each.
     pairs: tuple[Pair, ...]
     #: The fewest errors first. Counts of disagreements do not tell them.

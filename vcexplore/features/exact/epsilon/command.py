@@ -3,7 +3,7 @@
 from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.params.domains import File, Rate, Whole
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import ENCODING, ETA, SIDE, SPLIT, TABLES
 
 MU = Parameter(
@@ -31,9 +31,9 @@ BATCH = Parameter(
 )
 EPSILON = Command(
     "epsilon",
-    Topic.EXACT,
-    "how far apart training and test error can be, exactly, for one classifier",
-    "epsilon -l 500 --mu 0.1",
-    (*SPLIT, MU, POOL_ERRORS, ETA, SIDE, BATCH, TABLES, ENCODING),
+    position=3,
+    purpose="how far apart training and test error can be, exactly, for one classifier",
+    example="epsilon -l 500 --mu 0.1",
+    parameters=(*SPLIT, MU, POOL_ERRORS, ETA, SIDE, BATCH, TABLES, ENCODING),
     pane="epsilon",
 )

@@ -38,8 +38,6 @@ _NOT_GIVEN = np.array(None)
 class EpsilonResult(Result, Generic[Ratio, Count, Truth]):
     """ε = numerator/denominator. Where the question had arrays, the numbers here are arrays."""
 
-    REPORT = "epsilon"
-
     train_size: Count
     test_size: Count
     pool_size: Count

@@ -1,7 +1,7 @@
 """The declaration of the command `gap`."""
 
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import CAPACITY, DELTA, SIDE, SPLIT, TRAIN_ERRORS
 from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.shared.parameters.families import FAMILY_PARAMETERS
@@ -16,9 +16,9 @@ TEST_ERRORS = Parameter(
 )
 GAP = Command(
     "gap",
-    Topic.EXACT,
-    "how probable an observed gap is, and the least capacity that explains it",
-    "gap -l 1000 -k 50 --test-errors 90",
-    (*SPLIT, TRAIN_ERRORS, TEST_ERRORS, SIDE, DELTA, CONFIDENCE, *CAPACITY, *FAMILY_PARAMETERS),
+    position=2,
+    purpose="how probable an observed gap is, and the least capacity that explains it",
+    example="gap -l 1000 -k 50 --test-errors 90",
+    parameters=(*SPLIT, TRAIN_ERRORS, TEST_ERRORS, SIDE, DELTA, CONFIDENCE, *CAPACITY, *FAMILY_PARAMETERS),
     pane="interval",
 )

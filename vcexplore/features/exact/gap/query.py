@@ -20,8 +20,6 @@ from vcexplore.shared.result import Source, log10
 class GapResult(CapacityResult):
     """What `gap` returns."""
 
-    REPORT = "gap"
-
     train_size: int
     test_size: int
     pool_size: int

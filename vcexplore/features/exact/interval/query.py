@@ -18,8 +18,6 @@ from vcexplore.shared.result import INEXACT_NOTE, Source, log10
 class IntervalResult(CapacityResult):
     """What `interval` returns."""
 
-    REPORT = "interval"
-
     train_size: int
     test_size: int
     pool_size: int

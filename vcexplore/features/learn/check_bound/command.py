@@ -4,7 +4,7 @@ from vcexplore.core.bounds.kinds import FACTS
 from vcexplore.features.bounds.compare.command import LIMIT_SIDE
 from vcexplore.params.domains import Switch
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import BOUND_ID, PLUGIN, SEED
 
 CHECKED_BOUND = Parameter("bound", BOUND_ID, label="Bound", help="the id of the bound to check", positional=True)
@@ -13,10 +13,10 @@ QUICK = Parameter("quick", Switch(), label="Quick", help="try fewer settings", d
 
 CHECK_BOUND = Command(
     "check-bound",
-    Topic.BOUNDS,
-    "search for a made-up world in which a bound fails more often than it promises",
-    "check-bound hti-quantile",
-    (CHECKED_BOUND, CHECKED_SIDE, QUICK, SEED, PLUGIN),
+    position=3,
+    purpose="search for a made-up world in which a bound fails more often than it promises",
+    example="check-bound hti-quantile",
+    parameters=(CHECKED_BOUND, CHECKED_SIDE, QUICK, SEED, PLUGIN),
     takes_bound_inputs=True,
     withheld_inputs=FACTS,
     has_figure=False,

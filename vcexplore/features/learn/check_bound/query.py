@@ -41,8 +41,6 @@ class WorldFinding:
 class BoundCheck(Result):
     """What `check_bound` returns. It counts as true if the bound is `sound`, so it can be asserted."""
 
-    REPORT = "check_bound"
-
     bound: str
     target: Target
     side: LimitSide

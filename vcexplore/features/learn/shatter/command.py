@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from vcexplore.params.domains import Choice, Exactly, Free, Whole
 from vcexplore.params.parameter import Parameter
 from vcexplore.report.model.plane import MOST_LABELLED, PLANE_HEIGHT, PLANE_WIDTH
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 
 ShapeName = Literal["thresholds", "intervals", "half-planes", "boxes"]
 
@@ -21,7 +21,7 @@ SHAPE: Parameter[ShapeName] = Parameter(
 )
 LABELLED = Parameter(
     "labelled",
-    Free("POINTS", "str, or sequence of (x, y, positive)"),
+    Free("POINTS", "str, or sequence of (x, y, positive)", is_plain=True),
     label="Points",
     help=f'up to {MOST_LABELLED} points with their labels, such as "4,5- 16,4+"; '
     f"x is from 0 to {PLANE_WIDTH} and y from 0 to {PLANE_HEIGHT}",
@@ -63,9 +63,9 @@ SWITCH = Parameter(
 
 SHATTER = Command(
     "shatter",
-    Topic.TEACHING,
-    "count the labelings of a few points in a plane that a class can reach",
-    'shatter --shape half-planes --labelled "4,5+ 9,9- 16,4+ 11,1-"',
-    (SHAPE, LABELLED, MARGIN, SWITCH),
+    position=2,
+    purpose="count the labelings of a few points in a plane that a class can reach",
+    example='shatter --shape half-planes --labelled "4,5+ 9,9- 16,4+ 11,1-"',
+    parameters=(SHAPE, LABELLED, MARGIN, SWITCH),
     pane="shatter",
 )

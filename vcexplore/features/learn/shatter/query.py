@@ -61,8 +61,6 @@ class SwitchedRun:
 class ShatterResult(Result):
     """What `shatter` returns."""
 
-    REPORT = "shatter"
-
     shape: ShapeName
     vc_dim: int
     labelled: tuple[LabelledPoint, ...]

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from vcexplore.core.bounds.kinds import FACTS
 from vcexplore.params.domains import Choice, Rate, Whole
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import (
     CHOSEN_BOUNDS,
     DELTA,
@@ -79,10 +79,10 @@ SIMULATED_BOUNDS = CHOSEN_BOUNDS.but(unset="all for a class")
 
 SIMULATE = Command(
     "simulate",
-    Topic.TEACHING,
-    "draw samples where the truth is known, and count how often each bound fails",
-    "simulate --world best-of -l 1000 --tried 100",
-    (
+    position=1,
+    purpose="draw samples where the truth is known, and count how often each bound fails",
+    example="simulate --world best-of -l 1000 --tried 100",
+    parameters=(
         *(WORLD, SAMPLE_SIZE, FRESH_SIZE, RIVALS, ERROR_RATE, NEEDLES, POINTS, TRIALS),
         *(SIMULATED_DELTA, CONFIDENCE, GROWTH_BOUND, SIMULATED_BOUNDS, SEED, PLUGIN),
     ),

@@ -45,7 +45,8 @@ def simulate(
 
     References
     ----------
-    Clopper, Pearson (1934), for the uncorrected limit and the sampling errors. docs/learn/learn.md describes the worlds.
+    Clopper, Pearson (1934), for the uncorrected limit and the sampling errors.
+    docs/learn/learn.md describes the worlds.
 
     Examples
     --------

@@ -58,8 +58,6 @@ class LatestSample(NamedTuple):
 class SimulateResult(Result):
     """What `simulate` returns. ``result["hti"]`` is that bound's row."""
 
-    REPORT = "simulate"
-
     world: WorldName
     description: str
     train_size: int

@@ -9,6 +9,7 @@ GRID = Parameter("grid", File(), label="Grid", help="a TOML grid", unset="the gr
 TABLE_OUT = Parameter("out", OutputFile("a table"), label="Write to", help="the table file to write")
 TABLES_BUILD = TABLES_INFO._replace(
     name="tables build",
+    position=2,
     purpose="precompute a table from a grid",
     example="tables build --grid mine.toml --out mine.h5",
     parameters=(GRID, TABLE_OUT, JOBS, FORCE, ENCODING),

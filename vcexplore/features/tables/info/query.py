@@ -27,8 +27,6 @@ from vcexplore.store.tables.verify import verify_table
 class TableInfo(Result):
     """What `tables.info` and `tables.build` return."""
 
-    REPORT = "tables"
-
     file: str
     bytes: int
     format_version: int
@@ -42,8 +40,6 @@ class TableInfo(Result):
 @dataclass(frozen=True, kw_only=True)
 class TableCheck(Result):
     """Only a sound table gives a result; any other raises."""
-
-    REPORT = "tables"
 
     file: str
     ok: bool = True

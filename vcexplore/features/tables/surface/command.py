@@ -6,7 +6,7 @@ from vcexplore.core.bounds import tabled_bounds
 from vcexplore.features.exact.epsilon.command import MU
 from vcexplore.params.domains import Choice, Free, Rate
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.command import Command, Topic
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import (
     DELTA,
     ETA,
@@ -54,9 +54,9 @@ _AXES = (POOL_SIZE, TRAIN_SHARE, MU, ETA, SIDE, TRAIN_SIZE, VC_DIM, TRAIN_ERROR_
 
 SURFACE = Command(
     "surface",
-    Topic.TABLES,
-    "the exact gap ε, a bound or a ratio of bounds, over two axes of a precomputed table",
-    "surface --show vc-original --over hti-quantile --x train_size --y vc_dim",
-    (SHOW, OVER, ACROSS, UPWARDS, *map(_held, _AXES), CONFIDENCE, TABLES),
+    position=1,
+    purpose="the exact gap ε, a bound or a ratio of bounds, over two axes of a precomputed table",
+    example="surface --show vc-original --over hti-quantile --x train_size --y vc_dim",
+    parameters=(SHOW, OVER, ACROSS, UPWARDS, *map(_held, _AXES), CONFIDENCE, TABLES),
     pane="surfaces",
 )

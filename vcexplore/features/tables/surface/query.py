@@ -39,8 +39,6 @@ _HOLDS_FOR = "any learner of VC dimension at most h"
 class SurfaceResult(Result):
     """What `surface` returns."""
 
-    REPORT = "surface"
-
     #: "epsilon", or a bound's id.
     show: str
     #: The bound whose limit divides each value.

@@ -11,8 +11,6 @@ from vcexplore.shared.result import Result
 class SweepResult(Result):
     """What `compare` returns for a sweep."""
 
-    REPORT = "sweep"
-
     #: The argument that varies.
     sweep: str
     points: tuple[CompareResult, ...]

@@ -12,15 +12,14 @@ from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.bounds.samples import report as samples
 from vcexplore.features.bounds.samples.power.result import PlannedSamples
-from vcexplore.features.certify.certify.command import CLAIM_DELTA
-from vcexplore.features.certify.certify.result import BINOMIAL
-from vcexplore.features.certify.certify.statement import lower, seen
 from vcexplore.params.numbers import as_exact
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Chart, Figure, Series
 from vcexplore.report.model.summary import Summary, facts
 from vcexplore.report.model.table import ValueTable, exact, quantities, share
+from vcexplore.shared.parameters.common import DELTA
 
+_BINOMIAL = "clopper-pearson"
 _POINTS = 120
 _TRIED = (1, 10, 100, 1000, 10**4, 10**5, 10**6)
 # Each point of the curve is a search, which takes seconds for larger sets.
@@ -59,7 +58,7 @@ def _plan_summary(result: PlannedSamples) -> Summary:
     if size is not None and result.holdout_chance is not None:
         lines += [
             ("errors allowed on them", f"{result.holdout_errors:,}"),
-            ("chance of success", lower(result.holdout_chance)),
+            ("chance of success", numerals.percent(result.holdout_chance, "down", 3)),
         ]
         sentences.append("Every larger set has that chance too. Fix the size before you see any result.")
     lines += [
@@ -71,7 +70,7 @@ def _plan_summary(result: PlannedSamples) -> Summary:
     if (lucky := _size_if_as_assumed(result)) is not None and lucky < (size or math.inf):
         sentences.append(
             f"{lucky:,} cases are enough if the held-out error rate comes out at {rate} or less, but they succeed only "
-            f"{seen(result.plan.chance(lucky))} of the time."
+            f"{numerals.percent(result.plan.chance(lucky), 'nearest', 3)} of the time."
         )
     if not result.plan.rate:
         sentences.append("A true error rate of 0 is the best case; give the one that you expect.")
@@ -84,7 +83,7 @@ def _plan_summary(result: PlannedSamples) -> Summary:
 def _size_if_as_assumed(result: PlannedSamples) -> int | None:
     if _is_about_training(result):
         return None
-    return next((bound.train_size for bound in result.bounds if bound.id == BINOMIAL), None)
+    return next((bound.train_size for bound in result.bounds if bound.id == _BINOMIAL), None)
 
 
 def _exactly(rate: float | str) -> str:
@@ -106,7 +105,7 @@ def tables(result: PlannedSamples) -> list[ValueTable]:
             ("margin", exact(result.margin)),
             ("models tried", exact(result.tried or 1)),
             ("level δ", exact(result.delta)),
-            cited=(BINOMIAL,),
+            cited=(_BINOMIAL,),
         ),
         *(samples.tables(result) if _is_about_training(result) else ()),
     ]
@@ -139,7 +138,7 @@ def charts(result: PlannedSamples) -> list[Figure]:
 def _search_chart(result: PlannedSamples, setting: str) -> list[Figure]:
     if result.holdout_size is None or result.holdout_size > _MOST_CHARTED_SIZE:
         return []
-    power, level = float(as_exact(result.power) or 0), Level.of(CLAIM_DELTA.check(result.delta))
+    power, level = float(as_exact(result.power) or 0), Level.of(DELTA.check(result.delta))
     sizes = [
         holdout_size(replace(result.plan, level=Budget(level).each_of(tried)), power) or math.nan for tried in _TRIED
     ]

@@ -11,8 +11,6 @@ from vcexplore.shared.result import INTERNAL
 class PlannedSamples(SamplesResult):
     """What `samples` returns if it is given a `power`."""
 
-    REPORT = "certify.planning"
-
     power: float | str
     #: From this size on, a held-out set certifies r + margin with at least that chance. None if it is over 1e9.
     holdout_size: int | None

@@ -9,7 +9,5 @@ from vcexplore.shared.result import Result
 
 @dataclass(frozen=True, kw_only=True)
 class SideBySide(Result):
-    REPORT = "side_by_side"
-
     #: By name, in the order in which they were made.
     measurements: Mapping[str, FitResult]

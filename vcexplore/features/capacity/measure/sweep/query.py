@@ -44,8 +44,6 @@ class SweepPoint(FitResult):
 class MeasureSweep(Result):
     """What `measure` returns with `sweep`."""
 
-    REPORT = "measure_sweep"
-
     #: With the parameters that stay fixed.
     model: str
     #: The parameter that varies.

@@ -30,8 +30,6 @@ class LossLimit:
 class LossCertificate(TableCertificate):
     """What `certify` returns for losses. Every limit is in the loss's own units."""
 
-    REPORT = "certify.losses"
-
     loss_range: tuple[float, float]
     #: The one that certifies comes first.
     bounds: tuple[LossLimit, ...]

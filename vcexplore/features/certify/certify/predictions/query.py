@@ -34,8 +34,6 @@ _SUM_TOLERANCE = 1e-12
 class PredictionsCertificate(TableCertificate):
     """What `certify` returns for labels and predictions."""
 
-    REPORT = "certify.predictions"
-
     #: The column of labels. None if the file only says which cases are right.
     label: str | None
     classes: tuple[ClassLimits, ...]

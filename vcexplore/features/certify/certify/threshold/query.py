@@ -50,8 +50,6 @@ class ThresholdCertificate(CertifyResult):
     `risk_limit` and its kin are about the model if it answers every case. They are None for precision and recall.
     """
 
-    REPORT = "certify.threshold"
-
     #: None if no cut-off is shown to meet the requirement.
     threshold: Threshold | None
     #: The cut-offs that were tried, from the strictest. For recall, those for a range of requirements.

@@ -52,8 +52,6 @@ class ModelCertificate(CertifyResult):
     `holdout_size` is 0 if that method holds nothing out.
     """
 
-    REPORT = "certify.trained"
-
     model_name: str
     #: Whether the user fitted the model, so that every row is held out.
     already_fitted: bool = False

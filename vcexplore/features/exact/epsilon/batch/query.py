@@ -29,7 +29,6 @@ COLUMNS: Vocabulary = {
 class BatchResult(Result):
     """What `epsilon` returns for a file of questions."""
 
-    REPORT = "batch"
     PRINTED_AS = "csv"
 
     file: str
