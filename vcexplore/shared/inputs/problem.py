@@ -1,7 +1,7 @@
 """Check the arguments that several questions share: the split, the error counts and the capacity."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from vcexplore.base.errors import InputError, quoted
 from vcexplore.base.types import MAX_POOL_SIZE
@@ -11,7 +11,8 @@ from vcexplore.core.exact.epsilon import count_at_least
 from vcexplore.params.domains import Errors
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import as_exact, echo
-from vcexplore.params.parameter import only_one
+from vcexplore.params.parameter import Parameter, only_one
+from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.parameters.common import (
     CAPACITY,
     CARD,
@@ -76,21 +77,61 @@ class CapacityResult(Result):
         return arguments if self.family is None else arguments | {VC_DIM.name: None}
 
 
-def capacity_echo(delta: Exact, capacity: Capacity) -> dict[str, Any]:
-    """The fields of `CapacityResult`."""
+class CapacityFields(TypedDict):
+    """The fields of `CapacityResult`, typed so that mypy checks them where they are passed on with `**`."""
+
+    delta: float | str
+    vc_dim: float | None
+    family: str | None
+    inputs: int | None
+    degree: int | None
+    leaves: int | None
+    tried: float | str | None
+    card: float | str | None
+    growth_bound: GrowthBound
+    heuristic: bool
+
+
+def capacity_echo(delta: Exact, capacity: Capacity) -> CapacityFields:
+    """Return the fields with which a result repeats its δ and its capacity."""
     count = None if capacity.card is None else echo(capacity.card)
     if isinstance(count, float) and count.is_integer() and count < 2**53:
         count = int(count)
-    return {
-        "delta": echo(delta),
-        "vc_dim": capacity.vc_dim,
-        "family": None if capacity.family is None else capacity.family.name,
-        **{size.name: getattr(capacity.family, size.name, None) for size in FAMILY_SIZES},
-        "tried": count if capacity.tried else None,
-        "card": None if capacity.tried else count,
-        "growth_bound": capacity.growth_bound,
-        "heuristic": capacity.estimated,
-    }
+    return CapacityFields(
+        delta=echo(delta),
+        vc_dim=capacity.vc_dim,
+        family=None if capacity.family is None else capacity.family.name,
+        inputs=getattr(capacity.family, "inputs", None),
+        degree=getattr(capacity.family, "degree", None),
+        leaves=getattr(capacity.family, "leaves", None),
+        tried=count if capacity.tried else None,
+        card=None if capacity.tried else count,
+        growth_bound=capacity.growth_bound,
+        heuristic=capacity.estimated,
+    )
+
+
+def read_split(given: Arguments) -> Split:
+    """Return l, n and m from any two of them, or from l alone."""
+    return split_of(given.unchecked(TRAIN_SIZE), given.unchecked(TEST_SIZE), given.unchecked(POOL_SIZE))
+
+
+def read_bound_split(given: Arguments) -> Split:
+    """As `read_split`, but l alone may be as large as a pool, since the bounds on the true risk have no test set."""
+    if given.has(TEST_SIZE) or given.has(POOL_SIZE) or not given.has(TRAIN_SIZE):
+        return read_split(given)
+    train = given.read(LONE_TRAIN_SIZE)
+    return Split(train, train, 2 * train)
+
+
+def read_errors(given: Arguments, parameter: Parameter[Any], size: int) -> int:
+    """Return a count of errors among `size` points. A percentage is rounded up to a count, with a note."""
+    return errors_of(parameter.name, given.unchecked(parameter), size, given.notes)
+
+
+def read_capacity(given: Arguments) -> Capacity:
+    """Return the capacity that `vc_dim`, `family`, `tried` or `card` gives; with none, that of one classifier."""
+    return capacity_of(given.notes, **{each.name: given.unchecked(each) for each in (*CAPACITY, *FAMILY_PARAMETERS)})
 
 
 def split_of(train_size: object, test_size: object, pool_size: object) -> Split:
@@ -143,7 +184,7 @@ def capacity_of(
     tried: object,
     card: object,
     growth_bound: object,
-    estimated: bool,
+    estimated: object,
     family: object = None,
     **family_sizes: object,
 ) -> Capacity:

@@ -1,17 +1,50 @@
-"""The question `interval`."""
+"""Answer `interval`: the range of test errors that the training errors allow."""
 
 from dataclasses import dataclass
 
 from vcexplore.base.types import Side
 from vcexplore.core.bounds.scopes import learners_within
-from vcexplore.core.capacity.growth import GrowthBound
+from vcexplore.core.capacity.growth import Capacity, GrowthBound
 from vcexplore.core.exact.interval import error_interval
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.exact.interval.command import INTERVAL
+from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import Number
-from vcexplore.shared.inputs.problem import CapacityResult, capacity_echo, capacity_of, errors_of, split_of
-from vcexplore.shared.parameters.common import DELTA, GROWTH_BOUND, SIDE
+from vcexplore.shared.arguments import Arguments
+from vcexplore.shared.inputs.problem import (
+    CapacityResult,
+    Split,
+    capacity_echo,
+    read_capacity,
+    read_errors,
+    read_split,
+)
+from vcexplore.shared.parameters.common import DELTA, GROWTH_BOUND, SIDE, TRAIN_ERRORS
 from vcexplore.shared.result import INEXACT_NOTE, Source, log10
+
+
+@dataclass(frozen=True, kw_only=True)
+class IntervalQuestion:
+    """The checked arguments of `interval`."""
+
+    split: Split
+    train_errors: int
+    delta: Exact
+    side: Side
+    capacity: Capacity
+    notes: tuple[str, ...]
+
+    @classmethod
+    def read(cls, given: Arguments) -> "IntervalQuestion":
+        split = read_split(given)
+        return cls(
+            split=split,
+            train_errors=read_errors(given, TRAIN_ERRORS, split.train_size),
+            delta=given.read(DELTA),
+            side=given.read(SIDE),
+            capacity=read_capacity(given),
+            notes=tuple(given.notes),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,35 +108,25 @@ def interval(
     >>> interval(train_size=1000, train_errors=50).test_errors
     (32, 71)
     """
-    notes: list[str] = []
-    split = split_of(train_size, test_size, pool_size)
-    errors = errors_of("train_errors", train_errors, split.train_size, notes)
-    risk = DELTA.check(delta)
-    checked_side = SIDE.check(side)
-    capacity = capacity_of(
-        notes,
-        vc_dim=vc_dim,
-        family=family,
-        inputs=inputs,
-        degree=degree,
-        leaves=leaves,
-        tried=tried,
-        card=card,
-        growth_bound=growth_bound,
-        estimated=estimated,
-    )
+    return compute_interval(IntervalQuestion.read(Arguments(locals())))
 
-    level = capacity.share(Level.of(risk), split.pool_size)
-    low, high, exact = error_interval(split.train_size, split.test_size, errors, level, checked_side)
+
+def compute_interval(question: IntervalQuestion) -> IntervalResult:
+    """Return the least and the greatest number of test errors that the question allows."""
+    train_size, test_size, pool_size = question.split
+    level = question.capacity.share(Level.of(question.delta), pool_size)
+    low, high, exact = error_interval(train_size, test_size, question.train_errors, level, question.side)
     return IntervalResult(
-        **split._asdict(),
-        **capacity_echo(risk, capacity),
-        train_errors=errors,
-        side=checked_side,
+        **capacity_echo(question.delta, question.capacity),
+        train_size=train_size,
+        test_size=test_size,
+        pool_size=pool_size,
+        train_errors=question.train_errors,
+        side=question.side,
         test_errors=(low, high),
-        test_error_rate=(low / split.test_size, high / split.test_size),
+        test_error_rate=(low / test_size, high / test_size),
         log10_eta=log10(level.log),
         exact=exact,
-        holds_for=learners_within(capacity),
-        notes=(*notes, *([] if exact else [INEXACT_NOTE])),
+        holds_for=learners_within(question.capacity),
+        notes=(*question.notes, *([] if exact else [INEXACT_NOTE])),
     )

@@ -1,0 +1,51 @@
+"""The arguments of one call of a command, from which its frozen question is read.
+
+Every command is written the same way. Its public function passes `Arguments(locals())` to its question's `read`, and
+the question to the function that answers it. Each `Parameter` knows the type of its checked value, so mypy follows
+every value from the parameter through the question into the result.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from vcexplore.params.domains import Value
+from vcexplore.params.parameter import Parameter, only_one
+
+
+class Arguments:
+    """The values that the caller gave, unchecked, and the notes that reading them has added.
+
+    >>> from vcexplore.shared.parameters.common import SEED, TRAIN_SIZE
+    >>> given = Arguments({"train_size": "1e3", "seed": 0})
+    >>> given.read(TRAIN_SIZE), given.has(TRAIN_SIZE), given.has(SEED)
+    (1000, True, False)
+    """
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self._values = dict(values)
+        self.notes: list[str] = []
+
+    def read(self, parameter: Parameter[Value]) -> Value:
+        """Return the checked value, or raise an `InputError` that names the parameter."""
+        return parameter.check(self.unchecked(parameter))
+
+    def read_optional(self, parameter: Parameter[Value]) -> Value | None:
+        """Return the checked value, or None if none was given."""
+        return parameter.optional(self.unchecked(parameter))
+
+    def unchecked(self, parameter: Parameter[Any]) -> object:
+        """Return the value as it was given, for a check that depends on other arguments."""
+        return self._values[parameter.name]
+
+    def has(self, parameter: Parameter[Any]) -> bool:
+        """Return whether the caller gave a value other than the default."""
+        value = self._values.get(parameter.name)
+        return value is not None and not (isinstance(value, str | int | float) and value == parameter.default)
+
+    def refuse_together(self, *alternatives: Parameter[Any]) -> None:
+        """Raise an `InputError` if more than one of these ways to say the same thing was given."""
+        only_one(**{parameter.name: self.unchecked(parameter) for parameter in alternatives})
+
+    def with_value(self, parameter: Parameter[Any], value: object) -> "Arguments":
+        """Return a copy with one value replaced and no notes, as for one point of a sweep."""
+        return Arguments({**self._values, parameter.name: value})
