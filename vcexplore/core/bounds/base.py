@@ -23,6 +23,8 @@ Constants = Callable[[Setting], dict[str, int]]
 
 
 class Condition(NamedTuple):
+    """A requirement that a setting must meet for a bound to apply."""
+
     #: Completes "needs …".
     wording: str
     holds: Callable[[Setting], bool]
@@ -48,6 +50,8 @@ class Reference(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    """A bound's limit, or the reason why it gives none."""
+
     limit: float | None
     #: Why there is no limit.
     reason: str | None = None
@@ -71,12 +75,12 @@ class Description:
 
     @property
     def warnings_in_print(self) -> list[str]:
-        """The readers of a paper are not the user, so a bound is not "your own" to them."""
+        """Return the warnings for a paper or figure, without "your own", since its readers are not the user."""
         return [warning for warning in self.warnings if warning != OWN]
 
     @property
     def name_with_warnings(self) -> str:
-        """For a legend or a heading in print."""
+        """Return the name with its warnings in brackets, for a printed legend or heading."""
         return f"{self.name} ({', '.join(self.warnings_in_print)})" if self.warnings_in_print else self.name
 
 
@@ -127,12 +131,15 @@ class Bound:
 
     @cached_property
     def kind(self) -> Kind:
-        """What it pays for, which its inputs show."""
+        """Return the kind of bound (class, compression or posterior), as told by its inputs."""
         return next((kind for kind, evidence in KINDS.items() if evidence.key in self.inputs), "class")
 
     @cached_property
     def lower_limit_needs(self) -> str | None:
-        """Why it gives no lower limit, if so. One follows only where the opposite classifier costs the same."""
+        """Return why the bound gives no lower limit, or None if it gives one.
+
+        A lower limit follows only where the opposite classifier costs the same.
+        """
         if STABLE in self.inputs:
             return "--side upper, since the opposite of a stable scheme is not stable"
         if not self.built_in and any(given is not KINDS[self.kind].key for given in self.inputs):
@@ -141,18 +148,22 @@ class Bound:
 
     @property
     def is_tabled(self) -> bool:
-        """A table has no axis for a bound's own input, cannot know a user's formula, and holds no limit twice."""
+        """Whether stored tables hold this bound.
+
+        A table has no axis for a bound's own input, cannot know a user's formula, and holds no limit twice.
+        """
         return self.built_in and not self.required_inputs and self.same_as is None
 
     @property
     def needs(self) -> list[str]:
+        """Return the flags and conditions that the bound requires, in words."""
         on_limit = [] if self.greatest_limit is None else [f"a limit of at most {self.greatest_limit:g}"]
         flags = [parameter.flag for parameter in self.required_inputs]
         return flags + [condition.wording for condition in self.conditions] + on_limit
 
     @cached_property
     def cautions(self) -> str | None:
-        """All that must travel with the number, in words."""
+        """Return the warnings that must be shown with the limit, or None if there are none."""
         cautions = []
         if not self.built_in:
             cautions.append(f"{OWN} bound, which vcexplore has not checked")
@@ -174,7 +185,7 @@ class Bound:
         )
 
     def scope(self, setting: Setting) -> str:
-        """Completes "This holds for …"."""
+        """Return the classifiers that the limit covers, as words that complete "This holds for …"."""
         if self.built_in:
             return self._declared_scope(setting)
         try:
@@ -205,14 +216,19 @@ class Bound:
         return self.evaluate(setting).limit
 
     def evaluate(self, setting: Setting) -> Outcome:
-        """The limit on the side that the setting asks for. A lower one is 1 minus the opposite classifier's upper."""
+        """Return the limit on the side that the setting asks for, or the reason why there is none.
+
+        A lower limit is 1 minus the upper limit of the opposite classifier.
+        """
         lower = setting.side == "lower"
         try:
             self._require_inputs(setting)
             counted = setting if self.kind == "compression" else setting.on_all_points()
             asked = counted.opposite(self.kind) if lower else counted
             self._require_conditions(asked, lower)
-            outcome = Outcome(self.compute(asked, **self.values(asked))) if self.built_in else self._guarded(asked)
+            outcome = (
+                Outcome(self.compute(asked, **self.values(asked))) if self.built_in else self._run_user_formula(asked)
+            )
         except DoesNotApply as unmet:
             return Outcome(None, f"needs {str(unmet) or 'another setting'}")
         if outcome.limit is None:
@@ -236,8 +252,8 @@ class Bound:
             if not condition.holds(setting):
                 raise DoesNotApply(condition.mirrored if mirrored and condition.mirrored else condition.wording)
 
-    def _guarded(self, setting: Setting) -> Outcome:
-        """Whatever a user's formula does costs only its own row."""
+    def _run_user_formula(self, setting: Setting) -> Outcome:
+        """Run a user's formula, and turn an exception or an invalid limit into a failed outcome."""
         try:
             read_only = replace(setting, inputs=MappingProxyType(setting.inputs))
             limit: object = self.compute(read_only, **self.values(setting))

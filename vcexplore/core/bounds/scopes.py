@@ -12,7 +12,7 @@ Scope = Callable[[Setting], str]
 
 
 def learners_within(capacity: Capacity) -> str:
-    """Where only the error vectors on the pool matter, as for the test error."""
+    """Describe the learners that a capacity covers where only error vectors on the pool matter."""
     if capacity.family is not None:
         return (
             f"any learner that picks among the {capacity.family.description}, a family fixed before the data were seen"
@@ -31,71 +31,77 @@ def learners_within(capacity: Capacity) -> str:
     return f"any learner that can reach at most {written(capacity.card)} error vectors on the pool"
 
 
-def on_the_pool(at: Setting) -> str:
-    return _for_a_class(at, learners_within(at.capacity))
+def on_the_pool(setting: Setting) -> str:
+    """Describe the learners that a limit on the test error covers."""
+    return _describe_class(setting, learners_within(setting.capacity))
 
 
-def whole_class(at: Setting) -> str:
-    """For the true risk, a count must be one of classifiers.
+def whole_class(setting: Setting) -> str:
+    """Describe the learners that a limit on the true risk covers. There a count must be one of classifiers.
 
     On one pool with a single test point, even nearest-neighbour on noise reaches only l + 1 error vectors.
     """
-    return _for_a_class(at, _members(at.capacity)) if _counts_error_vectors(at.capacity) else on_the_pool(at)
+    return (
+        _describe_class(setting, _describe_finite_class(setting.capacity))
+        if _counts_error_vectors(setting.capacity)
+        else on_the_pool(setting)
+    )
 
 
 def _counts_error_vectors(capacity: Capacity) -> bool:
     return capacity.card is not None and not capacity.tried and not capacity.is_one_classifier
 
 
-def _members(capacity: Capacity) -> str:
+def _describe_finite_class(capacity: Capacity) -> str:
     return (
         f"a class of at most {written(capacity.card or 1)} members, all fixed before the data were seen; "
         "a count of error vectors, such as growth gives, does not qualify"
     )
 
 
-def _for_a_class(at: Setting, words: str) -> str:
-    if "class" not in at.kinds:
+def _describe_class(setting: Setting, words: str) -> str:
+    if "class" not in setting.kinds:
         return "a class of classifiers whose capacity is given"
-    return _on_every_point(at, words)
+    return _add_compression_proviso(setting, words)
 
 
-def _on_every_point(at: Setting, words: str) -> str:
-    """For the bounds that count the errors on all l points, which k does not do beside a compression size."""
-    if at.inputs.get(COMPRESSION_SIZE.name):
-        counted_as = "an error" if at.side == "upper" else "correct"
+def _add_compression_proviso(setting: Setting, words: str) -> str:
+    """Add a proviso for bounds that count errors on all l points, where k leaves out the points kept."""
+    if setting.inputs.get(COMPRESSION_SIZE.name):
+        counted_as = "an error" if setting.side == "upper" else "correct"
         return f"{words}; k leaves out the points kept, so each of them is counted as {counted_as}"
     return words
 
 
-def with_provisos(words: str, at: Setting, kind: Kind, target: Target) -> str:
-    """A user's own scope, with what its author cannot know: how far this question's inputs can be trusted."""
-    capacity = at.capacity
+def with_provisos(words: str, setting: Setting, kind: Kind, target: Target) -> str:
+    """Add to the scope of a user's bound the provisos that follow from this setting's inputs."""
+    capacity = setting.capacity
     if kind == "class" and capacity.estimated:
         words += "; h is an estimate, so a limit that rests on it is a heuristic, not a guarantee"
     if kind == "class" and _counts_error_vectors(capacity) and not TARGETS[target].needs_test_set:
-        words += f"; a limit that rests on the count needs {_members(capacity)}"
-    return words if kind == "compression" else _on_every_point(at, words)
+        words += f"; a limit that rests on the count needs {_describe_finite_class(capacity)}"
+    return words if kind == "compression" else _add_compression_proviso(setting, words)
 
 
-def any_scheme(at: Setting) -> str:
-    return f"a model that a rule fixed in advance rebuilds from {_kept(at)}"
+def any_scheme(setting: Setting) -> str:
+    return f"a model that a rule fixed in advance rebuilds from {_describe_kept_points(setting)}"
 
 
-def stable_scheme(at: Setting) -> str:
-    return f"a model that a stable scheme fixed in advance rebuilds from {_kept(at)}"
+def stable_scheme(setting: Setting) -> str:
+    return f"a model that a stable scheme fixed in advance rebuilds from {_describe_kept_points(setting)}"
 
 
-def _kept(at: Setting) -> str:
-    size = at.inputs.get(COMPRESSION_SIZE.name)
+def _describe_kept_points(setting: Setting) -> str:
+    size = setting.inputs.get(COMPRESSION_SIZE.name)
     return f"{'some' if size is None else written(size)} of its training points, with k counted on the others"
 
 
-def gibbs(at: Setting, also: str = "") -> str:
-    divergence = at.inputs.get(KL.name)
+def gibbs(setting: Setting, also: str = "") -> str:
+    """Describe the randomised classifier that a PAC-Bayes bound covers."""
+    divergence = setting.inputs.get(KL.name)
     distance = "a known KL" if divergence is None else f"KL = {written(divergence)}"
-    return _on_every_point(
-        at,
+    return _add_compression_proviso(
+        setting,
         f"the randomised (Gibbs) classifier, not a single draw or a vote, of a posterior within {distance} "
         f"of a prior fixed before the data were seen{also}",
     )

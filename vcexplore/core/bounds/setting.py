@@ -14,6 +14,8 @@ Approach = Literal["transductive", "classical"]
 
 
 class Quantity(NamedTuple):
+    """What a bound limits, such as the test error or the true risk."""
+
     name: str
     meaning: str
     #: It is taken on the n test points, so the pool must be within the limits.
@@ -84,7 +86,7 @@ class Setting:
 
     @property
     def kinds(self) -> list[Kind]:
-        """The kinds of bound that it has the inputs for.
+        """Return the kinds of bound whose inputs were given.
 
         With no capacity, the class is one fixed classifier, unless another kind's input shows that it was trained.
         """
@@ -123,7 +125,7 @@ class Setting:
         return replace(self, train_errors=min(self.train_size, self.train_errors + unknown), inputs=others)
 
     def opposite(self, kind: Kind) -> "Setting":
-        """The question whose upper limit gives the lower one: right and wrong are swapped."""
+        """Return the setting with right and wrong swapped, whose upper limit gives this one's lower limit."""
         counted = self.not_kept if kind == "compression" else self.train_size
         mean_rate = None if self.mean_rate is None else 1 - self.mean_rate
         return replace(self, train_errors=counted - self.train_errors, side="upper", mean_rate=mean_rate)
