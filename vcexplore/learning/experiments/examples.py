@@ -17,6 +17,7 @@ from vcexplore.learning.experiments.encoder import Encoder
 from vcexplore.learning.learners.learner import Learner
 
 BUNDLED = ("digits", "breast_cancer", "wine", "iris")
+BUNDLED_PREFIX = "sklearn:"
 
 
 class Gaussian(NamedTuple):
@@ -184,8 +185,8 @@ def _binarise_labels(dataset: Dataset, notes: list[str]) -> Bools:
 def load_bundled(name: str) -> tuple[Floats, np.ndarray]:
     """Return the features and labels of a data set that ships with scikit-learn."""
     if name not in BUNDLED:
-        allowed = ", ".join(f"sklearn:{known}" for known in BUNDLED)
-        raise InputError(f"`data` must be a file or one of {allowed}, not {quoted('sklearn:' + name)}")
+        allowed = ", ".join(BUNDLED_PREFIX + known for known in BUNDLED)
+        raise InputError(f"`data` must be a file or one of {allowed}, not {quoted(BUNDLED_PREFIX + name)}")
     from sklearn import datasets
 
     features, labels = getattr(datasets, f"load_{name}")(return_X_y=True)

@@ -4,10 +4,10 @@ import logging
 import pickle
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache, partial
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
@@ -16,8 +16,9 @@ from vcexplore.base.types import Progress
 from vcexplore.base.version import __version__
 from vcexplore.machine.parallel import on_cores
 
+#: A function of (shared, task).
 Work = Callable[[Any, Any], Any]
-#: Gives the answers of work(shared, task) as they finish, in any order.
+#: Yields the answers of work(shared, task) as they finish, in any order.
 Run = Callable[[Work, Sequence[Any]], Generator[Any, None, None]]
 
 _CONNECT_SECONDS = 10
@@ -25,40 +26,55 @@ _POLL_SECONDS = 0.2
 # After this long without an answer, the scheduler is asked whether it has any workers, and of which version.
 _SILENT_SECONDS = 2.0
 _DASK_LOGS = ("distributed.client", "distributed.batched", "distributed.core")
-_KEPT = "finished runs are kept if `out` was given"
+_RUNS_ARE_KEPT = "finished runs are kept if `out` was given"
 # Looked up by a function of the standard library, which a process without vcexplore can still run.
 _VERSION_NAME = "vcexplore:__version__"
 # About what it costs to start worker processes and load scikit-learn in them.
 _ALONE_SECONDS = 2.0
 
 
-@contextmanager
+class Workers(NamedTuple):
+    """Where tasks run: on the Dask cluster at `scheduler`, or else on `jobs` local cores (None for all)."""
+
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    @contextmanager
+    def start(self, shared: object, progress: Progress, *, threads: bool) -> Iterator[Run]:
+        """Start the workers, and yield the function that runs tasks on them. Every task gets `shared`.
+
+        With `threads`, the work is in NumPy, so local cores need no processes. While a cluster is silent, `progress`
+        is called with (0, 0) now and then, so that it can cancel the wait.
+        """
+        if self.scheduler is None:
+            with threadpool_limits(1):
+                yield _make_local_runner(shared, self.jobs, threads)
+            return
+        with _open_client(self.scheduler) as client:
+            _check_scheduler(client)
+            _check_workers(client)
+            # A task, not scattered data: the scheduler can run it again if the worker that holds it is lost.
+            sent = client.submit(bytes, _pack(shared), pure=False)
+            yield lambda work, tasks: _run_on_cluster(client, work, sent, tasks, progress)
+
+
 def workers(
     shared: object, jobs: int | None, scheduler: str | None, progress: Progress, *, threads: bool
-) -> Iterator[Run]:
-    """Every task gets `shared`. With `threads`, the work is in NumPy, so local cores need no processes.
+) -> AbstractContextManager[Run]:
+    """Start the workers, as `Workers.start` does."""
+    return Workers(jobs, scheduler).start(shared, progress, threads=threads)
 
-    While a cluster is silent, `progress` is called with (0, 0) now and then, so that it can cancel the wait.
+
+def _make_local_runner(shared: object, jobs: int | None, threads: bool) -> Run:
+    """Return a function that runs tasks on this machine.
+
+    Unless `jobs` asks for them, worker processes start only once the work has proved slow.
     """
-    if scheduler is None:
-        with threadpool_limits(1):
-            yield _on_local_cores(shared, jobs, threads)
-        return
-    with _session(scheduler) as client:
-        _check_scheduler(client)
-        _check_workers(client)
-        # A task, not scattered data: the scheduler can run it again if the worker that holds it is lost.
-        sent = client.submit(bytes, _pack(shared), pure=False)
-        yield lambda work, tasks: _on_cluster(client, work, sent, tasks, progress)
-
-
-def _on_local_cores(shared: object, jobs: int | None, threads: bool) -> Run:
-    """Unless `jobs` asks for them, worker processes start only once the work has proved slow."""
-    help_from = time.monotonic() + _ALONE_SECONDS * (jobs is None and not threads)
+    parallel_from = time.monotonic() + _ALONE_SECONDS * (jobs is None and not threads)
 
     def run(work: Work, tasks: Sequence[Any]) -> Generator[Any, None, None]:
         done = 0
-        while done < len(tasks) and time.monotonic() < help_from:
+        while done < len(tasks) and time.monotonic() < parallel_from:
             yield work(shared, tasks[done])
             done += 1
         yield from on_cores(partial(work, shared), tasks[done:], jobs, threads=threads)
@@ -88,11 +104,12 @@ def _make_entry_point() -> Callable[[str, bytes, bytes], Any]:
 
 
 def _run_packed(shared: bytes, task: bytes) -> Any:
+    """Unpickle one task on a worker, and run it."""
     try:
-        (work, own), unpacked = pickle.loads(task), _unpack_shared(shared)
+        (work, own_arguments), unpacked = pickle.loads(task), _unpack_shared(shared)
     except ImportError as error:
         raise VcexploreError(f"a Dask worker cannot load the learner: {error}; install it there") from None
-    return work(unpacked, own)
+    return work(unpacked, own_arguments)
 
 
 @lru_cache(maxsize=1)
@@ -117,14 +134,15 @@ def _check_workers(client: Any) -> None:
 
 
 def _require_version(process: str, found: str | Exception, wanted: str) -> None:
+    """Raise an error unless `found`, the version of vcexplore in that process, is the one wanted."""
     if found != wanted:
         problem = f"has vcexplore {found}" if isinstance(found, str) else f"cannot import vcexplore ({found})"
         raise VcexploreError(f"{process} {problem}; install vcexplore {wanted} there, and restart it")
 
 
 @contextmanager
-def _session(address: str) -> Iterator[Any]:
-    """A client. Once it has lost its scheduler, one error says so in place of the tracebacks that Dask logs."""
+def _open_client(address: str) -> Iterator[Any]:
+    """Yield a Dask client. If it loses its scheduler, one error says so in place of the tracebacks that Dask logs."""
     client = _connect(address)
 
     def is_connected(record: logging.LogRecord | None = None) -> bool:
@@ -137,7 +155,7 @@ def _session(address: str) -> Iterator[Any]:
     except Exception as error:
         if is_connected() or isinstance(error, VcexploreError):
             raise
-        raise VcexploreError(f"the connection to the Dask scheduler at {address} was lost; {_KEPT}") from error
+        raise VcexploreError(f"the connection to the Dask scheduler at {address} was lost; {_RUNS_ARE_KEPT}") from error
     finally:
         client.close()
         for name in _DASK_LOGS:
@@ -145,6 +163,7 @@ def _session(address: str) -> Iterator[Any]:
 
 
 def _connect(address: str) -> Any:
+    """Return a Dask client, or raise an error that says why there is none."""
     try:
         from distributed import Client
     except ImportError:
@@ -163,9 +182,10 @@ def _connect(address: str) -> Any:
         raise VcexploreError(f"no Dask scheduler answers at `scheduler` {address}") from None
 
 
-def _on_cluster(
+def _run_on_cluster(
     client: Any, work: Work, shared: Any, tasks: Sequence[Any], progress: Progress
 ) -> Generator[Any, None, None]:
+    """Submit the tasks to the cluster, and yield their answers as they finish."""
     from concurrent.futures import CancelledError
     from queue import Empty, SimpleQueue
 
@@ -176,8 +196,8 @@ def _on_cluster(
     futures = [client.submit(run_task, __version__, shared, _pack((work, task)), pure=False) for task in tasks]
     for future in futures:
         future.add_done_callback(finished.put)
-    remaining, heard = len(futures), time.monotonic()
-    said_idle = False
+    remaining, last_heard = len(futures), time.monotonic()
+    warned = False
     try:
         while remaining:
             try:
@@ -186,25 +206,30 @@ def _on_cluster(
                 progress(0, 0)
                 if client.status != "running":
                     raise ConnectionError from None
-                if time.monotonic() > heard + _SILENT_SECONDS:
+                if time.monotonic() > last_heard + _SILENT_SECONDS:
                     _check_workers(client)
-                    said_idle, heard = said_idle or _says_idle(client), time.monotonic()
+                    warned, last_heard = warned or _warn_if_no_workers(client), time.monotonic()
                 continue
-            remaining, heard = remaining - 1, time.monotonic()
+            remaining, last_heard = remaining - 1, time.monotonic()
             if future.status == "error":
                 _check_workers(client)  # one that joined late would explain it
             yield future.result()
     except (CancelledError, KilledWorker, OSError) as error:
         if client.status != "running":
             raise
-        raise VcexploreError(f"the cluster gave up: {' '.join(str(error).split()).rstrip('.')}; {_KEPT}") from error
+        raise VcexploreError(
+            f"the cluster gave up: {' '.join(str(error).split()).rstrip('.')}; {_RUNS_ARE_KEPT}"
+        ) from error
     finally:
         for future in futures:
             future.release()
 
 
-def _says_idle(client: Any) -> bool:
-    """A cluster that grows on demand has no workers at first, so having none is worth a note but is no error."""
+def _warn_if_no_workers(client: Any) -> bool:
+    """Log a note if the cluster has no workers, and return whether it did.
+
+    It is no error, since a cluster that grows on demand has none at first.
+    """
     if client.nthreads():
         return False
     message = "note: the Dask scheduler at %s has no workers; waiting for one to join (Ctrl+C stops)"

@@ -13,10 +13,51 @@ from vcexplore.core.data.repeats import distinct_rows, has_copies, row_kinds
 from vcexplore.intake.readers.examples.dataset import Reading, read_dataset, read_like
 from vcexplore.intake.readers.examples.holders import is_column
 from vcexplore.learning.certifying.near_copies import near_copy_share
-from vcexplore.learning.experiments.examples import load_bundled
-from vcexplore.shared.parameters.data import MISSING, ModelOnData
+from vcexplore.learning.experiments.examples import BUNDLED, BUNDLED_PREFIX, load_bundled
+from vcexplore.shared.arguments import Arguments
+from vcexplore.shared.parameters.common import ENCODING
+from vcexplore.shared.parameters.data import DATA, DROP, KEEP, LABEL, MISSING, SHEET, ModelOnData
+from vcexplore.store.files import user_path
 
-_BUNDLED = "sklearn:"
+
+def read_data_options(given: Arguments) -> Reading:
+    """Return the options for reading a data set: its label, the columns to drop or keep, and so on."""
+    return Reading(
+        label=given.read_optional(LABEL),
+        drop=given.read_optional(DROP),
+        keep=given.read_optional(KEEP),
+        missing=given.read_optional(MISSING) or MISSING.default,
+        sheet=given.read_optional(SHEET),
+        encoding=given.read_optional(ENCODING),
+    )
+
+
+def read_data(given: Arguments, estimator: object = None) -> Dataset:
+    """Return the examples that `data` names, and add the reader's notes. `estimator` is what will train on them."""
+    dataset = training_set_of(given.read(DATA), read_data_options(given), estimator)
+    given.notes += dataset.notes
+    return dataset
+
+
+def refuse_options_without_data(given: Arguments) -> None:
+    """Raise an `InputError` if an option for reading `data` was given, though there are no data."""
+    for parameter in (LABEL, DROP, KEEP, SHEET, MISSING):
+        if given.has(parameter) and not given.has(DATA):
+            raise InputError(f"`{parameter.name}` is about the columns of `data`, which is not given")
+
+
+def find_bundled(data: object) -> str | None:
+    """Return the name of the built-in data set that `data` asks for, or None. A file of that name comes first.
+
+    >>> find_bundled("sklearn:iris"), find_bundled("Breast cancer"), find_bundled("digits.csv")
+    ('iris', 'breast_cancer', None)
+    """
+    if not isinstance(data, str):
+        return None
+    name = data.removeprefix(BUNDLED_PREFIX).strip().lower().replace(" ", "_").replace("-", "_")
+    if data.startswith(BUNDLED_PREFIX):
+        return name if name in BUNDLED else data.removeprefix(BUNDLED_PREFIX)
+    return name if name in BUNDLED and not user_path(data).is_file() else None
 
 
 def reading_of(
@@ -43,7 +84,7 @@ def given_in(reading: Reading) -> list[str]:
 
 
 def training_set_of(data: Any, reading: Reading, estimator: Any = None) -> Dataset:
-    """From a path, "sklearn:NAME", a pair (X, y), X with y as the label, or a data frame with the label a column.
+    """Return the examples in a path, a built-in data set, a pair (X, y), X with y as the label, or a data frame.
 
     No column that `estimator` asks for is left out on a guess.
     """
@@ -53,7 +94,7 @@ def training_set_of(data: Any, reading: Reading, estimator: Any = None) -> Datas
         reading = reading._replace(
             needed=needed_columns(estimator), own_encoding=reads_columns(estimator), texts=takes_texts(estimator)
         )
-    source, name = _source("data", data)
+    source, name = _open_source("data", data)
     dataset = read_dataset(source, reading, name)
     if len(dataset.classes) < 2:
         raise InputError(f"`data`: {dataset.name} has only the class {dataset.classes[0]}; at least two are needed")
@@ -78,7 +119,7 @@ def doubts_of_rows(dataset: Dataset, kinds: Ints) -> list[Doubt]:
         shows = f"the rows come in small sets that share a value of {quoted(dataset.columns[index].name)} and a label"
         return [Doubt(shows, "if each set is one subject, name the subjects in a column, and give that as --group")]
     measured = [
-        not column.is_categorical and at not in dataset.identifiers for at, column in enumerate(dataset.columns)
+        not column.is_categorical and index not in dataset.identifiers for index, column in enumerate(dataset.columns)
     ]
     numbers = dataset.features if all(measured) else dataset.features[:, measured]
     if numbers.shape[1] < 2:
@@ -105,15 +146,18 @@ def other_rows_of(
     labelled: bool = True,
     encoding: Any = None,
 ) -> Dataset:
-    """Test or unlabelled rows, with the columns of the training set."""
-    source, name = _source(argument, data)
+    """Return test or unlabelled rows, with the columns of the training set."""
+    source, name = _open_source(argument, data)
     column = label if is_column(label) else None
     return read_like(
         source, training, argument=argument, name=name, label=column, sheet=sheet, encoding=encoding, labelled=labelled
     )
 
 
-def _source(argument: str, data: Any) -> tuple[Any, str]:
-    if isinstance(data, str) and data.startswith(_BUNDLED):
-        return load_bundled(data.removeprefix(_BUNDLED)), data
-    return data, argument
+def _open_source(argument: str, data: Any) -> tuple[Any, str]:
+    """Return what the readers take for `data`, and what messages call it if it is no file."""
+    name = find_bundled(data)
+    # Only training data may be named without the prefix: a misspelt test file must not turn into other rows.
+    if name is None or (argument != DATA.name and not data.startswith(BUNDLED_PREFIX)):
+        return data, argument
+    return load_bundled(name), BUNDLED_PREFIX + name
