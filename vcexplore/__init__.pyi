@@ -1,4 +1,5 @@
 # The public names, for type checkers and for __init__.py alike.
+from . import tables as tables
 from .base.errors import Cancelled as Cancelled
 from .base.errors import InputError as InputError
 from .base.errors import LearnerError as LearnerError
@@ -64,11 +65,10 @@ from .features.learn.shatter.query import shatter as shatter
 from .features.learn.simulate.query import simulate as simulate
 from .features.learn.simulate.totals import BoundFailures as BoundFailures
 from .features.learn.simulate.totals import SimulateResult as SimulateResult
-from .features.tables.info.query import TableCheck as TableCheck
 from .features.tables.info.query import TableInfo as TableInfo
-from .features.tables.info.query import tables as tables
 from .features.tables.surface.query import SurfaceResult as SurfaceResult
 from .features.tables.surface.query import surface as surface
+from .features.tables.verify.query import TableCheck as TableCheck
 from .params.domains import Choice as Choice
 from .params.domains import Real as Real
 from .params.domains import Switch as Switch

@@ -97,11 +97,11 @@ def test_a_released_table_answers_for_a_bound_that_it_lacks():
     )
 
 
-def test_tables_is_a_module_that_can_still_be_called():
+def test_the_commands_are_in_one_public_module():
     from vcexplore.tables import build, info
 
     assert build == vcexplore.tables.build
-    assert vcexplore.tables("info", SAMPLE) == info(SAMPLE)
+    assert vcexplore.tables.info(SAMPLE) == info(SAMPLE)
 
 
 def test_a_revised_bound_is_computed_not_read(table):
@@ -153,7 +153,7 @@ def test_xarray_opens_it_with_named_axes():
 
 
 def test_the_bytes_do_not_depend_on_the_workers(table, tmp_path):
-    vcexplore.tables("build", grid=GRID, out=tmp_path / "again.h5", jobs=2)
+    vcexplore.tables.build(grid=GRID, out=tmp_path / "again.h5", jobs=2)
     assert (tmp_path / "again.h5").read_bytes() == table.read_bytes()
 
 

@@ -1,4 +1,4 @@
-"""The names and shapes in a table file; docs/exact/intervals.md describes them."""
+"""The names and shapes in a table file; docs/tables/tables.md describes them."""
 
 from collections.abc import Mapping
 from decimal import Decimal

@@ -9,7 +9,8 @@ from vcexplore.base.errors import InputError
 from vcexplore.base.types import Progress
 from vcexplore.features.tables.build import pane_form as build_form
 from vcexplore.features.tables.build.command import GRID, TABLE_OUT, TABLES_BUILD
-from vcexplore.features.tables.info.query import TableInfo, read_grid
+from vcexplore.features.tables.build.query import read_grid
+from vcexplore.features.tables.info.query import TableInfo
 from vcexplore.features.tables.pane_table_files import TABLE_SUFFIXES, use_table
 from vcexplore.features.tables.surface.table_page import grid_listings
 from vcexplore.report.model import numerals

@@ -1,9 +1,9 @@
-"""The reports of `tables build`, `tables info` and `tables verify`."""
+"""The report of `tables info`, which also describes the table that `tables build` made."""
 
 from typing import Any
 
 from vcexplore.base.errors import InputError
-from vcexplore.features.tables.info.query import TableCheck, TableInfo
+from vcexplore.features.tables.info.query import TableInfo
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Figure
 from vcexplore.report.model.summary import Line, Listing, Summary, facts
@@ -15,12 +15,7 @@ from vcexplore.shared.result import plain
 _VALUES_IN_A_ROW = 40
 
 
-def summary(result: TableInfo | TableCheck) -> Summary:
-    if isinstance(result, TableCheck):
-        read, recomputed = f"{result.cells_read:,}", f"{result.cells_recomputed:,}"
-        listing = facts(("file", result.file), ("cells read", read), ("recomputed", recomputed), best=-1)
-        sentence = "The table is sound: every checksum holds, and the recomputed cells agree with the engine."
-        return Summary("The table is sound", (listing,), sentence)
+def summary(result: TableInfo) -> Summary:
     about = facts(
         ("file", result.file),
         ("size", f"{numerals.number(result.bytes / 1e6, 3)} MB"),
@@ -34,25 +29,22 @@ def summary(result: TableInfo | TableCheck) -> Summary:
     return Summary(cells, (about, Listing(("axis", "length", "values"), lines, "", (1,))), sentence)
 
 
-def rows(result: TableInfo | TableCheck) -> list[dict[str, Any]]:
+def rows(result: TableInfo) -> list[dict[str, Any]]:
     return [scalars(result)]
 
 
-def charts(result: TableInfo | TableCheck) -> list[Figure]:
+def charts(result: TableInfo) -> list[Figure]:
     raise InputError("a table's description has no figure; surface draws its cells")
 
 
-def tables(result: TableInfo | TableCheck) -> list[ValueTable]:
+def tables(result: TableInfo) -> list[ValueTable]:
     caption = summary(result).sentence
-    if isinstance(result, TableCheck):
-        counts = ("cells read", result.cells_read), ("recomputed", result.cells_recomputed)
-        return [quantities(caption, ("file", result.file), *counts)]
     variables = ((name, " × ".join(axes)) for name, axes in result.variables.items())
     about: list[tuple[str, Cell]] = [("file", result.file), ("bytes", result.bytes), ("format", result.format_version)]
     lines = tuple(
-        Row((name, len(values), "; ".join(map(numerals.given, plain(values[at : at + _VALUES_IN_A_ROW])))))
+        Row((name, len(values), "; ".join(map(numerals.given, plain(values[start : start + _VALUES_IN_A_ROW])))))
         for name, values in result.axes.items()
-        for at in range(0, len(values), _VALUES_IN_A_ROW)
+        for start in range(0, len(values), _VALUES_IN_A_ROW)
     )
     return [
         quantities(caption, *about, *variables),
@@ -61,5 +53,6 @@ def tables(result: TableInfo | TableCheck) -> list[ValueTable]:
 
 
 def some_of(values: list[Any]) -> str:
+    """Return an axis's values as text, with the middle of a long one left out."""
     shown = [numerals.given(value) for value in values]
     return "  ".join(shown if len(shown) <= 5 else [*shown[:3], "…", shown[-1]])

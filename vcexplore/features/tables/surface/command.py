@@ -42,21 +42,21 @@ TRAIN_SHARE = Parameter(
 )
 
 
-def _held(axis: Parameter[Any]) -> Parameter[Any]:
-    """An axis that is not drawn takes only the values of the table's grid."""
+def _fixed_axis(axis: Parameter[Any]) -> Parameter[Any]:
+    """Return the parameter that holds an axis fixed. It takes only the values of the table's grid."""
     on_grid = Free(axis.placeholder, axis.domain.types, axis.domain.suggestions)
     return axis.within(on_grid).but(
         help=f"{axis.label}: the value of the grid at which to hold this axis", default=None
     )
 
 
-_AXES = (POOL_SIZE, TRAIN_SHARE, MU, ETA, SIDE, TRAIN_SIZE, VC_DIM, TRAIN_ERROR_RATE, DELTA)
+AXIS_PARAMETERS = (POOL_SIZE, TRAIN_SHARE, MU, ETA, SIDE, TRAIN_SIZE, VC_DIM, TRAIN_ERROR_RATE, DELTA)
 
 SURFACE = Command(
     "surface",
     position=1,
     purpose="the exact gap ε, a bound or a ratio of bounds, over two axes of a precomputed table",
     example="surface --show vc-original --over hti-quantile --x train_size --y vc_dim",
-    parameters=(SHOW, OVER, ACROSS, UPWARDS, *map(_held, _AXES), CONFIDENCE, TABLES),
+    parameters=(SHOW, OVER, ACROSS, UPWARDS, *map(_fixed_axis, AXIS_PARAMETERS), CONFIDENCE, TABLES),
     pane="surfaces",
 )

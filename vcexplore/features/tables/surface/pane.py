@@ -12,10 +12,9 @@ from textual.widgets import Label
 from vcexplore.base.errors import TableError
 from vcexplore.base.types import Progress
 from vcexplore.core.exact.epsilon import count_at_least, nearest_count
-from vcexplore.features.tables.info.query import tables
+from vcexplore.features.tables.info.query import info
 from vcexplore.features.tables.pane_table_files import OpenTable, name_of, use_table
-from vcexplore.features.tables.surface import report as report
-from vcexplore.features.tables.surface import table_page
+from vcexplore.features.tables.surface import report, table_page
 from vcexplore.features.tables.surface.command import SURFACE
 from vcexplore.features.tables.surface.query import (
     AXES,
@@ -190,7 +189,7 @@ class SurfacesPane(Pane):
 
         def work(progress: Progress) -> _Answer:
             result, path = question.ask(progress), question.arguments["tables"]
-            file, words = tables.info(tables=path), report.summary(result)
+            file, words = info(tables=path), report.summary(result)
             sentences = (report.meaning(result), *words.asides, *result.notes)
             contents = f"{file.file} has {numerals.plural(file.cells, 'cell')}."
             about = Summary("", table_page.grid_listings(chosen_table(path).grid), f"{' '.join(sentences)}\n{contents}")

@@ -1,4 +1,4 @@
-"""The question `surface`: a two-dimensional slice of a table."""
+"""Answer `surface`: a two-dimensional slice of a table."""
 
 import math
 from dataclasses import dataclass
@@ -9,11 +9,13 @@ import numpy as np
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import Side
 from vcexplore.core.bounds import BOUNDS, Bound
-from vcexplore.features.tables.surface.command import OVER, SHOW, SURFACE
+from vcexplore.features.tables.surface.command import ACROSS, AXIS_PARAMETERS, OVER, SHOW, SURFACE, UPWARDS
 from vcexplore.intake.text import PathLike
 from vcexplore.params.domains import Choice, refusal
 from vcexplore.params.numbers import Number, as_exact
+from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.table import chosen_table
+from vcexplore.shared.parameters.common import TABLES
 from vcexplore.shared.result import Result, Source, plain
 from vcexplore.store.tables.layout import EPSILON_AXES, SURFACE_AXES
 from vcexplore.store.tables.table import TableFile
@@ -33,6 +35,37 @@ USUAL = {
     "delta": 0.05,
 }
 _HOLDS_FOR = "any learner of VC dimension at most h"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SurfaceQuestion:
+    """The checked arguments of `surface`."""
+
+    table: TableFile
+    show: str
+    over: str | None
+    #: The axes that are drawn.
+    x: str
+    y: str
+    #: For each other axis, the index at which it is held.
+    positions: dict[str, int]
+
+    @classmethod
+    def read(cls, given: Arguments) -> "SurfaceQuestion":
+        table = chosen_table(given.read_optional(TABLES))
+        show = given.read(SHOW.within(Choice(surfaces_in(table))))
+        variable = variable_of(show)
+        if given.has(OVER) and variable == "epsilon":
+            raise InputError("`over` divides one bound by another, so `show` must be a bound, not epsilon")
+        over = given.read_optional(OVER.within(Choice([name for name in surfaces_in(table) if name != "epsilon"])))
+        x, y = plane_of(variable, given.read_optional(ACROSS), given.read_optional(UPWARDS))
+        values = {axis.name: given.unchecked(axis) for axis in AXIS_PARAMETERS}
+        held = [axis for axis in AXES[variable] if axis not in (x, y)]
+        for name, value in values.items():
+            if value is not None and name not in held:
+                raise InputError(f"`{name}` is not one of the axes held fixed here, which are {', '.join(held)}")
+        positions = {axis: _find_position(table, axis, values[axis]) for axis in held}
+        return cls(table=table, show=show, over=over, x=x, y=y, positions=positions)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,11 +94,12 @@ class SurfaceResult(Result):
 
 
 def variable_of(show: str) -> str:
+    """Return the name of the table's variable that holds what is to be shown."""
     return "epsilon" if show == "epsilon" else "limit"
 
 
 def surfaces_in(table: TableFile) -> list[str]:
-    """What a table can show."""
+    """Return what a table can show: "epsilon", and the id of each bound that it holds in its current form."""
     bounds = [name for name in BOUNDS if table.is_current(name)]
     return ["epsilon", *bounds] if "epsilon" in table.variables else bounds
 
@@ -108,22 +142,13 @@ def surface(
     >>> result.cell(3, 4), round(result.values[4][3], 2)
     ({'train_error_rate': 0.05, 'delta': 0.05, 'train_size': 1000, 'vc_dim': 10}, 4.43)
     """
-    table = chosen_table(tables)
-    shown = SHOW.within(Choice(surfaces_in(table))).check(show)
-    variable = variable_of(shown)
-    if over is not None:
-        if variable == "epsilon":
-            raise InputError("`over` divides one bound by another, so `show` must be a bound, not epsilon")
-        over = OVER.within(Choice([name for name in surfaces_in(table) if name != "epsilon"])).check(over)
-    across, upwards = plane_of(variable, x, y)
+    return read_surface(SurfaceQuestion.read(Arguments(locals())))
 
-    values = (pool_size, train_share, mu, eta, side, train_size, vc_dim, train_error_rate, delta)
-    given = dict(zip(AXES["epsilon"] + AXES["limit"], values, strict=True))
-    held = [axis for axis in AXES[variable] if axis not in (across, upwards)]
-    for name, value in given.items():
-        if value is not None and name not in held:
-            raise InputError(f"`{name}` is not one of the axes held fixed here, which are {', '.join(held)}")
-    positions = {axis: _position(table, axis, given[axis]) for axis in held}
+
+def read_surface(question: SurfaceQuestion) -> SurfaceResult:
+    """Return the slice of the table that the question asks for."""
+    table, shown, over, positions = question.table, question.show, question.over, question.positions
+    across, upwards, variable = question.x, question.y, variable_of(shown)
     where = tuple(positions.get(axis, slice(None)) for axis in AXES[variable])
 
     def plane(name: str) -> np.ndarray:
@@ -140,7 +165,7 @@ def surface(
         y=upwards,
         x_values=tuple(plain(table.axes[across])),
         y_values=tuple(plain(table.axes[upwards])),
-        fixed={axis: plain(table.axes[axis][at]) for axis, at in positions.items()},
+        fixed={axis: plain(table.axes[axis][index]) for axis, index in positions.items()},
         values=tuple(tuple(value if math.isfinite(value) else None for value in row) for row in cells.tolist()),
         bounds={name: _provenance(BOUNDS[name]) for name in (shown, over) if name in BOUNDS},
         notes=("One of these bounds limits the test error and the other the true risk.",) if mixed else (),
@@ -158,6 +183,7 @@ def _provenance(bound: Bound) -> dict[str, Any]:
 
 
 def plane_of(variable: str, x: str | None, y: str | None) -> tuple[str, str]:
+    """Return the two axes to draw, with the usual one for each that is not given."""
     across, upwards = (
         None if given is None else Choice(AXES[variable]).check(name, str(given).replace("-", "_"))
         for name, given in (("x", x), ("y", y))
@@ -169,12 +195,14 @@ def plane_of(variable: str, x: str | None, y: str | None) -> tuple[str, str]:
 
 
 def usual_position(table: TableFile, axis: str) -> int:
+    """Return the index on an axis of the value nearest to the usual one."""
     if axis not in USUAL:
         return 0
     return int(np.argmin([abs(float(value) - USUAL[axis]) for value in table.axes[axis]]))
 
 
-def _position(table: TableFile, axis: str, value: object) -> int:
+def _find_position(table: TableFile, axis: str, value: object) -> int:
+    """Return the index of a value on an axis, or raise an `InputError` that lists the axis's values."""
     if value is None:
         return usual_position(table, axis)
     position = table.position(axis, value if axis == "side" else as_exact(value))
