@@ -5,9 +5,10 @@ the question to the function that answers it. Each `Parameter` knows the type of
 every value from the parameter through the question into the result.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from vcexplore.base.errors import InputError
 from vcexplore.params.domains import Value
 from vcexplore.params.parameter import Parameter, only_one
 
@@ -23,6 +24,7 @@ class Arguments:
 
     def __init__(self, values: Mapping[str, Any]) -> None:
         self._values = dict(values)
+        self._read_names: set[str] = set()
         self.notes: list[str] = []
 
     def read(self, parameter: Parameter[Value]) -> Value:
@@ -35,12 +37,33 @@ class Arguments:
 
     def unchecked(self, parameter: Parameter[Any]) -> object:
         """Return the value as it was given, for a check that depends on other arguments."""
+        self._read_names.add(parameter.name)
         return self._values[parameter.name]
 
     def has(self, parameter: Parameter[Any]) -> bool:
         """Return whether the caller gave a value other than the default."""
         value = self._values.get(parameter.name)
         return value is not None and not (isinstance(value, str | int | float) and value == parameter.default)
+
+    def first_given(self, *parameters: Parameter[Any]) -> Parameter[Any] | None:
+        """Return the first of these parameters that the caller gave, or None."""
+        return next(filter(self.has, parameters), None)
+
+    def refuse_unread(
+        self,
+        parameters: Iterable[Parameter[Any]],
+        chosen_by: Parameter[Any],
+        evidence: str,
+        reasons: Mapping[Parameter[Any], str] | None = None,
+    ) -> None:
+        """Raise an `InputError` if one of the parameters was given but has not been read, so that none is ignored.
+
+        This is for a command with several kinds of question, of which `chosen_by` chose one. `evidence` completes
+        "it has no meaning for …", and `reasons` says more for some parameters.
+        """
+        if unread := self.first_given(*(each for each in parameters if each.name not in self._read_names)):
+            reason = (reasons or {}).get(unread, f"it has no meaning for {evidence}")
+            raise InputError(f"`{unread.name}` cannot be used with `{chosen_by.name}`: {reason}")
 
     def refuse_together(self, *alternatives: Parameter[Any]) -> None:
         """Raise an `InputError` if more than one of these ways to say the same thing was given."""
