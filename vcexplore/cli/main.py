@@ -17,7 +17,7 @@ FAILURE, BAD_INPUT, NOT_SHOWN, CLOSED_PIPE = 1, 2, 3, 141
 
 
 def program() -> NoReturn:
-    """`main` as a process of its own, which may tune the interpreter for a short life."""
+    """Run `main` as a process of its own, with the interpreter tuned for a short life, and exit."""
     # Loading modules makes many objects and no garbage, so collecting during or after it only costs time.
     gc.set_threshold(100_000)
     # Otherwise OpenBLAS's idle threads spin, and compete with the start-up for the cores.
@@ -36,6 +36,7 @@ def program() -> NoReturn:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit code."""
     use_utf8()
     words = sys.argv[1:] if argv is None else argv
     try:
@@ -74,7 +75,7 @@ def _run(words: Sequence[str]) -> int:
 
         with redirect_stdout(sys.stderr):
             load_plugins(plugins)
-    given = vars(build_parser(only=named).parse_args(words))
+    given = vars(build_parser(only=named[0] if named and named[0].name == words[0] else None).parse_args(words))
     if plugins:
         given["plugin"] = plugins
     if "shell" in given:
@@ -101,7 +102,7 @@ def _run(words: Sequence[str]) -> int:
 
 
 def _as_flag(name: str, words: Sequence[str]) -> str:
-    """As the command that was asked for spells it: a flag of one may be an argument without a flag of another."""
+    """Return an argument's name as the command in `words` spells it, since a flag of one is positional in another."""
     from vcexplore.cli.parser import commands_named
     from vcexplore.report.writers.outputs import output_flags
     from vcexplore.shared.catalog import all_commands, all_parameters

@@ -2,14 +2,14 @@
 
 import argparse
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from vcexplore.base.errors import InputError
 from vcexplore.base.version import __version__
 from vcexplore.params.parameter import Parameter
 from vcexplore.report.writers.outputs import EXPLORE, output_flags
-from vcexplore.shared.catalog import all_commands
+from vcexplore.shared.catalog import all_commands, find_command
 from vcexplore.shared.command import Command, capitalised
 from vcexplore.shared.parameters.common import LESSON, PLUGIN, TABLES
 
@@ -46,20 +46,22 @@ class _Once(argparse.Action):
 
 
 def plugins_named(words: Sequence[str]) -> list[str]:
-    """They must run before the rest is parsed, since their bounds may bring flags of their own."""
+    """Return the files of --plugin. They run before the rest is parsed, since their bounds may bring flags."""
     parser = _Parser(prog="vcexplore", add_help=False)
     _add_flag(parser, PLUGIN)
     return list(getattr(parser.parse_known_args(words)[0], PLUGIN.name, []))
 
 
-def commands_named(words: Collection[str]) -> list[Command]:
-    """Those that a command line may be asking for."""
+def commands_named(words: Sequence[str]) -> list[Command]:
+    """Return the commands that a command line may be asking for. Usually that is its first word."""
+    if words and (first := find_command(words[0])):
+        return [first]
     return [command for command in all_commands().values() if command.name.split()[0] in words]
 
 
-def build_parser(only: Collection[Command] | None = None, finish: Finish | None = None) -> argparse.ArgumentParser:
-    """With `only`, the other commands are listed but get no flags, which saves start-up time."""
-    commands = list(all_commands().values())
+def build_parser(only: Command | None = None, finish: Finish | None = None) -> argparse.ArgumentParser:
+    """Return the parser for all commands, or for `only` one, which saves start-up time."""
+    commands = list(all_commands().values()) if only is None else [only]
     parser = _Parser(prog="vcexplore", description=_DESCRIPTION, epilog=_epilog(commands[0].example))
     parser.add_argument("--version", action="version", version=f"vcexplore {__version__}")
     for parameter in (*PROGRAM_FLAGS, EXPLORE):
@@ -71,15 +73,14 @@ def build_parser(only: Collection[Command] | None = None, finish: Finish | None 
             holder = _add_command(groups[""], group, command.group_purpose, command.example)
             groups[group] = holder.add_subparsers(title="commands", metavar="COMMAND", required=True)
         subparser = _add_command(groups[group], name, command.purpose, command.example)
-        if only is None or command in only:
-            _declare(subparser, command, finish)
+        _declare(subparser, command, finish)
     completion = _add_command(groups[""], "completion", "print a completion script for a shell", "completion bash")
     completion.add_argument("shell", choices=SHELLS)
     return parser
 
 
 def answer_flags(command: Command) -> dict[str, Parameter[Any]]:
-    """Those that are no arguments of its function. A function that writes files takes `force` itself."""
+    """Return the flags that choose a command's output. A function that writes files takes `force` itself."""
     own = {parameter.name for parameter in command.parameters}
     return {name: flag for name, flag in output_flags(command).items() if name not in own}
 

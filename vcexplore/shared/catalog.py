@@ -4,6 +4,7 @@ The first folder below `features` is the topic. Below that, each `command.py` de
 a page of the explorer. Both are light enough for --help to load.
 """
 
+import os
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
@@ -30,10 +31,21 @@ _FEATURES = Path(__file__).parents[1] / "features"
 def find_declarations(topic: str, module: str, kind: type[Declaration]) -> Iterator[tuple[str, Declaration]]:
     """Yield (package, value) for each value of type `kind` in the topic's modules of that name."""
     for path in sorted((_FEATURES / topic).glob(f"*/**/{module}.py")):
-        package = ".".join(["vcexplore", "features", *path.parent.relative_to(_FEATURES).parts])
-        for value in vars(import_module(f"{package}.{module}")).values():
-            if isinstance(value, kind):
-                yield package, value
+        yield from _declared_in(path, kind)
+
+
+def _declared_in(path: Path, kind: type[Declaration]) -> list[tuple[str, Declaration]]:
+    package = ".".join(["vcexplore", "features", *path.parent.relative_to(_FEATURES).parts])
+    values = vars(import_module(f"{package}.{path.stem}")).values()
+    return [(package, value) for value in values if isinstance(value, kind)]
+
+
+def find_command(name: str) -> Command | None:
+    """Return the command of that name without loading the others, if a folder has the same name."""
+    folder = name.replace("-", "_")
+    paths = (_FEATURES / topic / folder / "command.py" for topic in TOPICS if folder.isidentifier())
+    declared = (command for path in paths if os.path.isfile(path) for _, command in _declared_in(path, Command))  # noqa: PTH113
+    return next((command for command in declared if command.name == name), None)
 
 
 @cache

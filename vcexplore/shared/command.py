@@ -7,7 +7,6 @@ from functools import reduce, wraps
 from importlib import import_module
 from typing import Any, NamedTuple, TypeVar, cast
 
-from vcexplore.core.bounds import bound_inputs
 from vcexplore.params.domains import OutputFile
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.output_files import check_files
@@ -54,8 +53,11 @@ class Command(NamedTuple):
     def by_name(self) -> dict[str, Parameter[Any]]:
         """All its parameters, with the inputs of the bounds that are known by now."""
         own = {parameter.name: parameter for parameter in self.parameters}
-        inputs = bound_inputs() if self.takes_bound_inputs else {}
-        return own | {name: given for name, given in inputs.items() if name not in self.withheld_inputs}
+        if not self.takes_bound_inputs:
+            return own
+        from vcexplore.core.bounds import bound_inputs
+
+        return own | {name: given for name, given in bound_inputs().items() if name not in self.withheld_inputs}
 
     @property
     def function(self) -> Callable[..., Any]:

@@ -102,6 +102,10 @@ class Result:
         return self._outputs().as_html(self)
 
 
+#: By the command that gave each. A command has one result, and a pane may have several.
+Results = Mapping[str, Result]
+
+
 def plain(value: Any) -> Any:
     """A value as JSON's own types."""
     if value is None or type(value) in (str, float, int, bool):

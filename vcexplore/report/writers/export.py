@@ -12,8 +12,7 @@ from vcexplore.base.version import __version__
 from vcexplore.params.numbers import is_number
 from vcexplore.report.finding import report_of
 from vcexplore.report.writers.console import escaped
-from vcexplore.report.writers.outputs import Results
-from vcexplore.shared.result import Result
+from vcexplore.shared.result import Result, Results
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _FORMULA_AFTER_BREAK = re.compile(f"\n[{re.escape(''.join(_FORMULA_STARTS))}]")

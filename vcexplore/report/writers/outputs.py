@@ -1,20 +1,14 @@
 """The ways in which an answer can be given. The commands' flags and the explorer's export both read this table."""
 
-from collections.abc import Callable, Mapping
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from vcexplore.params.domains import OutputFile, Switch
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import FORCE
 from vcexplore.shared.parameters.figures import SCALE_Y
-
-if TYPE_CHECKING:
-    from vcexplore.shared.result import Result
-
-#: By the command that gave each. A command has one, and a pane may have several.
-Results = Mapping[str, "Result"]
+from vcexplore.shared.result import Results
 
 
 class TextFormat(NamedTuple):
@@ -22,8 +16,7 @@ class TextFormat(NamedTuple):
     name: str
     suffix: str
     help: str
-    #: "module:function". It is loaded on first use, so that --help stays quick.
-    writer: str
+    write: Callable[[Results], str]
     #: It is made from a report's rows, which some commands lack.
     needs_rows: bool = True
 
@@ -31,15 +24,30 @@ class TextFormat(NamedTuple):
     def flag(self) -> Parameter[bool]:
         return Parameter(self.name, Switch(), help=self.help)
 
-    def write(self, results: Results) -> str:
-        writer: Callable[[Results], str] = resolve_name(self.writer)
-        return writer(results)
+
+# Each writer is loaded on first use, so that --help stays quick.
+def _write_json(results: Results) -> str:
+    from vcexplore.report.writers.export import json_of
+
+    return json_of(results)
+
+
+def _write_csv(results: Results) -> str:
+    from vcexplore.report.writers.export import csv_of
+
+    return csv_of(results)
+
+
+def _write_latex(results: Results) -> str:
+    from vcexplore.report.writers.paper import latex_of
+
+    return latex_of(results)
 
 
 TEXT_FORMATS = (
-    TextFormat("json", ".json", "print JSON", "vcexplore.report.writers.export:json_of", needs_rows=False),
-    TextFormat("csv", ".csv", "print CSV", "vcexplore.report.writers.export:csv_of"),
-    TextFormat("latex", ".tex", "print LaTeX tables, which need booktabs", "vcexplore.report.writers.paper:latex_of"),
+    TextFormat("json", ".json", "print JSON", _write_json, needs_rows=False),
+    TextFormat("csv", ".csv", "print CSV", _write_csv),
+    TextFormat("latex", ".tex", "print LaTeX tables, which need booktabs", _write_latex),
 )
 
 PLOT = Parameter("plot", OutputFile(), label="Plot", help="also save a figure as .svg, .png or .pdf")

@@ -8,9 +8,8 @@ from vcexplore.report.finding import report_of
 from vcexplore.report.model.chart import Chart, Figure, HeatMap, IntervalChart
 from vcexplore.report.model.table import ValueTable, of_records
 from vcexplore.report.writers.latex import as_latex
-from vcexplore.report.writers.outputs import Results
 from vcexplore.shared.parameters.figures import SCALE_Y, SHOW_AS
-from vcexplore.shared.result import Result
+from vcexplore.shared.result import Result, Results
 
 
 def latex_of(results: Results) -> str:

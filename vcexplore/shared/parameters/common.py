@@ -3,7 +3,6 @@
 from decimal import Decimal
 
 from vcexplore.base.types import MAX_POOL_SIZE, MAX_VC_DIM, SIDES
-from vcexplore.core.bounds import BOUNDS
 from vcexplore.core.capacity.growth import GROWTH_BOUNDS
 from vcexplore.params.domains import (
     Choice,
@@ -145,7 +144,15 @@ ESTIMATED = Parameter(
 )
 CAPACITY = (VC_DIM, TRIED, CARD, GROWTH_BOUND, ESTIMATED)
 
-BOUND_ID = Choice(lambda: BOUNDS, "ID")
+
+def _bound_ids() -> list[str]:
+    """Return the ids of all bounds. They are loaded only now, since a quick lookup needs none."""
+    from vcexplore.core.bounds import BOUNDS
+
+    return list(BOUNDS)
+
+
+BOUND_ID = Choice(_bound_ids, "ID")
 CHOSEN_BOUNDS = Parameter(
     "bounds", Several(BOUND_ID, 1000, "IDS"), label="Bounds", help="only the bounds with these ids", unset="all"
 )

@@ -7,20 +7,22 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import h5py
 import numpy as np
 
 from vcexplore.base.errors import TableError
 from vcexplore.base.types import Bools, Ints, Side
-from vcexplore.core.bounds import BOUNDS, Setting
 from vcexplore.core.capacity.growth import Capacity
 from vcexplore.core.exact.epsilon import Quantile, count_at_least, nearest_count
 from vcexplore.core.exact.hypergeometric import Law
 from vcexplore.params.exact import Exact
 from vcexplore.store.tables.grid import Axes, parse_grid
 from vcexplore.store.tables.layout import FORMAT_NAME, FORMAT_VERSION, VARIABLES, stored_axes
+
+if TYPE_CHECKING:
+    from vcexplore.core.bounds import Setting
 
 REBUILD = "build a new one with: vcexplore tables build --out FILE"
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
@@ -89,6 +91,9 @@ class TableFile:
 
     def is_current(self, bound_id: str) -> bool:
         """Whether the stored values of a bound are those of today's formula."""
+        # A lookup of ε never loads the bounds.
+        from vcexplore.core.bounds import BOUNDS
+
         bound = BOUNDS.get(bound_id)
         return bound is not None and bound.is_tabled and self.revisions.get(bound_id) == bound.revision
 
@@ -126,8 +131,10 @@ class TableFile:
                 numerators[cells], exact[cells], found[cells] = slab[0][where], slab[1][where], True
         return numerators, exact, found
 
-    def limits(self, setting: Setting, delta: Exact) -> dict[str, float | None]:
+    def limits(self, setting: "Setting", delta: Exact) -> dict[str, float | None]:
         """The stored limits of the current bounds, bar those given an input of their own; none off the grid."""
+        from vcexplore.core.bounds import BOUNDS
+
         capacity, size = setting.capacity, setting.train_size
         plain = replace(capacity, estimated=False) == Capacity(capacity.vc_dim or None)
         size_at, dimension_at = (
