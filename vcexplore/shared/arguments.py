@@ -45,6 +45,10 @@ class Arguments:
         value = self._values.get(parameter.name)
         return value is not None and not (isinstance(value, str | int | float) and value == parameter.default)
 
+    def changed(self, parameters: Iterable[Parameter[Any]]) -> dict[str, Any]:
+        """Return the unchecked values that differ from their defaults, by name. This does not count as reading them."""
+        return {parameter.name: self._values[parameter.name] for parameter in parameters if self.has(parameter)}
+
     def first_given(self, *parameters: Parameter[Any]) -> Parameter[Any] | None:
         """Return the first of these parameters that the caller gave, or None."""
         return next(filter(self.has, parameters), None)

@@ -150,7 +150,7 @@ def test_one_loss_is_too_few_for_a_variance():
     [
         ("label,a,b\n0,0,1\n1,0,1\n", "--tried 1", "--tried must be at least the 2 models"),
         ("label,a,g\n0,0,x\n1,1,y\n", "--group g --future-size 9", "needs independent rows"),
-        ("label,a\n0,0\n", "--errors 3", "FILE cannot be used with --errors"),
+        ("label,a\n0,0\n", "--errors 3", "--errors cannot be used with FILE"),
         ("cost\n0.5\n1.01\n", "--loss cost --loss-range 0,1", "line 3, column 1 (cost): the loss 1.01 lies outside"),
         ("cost\n-0.5\n1\n", "--loss cost --loss-range 0,1", "line 2, column 1 (cost): the loss -0.5 lies outside"),
         ("cost,b\n0.5,1\n,1\n", "--loss cost --loss-range 0,1", "line 3, column 1 (cost): the loss is missing"),

@@ -1,7 +1,13 @@
 """The parameters that say where the held-out cases are, and what their columns hold."""
 
+from dataclasses import replace
+
+from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.params.domains import Choice, File, Free
 from vcexplore.params.parameter import Parameter
+from vcexplore.shared.arguments import Arguments
+from vcexplore.shared.parameters.common import ENCODING
+from vcexplore.shared.parameters.data import DROP, GROUP, LABEL, SHEET, WHERE
 
 HELD_OUT_FILE = Parameter(
     "file",
@@ -61,6 +67,31 @@ MATRIX = Parameter(
     unset="none",
 )
 
-#: The fields of `HeldOutSource` that say how any table of cases is read, and those that only predictions have.
-CASE_READING = ("sheet", "encoding", "group", "drop", "where")
+#: The parameters that say how a file of predictions is read.
 PREDICTION_READING = (IGNORE_LABEL, LABEL_FILE, CORRECT, COUNT, MATRIX)
+
+
+def read_case_source(given: Arguments) -> HeldOutSource:
+    """Return the arguments that say where any table of held-out cases is, and which of its rows count."""
+    return HeldOutSource(
+        file=given.read_optional(HELD_OUT_FILE),
+        sheet=given.read_optional(SHEET),
+        encoding=given.read_optional(ENCODING),
+        group=given.read_optional(GROUP),
+        drop=given.read_optional(DROP),
+        where=given.read_optional(WHERE),
+    )
+
+
+def read_prediction_source(given: Arguments) -> HeldOutSource:
+    """Return those arguments together with the ones that name the labels and the predictions."""
+    return replace(
+        read_case_source(given),
+        label=given.read_optional(LABEL),
+        prediction=given.read_optional(PREDICTION),
+        ignore_label=given.read_optional(IGNORE_LABEL),
+        label_file=given.read_optional(LABEL_FILE),
+        correct=given.read_optional(CORRECT),
+        count=given.read_optional(COUNT),
+        matrix=given.read_optional(MATRIX),
+    )

@@ -9,6 +9,7 @@ from vcexplore.params.domains import Domain, Exactly, Free, OutputFile, Rate, Sw
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import as_exact, is_percentage, written
 from vcexplore.params.parameter import Parameter
+from vcexplore.shared.arguments import Arguments
 
 #: (a class as it was typed, its rate)
 ClassRates = tuple[tuple[str, Exact], ...]
@@ -129,6 +130,15 @@ class Gate:
     min_recall: ClassRates = ()
     min_precision: ClassRates = ()
 
+    @classmethod
+    def read(cls, given: Arguments) -> "Gate":
+        """Return the requirements on a classifier whose labels and predictions are known."""
+        return cls(
+            max_error=given.read_optional(MAX_ERROR_RATE),
+            min_recall=given.read_optional(MIN_RECALL) or (),
+            min_precision=given.read_optional(MIN_PRECISION) or (),
+        )
+
     def __len__(self) -> int:
         return (self.max_error is not None) + len(self.min_recall) + len(self.min_precision)
 
@@ -139,5 +149,5 @@ class Gate:
 
     @property
     def arguments(self) -> list[str]:
-        """Those that were given."""
+        """The names of the requirements that were given."""
         return [name for name, value in vars(self).items() if value not in (None, ())]

@@ -1,16 +1,59 @@
 """A certificate from the number of errors on a held-out set."""
 
-from vcexplore.base.types import Progress
+from dataclasses import dataclass
+from typing import Any
+
 from vcexplore.core.heldout.estimates import CountedRate
-from vcexplore.features.certify.certify.command import ERRORS, CountsQuestion
-from vcexplore.features.certify.certify.requirements import requirements_of
-from vcexplore.features.certify.certify.result import CertifyResult, Terms, counted
-from vcexplore.shared.inputs.problem import errors_of
+from vcexplore.features.certify.certify.command import CERTIFY, ERRORS, HOLDOUT_SIZE
+from vcexplore.features.certify.certify.question import Terms
+from vcexplore.features.certify.certify.requirements import judge_gate
+from vcexplore.features.certify.certify.result import CertifyResult, bound_for_counts, compute_limits, terms_fields
+from vcexplore.features.certify.gate_parameters import MAX_ERROR_RATE, PREVALENCE, REQUIREMENTS, Gate
+from vcexplore.params.parameter import Parameter
+from vcexplore.shared.arguments import Arguments
+from vcexplore.shared.inputs.problem import read_errors
+
+_REFUSALS: dict[Parameter[Any], str] = dict.fromkeys(
+    (*REQUIREMENTS, PREVALENCE), "it needs the class of each case, so give a file of labels and predictions"
+)
 
 
-def from_counts(question: CountsQuestion, progress: Progress) -> CertifyResult:
-    notes: list[str] = []
-    size, terms = question.holdout_size, Terms.of(question)
-    errors = CountedRate(errors_of(ERRORS.name, question.errors, size, notes), size, terms.sequential)
-    requirements = requirements_of(question.gate, errors, size, terms.level)
-    return CertifyResult(**counted(errors, terms), requirements=requirements, notes=tuple(notes))
+@dataclass(frozen=True, kw_only=True)
+class CountsQuestion:
+    """The checked arguments of `certify` for a count of errors."""
+
+    errors: int
+    holdout_size: int
+    terms: Terms
+    gate: Gate
+    notes: tuple[str, ...]
+
+    @classmethod
+    def read(cls, given: Arguments, chosen_by: Parameter[Any]) -> "CountsQuestion":
+        size = given.read(HOLDOUT_SIZE)
+        question = cls(
+            errors=read_errors(given, ERRORS, size),
+            holdout_size=size,
+            terms=Terms.read(given),
+            gate=Gate(max_error=given.read_optional(MAX_ERROR_RATE)),
+            notes=tuple(given.notes),
+        )
+        given.refuse_unread(CERTIFY.parameters, chosen_by, "a count of errors", _REFUSALS)
+        return question
+
+
+def certify_counts(question: CountsQuestion) -> CertifyResult:
+    """Return the limit on the true error rate, from the errors among independent cases."""
+    terms = question.terms
+    errors = CountedRate(question.errors, question.holdout_size, terms.sequential)
+    return CertifyResult(
+        **terms_fields(terms),
+        **compute_limits(errors, terms),
+        errors=errors.count,
+        holdout_size=errors.size,
+        bound=bound_for_counts(terms),
+        holds_for=terms.holds_for,
+        limit_at=errors.limit,
+        requirements=judge_gate(question.gate, errors, errors.size, terms.level),
+        notes=question.notes,
+    )

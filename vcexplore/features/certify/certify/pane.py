@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from vcexplore.base.types import no_progress
-from vcexplore.features.certify.certify.command import CertifyQuestion
 from vcexplore.features.certify.certify.pane_form import ASK, FORM, LABELS, MORE, TASKS, TRAINING
+from vcexplore.features.certify.certify.question import refuse_unproved
 from vcexplore.features.certify.certify.result import BINOMIAL
 from vcexplore.report.model.chart import IntervalChart
 from vcexplore.shared.command import Command
@@ -52,7 +52,7 @@ class CertifyPane(FormPane):
         own = [name for name, task in TASKS.items() if task.command == command.name]
         chosen = next((name for name in reversed(own) if given.keys() & TASKS[name].signs), own[0])
         if command.name == cls.COMMAND:
-            CertifyQuestion.refuse_clashes(given)
+            refuse_unproved(given)
         lines = [
             line
             for line in Form(cls.FORM).lines

@@ -1,23 +1,33 @@
-"""The question `certify`. Each source of evidence has a module here, which is loaded only when it is used."""
+"""Answer `certify`. Each kind of evidence has its own question and module, which is loaded only when it is used."""
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any
 
+from vcexplore.base.errors import InputError
 from vcexplore.base.types import Missing, Progress, no_progress
-from vcexplore.features.certify.certify import command as certifying
-from vcexplore.features.certify.certify.command import CERTIFY, CLAIM_DELTA, CertifyQuestion
-from vcexplore.features.certify.certify.counts import from_counts
+from vcexplore.features.certify.certify.command import (
+    CERTIFY,
+    CLAIM_DELTA,
+    ERRORS,
+    HOLDOUT_SIZE,
+    LOSS,
+    LOSS_BOUND,
+    LOSS_RANGE,
+)
+from vcexplore.features.certify.certify.counts import CountsQuestion, certify_counts
+from vcexplore.features.certify.certify.question import refuse_unproved
 from vcexplore.features.certify.certify.result import CertifyResult
+from vcexplore.features.certify.certify.trained.parameters import DATA, MODEL, SPLIT_SEED
 from vcexplore.features.certify.claim.audit import audited
+from vcexplore.features.certify.file_parameters import CORRECT, HELD_OUT_FILE, PREDICTION
+from vcexplore.features.certify.gate_parameters import SCORE
 from vcexplore.learning.learners.params import Params
 from vcexplore.params.numbers import Number
+from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.parameters.data import MISSING
-from vcexplore.shared.ways import question_of
 
 RatesByClass = Mapping[Any, Number] | str | Sequence[str]
-
-_NOTHING_GIVEN = "give `errors` and `holdout_size`, or a `file` of labels and predictions, or `model` and `data`"
 
 
 @CERTIFY.documents
@@ -108,24 +118,29 @@ def certify(
     >>> trained.holdout_size, trained.risk_limit < 0.1
     (171, True)
     """
-    arguments = dict(locals())
-    question: CertifyQuestion = question_of(CERTIFY, certifying.WAYS_IN, arguments, _NOTHING_GIVEN)
-    return audited(CERTIFY, arguments, lambda: _answer(question, progress))
+    given = Arguments(locals())
+    return audited(CERTIFY, given, lambda: _certify_evidence(given, progress))
 
 
-def _answer(question: CertifyQuestion, progress: Progress) -> CertifyResult:
-    """Answer from the evidence that the question holds. The code for the other kinds is never loaded."""
-    if isinstance(question, certifying.TrainingQuestion):
-        from vcexplore.features.certify.certify.trained.query import from_training
+def _certify_evidence(given: Arguments, progress: Progress) -> CertifyResult:
+    """Choose the kind of evidence, read its question and answer it. The code for the other kinds is never loaded."""
+    refuse_unproved(given.changed(CERTIFY.parameters))
+    if chosen_by := given.first_given(MODEL, DATA):
+        from vcexplore.features.certify.certify.trained.query import certify_model
+        from vcexplore.features.certify.certify.trained.question import TrainingQuestion
 
-        return from_training(question, progress)
-    if isinstance(question, certifying.LossQuestion):
-        from vcexplore.features.certify.certify.losses.query import from_losses
+        return certify_model(TrainingQuestion.read(given, chosen_by), progress)
+    # Only training is random, but a seed is harmless, and scripts give one to every command.
+    given.read_optional(SPLIT_SEED)
+    if chosen_by := given.first_given(LOSS, LOSS_RANGE, LOSS_BOUND):
+        from vcexplore.features.certify.certify.losses.query import LossQuestion, certify_losses
 
-        return from_losses(question, progress)
-    if isinstance(question, certifying.PredictionsQuestion):
-        from vcexplore.features.certify.certify.predictions.query import from_predictions
+        return certify_losses(LossQuestion.read(given, chosen_by), progress)
+    if chosen_by := given.first_given(HELD_OUT_FILE, PREDICTION, CORRECT, SCORE):
+        from vcexplore.features.certify.certify.predictions.query import certify_predictions
+        from vcexplore.features.certify.certify.predictions.question import PredictionsQuestion
 
-        return from_predictions(question, progress)
-    assert isinstance(question, certifying.CountsQuestion)
-    return from_counts(question, progress)
+        return certify_predictions(PredictionsQuestion.read(given, chosen_by), progress)
+    if chosen_by := given.first_given(ERRORS, HOLDOUT_SIZE):
+        return certify_counts(CountsQuestion.read(given, chosen_by))
+    raise InputError("give `errors` and `holdout_size`, or a `file` of labels and predictions, or `model` and `data`")

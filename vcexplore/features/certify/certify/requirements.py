@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from vcexplore.features.certify.certify.outcomes import Outcomes
 
 
-def requirements_of(
+def judge_gate(
     gate: Gate, error: Estimate, size: int, level: Level, outcomes: "Outcomes | None" = None
 ) -> tuple[Requirement, ...]:
     """`size` is the number of labels that were used. Recall and precision need the `outcomes`."""
@@ -25,17 +25,17 @@ def requirements_of(
     if gate.max_error is not None:
         found.append(at_most("error", gate.max_error, error, size, level))
     if outcomes is not None:
-        for at, least in by_place(MIN_RECALL.name, gate.min_recall, outcomes.classes).items():
+        for at, least in rates_by_index(MIN_RECALL.name, gate.min_recall, outcomes.classes).items():
             found.append(at_least(f"recall of {outcomes.classes[at]}", least, outcomes.recall(at), size, level))
-        for at, least in by_place(MIN_PRECISION.name, gate.min_precision, outcomes.classes).items():
+        for at, least in rates_by_index(MIN_PRECISION.name, gate.min_precision, outcomes.classes).items():
             found.append(at_least(f"precision of {outcomes.classes[at]}", least, outcomes.precision(at), size, level))
     assert len(found) == len(gate), "a requirement was not judged"
     return tuple(found)
 
 
 def check_gate(gate: Gate, classes: Sequence[str]) -> None:
-    by_place(MIN_RECALL.name, gate.min_recall, classes)
-    by_place(MIN_PRECISION.name, gate.min_precision, classes)
+    rates_by_index(MIN_RECALL.name, gate.min_recall, classes)
+    rates_by_index(MIN_PRECISION.name, gate.min_precision, classes)
 
 
 def at_most(
@@ -65,7 +65,7 @@ def _add_labels_needed(judged: Requirement, risk: Estimate, goal: float, size: i
     return replace(judged, new_set_size=new_set_size, more_labels=more_labels)
 
 
-def by_place(argument: str, rates: ClassRates, classes: Sequence[str]) -> dict[int, Exact]:
+def rates_by_index(argument: str, rates: ClassRates, classes: Sequence[str]) -> dict[int, Exact]:
     """The rates by the places of their classes."""
     from vcexplore.intake.table.classes import find_class
 

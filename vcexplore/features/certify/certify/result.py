@@ -2,22 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields, replace
-from decimal import Decimal
-from functools import partial
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, TypedDict
 
-from vcexplore.base.errors import InputError
-from vcexplore.base.types import MAX_POOL_SIZE
-from vcexplore.core.bounds.scopes import held_out_models
-from vcexplore.core.heldout import error_rate
 from vcexplore.core.heldout.estimates import CountedRate, Estimate
-from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
-from vcexplore.features.certify.certify.command import CertifyQuestion
+from vcexplore.features.certify.certify.question import Terms
 from vcexplore.features.certify.claim.result import Claim
-from vcexplore.params.exact import Exact
-from vcexplore.params.numbers import echo, written
+from vcexplore.params.numbers import echo
 from vcexplore.shared.result import INTERNAL
 
 #: The id of the exact limit on an error rate.
@@ -26,87 +18,19 @@ BINOMIAL = "clopper-pearson"
 SEQUENTIAL, IN_USE = "sequential", "prevalence"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Terms:
-    """What a claim is asked to cover."""
-
-    delta: Exact
-    #: None if the user did not say.
-    tried: Exact | None = None
-    future_size: int | None = None
-    #: It is to hold at every size of the held-out set at once.
-    sequential: bool = False
-
-    @classmethod
-    def of(cls, question: CertifyQuestion) -> "Terms":
-        return cls(**{each.name: getattr(question, each.name) for each in fields(cls) if hasattr(question, each.name)})
-
-    @property
-    def models(self) -> Exact:
-        return self.tried or Decimal(1)
-
-    @property
-    def uncorrected_level(self) -> Level:
-        return Level.of(self.delta)
-
-    @property
-    def level(self) -> Level:
-        """δ/N, the level left to each model."""
-        return Budget(self.uncorrected_level).each_of(self.models)
-
-    @property
-    def holds_for(self) -> str:
-        return held_out_models(self.models)
-
-    @property
-    def bound_for_counts(self) -> str:
-        return SEQUENTIAL if self.sequential else BINOMIAL
-
-    def covering(self, models: int, place: str, seen: int | None = None) -> "Terms":
-        """Return the terms for so many scored models. Unless the user says otherwise, all those `seen` were tried."""
-        if self.tried is not None and self.tried < models:
-            raise InputError(
-                f"`tried` must be at least the {models:,} models in {place}, not {written(self.tried)}; "
-                "if you chose a model before seeing any of their scores, also name only its column"
-            )
-        return replace(self, tried=self.tried or Decimal(seen or models))
-
-    def future_errors(self, errors: int, size: int, level: Level) -> int | None:
-        if self.future_size is None:
-            return None
-        if size + self.future_size > MAX_POOL_SIZE:
-            raise InputError(
-                f"`future_size` {self.future_size:,} and the {size:,} held-out cases must add up to at most "
-                f"{MAX_POOL_SIZE:,}"
-            )
-        return error_rate.future_errors(errors, size, self.future_size, level)
-
-    @property
-    def echoed(self) -> dict[str, Any]:
-        """The fields of `CertifyResult` that repeat the terms."""
-        return {
-            "delta": echo(self.delta),
-            "tried": int(self.models) if self.models < 2**53 else echo(self.models),
-            "future_size": self.future_size,
-            "sequential": self.sequential,
-            "holds_for": self.holds_for,
-            "terms": self,
-        }
-
-
 @dataclass(frozen=True)
 class CommonestClass:
     """The class that is guessed by a model which has learnt nothing."""
 
     label: str
-    #: Of always guessing it, on the held-out cases, weighted as the certificate's own error rate is.
+    #: The held-out error rate of always guessing it, weighted as the certificate's own error rate is.
     error_rate: float
 
     @classmethod
     def among(cls, classes: Sequence[str], amounts: Sequence[float]) -> "CommonestClass":
-        """From the count or the share of each class."""
-        at = max(range(len(classes)), key=amounts.__getitem__)
-        return cls(classes[at], math.fsum([*amounts[:at], *amounts[at + 1 :]]) / math.fsum(amounts))
+        """Return the commonest class, given the count or the share of each."""
+        index = max(range(len(classes)), key=amounts.__getitem__)
+        return cls(classes[index], math.fsum([*amounts[:index], *amounts[index + 1 :]]) / math.fsum(amounts))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,7 +44,7 @@ class CertifyResult(Claim):
     #: None where the loss is no count of errors.
     errors: int | None
     holdout_size: int
-    #: What `risk_limit` limits, as it came out on the held-out cases.
+    #: The error rate, or the mean loss, on the held-out cases.
     observed_risk: float
     #: The limits as if no other model had been tried. They are no guarantee if one was.
     uncorrected_limit: float
@@ -147,6 +71,7 @@ class CertifyResult(Claim):
 
     @property
     def was_searched(self) -> bool:
+        """Whether more than one model was tried."""
         return self.terms.models > 1
 
     @property
@@ -154,31 +79,72 @@ class CertifyResult(Claim):
         return self.sequential
 
 
-def counted(errors: CountedRate, terms: Terms) -> dict[str, Any]:
-    """The fields of `CertifyResult` for a count of errors on independent cases."""
-    return terms.echoed | {
-        **limits_of(errors, terms),
-        "errors": errors.count,
-        "holdout_size": errors.size,
-        "bound": terms.bound_for_counts,
-        "limit_at": errors.limit,
-    }
+class TermsFields(TypedDict):
+    """The fields of `CertifyResult` that repeat the terms."""
+
+    delta: float | str
+    tried: float | str
+    future_size: int | None
+    sequential: bool
+    terms: Terms
 
 
-def limits_of(risk: Estimate, terms: Terms) -> dict[str, Any]:
-    """What was observed and what can be promised, with the search allowed for and without."""
+class LimitFields(TypedDict):
+    """The fields of `CertifyResult` for what was observed and what can be promised."""
 
-    def both(limit_at: Callable[[Level], Any]) -> tuple[Any, Any]:
-        limit = limit_at(terms.level)
-        return limit, limit if terms.models == 1 else limit_at(terms.uncorrected_level)
+    observed_risk: float
+    risk_limit: float
+    uncorrected_limit: float
+    future_errors: int | None
+    uncorrected_future_errors: int | None
 
-    found: dict[str, Any] = {"observed_risk": risk.observed}
-    found["risk_limit"], found["uncorrected_limit"] = both(risk.limit)
-    if isinstance(risk, CountedRate):
-        future = both(partial(terms.future_errors, risk.count, risk.size))
-        found["future_errors"], found["uncorrected_future_errors"] = future
-    return found
+
+def terms_fields(terms: Terms) -> TermsFields:
+    """Return the terms as a result shows them."""
+    return TermsFields(
+        delta=echo(terms.delta),
+        tried=int(terms.models) if terms.models < 2**53 else echo(terms.models),
+        future_size=terms.future_size,
+        sequential=terms.sequential,
+        terms=terms,
+    )
+
+
+def compute_limits(risk: Estimate, terms: Terms) -> LimitFields:
+    """Return the limits on a risk, both with and without the allowance for the models that were tried."""
+
+    def limits_at(level: Level) -> tuple[float, int | None]:
+        future_errors = terms.future_errors(risk.count, risk.size, level) if isinstance(risk, CountedRate) else None
+        return risk.limit(level), future_errors
+
+    corrected = limits_at(terms.level)
+    uncorrected = corrected if terms.models == 1 else limits_at(terms.uncorrected_level)
+    return LimitFields(
+        observed_risk=risk.observed or 0.0,
+        risk_limit=corrected[0],
+        future_errors=corrected[1],
+        uncorrected_limit=uncorrected[0],
+        uncorrected_future_errors=uncorrected[1],
+    )
+
+
+def bound_for_counts(terms: Terms) -> str:
+    """Return the id of the limit on a count of errors among independent cases."""
+    return SEQUENTIAL if terms.sequential else BINOMIAL
+
+
+#: None, for a field that two rare certificates lack: a cut-off for a class, and training that no method applies to.
+#: The fields' types leave None out, so that the users of every other certificate need not check for it.
+ABSENT: Any = None
+NO_LIMITS = LimitFields(
+    observed_risk=ABSENT,
+    risk_limit=ABSENT,
+    uncorrected_limit=ABSENT,
+    future_errors=None,
+    uncorrected_future_errors=None,
+)
 
 
 def no_limit(level: Level) -> float:
+    """Return 1, the `limit_at` of a certificate without a limit on the error rate."""
     return 1.0

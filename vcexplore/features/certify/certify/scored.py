@@ -1,13 +1,20 @@
 """What the certificates from a table share: several models, and rows that may come in groups."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from vcexplore.base.types import Progress
 from vcexplore.core.heldout.estimates import Estimate, MeanLoss, mean_limits
 from vcexplore.core.heldout.losses import GAFFKE
-from vcexplore.features.certify.certify.result import CertifyResult, Terms, limits_of
+from vcexplore.features.certify.certify.question import Terms
+from vcexplore.features.certify.certify.result import (
+    CertifyResult,
+    LimitFields,
+    TermsFields,
+    compute_limits,
+    terms_fields,
+)
+from vcexplore.intake.files import InputFile
 from vcexplore.intake.readers.heldout.cases import HeldOut
 
 
@@ -45,36 +52,62 @@ def rank_models(
     risks: Mapping[str, Estimate], errors: Mapping[str, int], terms: Terms, progress: Progress
 ) -> tuple[ModelLimit, ...]:
     """Return each model's limits, the lowest first. `errors` is empty for losses."""
-    means = [risk for risk in risks.values() if isinstance(risk, MeanLoss) and risk.bound is GAFFKE]
-    limits: list[dict[str, Any]] = []
+    means = {name: risk for name, risk in risks.items() if isinstance(risk, MeanLoss) and risk.bound is GAFFKE}
+    models: list[ModelLimit] = []
     if len(means) > 1:
         # These are far quicker to find together.
-        corrected, alone = (mean_limits(means, level, progress) for level in (terms.level, terms.uncorrected_level))
-        for mean, limit, uncorrected in zip(means, corrected, alone, strict=True):
-            limits.append({"observed_risk": mean.observed, "risk_limit": limit, "uncorrected_limit": uncorrected})
+        corrected = mean_limits(list(means.values()), terms.level, progress)
+        uncorrected = mean_limits(list(means.values()), terms.uncorrected_level, progress)
+        for index, (name, mean) in enumerate(means.items()):
+            models.append(
+                ModelLimit(
+                    name=name,
+                    errors=errors.get(name),
+                    observed_risk=mean.observed or 0.0,
+                    risk_limit=corrected[index],
+                    uncorrected_limit=uncorrected[index],
+                )
+            )
     else:
-        for risk in risks.values():
-            progress(len(limits), len(risks))
-            limits.append(limits_of(risk, terms))
-    models = (ModelLimit(name=name, errors=errors.get(name), **own) for name, own in zip(risks, limits, strict=True))
+        for name, risk in risks.items():
+            progress(len(models), len(risks))
+            models.append(ModelLimit(name=name, errors=errors.get(name), **compute_limits(risk, terms)))
     return tuple(sorted(models, key=lambda model: (model.risk_limit, model.observed_risk)))
 
 
-def table_fields(
-    cases: HeldOut, models: tuple[ModelLimit, ...], terms: Terms, notes: Sequence[str] = ()
-) -> dict[str, Any]:
-    """Every field of `TableCertificate` but `bound` and `limit_at`."""
-    best = dict(vars(models[0]))
-    return terms.echoed | {
-        "chosen": best.pop("name"),
-        **best,
-        "models": models,
-        "holdout_size": cases.rows,
-        "file": cases.file,
-        "subset": cases.subset,
-        "group": cases.group,
-        "groups": cases.group_count,
-        "notes": (*cases.notes, *notes),
-        "inputs": cases.inputs,
-        "doubts": cases.doubts,
-    }
+class TableFields(TermsFields, LimitFields):
+    """The fields of `TableCertificate` that are the same for predictions and for losses."""
+
+    chosen: str
+    errors: int | None
+    models: tuple[ModelLimit, ...]
+    holdout_size: int
+    holds_for: str
+    file: str | None
+    subset: str | None
+    group: str | None
+    groups: int | None
+    inputs: tuple[InputFile, ...]
+
+
+def table_fields(cases: HeldOut, models: tuple[ModelLimit, ...], terms: Terms) -> TableFields:
+    """Return the fields that describe the table, with the limits of the first of the ranked models."""
+    best = models[0]
+    return TableFields(
+        **terms_fields(terms),
+        chosen=best.name,
+        errors=best.errors,
+        observed_risk=best.observed_risk,
+        risk_limit=best.risk_limit,
+        uncorrected_limit=best.uncorrected_limit,
+        future_errors=best.future_errors,
+        uncorrected_future_errors=best.uncorrected_future_errors,
+        models=models,
+        holdout_size=cases.rows,
+        holds_for=terms.holds_for,
+        file=cases.file,
+        subset=cases.subset,
+        group=cases.group,
+        groups=cases.group_count,
+        inputs=cases.inputs,
+    )

@@ -10,9 +10,11 @@ from typing import IO, Any, TypeVar
 from vcexplore.base.errors import InputError
 from vcexplore.features.certify.claim.markdown import as_markdown
 from vcexplore.features.certify.claim.result import Checksum, Claim, Provenance
+from vcexplore.features.certify.gate_parameters import REPORT
 from vcexplore.params.domains import File, OutputFile
+from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.command import Command
-from vcexplore.shared.ways import given_to
+from vcexplore.shared.parameters.common import FORCE
 from vcexplore.store.files import replacing, user_path
 from vcexplore.store.seal import append_seal
 
@@ -21,15 +23,17 @@ Answer = TypeVar("Answer", bound=Claim)
 _STEP_BYTES = 1 << 20
 
 
-def audited(command: Command, arguments: Mapping[str, Any], answer: Callable[[], Answer]) -> Answer:
+def audited(command: Command, arguments: Arguments, answer: Callable[[], Answer]) -> Answer:
     """The command's answer, and its report if one is asked for. A path that will not do is refused before any work."""
-    if arguments["report"] is None:
+    # `force` has already served in the command's check of its output files.
+    path, _ = arguments.read_optional(REPORT), arguments.read(FORCE)
+    if path is None:
         # What can open a file again cannot be pickled.
         return replace(answer(), inputs=())
-    if arguments["report"] in ("", "-"):
+    if path in ("", "-"):
         raise InputError("`report` must be the path of a file, such as report.md")
-    given = given_to(command, arguments)
-    with replacing(user_path(arguments["report"])) as temporary:
+    given = arguments.changed(command.parameters)
+    with replacing(user_path(path)) as temporary:
         on_disk = [_on_disk(name) for name in _input_paths(command, given)]
         claim = answer()
         hashed = {each.name: each for each in on_disk if each is not None}
@@ -39,7 +43,7 @@ def audited(command: Command, arguments: Mapping[str, Any], answer: Callable[[],
         provenance = Provenance(command, {**given, **claim.drawn_arguments}, tuple(hashed.values()), datetime.now(UTC))
         temporary.write_text(as_markdown(claim, provenance), encoding="utf-8", newline="")
         append_seal(temporary, command.name, "report")
-    return replace(claim, inputs=(), report=os.fspath(arguments["report"]))
+    return replace(claim, inputs=(), report=os.fspath(path))
 
 
 def _input_paths(command: Command, given: Mapping[str, Any]) -> Iterator[str]:

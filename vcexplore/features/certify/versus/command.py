@@ -1,21 +1,15 @@
 """The command that compares models on the same held-out cases."""
 
-from dataclasses import dataclass
-from typing import Any
-
 from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.features.certify.certify.command import CLAIM_DELTA, HOLDOUT_SIZE, MODELS_TRIED
 from vcexplore.features.certify.file_parameters import HELD_OUT_FILE, PREDICTION, PREDICTION_READING
 from vcexplore.features.certify.gate_parameters import REPORT, Tolerance
-from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.params.domains import Free, Whole
-from vcexplore.params.exact import Exact
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import ENCODING, FORCE
 from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.shared.parameters.data import DROP, GROUP, LABEL, SHEET, WHERE
-from vcexplore.shared.ways import WayIn
 
 ONLY_FIRST = Parameter(
     "only_first",
@@ -74,37 +68,3 @@ VERSUS = Command(
     ),
     pane="certify",
 )
-
-
-@dataclass(frozen=True, kw_only=True)
-class VersusQuestion(WayIn):
-    """What every way into `versus` takes."""
-
-    delta: Exact
-    tried: int | None = None
-    baseline: Any = None
-    max_regression: Exact | None = None
-    report: Any = None
-    force: bool = False
-
-
-@dataclass(frozen=True, kw_only=True)
-class DisagreementsQuestion(VersusQuestion):
-    EVIDENCE = "counts"
-    CHOSEN_BY = ("only_first", "only_second", "holdout_size")
-
-    only_first: int
-    only_second: int
-    holdout_size: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class RivalsQuestion(VersusQuestion):
-    EVIDENCE = "predictions"
-    CHOSEN_BY = ("file", "prediction", "correct")
-    WITHOUT = ("score",)
-
-    source: HeldOutSource
-
-
-WAYS_IN = (DisagreementsQuestion, RivalsQuestion)

@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
-from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.errors import InputError
 from vcexplore.base.types import Progress, no_progress
 from vcexplore.core.heldout.estimates import MeanLoss, mean_limits
 from vcexplore.core.heldout.groups import group_means
@@ -16,8 +16,8 @@ from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.core.heldout.paired import DIFFERENCE_SPAN, Disagreements
 from vcexplore.features.certify.certify.requirements import at_most
 from vcexplore.features.certify.claim.result import Claim, Requirement
-from vcexplore.features.certify.versus.command import DisagreementsQuestion, RivalsQuestion, VersusQuestion
-from vcexplore.features.certify.versus.pairs import Pair, findings_in_cases, findings_in_means, joint_level, judged
+from vcexplore.features.certify.versus.pairs import Pair, findings_in_cases, findings_in_means, joint_level, judge_pairs
+from vcexplore.features.certify.versus.question import DisagreementsQuestion, RivalsQuestion, VersusTerms
 from vcexplore.params.numbers import echo
 
 #: Without a baseline, since every pair is then tested.
@@ -61,33 +61,30 @@ class VersusResult(Claim):
     groups: int | None = None
 
 
-def from_counts(question: DisagreementsQuestion) -> VersusResult:
-    seen = Disagreements(question.only_first, question.only_second, question.holdout_size)
-    if seen.total > seen.size:
-        raise InputError(
-            f"`holdout_size` must be at least `only_first` + `only_second` = {seen.total:,}, not {seen.size:,}"
-        )
-    if question.baseline not in (None, "first", "second"):
-        raise InputError(f"`baseline` must be first or second where counts are given, not {quoted(question.baseline)}")
-    terms = _terms(question, 2, question.baseline, "that are compared")
-    (finding,) = findings_in_cases([seen], question.delta, terms["tests"], no_progress)
-    rival = {"second": seen.mirrored.estimate} if question.baseline == "first" else {"first": seen.estimate}
+def compare_counts(question: DisagreementsQuestion) -> VersusResult:
+    """Compare two models by the cases that only one of them gets wrong."""
+    seen, terms = question.seen, question.terms
+    coverage = _count_tests(terms, 2, terms.baseline, "that are compared")
+    (finding,) = findings_in_cases([seen], terms.delta, coverage["tests"], no_progress)
+    rival = {"second": seen.mirrored.estimate} if terms.baseline == "first" else {"first": seen.estimate}
     return VersusResult(
-        pairs=judged([("first", "second", finding)], question.delta, terms["tests"]),
-        requirements=_requirements(question, rival, seen.size, terms["tests"]),
+        pairs=judge_pairs([("first", "second", finding)], terms.delta, coverage["tests"]),
+        requirements=_judge_regressions(terms, rival, seen.size, coverage["tests"]),
         holdout_size=seen.size,
-        **terms,
+        **coverage,
     )
 
 
-def from_predictions(question: RivalsQuestion, progress: Progress) -> VersusResult:
+def compare_predictions(question: RivalsQuestion, progress: Progress) -> VersusResult:
+    """Compare every pair of the table's models, or each model with the baseline."""
     from vcexplore.intake.readers.heldout.predictions import predictions_in
 
-    table = predictions_in(question.source, question.baseline)
+    terms = question.terms
+    table = predictions_in(question.source, terms.baseline)
     cases, names = table.cases, list(table.models)
-    pairs = _pairs_of(names, table.baseline, cases.name, "prediction" if table.label else "correct")
+    pairs = _list_pairs(names, table.baseline, cases.name, "prediction" if table.label else "correct")
     seen_models = cases.count_tried(len(names) - (table.baseline is not None))
-    terms = _terms(question, len(names), table.baseline, f"in {cases.name}", seen_models)
+    coverage = _count_tests(terms, len(names), table.baseline, f"in {cases.name}", seen_models)
     wrong = {name: table.wrong(name) for name in names}
     errors = {name: table.cases_in(rows) for name, rows in wrong.items()}
     rates = {} if cases.groups is None else {name: group_means(rows, cases.groups) for name, rows in wrong.items()}
@@ -100,36 +97,37 @@ def from_predictions(question: RivalsQuestion, progress: Progress) -> VersusResu
         if rates:
             differences.append(MeanLoss.of(np.subtract(rates[first], rates[second]), DIFFERENCE_SPAN))
     if rates:
-        found = findings_in_means(seen, differences, question.delta, terms["tests"], progress)
+        found = findings_in_means(seen, differences, terms.delta, coverage["tests"], progress)
     else:
-        found = findings_in_cases(seen, question.delta, terms["tests"], progress)
+        found = findings_in_cases(seen, terms.delta, coverage["tests"], progress)
     findings = [(first, second, finding) for (first, second), finding in zip(pairs, found, strict=True)]
     rivals = {first: finding.estimate for first, _, finding in findings}
     observed = {
         name: math.fsum(rates[name]) / len(rates[name]) if rates else errors[name] / cases.rows for name in names
     }
     return VersusResult(
-        pairs=judged(findings, question.delta, terms["tests"]),
-        requirements=_requirements(question, rivals, cases.rows, terms["tests"]),
+        pairs=judge_pairs(findings, terms.delta, coverage["tests"]),
+        requirements=_judge_regressions(terms, rivals, cases.rows, coverage["tests"]),
         models=tuple(
             Contender(name=name, errors=errors[name], observed_risk=observed[name])
             for name in sorted(names, key=observed.__getitem__)
         ),
         test=GAFFKE.id if rates else "mcnemar",
         holdout_size=cases.rows,
-        **terms,
+        **coverage,
         file=cases.file,
         label=table.label,
         group=cases.group,
         groups=cases.group_count,
-        notes=(*cases.notes, *cases.notes_on_tried(question.tried)),
+        notes=(*cases.notes, *cases.notes_on_tried(terms.tried)),
         subset=cases.subset,
         doubts=cases.doubts,
         inputs=cases.inputs,
     )
 
 
-def _pairs_of(names: list[str], baseline: str | None, place: str, argument: str) -> list[tuple[str, str]]:
+def _list_pairs(names: list[str], baseline: str | None, place: str, argument: str) -> list[tuple[str, str]]:
+    """Return the pairs to compare, or refuse too few or too many models."""
     if len(names) < 2 or (baseline is None and len(names) > MAX_COMPARED):
         remedy = "more need a `baseline`" if len(names) > 1 else "give each model a column, with a row for each case"
         raise InputError(
@@ -141,28 +139,38 @@ def _pairs_of(names: list[str], baseline: str | None, place: str, argument: str)
     return [(name, baseline) for name in names if name != baseline]
 
 
-def _terms(question: VersusQuestion, models: int, baseline: str | None, place: str, seen: int = 0) -> dict[str, Any]:
+class CoverageFields(TypedDict):
     """The fields of `VersusResult` that say what its claims cover."""
+
+    delta: float | str
+    tried: int
+    tests: int
+    baseline: str | None
+    holds_for: str
+
+
+def _count_tests(terms: VersusTerms, models: int, baseline: str | None, place: str, seen: int = 0) -> CoverageFields:
+    """Return how many models and tests share δ. The `seen` models were tried, unless the user gave `tried`."""
     least, beside = (models, "") if baseline is None else (models - 1, " beside the baseline")
-    if (tried := question.tried or seen or least) < least:
+    if (tried := terms.tried or seen or least) < least:
         raise InputError(f"`tried` must be at least the {least:,} models {place}{beside}, not {tried:,}")
     covered = f"{tried:,} models that were all" if baseline is None else f"a baseline and {tried:,} more, all"
-    return {
-        "delta": echo(question.delta),
-        "tried": tried,
-        "tests": math.comb(tried, 2) if baseline is None else tried,
-        "baseline": baseline,
-        "holds_for": f"{covered} fixed without the held-out cases",
-    }
+    return CoverageFields(
+        delta=echo(terms.delta),
+        tried=tried,
+        tests=math.comb(tried, 2) if baseline is None else tried,
+        baseline=baseline,
+        holds_for=f"{covered} fixed without the held-out cases",
+    )
 
 
-def _requirements(
-    question: VersusQuestion, rivals: Mapping[str, MeanLoss], size: int, tests: int
+def _judge_regressions(
+    terms: VersusTerms, rivals: Mapping[str, MeanLoss], size: int, tests: int
 ) -> tuple[Requirement, ...]:
-    """The models share δ, so that one whose requirement is shown may be released even where the others' are not."""
-    if (most := question.max_regression) is None:
+    """Judge `max_regression` for each model. They share δ, so one that passes may be released if others do not."""
+    if (most := terms.max_regression) is None:
         return ()
-    level = joint_level(question.delta, tests)
+    level = joint_level(terms.delta, tests)
     limits = mean_limits(list(rivals.values()), level)
     return tuple(
         at_most(f"regression of {name}", most, difference, size, level, limit=limit)

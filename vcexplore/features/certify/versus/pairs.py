@@ -46,7 +46,7 @@ class PairFinding(NamedTuple):
     """What one pair shows, before the other pairs are allowed for."""
 
     seen: Disagreements
-    #: Of the first's true error rate minus the second's.
+    #: The first model's error rate minus the second's.
     estimate: MeanLoss
     probability: Decimal
     difference: Ends
@@ -59,7 +59,7 @@ class PairFinding(NamedTuple):
 
 
 def joint_level(delta: Exact, tests: int) -> Level:
-    """What is left to each pair, if the claims on all are to hold at once."""
+    """Return the level left to each pair, if the claims on all are to hold at once."""
     return Budget(Level.of(delta)).each_of(tests)
 
 
@@ -97,7 +97,8 @@ def _intervals(
     return list(zip(alone, joint, strict=True))
 
 
-def judged(findings: Sequence[tuple[str, str, PairFinding]], delta: Exact, tests: int) -> tuple[Pair, ...]:
+def judge_pairs(findings: Sequence[tuple[str, str, PairFinding]], delta: Exact, tests: int) -> tuple[Pair, ...]:
+    """Return each pair with its verdict, by its p-value after Holm's adjustment."""
     adjusted = paired.holm([finding.probability for _, _, finding in findings], tests)
     pairs = []
     for (first, second, finding), probability in zip(findings, adjusted, strict=True):
@@ -111,8 +112,8 @@ def judged(findings: Sequence[tuple[str, str, PairFinding]], delta: Exact, tests
                 only_first=finding.seen.only_first,
                 only_second=finding.seen.only_second,
                 observed_difference=finding.observed,
-                p_value=_reported(finding.probability),
-                adjusted_p_value=_reported(probability),
+                p_value=_float_or_text(finding.probability),
+                adjusted_p_value=_float_or_text(probability),
                 difference=finding.difference,
                 joint_difference=finding.joint_difference,
                 approximate_difference=finding.approximate_difference,
@@ -123,7 +124,8 @@ def judged(findings: Sequence[tuple[str, str, PairFinding]], delta: Exact, tests
     return tuple(pairs)
 
 
-def _reported(probability: Decimal) -> float | str:
+def _float_or_text(probability: Decimal) -> float | str:
+    """Return a probability as a float, or as text that is rounded up if it is too small for one."""
     if probability >= Decimal(sys.float_info.min):
         return float(probability)
     with localcontext(rounding=ROUND_CEILING):

@@ -1,26 +1,20 @@
-"""The question `versus`."""
+"""Answer `versus`: whether models that were scored on the same cases differ."""
 
 from os import PathLike
 from typing import Any
 
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import Progress, no_progress
-from vcexplore.features.certify.certify.command import CLAIM_DELTA
+from vcexplore.features.certify.certify.command import CLAIM_DELTA, HOLDOUT_SIZE
 from vcexplore.features.certify.claim.audit import audited
-from vcexplore.features.certify.versus.command import (
-    VERSUS,
-    WAYS_IN,
-    DisagreementsQuestion,
-    RivalsQuestion,
-    VersusQuestion,
-)
-from vcexplore.features.certify.versus.contest import Contender, VersusResult, from_counts, from_predictions
+from vcexplore.features.certify.file_parameters import CORRECT, HELD_OUT_FILE, PREDICTION
+from vcexplore.features.certify.versus.command import ONLY_FIRST, ONLY_SECOND, VERSUS
+from vcexplore.features.certify.versus.contest import Contender, VersusResult, compare_counts, compare_predictions
+from vcexplore.features.certify.versus.question import DisagreementsQuestion, RivalsQuestion
 from vcexplore.params.numbers import Number
-from vcexplore.shared.ways import question_of
+from vcexplore.shared.arguments import Arguments
 
 __all__ = ["Contender", "VersusResult", "versus"]
-
-_NOTHING_GIVEN = "give `only_first`, `only_second` and `holdout_size`, or a `file` of labels and predictions"
 
 
 @VERSUS.documents
@@ -78,15 +72,14 @@ def versus(
     >>> versus(only_first=12, only_second=10, holdout_size=1000, baseline="second", max_regression="2%").passed
     True
     """
-    arguments = dict(locals())
-    question: VersusQuestion = question_of(VERSUS, WAYS_IN, arguments, _NOTHING_GIVEN)
-    if question.max_regression is not None and question.baseline is None:
-        raise InputError("`baseline` is needed: the model in production, against which `max_regression` is measured")
+    given = Arguments(locals())
+    return audited(VERSUS, given, lambda: _compare_evidence(given, progress))
 
-    def answer() -> VersusResult:
-        if isinstance(question, DisagreementsQuestion):
-            return from_counts(question)
-        assert isinstance(question, RivalsQuestion)
-        return from_predictions(question, progress)
 
-    return audited(VERSUS, arguments, answer)
+def _compare_evidence(given: Arguments, progress: Progress) -> VersusResult:
+    """Choose the kind of evidence, read its question and answer it."""
+    if chosen_by := given.first_given(HELD_OUT_FILE, PREDICTION, CORRECT):
+        return compare_predictions(RivalsQuestion.read(given, chosen_by), progress)
+    if chosen_by := given.first_given(ONLY_FIRST, ONLY_SECOND, HOLDOUT_SIZE):
+        return compare_counts(DisagreementsQuestion.read(given, chosen_by))
+    raise InputError("give `only_first`, `only_second` and `holdout_size`, or a `file` of labels and predictions")

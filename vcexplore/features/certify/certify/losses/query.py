@@ -1,18 +1,64 @@
 """A certificate from each held-out case's loss, in a range that was stated in advance."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import Progress
 from vcexplore.core.heldout.estimates import MeanLoss
 from vcexplore.core.heldout.groups import group_means
-from vcexplore.core.heldout.losses import LOSS_BOUNDS, LossBound
-from vcexplore.features.certify.certify.command import LossQuestion
+from vcexplore.core.heldout.losses import GAFFKE, LOSS_BOUNDS, LossBound
+from vcexplore.features.certify.certify.command import CERTIFY, LOSS, LOSS_BOUND, LOSS_RANGE
+from vcexplore.features.certify.certify.question import NEEDS_FIXED_SIZE, Terms
 from vcexplore.features.certify.certify.requirements import at_most, check_one_model
-from vcexplore.features.certify.certify.result import Terms
 from vcexplore.features.certify.certify.scored import TableCertificate, rank_models, table_fields
+from vcexplore.features.certify.file_parameters import read_case_source
+from vcexplore.features.certify.gate_parameters import MAX_ERROR, PREVALENCE, SCORE, SEQUENTIAL, Gate
 from vcexplore.intake.readers.heldout.losses import losses_in
+from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.params.numbers import written
+from vcexplore.params.parameter import Parameter
+from vcexplore.shared.arguments import Arguments
+
+_REFUSALS: dict[Parameter[Any], str] = {
+    SEQUENTIAL: NEEDS_FIXED_SIZE,
+    PREVALENCE: "the limit for shares in use is proved only for errors",
+    SCORE: "the limit at a cut-off is proved only for errors",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class LossQuestion:
+    """The checked arguments of `certify` for losses."""
+
+    source: HeldOutSource
+    #: Columns, or the losses themselves.
+    loss: Any
+    loss_range: tuple[float, float]
+    loss_bound: str
+    terms: Terms
+    #: Its `max_error` is in the units of the loss.
+    gate: Gate
+
+    @classmethod
+    def read(cls, given: Arguments, chosen_by: Parameter[Any]) -> "LossQuestion":
+        source, loss, span = read_case_source(given), given.read_optional(LOSS), given.read_optional(LOSS_RANGE)
+        terms = Terms.read(given, takes_future_size=False, takes_sequential=False)
+        bound, most = given.read_optional(LOSS_BOUND) or GAFFKE.id, given.read_optional(MAX_ERROR)
+        given.refuse_unread(CERTIFY.parameters, chosen_by, "a loss", _REFUSALS)
+        if loss is None:
+            raise InputError("`loss` is needed: the column that holds each case's loss")
+        if span is None:
+            raise InputError(
+                "`loss_range` is needed: the least and the greatest loss that any case could have, such as 0,1; "
+                "it is never taken from the data, which may lack the worst case"
+            )
+        if most is not None and not span[0] <= float(most) < span[1]:
+            raise InputError(
+                f"`max_error` must lie within `loss_range`, from {written(span[0])} to below {written(span[1])}, which "
+                f"any model would meet, not {written(most)}"
+            )
+        return cls(source=source, loss=loss, loss_range=span, loss_bound=bound, terms=terms, gate=Gate(max_error=most))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,24 +81,13 @@ class LossCertificate(TableCertificate):
     bounds: tuple[LossLimit, ...]
 
 
-def from_losses(question: LossQuestion, progress: Progress) -> LossCertificate:
-    span = question.loss_range
-    if question.loss is None:
-        raise InputError("`loss` is needed: the column that holds each case's loss")
-    if span is None:
-        raise InputError(
-            "`loss_range` is needed: the least and the greatest loss that any case could have, such as 0,1; "
-            "it is never taken from the data, which may lack the worst case"
-        )
-    if (most := question.gate.max_error) is not None and not span[0] <= float(most) < span[1]:
-        raise InputError(
-            f"`max_error` must lie within `loss_range`, from {written(span[0])} to below {written(span[1])}, which any "
-            f"model would meet, not {written(most)}"
-        )
+def certify_losses(question: LossQuestion, progress: Progress) -> LossCertificate:
+    """Return the limit on each model's expected loss, and what the other bounds would give for the best."""
+    span, most = question.loss_range, question.gate.max_error
     bound, *others = sorted(LOSS_BOUNDS, key=lambda bound: bound.id != question.loss_bound)
     cases, losses = losses_in(question.source, question.loss, span)
     check_one_model(question.gate, list(losses), "loss")
-    terms = Terms.of(question).covering(len(losses), cases.name, cases.count_tried(len(losses)))
+    terms = question.terms.with_models(len(losses), cases.count_tried(len(losses)), cases.name)
     if reason := _why_not(bound, cases.group_count or cases.rows):
         raise InputError(f"`loss_bound` {bound.id} {reason}")
 
@@ -70,7 +105,9 @@ def from_losses(question: LossQuestion, progress: Progress) -> LossCertificate:
         limit = None if reason else replace(risk, bound=other).limit(terms.level)
         rows.append(LossLimit(id=other.id, limit=limit, reason=reason, origin=other.origin))
     return LossCertificate(
-        **table_fields(cases, models, terms, notes=cases.notes_on_tried(question.tried)),
+        **table_fields(cases, models, terms),
+        notes=(*cases.notes, *cases.notes_on_tried(question.terms.tried)),
+        doubts=cases.doubts,
         bound=bound.id,
         limit_at=risk.limit,
         loss_range=span,
@@ -80,4 +117,5 @@ def from_losses(question: LossQuestion, progress: Progress) -> LossCertificate:
 
 
 def _why_not(bound: LossBound, size: int) -> str | None:
+    """Return why a bound does not apply to so many losses, or None if it does."""
     return f"needs at least {bound.least_size} independent losses" if size < bound.least_size else None

@@ -9,7 +9,6 @@ from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Progress
 from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.core.heldout.prevalence import is_pooled
-from vcexplore.features.certify.certify.command import PredictionsQuestion
 from vcexplore.features.certify.certify.outcomes import (
     MOST_CLASSES_WITH_PRECISION,
     ClassLimits,
@@ -18,8 +17,10 @@ from vcexplore.features.certify.certify.outcomes import (
     RandomOutcomes,
     StratifiedOutcomes,
 )
-from vcexplore.features.certify.certify.requirements import by_place, check_one_model, requirements_of
-from vcexplore.features.certify.certify.result import IN_USE, CertifyResult, Terms
+from vcexplore.features.certify.certify.predictions.question import PredictionsQuestion
+from vcexplore.features.certify.certify.question import Terms
+from vcexplore.features.certify.certify.requirements import check_one_model, judge_gate, rates_by_index
+from vcexplore.features.certify.certify.result import IN_USE, CertifyResult, bound_for_counts
 from vcexplore.features.certify.certify.scored import TableCertificate, rank_models, table_fields
 from vcexplore.features.certify.gate_parameters import PREVALENCE, ClassRates
 from vcexplore.intake.readers.heldout.predictions import Predictions, predictions_in
@@ -43,14 +44,15 @@ class PredictionsCertificate(TableCertificate):
     is_pooled: bool = field(default=False, metadata=INTERNAL, repr=False)
 
 
-def from_predictions(question: PredictionsQuestion, progress: Progress) -> CertifyResult:
+def certify_predictions(question: PredictionsQuestion, progress: Progress) -> CertifyResult:
+    """Return the limits of each model in the table, and judge the requirements."""
     if question.source.score is not None:
-        from vcexplore.features.certify.certify.threshold.query import from_scores
+        from vcexplore.features.certify.certify.threshold.query import certify_cutoff
 
-        return from_scores(question)
+        return certify_cutoff(question)
     table = predictions_in(question.source, gated=question.gate.classes)
     check_one_model(question.gate, list(table.models), "correct" if table.label is None else "prediction")
-    terms = Terms.of(question).covering(len(table.models), table.cases.name, table.cases.count_tried(len(table.models)))
+    terms = question.terms.with_models(len(table.models), table.cases.count_tried(len(table.models)), table.cases.name)
     shares = _shares_in_use(question.prevalence, table.classes) if question.prevalence else None
     outcomes_of = _drawn_as(question, table, shares)
     risks, errors = {}, {}
@@ -62,14 +64,17 @@ def from_predictions(question: PredictionsQuestion, progress: Progress) -> Certi
 
     if models[0].name != list(risks)[-1]:
         outcomes = outcomes_of(predicted=table.models[models[0].name])
-    requirements = requirements_of(question.gate, outcomes.error, table.cases.rows, terms.level, outcomes)
+    requirements = judge_gate(question.gate, outcomes.error, table.cases.rows, terms.level, outcomes)
     classes = outcomes.class_limits(terms.level, progress)
     notes = [
-        *table.cases.notes_on_tried(question.tried),
+        *table.cases.notes,
+        *table.cases.notes_on_tried(question.terms.tried),
         *_class_notes(models[0].name, classes, shares is not None),
     ]
     return PredictionsCertificate(
-        **table_fields(table.cases, models, terms, notes),
+        **table_fields(table.cases, models, terms),
+        notes=tuple(notes),
+        doubts=table.cases.doubts,
         bound=_bound_of(outcomes, terms),
         limit_at=outcomes.error.limit,
         label=table.label,
@@ -83,7 +88,7 @@ def from_predictions(question: PredictionsQuestion, progress: Progress) -> Certi
 
 def _drawn_as(question: PredictionsQuestion, table: Predictions, shares: list[float] | None) -> Callable[..., Outcomes]:
     """It takes a model's predictions."""
-    kind: Callable[..., Outcomes] = partial(RandomOutcomes, sequential=question.sequential)
+    kind: Callable[..., Outcomes] = partial(RandomOutcomes, sequential=question.terms.sequential)
     if table.cases.groups is not None:
         kind = partial(GroupedOutcomes, groups=table.cases.groups)
     elif shares is not None:
@@ -94,11 +99,11 @@ def _drawn_as(question: PredictionsQuestion, table: Predictions, shares: list[fl
 def _bound_of(outcomes: Outcomes, terms: Terms) -> str:
     if isinstance(outcomes, StratifiedOutcomes):
         return IN_USE
-    return GAFFKE.id if isinstance(outcomes, GroupedOutcomes) else terms.bound_for_counts
+    return GAFFKE.id if isinstance(outcomes, GroupedOutcomes) else bound_for_counts(terms)
 
 
 def _shares_in_use(given: ClassRates, classes: Sequence[str]) -> list[float]:
-    shares = {at: Fraction(share) for at, share in by_place(PREVALENCE.name, given, classes).items()}
+    shares = {at: Fraction(share) for at, share in rates_by_index(PREVALENCE.name, given, classes).items()}
     unnamed, total = [name for at, name in enumerate(classes) if at not in shares], sum(shares.values())
     if len(unnamed) > 1:
         raise InputError(f"`prevalence` may leave out one class, but has no share for {listed(unnamed)}")

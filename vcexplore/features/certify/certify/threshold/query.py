@@ -3,7 +3,7 @@
 import sys
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,17 @@ from vcexplore.core.heldout import threshold
 from vcexplore.core.heldout.error_rate import complement
 from vcexplore.core.heldout.estimates import CountedRate
 from vcexplore.core.numerics.level import Level
-from vcexplore.features.certify.certify.command import PredictionsQuestion
-from vcexplore.features.certify.certify.outcomes import RandomOutcomes
-from vcexplore.features.certify.certify.requirements import at_least, at_most, by_place, check_one_model
-from vcexplore.features.certify.certify.result import BINOMIAL, CertifyResult, Terms, counted, no_limit
+from vcexplore.features.certify.certify.predictions.question import PredictionsQuestion
+from vcexplore.features.certify.certify.requirements import at_least, at_most, check_one_model, rates_by_index
+from vcexplore.features.certify.certify.result import (
+    BINOMIAL,
+    NO_LIMITS,
+    CertifyResult,
+    CommonestClass,
+    compute_limits,
+    no_limit,
+    terms_fields,
+)
 from vcexplore.features.certify.claim.result import Requirement
 from vcexplore.features.certify.gate_parameters import Gate
 from vcexplore.intake.readers.heldout.predictions import Predictions, predictions_in
@@ -47,7 +54,7 @@ class Threshold:
 class ThresholdCertificate(CertifyResult):
     """What `certify` returns for a `score`. The limit at the cut-off is that of its one requirement.
 
-    `risk_limit` and its kin are about the model if it answers every case. They are None for precision and recall.
+    `risk_limit` and `errors` are about the model if it answers every case. They are None for precision and recall.
     """
 
     #: None if no cut-off is shown to meet the requirement.
@@ -69,12 +76,15 @@ class ThresholdCertificate(CertifyResult):
 
 
 class _Search(NamedTuple):
+    """The outcome of a search for a cut-off."""
+
     found: Threshold | None
     trade_off: list[Threshold]
     requirement: Requirement
 
 
-def from_scores(question: PredictionsQuestion) -> ThresholdCertificate:
+def certify_cutoff(question: PredictionsQuestion) -> ThresholdCertificate:
+    """Return the cut-off on the score that meets the one requirement, if there is one."""
     gate = question.gate
     if len(gate) != 1:
         raise InputError(
@@ -82,70 +92,72 @@ def from_scores(question: PredictionsQuestion) -> ThresholdCertificate:
             "`min_precision` or `min_recall`"
         )
     table = predictions_in(question.source, gated=gate.classes)
-    terms = Terms.of(question).covering(1, table.cases.name, table.cases.count_tried(1))
-    if (most := gate.max_error) is None:
-        search, fields, notes = _flagging(gate, table, terms)
+    cases, score = table.cases, question.source.score
+    terms = question.terms.with_models(1, cases.count_tried(1), cases.name)
+    model = overall = flagged_class = class_cases = None
+    if gate.max_error is not None:
+        model = _answering_model(gate, table)
+        wrong = table.wrong(model)
+        overall = CountedRate(int(np.count_nonzero(wrong)), len(wrong))
+        search = _search_above(table, wrong, "error among the answered", gate.max_error, terms.level)
+        notes = _note_if_reversed(table, ~wrong, "the right answers")
     else:
-        search, fields, notes = _answering(gate, most, table, terms)
-    score = question.source.score
-    baseline = RandomOutcomes(classes=table.classes, labels=table.labels, predicted=table.labels).commonest_class
+        rates = rates_by_index(gate.arguments[0], gate.min_recall + gate.min_precision, table.classes)
+        ((index, least),) = rates.items()
+        flagged_class, belongs = table.classes[index], table.labels == index
+        class_cases = int(np.count_nonzero(belongs))
+        if gate.min_recall:
+            search = _search_for_recall(table, belongs, f"recall of {flagged_class}", least, terms.level)
+        else:
+            what = f"precision of {flagged_class}"
+            search = _search_above(table, ~belongs, what, least, terms.level, as_precision=True)
+        notes = _note_if_reversed(table, belongs, f"the cases of {quoted(flagged_class)}")
+    class_sizes = np.bincount(table.labels, minlength=len(table.classes)).tolist()
     return ThresholdCertificate(
-        **fields,
+        **terms_fields(terms),
+        **(NO_LIMITS if overall is None else compute_limits(overall, terms)),
+        errors=None if overall is None else overall.count,
+        limit_at=no_limit if overall is None else overall.limit,
+        holdout_size=cases.rows,
+        bound=BINOMIAL,
+        holds_for=terms.holds_for,
+        aim="error" if overall else "recall" if gate.min_recall else "precision",
+        chosen=model,
+        flagged_class=flagged_class,
+        class_cases=class_cases,
         threshold=search.found,
         trade_off=tuple(search.trade_off),
         requirements=(search.requirement,),
-        commonest_class=baseline,
+        commonest_class=CommonestClass.among(table.classes, class_sizes) if table.classes else None,
         score=str(score) if isinstance(score, str | int) else "score",
         label=table.label,
-        file=table.cases.file,
-        notes=(*table.cases.notes, *table.cases.notes_on_tried(question.tried), *notes),
-        subset=table.cases.subset,
-        doubts=table.cases.doubts,
-        inputs=table.cases.inputs,
+        file=cases.file,
+        notes=(*cases.notes, *cases.notes_on_tried(question.terms.tried), *notes),
+        subset=cases.subset,
+        doubts=cases.doubts,
+        inputs=cases.inputs,
     )
 
 
-def _answering(gate: Gate, most: Exact, table: Predictions, terms: Terms) -> tuple[_Search, dict[str, Any], list[str]]:
+def _answering_model(gate: Gate, table: Predictions) -> str:
+    """Return the name of the one model whose answers are limited, or refuse a table with none or several."""
     if not table.models:
         raise InputError(
             f"`max_error` with `score` limits the errors among the answers, so {table.cases.name} needs a column of "
             "predictions too; name it with `prediction`"
         )
     check_one_model(gate, list(table.models), "correct" if table.label is None else "prediction")
-    (model,) = table.models
-    wrong = table.wrong(model)
-    search = _strictly_above(table, wrong, "error among the answered", most, terms.level)
-    overall = CountedRate(int(np.count_nonzero(wrong)), len(wrong))
-    notes = _if_reversed(table, ~wrong, "the right answers")
-    return search, counted(overall, terms) | {"aim": "error", "chosen": model}, notes
+    return next(iter(table.models))
 
 
-def _flagging(gate: Gate, table: Predictions, terms: Terms) -> tuple[_Search, dict[str, Any], list[str]]:
-    ((at, least),) = by_place(gate.arguments[0], gate.min_recall + gate.min_precision, table.classes).items()
-    name, belongs = table.classes[at], table.labels == at
-    if gate.min_recall:
-        search = _at_or_above(table, belongs, f"recall of {name}", least, terms.level)
-    else:
-        search = _strictly_above(table, ~belongs, f"precision of {name}", least, terms.level, as_precision=True)
-    fields = terms.echoed | dict.fromkeys(("risk_limit", "errors", "observed_risk", "uncorrected_limit", "chosen"))
-    fields |= {
-        "aim": "recall" if gate.min_recall else "precision",
-        "flagged_class": name,
-        "class_cases": int(np.count_nonzero(belongs)),
-        "holdout_size": table.cases.rows,
-        "bound": BINOMIAL,
-        "limit_at": no_limit,
-    }
-    return search, fields, _if_reversed(table, belongs, f"the cases of {quoted(name)}")
-
-
-def _strictly_above(
+def _search_above(
     table: Predictions, wrong: Bools, what: str, required: Exact, level: Level, *, as_precision: bool = False
 ) -> _Search:
+    """Find the lowest cut-off above which few enough of the cases are `wrong`."""
     size, most = table.cases.rows, float(1 - Fraction(required) if as_precision else required)
     candidates = threshold.candidate_cutoffs(_scores(table), wrong, most, level)
 
-    def described(cutoff: threshold.Cutoff) -> Threshold:
+    def describe(cutoff: threshold.Cutoff) -> Threshold:
         errors = CountedRate(cutoff.errors, cutoff.cases)
         return Threshold(
             value=max(cutoff.value, -sys.float_info.max),
@@ -167,15 +179,16 @@ def _strictly_above(
         requirement = at_most(what, required, errors, size, judged.level)
     # Tied scores give several ranks one cut-off.
     distinct = {cutoff.cases: cutoff for cutoff in candidates if cutoff.cases}
-    chosen = described(judged) if requirement.met else None
-    return _Search(chosen, [described(cutoff) for cutoff in distinct.values()], requirement)
+    chosen = describe(judged) if requirement.met else None
+    return _Search(chosen, [describe(cutoff) for cutoff in distinct.values()], requirement)
 
 
-def _at_or_above(table: Predictions, belongs: Bools, what: str, least: Exact, level: Level) -> _Search:
+def _search_for_recall(table: Predictions, belongs: Bools, what: str, least: Exact, level: Level) -> _Search:
+    """Find the highest cut-off that misses few enough of the cases that belong to the class."""
     scores, size = _scores(table), table.cases.rows
     own = np.sort(scores[belongs])
 
-    def described(allowed: int) -> Threshold:
+    def describe(allowed: int) -> Threshold:
         cutoff = threshold.cutoff_missing(own, allowed, level)
         flagged = int(np.count_nonzero(scores >= cutoff.value))
         return Threshold(
@@ -189,12 +202,12 @@ def _at_or_above(table: Predictions, belongs: Bools, what: str, least: Exact, le
         )
 
     allowed = threshold.allowed_misses(len(own), float(1 - Fraction(least)), level)
-    nearest = described(max(allowed, 0))
+    nearest = describe(max(allowed, 0))
     requirement = at_least(what, least, CountedRate(len(own) - max(allowed, 0), len(own)), size, level)
     shown = {max(allowed, 0), *np.linspace(0, len(own) - 1, 21).astype(int).tolist()}
     return _Search(
         nearest if requirement.met else None,
-        [described(missed) for missed in sorted(shown, reverse=True)],
+        [describe(missed) for missed in sorted(shown, reverse=True)],
         replace(requirement, observed=nearest.observed),
     )
 
@@ -204,7 +217,8 @@ def _scores(table: Predictions) -> Floats:
     return table.scores
 
 
-def _if_reversed(table: Predictions, wanted: Bools, words: str) -> list[str]:
+def _note_if_reversed(table: Predictions, wanted: Bools, words: str) -> list[str]:
+    """Return a note if the `wanted` cases tend to score lower than the others."""
     scores = _scores(table)
     if wanted.all() or not wanted.any() or np.median(scores[wanted]) >= np.median(scores[~wanted]):
         return []

@@ -6,7 +6,7 @@ from vcexplore.base.errors import quoted
 from vcexplore.base.types import Ints
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.features.certify.certify.command import TrainingQuestion
+from vcexplore.features.certify.certify.trained.question import TrainingQuestion
 from vcexplore.intake.readers.heldout.rows import keeps_every_label
 from vcexplore.intake.table.classes import find_class, rough_spelling
 from vcexplore.shared.inputs.data import doubts_of_rows
@@ -35,11 +35,9 @@ def doubts_of_batches(is_row_by_row: bool, question: TrainingQuestion) -> list[D
 
 
 def _twins_of_gated_classes(dataset: Dataset, question: TrainingQuestion) -> list[Doubt]:
-    if keeps_every_label(question.ignore_label):
+    if keeps_every_label(question.reading.ignore_label):
         return []
-    indices = (
-        find_class(typed, dataset.classes) for typed, _ in (*question.gate.min_recall, *question.gate.min_precision)
-    )
+    indices = (find_class(typed, dataset.classes) for typed in question.gate.classes)
     gated = dict.fromkeys(dataset.classes[index] for index in indices if index is not None)
     return [
         Doubt(

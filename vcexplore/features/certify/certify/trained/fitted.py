@@ -11,12 +11,11 @@ from vcexplore.base.types import Ints
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.core.data.repeats import distinct_rows, row_kinds
-from vcexplore.features.certify.certify.command import TrainingQuestion
-from vcexplore.features.certify.certify.requirements import check_gate, requirements_of
-from vcexplore.features.certify.certify.result import Terms, limits_of
+from vcexplore.features.certify.certify.requirements import check_gate, judge_gate
+from vcexplore.features.certify.certify.result import compute_limits, terms_fields
 from vcexplore.features.certify.certify.trained.doubts import doubts_of_batches, doubts_of_data
 from vcexplore.features.certify.certify.trained.methods import held_out_bounds, held_out_outcomes
-from vcexplore.features.certify.certify.trained.reading import certifying_reading
+from vcexplore.features.certify.certify.trained.question import TrainingQuestion
 from vcexplore.features.certify.certify.trained.result import MethodLimit, ModelCertificate
 from vcexplore.intake.readers.examples.holders import is_column
 from vcexplore.intake.table.classes import find_class
@@ -32,10 +31,10 @@ _TRAINING_ARGUMENTS = ("param", "method", "holdout", "set_aside", "max_picks", "
 _TO_TRAIN = "to train a copy of it here, give sklearn.clone(model)"
 
 
-def from_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
+def certify_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
     """Return the certificate of `model` as it is, from its errors on all the rows."""
     _refuse_training_arguments(question)
-    terms, seed = Terms.of(question), question.seed or 0
+    terms, seed = question.terms, question.seed or 0
     dataset, rows = _read_rows(model, question)
     check_gate(question.gate, dataset.classes)
     name, everything = describe_estimator(model), np.arange(len(dataset.labels))
@@ -61,13 +60,13 @@ def from_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
         remedy = f"give rows that it never saw; {_TO_TRAIN}; if it never saw these, give --assume unseen"
         doubts.insert(0, Doubt(seen, remedy))
     outcomes = held_out_outcomes(dataset, everything, predicted)
-    limits, bounds = limits_of(outcomes.error, terms), held_out_bounds(dataset)
-    limits["holds_for"] = "the model as it was given"
+    limits, bounds = compute_limits(outcomes.error, terms), held_out_bounds(dataset)
+    holds_for = "the model as it was given"
     method = MethodLimit(
         id="holdout",
         risk_limit=limits["risk_limit"],
-        future_errors=limits.get("future_errors"),
-        holds_for=limits["holds_for"],
+        future_errors=limits["future_errors"],
+        holds_for=holds_for,
         bound=bounds.risk,
         future_bound=None if terms.future_size is None else bounds.future,
         certifying_size=outcomes.size,
@@ -77,14 +76,16 @@ def from_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
         model=model,
     )
     return ModelCertificate(
-        **(terms.echoed | limits),
+        **terms_fields(terms),
+        **limits,
+        holds_for=holds_for,
         model_name=name,
         already_fitted=True,
         data=dataset.name,
         examples=dataset.examples,
         group=dataset.group,
         subset=dataset.subset,
-        assume=tuple(question.assume),
+        assume=question.assume,
         chosen=method.id,
         methods=(method,),
         sharing_methods=1,
@@ -94,7 +95,7 @@ def from_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
         limit_at=outcomes.error.limit,
         classes=outcomes.class_limits(terms.level),
         commonest_class=outcomes.commonest_class,
-        requirements=requirements_of(question.gate, outcomes.error, outcomes.size, terms.level, outcomes),
+        requirements=judge_gate(question.gate, outcomes.error, outcomes.size, terms.level, outcomes),
         repeated_rows=len(kinds) - len(distinct_rows(kinds)),
         repeated_across_split=None,
         holdout=None,
@@ -123,7 +124,7 @@ def _read_rows(model: Any, question: TrainingQuestion) -> tuple[Dataset, Any]:
     """Return the examples, and the same rows in the form that the model is to get."""
     data, given = question.data, None
     is_pair = isinstance(data, tuple) and len(data) == 2
-    if is_pair or not is_column(question.label):
+    if is_pair or not is_column(question.reading.label):
         given = data[0] if is_pair else data
     if isinstance(given, str | os.PathLike):
         given = None
@@ -131,7 +132,7 @@ def _read_rows(model: Any, question: TrainingQuestion) -> tuple[Dataset, Any]:
         # Images are checked as rows of pixels, and reach the model in their own shape.
         flat = np.asarray(given).reshape(len(given), -1)
         data = (flat, data[1]) if is_pair else flat
-    reading = certifying_reading(question)._replace(needed=column_names(model), own_encoding=True, is_fitted=True)
+    reading = question.reading._replace(needed=column_names(model), own_encoding=True, is_fitted=True)
     dataset = training_set_of(data, reading)
     return dataset, rows_for(model, dataset, given)
 

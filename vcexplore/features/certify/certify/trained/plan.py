@@ -9,8 +9,8 @@ import numpy as np
 from vcexplore.base.errors import InputError, quoted
 from vcexplore.base.types import Ints
 from vcexplore.core.data.dataset import Dataset
-from vcexplore.features.certify.certify.command import TrainingQuestion
 from vcexplore.features.certify.certify.trained.parameters import HOLDOUT, METHOD, METHODS, SET_ASIDE, Method
+from vcexplore.features.certify.certify.trained.question import TrainingQuestion
 from vcexplore.features.certify.gate_parameters import MAX_ERROR
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import written
@@ -33,7 +33,7 @@ class Plan:
                 raise InputError(f"`{idle[0]}` belongs to the method {owner}, so `method` must include that")
         methods = tuple(name for name in METHODS if name in asked)
         if methods != ("holdout",):
-            if question.group is not None:
+            if question.reading.group is not None:
                 raise InputError("`group` needs `method` holdout alone: growth and compression need independent rows")
             if by_class := [name for name in question.gate.arguments if name != MAX_ERROR.name]:
                 raise InputError(f"`{by_class[0]}` needs `method` holdout alone: no other limits a single class")

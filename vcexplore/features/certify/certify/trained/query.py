@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,14 +13,22 @@ from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.repeats import distinct_rows
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
-from vcexplore.features.certify.certify.command import TrainingQuestion
-from vcexplore.features.certify.certify.requirements import check_gate, requirements_of
-from vcexplore.features.certify.certify.result import CommonestClass, Terms, no_limit
+from vcexplore.features.certify.certify.question import Terms
+from vcexplore.features.certify.certify.requirements import check_gate, judge_gate
+from vcexplore.features.certify.certify.result import (
+    ABSENT,
+    NO_LIMITS,
+    CommonestClass,
+    LimitFields,
+    no_limit,
+    terms_fields,
+)
 from vcexplore.features.certify.certify.trained.doubts import doubts_of_batches
-from vcexplore.features.certify.certify.trained.fitted import from_fitted
+from vcexplore.features.certify.certify.trained.fitted import certify_fitted
 from vcexplore.features.certify.certify.trained.methods import Trained, by_compression, by_growth, by_holdout
 from vcexplore.features.certify.certify.trained.parameters import Method
 from vcexplore.features.certify.certify.trained.plan import Plan
+from vcexplore.features.certify.certify.trained.question import TrainingQuestion
 from vcexplore.features.certify.certify.trained.result import MethodLimit, ModelCertificate
 from vcexplore.features.certify.certify.trained.subject import Subject
 from vcexplore.features.certify.claim.result import Requirement
@@ -32,20 +40,21 @@ from vcexplore.params.numbers import echo
 from vcexplore.store.models import check_savable, save_model
 
 
-def from_training(question: TrainingQuestion, progress: Progress) -> ModelCertificate:
+def certify_model(question: TrainingQuestion, progress: Progress) -> ModelCertificate:
+    """Train the model by each method, and return the best limit. A fitted model is scored as it is."""
     if (fitted := find_fitted_model(question.model)) is not None:
-        return from_fitted(fitted, question)
-    plan, terms = Plan.of(question), Terms.of(question)
+        return certify_fitted(fitted, question)
+    plan, terms = Plan.of(question), question.terms
     subject = Subject.of(question, is_split=plan.methods != ("growth",))
     dataset, notes = subject.dataset, list(subject.notes)
-    _check(subject, terms, question)
-    jobs, reasons = _jobs(subject, plan, progress)
+    _check_before_training(subject, terms, question)
+    jobs, reasons = _plan_jobs(subject, plan, progress)
     if question.save is not None and not jobs:
         raise InputError(f"`save` has no model to write, since growth does not apply: {reasons['growth']}")
     sharing = max(1, len(jobs))
-    level = _for_each_method(terms.level, sharing)
+    level = _level_per_method(terms.level, sharing)
 
-    trained, failures = _run(jobs, progress)
+    trained, failures = _run_jobs(jobs, progress)
     methods = tuple(
         _method_limit(name, trained[name], subject, terms, level)
         if name in trained
@@ -55,11 +64,24 @@ def from_training(question: TrainingQuestion, progress: Progress) -> ModelCertif
     best = min((each for each in methods if each.id in trained), key=lambda each: each.risk_limit or 0, default=None)
     chosen = None if best is None else trained[best.id]
     outcomes = None if chosen is None else chosen.outcomes
-    refit = {} if subject.unlabelled is None else _refit(subject, trained["holdout"], level)
+    refit = _Refit() if subject.unlabelled is None else _refit(subject, trained["holdout"], level)
     is_row_by_row = all(each.answers_alone for each in trained.values())
-    repeats = _repeats(subject, plan, notes)
+    repeated_rows, repeated_across_split = _count_repeats(subject, plan, notes)
     result = ModelCertificate(
-        **(terms.echoed | _chosen_fields(best, trained, terms, sharing) | repeats | refit),
+        **terms_fields(terms),
+        **(NO_LIMITS if best is None else _chosen_limits(best, trained[best.id], terms, sharing)),
+        chosen=None if best is None else best.id,
+        errors=None if chosen is None else chosen.errors,
+        holdout_size=0 if outcomes is None else outcomes.size,
+        bound=ABSENT if chosen is None else chosen.bounds.risk,
+        holds_for=ABSENT if chosen is None else chosen.holds_for,
+        limit_at=no_limit if chosen is None else partial(_shared_limit, chosen.risk.limit, sharing),
+        repeated_rows=repeated_rows,
+        repeated_across_split=repeated_across_split,
+        refit_errors=refit.errors,
+        unlabelled_size=refit.size,
+        refit_disagreements=refit.disagreements,
+        refit_model=refit.model,
         model_name=subject.trainer.name,
         data=dataset.name,
         examples=dataset.examples,
@@ -74,7 +96,7 @@ def from_training(question: TrainingQuestion, progress: Progress) -> ModelCertif
         max_picks=plan.max_picks,
         seed=subject.trainer.seed,
         fresh_seed=subject.has_fresh_seed,
-        assume=tuple(question.assume),
+        assume=question.assume,
         subset=dataset.subset,
         doubts=(*subject.doubts, *doubts_of_batches(is_row_by_row, question)),
         inputs=dataset.inputs,
@@ -100,13 +122,13 @@ def _save_models(
     return replace(result, save=save and str(save), save_refit=save_refit and str(save_refit))
 
 
-def _for_each_method(level: Level, sharing: int) -> Level:
+def _level_per_method(level: Level, sharing: int) -> Level:
     return Budget(level).each_of(sharing)
 
 
 def _requirements(gate: Gate, chosen: Trained | None, level: Level) -> tuple[Requirement, ...]:
     if chosen is not None:
-        return requirements_of(gate, chosen.risk, chosen.certifying_size, level, chosen.outcomes)
+        return judge_gate(gate, chosen.risk, chosen.certifying_size, level, chosen.outcomes)
     return () if gate.max_error is None else (Requirement.judged("error", "at most", gate.max_error, None, None),)
 
 
@@ -115,8 +137,8 @@ def _commonest_class(dataset: Dataset) -> CommonestClass:
     return CommonestClass.among(names.tolist(), counts.tolist())
 
 
-def _check(subject: Subject, terms: Terms, question: TrainingQuestion) -> None:
-    """Before any time goes into training."""
+def _check_before_training(subject: Subject, terms: Terms, question: TrainingQuestion) -> None:
+    """Refuse what would fail later, before any time goes into training."""
     check_gate(question.gate, subject.dataset.classes)
     rows = len(subject.dataset.features)
     if rows + (terms.future_size or 0) > MAX_POOL_SIZE:
@@ -130,10 +152,10 @@ def _check(subject: Subject, terms: Terms, question: TrainingQuestion) -> None:
             check_savable(argument, path, subject.trainer.classifier, dumps_for(subject.classifier))
 
 
-def _jobs(
+def _plan_jobs(
     subject: Subject, plan: Plan, progress: Progress
 ) -> tuple[dict[Method, Callable[[], Trained]], dict[Method, str]]:
-    """The methods that are to run, and why any other does not apply. Nothing is trained yet."""
+    """Return the methods that are to run, and why any other does not apply. Nothing is trained yet."""
     trainer, dataset = subject.trainer, subject.dataset
     jobs: dict[Method, Callable[[], Trained]] = {}
     reasons: dict[Method, str] = {}
@@ -151,10 +173,13 @@ def _jobs(
     return jobs, reasons
 
 
-def _run(
+def _run_jobs(
     jobs: dict[Method, Callable[[], Trained]], progress: Progress
 ) -> tuple[dict[Method, Trained], dict[Method, str]]:
-    """Compression asks odd things of an estimator, so its failure does not cost the other methods their answers."""
+    """Train by each method, and return the results and the failures.
+
+    Compression asks odd things of an estimator, so its failure does not cost the other methods their answers.
+    """
     trained: dict[Method, Trained] = {}
     failures: dict[Method, str] = {}
     for done, (name, job) in enumerate(jobs.items()):
@@ -188,51 +213,49 @@ def _method_limit(name: Method, trained: Trained, subject: Subject, terms: Terms
     )
 
 
-def _chosen_fields(
-    best: MethodLimit | None, trained: dict[Method, Trained], terms: Terms, sharing: int
-) -> dict[str, Any]:
-    if best is None:
-        absent = ("chosen", "risk_limit", "errors", "observed_risk", "uncorrected_limit", "bound", "holds_for")
-        return dict.fromkeys(absent) | {"holdout_size": 0, "limit_at": no_limit}
-    own = trained[best.id]
-    limit_at = partial(_shared_limit, own.risk.limit, sharing)
-    plain_level = _for_each_method(terms.uncorrected_level, sharing)
-    return {
-        "chosen": best.id,
-        "risk_limit": best.risk_limit,
-        "future_errors": best.future_errors,
-        "errors": best.errors,
-        "holdout_size": own.certifying_size if best.id == "holdout" else 0,
-        "observed_risk": best.observed_risk,
-        "uncorrected_limit": own.risk.limit(plain_level),
-        "uncorrected_future_errors": terms.future_size and own.future_errors(terms.future_size, plain_level),
-        "bound": best.bound,
-        "holds_for": best.holds_for,
-        "limit_at": limit_at,
-    }
+def _chosen_limits(best: MethodLimit, trained: Trained, terms: Terms, sharing: int) -> LimitFields:
+    """Return the limits of the best method, and what they would be had no other model been tried."""
+    level = _level_per_method(terms.uncorrected_level, sharing)
+    assert best.risk_limit is not None
+    return LimitFields(
+        observed_risk=best.observed_risk or 0.0,
+        risk_limit=best.risk_limit,
+        future_errors=best.future_errors,
+        uncorrected_limit=trained.risk.limit(level),
+        uncorrected_future_errors=terms.future_size and trained.future_errors(terms.future_size, level),
+    )
 
 
 def _shared_limit(limit_at: Callable[[Level], float], sharing: int, level: Level) -> float:
-    return limit_at(_for_each_method(level, sharing))
+    return limit_at(_level_per_method(level, sharing))
 
 
-def _refit(subject: Subject, held_out: Trained, level: Level) -> dict[str, Any]:
-    """Where the refitted model errs, either the hold-out's model errs too, or the two disagree (Kääriäinen 2005)."""
+class _Refit(NamedTuple):
+    """The model fitted on all the rows, and the limit on its errors among the `size` unlabelled cases."""
+
+    model: Any = None
+    errors: int | None = None
+    size: int | None = None
+    disagreements: int | None = None
+
+
+def _refit(subject: Subject, held_out: Trained, level: Level) -> _Refit:
+    """Fit the model on all the rows, and limit its errors on the unlabelled cases.
+
+    Where the refitted model errs, either the hold-out's model errs too, or the two disagree (Kääriäinen 2005).
+    """
     trainer, cases = subject.trainer, subject.unlabelled
     with trainer.working("the fit on all the rows"):
         model = trainer.fit(subject.order)
     with trainer.working("the unlabelled cases"):
         differ = trainer.answers(model, cases.copy()) != trainer.answers(held_out.model, cases.copy())
     size, disagreements = len(differ), int(differ.sum())
-    return {
-        "refit_errors": min(size, held_out.future_errors(size, level) + disagreements),
-        "unlabelled_size": size,
-        "refit_disagreements": disagreements,
-        "refit_model": subject.handed_over(model),
-    }
+    most_errors = min(size, held_out.future_errors(size, level) + disagreements)
+    return _Refit(subject.handed_over(model), most_errors, size, disagreements)
 
 
-def _repeats(subject: Subject, plan: Plan, notes: list[str]) -> dict[str, Any]:
+def _count_repeats(subject: Subject, plan: Plan, notes: list[str]) -> tuple[int, int | None]:
+    """Count the rows that repeat an earlier row, and the held-out rows that repeat a training row. Add a note."""
     dataset, kinds = subject.dataset, subject.kinds
     repeated, across = len(kinds) - len(distinct_rows(kinds)), None
     found = f"In {repeated:,} of the {len(kinds):,} rows, the inputs are those of an earlier row"
@@ -243,4 +266,4 @@ def _repeats(subject: Subject, plan: Plan, notes: list[str]) -> dict[str, Any]:
     # Copies within a group do no harm, since the group counts once.
     if not subject.doubts and (repeated if dataset.groups is None else across):
         notes.append(f"{found}.")
-    return {"repeated_rows": repeated, "repeated_across_split": across}
+    return repeated, across

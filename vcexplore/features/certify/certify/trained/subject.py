@@ -12,9 +12,8 @@ from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.core.data.repeats import distinct_rows, is_beyond_chance, row_kinds
 from vcexplore.core.heldout.shuffle import renumbered_groups, shuffled_rows
-from vcexplore.features.certify.certify.command import TrainingQuestion
 from vcexplore.features.certify.certify.trained.doubts import doubts_of_data
-from vcexplore.features.certify.certify.trained.reading import certifying_reading
+from vcexplore.features.certify.certify.trained.question import TrainingQuestion
 from vcexplore.learning.certifying.classifiers import classifier_of, describe_estimator
 from vcexplore.learning.certifying.finished_model import for_raw_rows
 from vcexplore.learning.certifying.leaks import doubts_of_functions, is_fitted
@@ -50,7 +49,7 @@ class Subject:
     def of(cls, question: TrainingQuestion, is_split: bool) -> "Subject":
         """`is_split` tells whether a method that is asked for depends on the order of the rows."""
         model, data, unlabelled = question.model, question.data, question.unlabelled
-        learner, reading = learner_of(model, question.param), certifying_reading(question)
+        learner, reading = learner_of(model, question.param), question.reading
         if data is None:
             raise InputError("`data` is needed: the labelled rows to train and certify `model` on")
         given = getattr(learner, "estimator", None)
