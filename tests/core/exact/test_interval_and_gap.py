@@ -12,9 +12,11 @@ from tests import oracle
 from vcexplore.core.capacity.growth import GROWTH_BOUNDS, Capacity
 from vcexplore.core.exact.gap import observed_tails
 from vcexplore.core.exact.hypergeometric import Law, log_total
+from vcexplore.core.exact.interval import error_interval
+from vcexplore.core.numerics.level import Level
 
 sides = st.sampled_from(oracle.SIDES)
-deltas = st.sampled_from(["0.9", "0.5", "0.2", "0.05", "0.001", "1e-12"])
+deltas = st.sampled_from(["0.5", "0.2", "0.05", "0.001", "1e-12"])
 
 
 def test_reference_intervals():
@@ -40,7 +42,8 @@ def test_equal_halves_at_every_count_and_at_ties(size):
     for errors in range(size + 1):
         ties = {oracle.chance_of_at_least(2 * size, size, errors + j, errors, "two") for j in range(0, size + 1, 3)}
         for delta in ties - {1} | {Fraction(1, 20), Fraction(999, 1000)}:
-            found = vcexplore.interval(train_size=size, train_errors=errors, delta=delta).test_errors
+            # The command refuses a δ above a half, but ties there test the arithmetic too.
+            found = tuple(error_interval(size, size, errors, Level.of(delta), "two")[:2])
             assert found == oracle.interval(size, size, errors, delta, "two")
 
 

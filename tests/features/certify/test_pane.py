@@ -64,7 +64,7 @@ async def test_training_waits_for_ctrl_r():
     [
         "certify --errors 5% --holdout-size 400 --tried 3",
         "certify FILE --prediction a,b --future-size 70",
-        "certify FILE --loss cost --loss-range 0,4 --group ward --seed 2",
+        "certify FILE --loss cost --loss-range 0,4 --group ward",
         "certify --model ridge --data sklearn:iris --method compression --set-aside 0.5",
         "versus --only-first 3 --only-second 12 --holdout-size 90 --tried 4",
         "versus FILE --prediction a,b",
