@@ -9,7 +9,9 @@ from vcexplore.params.domains import Choice
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.command import capitalised
 from vcexplore.shared.parameters import common as shared
+from vcexplore.shared.parameters.confidence import CONFIDENCE, FailChance
 from vcexplore.shared.parameters.families import FAMILY, FAMILY_SIZES, families_with
+from vcexplore.tui.confidence import confidence_text
 
 #: The text of each field, by its name.
 Texts = Mapping[str, str]
@@ -37,8 +39,17 @@ class Spec:
         return self.stored_as or self.parameter.name
 
     @property
+    def is_confidence(self) -> bool:
+        """Whether it stores a δ, which the field shows and takes as the confidence 1 − δ."""
+        return isinstance(self.parameter.domain, FailChance)
+
+    @property
     def label(self) -> str:
-        return label_of(self.parameter)
+        return label_of(CONFIDENCE if self.is_confidence else self.parameter)
+
+    def shown(self, text: str) -> str:
+        """Return a stored text as the field shows it."""
+        return confidence_text(text) if self.is_confidence else text
 
     @property
     def example(self) -> str:
@@ -73,6 +84,8 @@ class Spec:
 
     @property
     def help(self) -> str:
+        if self.is_confidence:
+            return f"The chance 1 − δ that the answer holds, such as 99% or 1 - 1e-9. {self.parameter.detail}"
         return f"{capitalised(self.parameter.brief or self.label)}. {self.parameter.detail}".strip()
 
     def text_of(self, value: object) -> str:

@@ -271,7 +271,8 @@ class Pane(Horizontal):
 
     def _label_of(self, argument: str) -> str:
         if spec := self.form.spec_for(argument):
-            return spec.label
+            # A message that quotes a δ must not call it the confidence.
+            return label_of(spec.parameter)
         return label_of(parameter) if (parameter := all_parameters().get(argument)) else argument
 
     def tick(self) -> None:

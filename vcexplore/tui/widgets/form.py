@@ -15,6 +15,9 @@ from textual.widgets import Input, Static
 
 from vcexplore.params.domains import File, OutputFile, Several
 from vcexplore.params.numbers import is_number
+from vcexplore.shared.parameters.common import DELTA
+from vcexplore.shared.parameters.confidence import CONFIDENCE
+from vcexplore.tui.confidence import delta_text
 from vcexplore.tui.fields import Spec
 from vcexplore.tui.widgets.chooser import Chooser
 from vcexplore.tui.widgets.picker import pick
@@ -146,10 +149,14 @@ class LineField(Field):
 
     def _make_control(self) -> Widget:
         suggester = SuggestFromList(names) if (names := self.spec.parameter.domain.suggestions) else None
-        return Input(self._text, self.spec.placeholder, id=self.spec.name, compact=True, suggester=suggester)
+        text, placeholder = self.spec.shown(self._text), self.spec.shown(self.spec.placeholder)
+        return Input(text, placeholder, id=self.spec.name, compact=True, suggester=suggester)
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self._edited(event.input.value)
+        self._edited(self._stored(event.input.value))
+
+    def _stored(self, typed: str) -> str:
+        return typed
 
     def on_click(self, event: events.Click) -> None:
         self.query_one(Input).focus()
@@ -164,7 +171,7 @@ class LineField(Field):
 
     def _step(self, direction: int) -> None:
         control, domain = self.query_one(Input), self.spec.parameter.domain
-        typed = control.value.strip()
+        typed = self._stored(control.value).strip()
         start = typed or (self.spec.placeholder if is_number(self.spec.placeholder) else "")
         self.edit(domain.stepped(start, direction))
         control.cursor_position = len(control.value)
@@ -172,7 +179,22 @@ class LineField(Field):
     def _display(self, text: str) -> None:
         if isinstance(self._control, Input):
             with self.prevent(Input.Changed):
-                self._control.value = text
+                self._control.value = self.spec.shown(text)
+
+
+class ConfidenceField(LineField):
+    """A line that shows and takes a confidence. Its `text` is the δ that this stands for."""
+
+    def _stored(self, typed: str) -> str:
+        return delta_text(typed)
+
+    def _step(self, direction: int) -> None:
+        super()._step(-direction)
+
+    def show_problem(self, message: str) -> None:
+        if message and self._text and DELTA.domain.read(self._text) is None:
+            message = f"{self.spec.label} must be {CONFIDENCE.domain.wanted}"
+        super().show_problem(message)
 
 
 class ChoiceField(Field):

@@ -13,7 +13,7 @@ from textual.widgets import Button, Label, Static
 from vcexplore.report.writers.console import one_line
 from vcexplore.tui.fields import MORE, Action, Buttons, Spec, Texts
 from vcexplore.tui.form import Form, FormLine
-from vcexplore.tui.widgets.form import LABEL_WIDTH, ChoiceField, Field, LineField
+from vcexplore.tui.widgets.form import LABEL_WIDTH, ChoiceField, ConfidenceField, Field, LineField
 
 
 class More(Static, can_focus=True):
@@ -45,7 +45,7 @@ class More(Static, can_focus=True):
         changed = [field for field in self._fields if field.display and field.is_changed and not self.fold.display]
         lines = [Content(f"{'▾' if self.fold.display else '▸'} {MORE}")]
         for field in changed:
-            value = one_line(field.text) or field.spec.placeholder
+            value = field.spec.shown(one_line(field.text) or field.spec.placeholder)
             lines.append(Content.assemble(f"{field.spec.label:<{LABEL_WIDTH}} ", (value, "$text-accent")))
         if (content := Content("\n").join(lines)) != self.content:
             self.update(content)
@@ -114,4 +114,6 @@ def _field_for(spec: Spec, text: str) -> Field:
         from vcexplore.tui.widgets.rows import RowsField
 
         return RowsField(spec, text)
+    if spec.is_confidence:
+        return ConfidenceField(spec, text)
     return ChoiceField(spec, text) if spec.choices else LineField(spec, text)
