@@ -52,7 +52,7 @@ from .features.certify.versus.query import VersusResult as VersusResult
 from .features.certify.versus.query import versus as versus
 from .features.exact.epsilon.batch.query import BatchResult as BatchResult
 from .features.exact.epsilon.query import epsilon as epsilon
-from .features.exact.epsilon.values import EpsilonResult as EpsilonResult
+from .features.exact.epsilon.result import EpsilonResult as EpsilonResult
 from .features.exact.gap.query import GapResult as GapResult
 from .features.exact.gap.query import gap as gap
 from .features.exact.interval.query import IntervalResult as IntervalResult

@@ -10,7 +10,7 @@ from tests import oracle
 from tests.tui.driving import driven, explorer
 from vcexplore.cli.explore import explorer_for
 from vcexplore.cli.parser import build_parser
-from vcexplore.features.exact.interval.charts import argument, in_words
+from vcexplore.features.exact.interval.charts import describe_shares, interval_charts
 
 USUAL = {"train_size": 1000, "train_errors": 50, "vc_dim": 10}
 
@@ -27,7 +27,7 @@ def test_the_cut_off_stands_where_the_tail_crosses_the_shared_level():
     result = vcexplore.interval(train_size=60, test_size=40, train_errors=3, vc_dim=2, side="upper")
     level = Fraction(1, 20) / (1 + 100 + 4950)
     last = max(count for count in range(41) if chance_of_the_gap(60, 40, 3, count) > level)
-    pictures = argument(result, 9)
+    pictures = interval_charts(result, 9)
     tails = by_label(pictures.tails)
     assert tails["δ/G"].y[0] == pytest.approx(math.log10(level)) and tails["δ"].y[0] == pytest.approx(math.log10(0.05))
     assert pictures.tails.borders == pytest.approx((last / 40 - 3 / 60,))
@@ -36,7 +36,7 @@ def test_the_cut_off_stands_where_the_tail_crosses_the_shared_level():
         assert list(series.y) == pytest.approx(expected, abs=1e-9)
     assert by_label(pictures.capacity)["yours"].y == pytest.approx(list(pictures.tails.borders))
     assert [row.high for row in pictures.interval.intervals[::2]] == [last / 40, 9 / 40]
-    assert "5,051 error patterns" in in_words(result)
+    assert "5,051 error patterns" in describe_shares(result)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_the_cut_off_stands_where_the_tail_crosses_the_shared_level():
     ],
 )
 def test_the_edges_of_the_range_can_be_drawn(question):
-    pictures = argument(vcexplore.interval(**question), 0)
+    pictures = interval_charts(vcexplore.interval(**question), 0)
     for chart in pictures[1:]:
         values = [value for series in chart.series for value in (*series.x, *series.y)]
         assert values and all(map(math.isfinite, values))

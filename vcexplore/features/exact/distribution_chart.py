@@ -13,8 +13,8 @@ _MOST_BARS = 160
 _VISIBLE = 3.5
 
 
-def distribution(law: Law, side: Side, tail_from: int, labels: tuple[str, str]) -> Chart:
-    """The tail is where D·l·n is at least `tail_from`. `labels` name the rest and the tail."""
+def distribution_chart(law: Law, side: Side, tail_from: int, labels: tuple[str, str]) -> Chart:
+    """Return the law of the gap D, with the tail D·l·n ≥ `tail_from` marked. `labels` name the rest and the tail."""
     pool, train, errors = law
     mean, spread, edge = errors * train / pool, math.sqrt(law.variance), abs(tail_from) / pool
     reach = max(4 * spread, 1.25 * edge) + 1

@@ -29,11 +29,13 @@ BATCH = Parameter(
     help="answer each row of a CSV file (m,l,p,eta,side); - is standard input",
     excludes=("plot",),
 )
+#: In Python, each of these may be an array. In a batch, each may be a column.
+NUMERIC = (*SPLIT, MU, POOL_ERRORS, ETA)
 EPSILON = Command(
     "epsilon",
     position=3,
     purpose="how far apart training and test error can be, exactly, for one classifier",
     example="epsilon -l 500 --mu 0.1",
-    parameters=(*SPLIT, MU, POOL_ERRORS, ETA, SIDE, BATCH, TABLES, ENCODING),
+    parameters=(*NUMERIC, SIDE, BATCH, TABLES, ENCODING),
     pane="epsilon",
 )

@@ -1,16 +1,24 @@
-"""The question `epsilon`."""
+"""Answer `epsilon`: for one question, for arrays of them, or for a file of them."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, overload
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from vcexplore.base.types import Bools, Floats, Ints, Progress, Side, no_progress
-from vcexplore.features.exact.epsilon.command import EPSILON
-from vcexplore.features.exact.epsilon.values import AnyEpsilon, EpsilonResult, Numbers, epsilon_of
+from vcexplore.features.exact.epsilon.command import BATCH, EPSILON, NUMERIC
+from vcexplore.features.exact.epsilon.result import AnyEpsilon, EpsilonResult
+from vcexplore.features.exact.epsilon.single import EpsilonQuestion, compute_epsilon
 from vcexplore.intake.text import PathLike
 from vcexplore.params.numbers import Number
+from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.parameters.common import ETA, SIDE
 
 if TYPE_CHECKING:
     from vcexplore.features.exact.epsilon.batch.query import BatchResult
+
+Numbers = Number | ArrayLike | Sequence[Number]
 
 
 @overload
@@ -105,9 +113,25 @@ def epsilon(
     >>> epsilon(pool_size=100, train_size=30, pool_errors=range(5, 12)).numerator.tolist()
     [150, 220, 210, 260, 270, 300, 270]
     """
-    sizes = train_size, test_size, pool_size
-    if batch is not None:
-        from vcexplore.features.exact.epsilon.batch.query import epsilon_batch
+    return _answer(Arguments(locals()), progress)
 
-        return epsilon_batch(batch, encoding, (*sizes, mu, pool_errors, eta, side), tables, progress)
-    return epsilon_of(sizes, mu, pool_errors, eta, side, tables, progress)
+
+def _answer(given: Arguments, progress: Progress) -> "AnyEpsilon | BatchResult":
+    """Read and answer the kind of question that was asked. A single lookup loads no code for the other kinds."""
+    if given.has(BATCH):
+        from vcexplore.features.exact.epsilon.batch.query import BatchQuestion, compute_batch
+
+        return compute_batch(BatchQuestion.read(given), progress)
+    if any(map(_is_array, map(given.unchecked, NUMERIC))):
+        from vcexplore.features.exact.epsilon.arrays import ArrayQuestion, compute_arrays
+
+        return compute_arrays(ArrayQuestion.read(given), progress)
+    return compute_epsilon(EpsilonQuestion.read(given))
+
+
+def _is_array(value: object) -> bool:
+    if value is None or isinstance(value, (str, int, float)):
+        return False
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
+    return isinstance(value, Sequence) or np.ndim(value) > 0  # type: ignore[arg-type]

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from vcexplore.features.exact.epsilon.batch.report import first_rows, table_of
-from vcexplore.features.exact.epsilon.values import AnyEpsilon
+from vcexplore.features.exact.epsilon.batch.report import summarise_rows, tabulate_rows
+from vcexplore.features.exact.epsilon.result import AnyEpsilon
 from vcexplore.report.model import numerals
 from vcexplore.report.model.summary import Summary, facts
 from vcexplore.report.model.table import Number, ValueTable, exact, quantities
@@ -25,7 +25,7 @@ _PER_VALUE = ("pool_size", "train_size", "pool_errors", "eta", "epsilon", "numer
 
 def summary(result: AnyEpsilon) -> Summary:
     if np.ndim(result.epsilon):
-        return first_rows(rows(result))
+        return summarise_rows(rows(result))
     value = numerals.number(result.epsilon, 6, "up")
     listing = facts(
         ("ε", value),
@@ -54,7 +54,7 @@ def rows(result: AnyEpsilon) -> list[dict[str, Any]]:
 
 def tables(result: AnyEpsilon) -> list[ValueTable]:
     if np.ndim(result.epsilon):
-        return [table_of(_PER_VALUE, rows(result), f"The side is {result.side}.")]
+        return [tabulate_rows(_PER_VALUE, rows(result), f"The side is {result.side}.")]
     return [
         quantities(
             summary(result).sentence,
@@ -73,6 +73,6 @@ def tables(result: AnyEpsilon) -> list[ValueTable]:
 
 
 def charts(result: AnyEpsilon) -> "list[Figure]":
-    from vcexplore.features.exact.epsilon import charts as epsilon_charts
+    from vcexplore.features.exact.epsilon.charts import epsilon_charts
 
-    return epsilon_charts.charts(result)
+    return epsilon_charts(result)

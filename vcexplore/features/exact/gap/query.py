@@ -1,19 +1,47 @@
-"""The question `gap`."""
+"""Answer `gap`: how probable an observed gap is, and the least capacity that explains it."""
 
 from dataclasses import dataclass
 
 from vcexplore.base.types import Side
 from vcexplore.core.bounds.scopes import learners_within
-from vcexplore.core.capacity.growth import GrowthBound
+from vcexplore.core.capacity.growth import Capacity, GrowthBound
 from vcexplore.core.exact.gap import least_vc_dim, log_probability, observed_tails
 from vcexplore.core.exact.hypergeometric import Law
 from vcexplore.core.exact.ties import Judge
 from vcexplore.core.numerics.level import Level
-from vcexplore.features.exact.gap.command import GAP
+from vcexplore.features.exact.gap.command import GAP, TEST_ERRORS
+from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import Number
-from vcexplore.shared.inputs.problem import CapacityResult, capacity_echo, capacity_of, errors_of, split_of
-from vcexplore.shared.parameters.common import DELTA, GROWTH_BOUND, SIDE
+from vcexplore.shared.arguments import Arguments
+from vcexplore.shared.inputs.problem import CapacityResult, Split, capacity_echo, read_capacity, read_errors, read_split
+from vcexplore.shared.parameters.common import DELTA, GROWTH_BOUND, SIDE, TRAIN_ERRORS
 from vcexplore.shared.result import Source, log10
+
+
+@dataclass(frozen=True, kw_only=True)
+class GapQuestion:
+    """The checked arguments of `gap`."""
+
+    split: Split
+    train_errors: int
+    test_errors: int
+    delta: Exact
+    side: Side
+    capacity: Capacity
+    notes: tuple[str, ...]
+
+    @classmethod
+    def read(cls, given: Arguments) -> "GapQuestion":
+        split = read_split(given)
+        return cls(
+            split=split,
+            train_errors=read_errors(given, TRAIN_ERRORS, split.train_size),
+            test_errors=read_errors(given, TEST_ERRORS, split.test_size),
+            delta=given.read(DELTA),
+            side=given.read(SIDE),
+            capacity=read_capacity(given),
+            notes=tuple(given.notes),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,39 +110,29 @@ def gap(
     >>> round(result.log10_probability, 6), result.least_vc_dim
     (-3.230873, 1)
     """
-    notes: list[str] = []
-    split = split_of(train_size, test_size, pool_size)
-    in_training = errors_of("train_errors", train_errors, split.train_size, notes)
-    in_test = errors_of("test_errors", test_errors, split.test_size, notes)
-    risk = DELTA.check(delta)
-    checked_side = SIDE.check(side)
-    capacity = capacity_of(
-        notes,
-        vc_dim=vc_dim,
-        family=family,
-        inputs=inputs,
-        degree=degree,
-        leaves=leaves,
-        tried=tried,
-        card=card,
-        growth_bound=growth_bound,
-        estimated=estimated,
-    )
+    return compute_gap(GapQuestion.read(Arguments(locals())))
 
-    law = Law(split.pool_size, split.train_size, in_training + in_test)
-    tails = observed_tails(law, in_training, checked_side)
+
+def compute_gap(question: GapQuestion) -> GapResult:
+    """Return the probability of the observed gap, and the least VC dimension that explains it."""
+    train_size, test_size, pool_size = question.split
+    capacity, delta = question.capacity, Level.of(question.delta)
+    law = Law(pool_size, train_size, question.train_errors + question.test_errors)
+    tails = observed_tails(law, question.train_errors, question.side)
     log_fixed = log_probability(tails)
     return GapResult(
-        **split._asdict(),
-        **capacity_echo(risk, capacity),
-        train_errors=in_training,
-        test_errors=in_test,
-        side=checked_side,
-        gap=law.deviation(in_training) / (split.train_size * split.test_size),
-        log10_probability=log10(min(0.0, log_fixed + capacity.log_count(split.pool_size))),
+        **capacity_echo(question.delta, capacity),
+        train_size=train_size,
+        test_size=test_size,
+        pool_size=pool_size,
+        train_errors=question.train_errors,
+        test_errors=question.test_errors,
+        side=question.side,
+        gap=law.deviation(question.train_errors) / (train_size * test_size),
+        log10_probability=log10(min(0.0, log_fixed + capacity.log_count(pool_size))),
         log10_probability_fixed=log10(log_fixed),
-        significant=not Judge(capacity.share(Level.of(risk), split.pool_size)).exceeds(tails),
-        least_vc_dim=least_vc_dim(tails, Level.of(risk), capacity.growth_bound),
+        significant=not Judge(capacity.share(delta, pool_size)).exceeds(tails),
+        least_vc_dim=least_vc_dim(tails, delta, capacity.growth_bound),
         holds_for=learners_within(capacity),
-        notes=tuple(notes),
+        notes=question.notes,
     )

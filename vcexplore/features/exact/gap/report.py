@@ -5,7 +5,7 @@ from typing import Any
 
 from vcexplore.core.exact.gap import observed_deviation
 from vcexplore.core.exact.hypergeometric import Law
-from vcexplore.features.exact.distribution_chart import distribution
+from vcexplore.features.exact.distribution_chart import distribution_chart
 from vcexplore.features.exact.gap.query import GapResult
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Figure
@@ -81,7 +81,7 @@ def tables(result: GapResult) -> list[ValueTable]:
 def charts(result: GapResult) -> list[Figure]:
     law = Law(result.pool_size, result.train_size, result.train_errors + result.test_errors)
     observed = observed_deviation(law, result.train_errors, result.side)
-    chart = distribution(law, result.side, observed, ("smaller gaps", "as large as yours"))
+    chart = distribution_chart(law, result.side, observed, ("smaller gaps", "as large as yours"))
     setting = (
         f"One fixed classifier, with {result.train_errors:,} errors on l = {result.train_size:,} "
         f"and {result.test_errors:,} on n = {result.test_size:,}, side {result.side}"

@@ -6,13 +6,14 @@ from typing import Any
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import Progress
 from vcexplore.features.exact.gap.command import TEST_ERRORS
-from vcexplore.features.exact.interval.charts import Argument, argument, explanation, in_words
+from vcexplore.features.exact.interval.charts import IntervalCharts, describe_interval, describe_shares, interval_charts
 from vcexplore.features.exact.interval.query import IntervalResult
 from vcexplore.report.finding import report_of
 from vcexplore.report.model import numerals
 from vcexplore.report.wording.bounds import pointer_to_certify
+from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.command import Command
-from vcexplore.shared.inputs.problem import errors_of
+from vcexplore.shared.inputs.problem import read_errors
 from vcexplore.shared.parameters.common import DELTA, SIDE, TEST_SIZE, TRAIN_ERRORS, TRAIN_SIZE
 from vcexplore.shared.result import Result
 from vcexplore.tui.exporting import Export, present
@@ -109,9 +110,9 @@ class IntervalPane(Pane):
         interval, *gaps = questions = self.questions()
         typed = self.fields[TEST_ERRORS.name].text.strip()
 
-        def with_pictures(progress: Progress) -> tuple[IntervalResult, Argument]:
+        def with_pictures(progress: Progress) -> tuple[IntervalResult, IntervalCharts]:
             result = interval.ask(progress)
-            return result, argument(result, _count_of(typed, result.test_size), progress)
+            return result, interval_charts(result, _typed_test_errors(typed, result.test_size), progress)
 
         self.ask("interval", questions, with_pictures, self._show_pictures)
         for gap in gaps:
@@ -120,10 +121,10 @@ class IntervalPane(Pane):
             self.forget("gap")
             self._show_words(None)
 
-    def _show_pictures(self, answer: tuple[IntervalResult, Argument] | None) -> None:
+    def _show_pictures(self, answer: tuple[IntervalResult, IntervalCharts] | None) -> None:
         self.show_plots(answer[1] if answer else ())
-        self.query_one("#shares", Caption).say(in_words(answer[0]) if answer else "")
-        self.query_one("#explanation", Caption).say(explanation(answer[0]) if answer else "")
+        self.query_one("#shares", Caption).say(describe_shares(answer[0]) if answer else "")
+        self.query_one("#explanation", Caption).say(describe_interval(answer[0]) if answer else "")
         self._show_words(None)
 
     def _results(self) -> dict[str, Result]:
@@ -153,7 +154,7 @@ class IntervalPane(Pane):
         if not isinstance(interval, IntervalResult):
             return ""
         lines = [f"For {interval.holds_for}"]
-        if (count := _count_of(self.fields[TEST_ERRORS.name].text, interval.test_size)) is not None:
+        if (count := _typed_test_errors(self.fields[TEST_ERRORS.name].text, interval.test_size)) is not None:
             low, high = interval.test_errors
             place = "inside" if low <= count <= high else "outside"
             lines.append(f"You observed {numerals.plural(count, 'test error')}: {place} the interval")
@@ -165,9 +166,9 @@ class IntervalPane(Pane):
         return Export(self._results(), self.charts_on_show())
 
 
-def _count_of(typed: str, test_size: int) -> int | None:
-    """None if the field is empty or wrong, which the question on the gap reports."""
+def _typed_test_errors(typed: str, test_size: int) -> int | None:
+    """Return the count in the field, or None if it is empty or wrong, which the question on the gap reports."""
     try:
-        return errors_of(TEST_ERRORS.name, typed.strip(), test_size, [])
+        return read_errors(Arguments({TEST_ERRORS.name: typed.strip()}), TEST_ERRORS, test_size)
     except InputError:
         return None

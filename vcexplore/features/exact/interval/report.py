@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from vcexplore.features.exact.interval.charts import argument
+from vcexplore.features.exact.interval.charts import interval_charts
 from vcexplore.features.exact.interval.query import IntervalResult
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Figure
@@ -59,4 +59,4 @@ def tables(result: IntervalResult) -> list[ValueTable]:
 
 
 def charts(result: IntervalResult) -> list[Figure]:
-    return list(argument(result))
+    return list(interval_charts(result))

@@ -23,7 +23,7 @@ _HEADINGS = {
 
 
 def summary(result: "BatchResult") -> Summary:
-    return first_rows(result.rows)
+    return summarise_rows(result.rows)
 
 
 def rows(result: "BatchResult") -> list[dict[str, Any]]:
@@ -31,10 +31,12 @@ def rows(result: "BatchResult") -> list[dict[str, Any]]:
 
 
 def tables(result: "BatchResult") -> list[ValueTable]:
-    return [table_of(result.columns, result.rows)]
+    return [tabulate_rows(result.columns, result.rows)]
 
 
-def table_of(columns: Sequence[str], answers: Sequence[dict[str, Any]], setting: str = "") -> ValueTable:
+def tabulate_rows(columns: Sequence[str], answers: Sequence[dict[str, Any]], setting: str = "") -> ValueTable:
+    """Return many answers as a table for LaTeX, with ε rounded up."""
+
     def cell(name: str, value: Any) -> Cell:
         if name == "epsilon":
             return Number(value, "up", digits=4)
@@ -47,7 +49,8 @@ def table_of(columns: Sequence[str], answers: Sequence[dict[str, Any]], setting:
     return ValueTable(caption, tuple(_HEADINGS.get(name, name) for name in shown), lines)
 
 
-def first_rows(answers: Sequence[dict[str, Any]]) -> Summary:
+def summarise_rows(answers: Sequence[dict[str, Any]]) -> Summary:
+    """Return the number of answers, and a listing of the first few."""
     lines = tuple(Line(tuple(map(str, answer.values()))) for answer in answers[:_MOST_SHOWN])
     count = f"{numerals.plural(len(answers), 'value')} of ε"
     shown = f"; the first {_MOST_SHOWN} are shown" if len(answers) > _MOST_SHOWN else ""
