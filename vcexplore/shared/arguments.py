@@ -23,7 +23,9 @@ class Arguments:
     """
 
     def __init__(self, values: Mapping[str, Any]) -> None:
-        self._values = dict(values)
+        #: What the function took as `**own_inputs`: the inputs of bounds, which plug-ins can add to.
+        self.own_inputs: Mapping[str, object] = values.get("own_inputs", {})
+        self._values = {**self.own_inputs, **values}
         self._read_names: set[str] = set()
         self.notes: list[str] = []
 
@@ -39,6 +41,10 @@ class Arguments:
         """Return the value as it was given, for a check that depends on other arguments."""
         self._read_names.add(parameter.name)
         return self._values[parameter.name]
+
+    def get(self, name: str) -> object:
+        """Return the unchecked value of an argument that the function's signature may lack, or None."""
+        return self._values.get(name)
 
     def has(self, parameter: Parameter[Any]) -> bool:
         """Return whether the caller gave a value other than the default."""

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from vcexplore.base.errors import InputError, VcexploreError, quoted
 from vcexplore.core.bibliography import Source
@@ -18,8 +18,10 @@ from vcexplore.core.bounds.base import UNSTATED_SCOPE
 from vcexplore.core.bounds.registry import Decorated, declare
 from vcexplore.params.domains import Choice, Whole
 from vcexplore.params.parameter import Parameter
+from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.catalog import all_commands
 from vcexplore.shared.citations import CITED_METHODS
+from vcexplore.shared.parameters.common import PLUGIN
 from vcexplore.store.files import user_path
 
 ENTRY_POINT_GROUP = "vcexplore.bounds"
@@ -105,8 +107,8 @@ def bound(
     """
     _check_id(id, replace)
     checked_target, checked_sides = Choice(TARGETS).check("target", target), Whole(1, 2).check("sides", sides)
-    declared = [_input_of(given, id) for given in inputs]
-    own_inputs = tuple(_under_a_free_name(given, id) for given in declared)
+    declared = [_check_input(given, id) for given in inputs]
+    own_inputs = tuple(_rename_if_taken(given, id) for given in declared)
     renamed = {outer.name: own.name for outer, own in zip(own_inputs, declared, strict=True) if outer is not own}
     if not all(isinstance(source, Source) for source in sources):
         raise InputError(f"the sources of {id} must be a list of vcexplore.Source")
@@ -150,7 +152,7 @@ def _check_id(bound_id: object, replace: bool) -> None:
         raise InputError(f"the id {bound_id} is taken by another bound of yours; choose another, or add replace=True")
 
 
-def _input_of(parameter: object, bound_id: str) -> Parameter[Any]:
+def _check_input(parameter: object, bound_id: str) -> Parameter[Any]:
     if isinstance(parameter, str) and parameter in bound_inputs():
         return bound_inputs()[parameter]
     if not isinstance(parameter, Parameter) or not _INPUT_NAME.fullmatch(parameter.name):
@@ -161,8 +163,8 @@ def _input_of(parameter: object, bound_id: str) -> Parameter[Any]:
     return parameter
 
 
-def _under_a_free_name(parameter: Parameter[Any], bound_id: str) -> Parameter[Any]:
-    """A name that vcexplore uses is never refused, since a later release may come to use any."""
+def _rename_if_taken(parameter: Parameter[Any], bound_id: str) -> Parameter[Any]:
+    """Return the input, with the bound's id before its name if vcexplore uses that name itself."""
     if bound_inputs().get(parameter.name) is parameter:
         return parameter
     commands = (command.parameters for command in all_commands().values() if command.takes_bound_inputs)
@@ -178,8 +180,13 @@ def _under_a_free_name(parameter: Parameter[Any], bound_id: str) -> Parameter[An
     return parameter
 
 
+def read_plugins(given: Arguments) -> None:
+    """Load the installed plug-ins and those that `plugin` names. Call it before reading an argument about bounds."""
+    given.notes += load_plugins(cast("Plugins | None", given.unchecked(PLUGIN)))
+
+
 def load_plugins(files: Plugins | None = None) -> list[str]:
-    """Declare the bounds of the installed packages, and of the files named. Gives a note for each package that fails.
+    """Declare the bounds of the installed packages and of the files named. Return a note for each package that fails.
 
     Like an import, this lasts for the rest of the process. A file runs again only when it has changed.
     """
@@ -197,7 +204,9 @@ def _load_installed() -> tuple[str, ...]:
     notes = []
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         if failure := _declare_all_or_none(entry.load):
-            notes.append(f"The installed plug-in {entry.name} ({entry.value}) was skipped: {_described(failure)}.")
+            notes.append(
+                f"The installed plug-in {entry.name} ({entry.value}) was skipped: {_describe_failure(failure)}."
+            )
     return tuple(notes)
 
 
@@ -215,7 +224,7 @@ def _load_file(path: Path) -> None:
         _withdraw(_loaded.pop(place)[1])
     before = set(BOUNDS)
     if failure := _declare_all_or_none(lambda: _run(path)):
-        raise InputError(f"`plugin` {path}{_line_of(failure, path)}: {_described(failure)}") from failure
+        raise InputError(f"`plugin` {path}{_describe_line(failure, path)}: {_describe_failure(failure)}") from failure
     declared = [name for name in BOUNDS if name not in before]
     if not declared:
         raise InputError(f'`plugin` {path} declares no bound; put @vcexplore.bound("my-bound") before a function')
@@ -223,7 +232,7 @@ def _load_file(path: Path) -> None:
 
 
 def _run(path: Path) -> None:
-    """Like a script, the file can import the modules beside it. They come last, so that they hide no package."""
+    """Run a plug-in file. It can import the modules beside it, which come last so that they hide no package."""
     folder = str(path.resolve().parent)
     sys.path.append(folder)
     try:
@@ -234,6 +243,7 @@ def _run(path: Path) -> None:
 
 
 def _declare_all_or_none(load: Callable[[], object]) -> BaseException | None:
+    """Call `load`. If it fails, withdraw the bounds that it declared and return the exception."""
     before = dict(BOUNDS)
     try:
         load()
@@ -249,14 +259,14 @@ def _withdraw(ids: Iterable[str]) -> None:
         BOUNDS.pop(bound_id, None)
 
 
-def _line_of(failure: BaseException, path: Path) -> str:
+def _describe_line(failure: BaseException, path: Path) -> str:
     lines = [line for frame, line in traceback.walk_tb(failure.__traceback__) if frame.f_code.co_filename == str(path)]
     if isinstance(failure, SyntaxError) and failure.filename == str(path) and failure.lineno:
         lines.append(failure.lineno)
     return f", line {lines[-1]}" if lines else ""
 
 
-def _described(failure: BaseException) -> str:
+def _describe_failure(failure: BaseException) -> str:
     if isinstance(failure, VcexploreError):
         return str(failure)
     return f"{type(failure).__name__}: {failure.msg if isinstance(failure, SyntaxError) else failure}"

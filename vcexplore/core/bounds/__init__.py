@@ -4,7 +4,7 @@ from importlib import import_module
 
 from vcexplore.core.bounds.base import OWN, Bound, Description, Outcome
 from vcexplore.core.bounds.kinds import KINDS, Kind
-from vcexplore.core.bounds.registry import BOUNDS, bound_inputs, built_in_bounds, short_names, tabled_bounds
+from vcexplore.core.bounds.registry import BOUNDS, bound_inputs, built_in_bounds, tabled_bounds
 from vcexplore.core.bounds.setting import TARGETS, Approach, LimitSide, Setting, Target
 
 # Loading a module declares its bounds, and this is the order in which they are listed.
@@ -26,6 +26,5 @@ __all__ = [
     "Target",
     "bound_inputs",
     "built_in_bounds",
-    "short_names",
     "tabled_bounds",
 ]

@@ -42,15 +42,6 @@ def tabled_bounds() -> dict[str, Bound]:
     return {name: bound for name, bound in BOUNDS.items() if bound.is_tabled}
 
 
-def short_names() -> dict[str, list[Parameter[Any]]]:
-    """The users' inputs that go by a longer name outside, under the names that they were declared with."""
-    found: dict[str, list[Parameter[Any]]] = {}
-    for bound in BOUNDS.values():
-        for name, declared in bound.declared_names.items():
-            found.setdefault(declared, []).append(bound_inputs()[name])
-    return found
-
-
 def bound_inputs() -> dict[str, Parameter[Any]]:
     """Return the bounds' own inputs, by name. Bounds that share a name share the parameter."""
     return {parameter.name: parameter for bound in BOUNDS.values() for parameter in bound.inputs}

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypedDict
 
 from vcexplore.base.errors import InputError
-from vcexplore.core.bounds import BOUNDS, KINDS, Bound, Description, Kind, Setting, Target, bound_inputs, short_names
-from vcexplore.core.bounds.kinds import COMPRESSION_SIZE, FACTS
+from vcexplore.core.bounds import BOUNDS, KINDS, Bound, Description, Kind, Setting, Target, bound_inputs
+from vcexplore.core.bounds.kinds import FACTS
 from vcexplore.params.parameter import Parameter
+from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.problem import CapacityResult
+from vcexplore.shared.parameters.bounds import PUBLISHED
 from vcexplore.shared.parameters.common import CHOSEN_BOUNDS
 from vcexplore.shared.result import INTERNAL, SPREAD
 
@@ -33,6 +35,8 @@ class BoundRow:
 
 @dataclass(frozen=True, kw_only=True)
 class BoundsResult(CapacityResult):
+    """An answer that depends on the bounds' own inputs too, and repeats them."""
+
     #: Every input that some bound has, by name; None where it was not given and no default was used.
     bound_inputs: Mapping[str, Any] = field(metadata=SPREAD, hash=False)
     #: The kinds of bound that the question has the inputs for.
@@ -47,53 +51,76 @@ class BoundsResult(CapacityResult):
         return {name: value for name, value in self.bound_inputs.items() if value is not None}
 
 
-def described(bound: Bound, setting: Setting) -> dict[str, Any]:
-    """The fields of `BoundRow`."""
-    return {
-        "id": bound.id,
-        "target": bound.target,
-        "holds_for": bound.scope(setting),
-        "origin": bound.origin,
-        "reviewed": bound.reviewed,
-        "built_in": bound.built_in,
-        "caveat": bound.cautions,
-        "declaration": bound.description,
-    }
+class BoundFields(TypedDict):
+    """The fields of `BoundRow`, typed so that mypy checks them where they are passed on with `**`."""
+
+    id: str
+    target: Target
+    holds_for: str
+    origin: str
+    reviewed: bool
+    built_in: bool
+    caveat: str | None
+    declaration: Description
+
+
+def described(bound: Bound, setting: Setting) -> BoundFields:
+    """Return the fields with which a result's row describes a bound."""
+    return BoundFields(
+        id=bound.id,
+        target=bound.target,
+        holds_for=bound.scope(setting),
+        origin=bound.origin,
+        reviewed=bound.reviewed,
+        built_in=bound.built_in,
+        caveat=bound.cautions,
+        declaration=bound.description,
+    )
 
 
 def in_words(parameter: Parameter[Any]) -> str:
-    """An input's label as it stands within a sentence."""
+    """Return an input's label as it stands within a sentence."""
     label = parameter.label or parameter.name.replace("_", " ")
     return label[0].lower() + label[1:] if label[1:2].islower() else label
 
 
 def inputs_echo(setting: Setting, bounds: Sequence[Bound]) -> dict[str, Any]:
-    """The field of `BoundsResult`."""
+    """Return `BoundsResult.bound_inputs`: each input's value, or the default that one of `bounds` used, or None."""
     asked = (given for bound in bounds if bound.kind in setting.kinds for given in bound.inputs)
     defaults = {given.name: given.default for given in asked if not given.is_switch}
     return {name: setting.inputs.get(name, defaults.get(name)) for name in bound_inputs()}
 
 
-def bounds_of(ids: object) -> list[Bound]:
-    """The bounds named, in the order of their declarations; all of them for None."""
-    named = BOUNDS if ids is None else set(CHOSEN_BOUNDS.check(ids))
-    return [bound for bound in BOUNDS.values() if bound.id in named]
+def read_bounds(given: Arguments) -> tuple[Bound, ...]:
+    """Return the bounds that `bounds` names, or else all, in declared order. `published` leaves out the unpublished."""
+    named = given.read_optional(CHOSEN_BOUNDS)
+    bounds = tuple(bound for bound in BOUNDS.values() if named is None or bound.id in named)
+    if not (given.has(PUBLISHED) and given.read(PUBLISHED)):
+        return bounds
+    if named is not None and (unpublished := [bound.id for bound in bounds if not bound.reviewed]):
+        raise InputError(f"`published` leaves out {', '.join(unpublished)}, which `bounds` asks for; drop one of them")
+    return tuple(bound for bound in bounds if bound.reviewed)
 
 
-def inputs_of(given: Mapping[str, object], bounds: Sequence[Bound], notes: list[str]) -> dict[str, Any]:
-    """The bounds' own inputs, checked. None, and False for a switch, stand for one that is not given."""
+def read_bound_inputs(given: Arguments, bounds: Sequence[Bound]) -> dict[str, Any]:
+    """Return the checked value of each of the bounds' own inputs that was given, by name.
+
+    The command's function must take them as `**own_inputs`. A switch that is off counts as not given, and an input that
+    none of `bounds` takes gets a note.
+    """
     declared, checked = bound_inputs(), {}
-    for name, value in by_full_names(given, notes).items():
-        if name not in declared:
-            raise TypeError(f"unexpected keyword argument {name!r}; the bounds' own inputs are {', '.join(declared)}")
-        parameter = declared[name]
-        if value is None or (parameter.is_switch and not parameter.check(value)):
+    if unknown := [name for name in given.own_inputs if name not in declared]:
+        known = ", ".join(declared)
+        raise TypeError(f"unexpected keyword argument {unknown[0]!r}; the bounds' own inputs are {known}")
+    for name, parameter in declared.items():
+        value = parameter.optional(given.get(name))
+        if value is None or (parameter.is_switch and not value):
             continue
-        checked[name] = parameter.check(value)
+        checked[name] = value
         if not any(parameter in bound.inputs for bound in bounds):
             # A kind's own input still shows that the model was trained.
             is_key = any(parameter is evidence.key for evidence in KINDS.values())
-            notes.append(
+            given.notes.append(
                 f"None of the bounds chosen takes {parameter.flag}{'' if is_key else ', so it has no effect'}."
             )
     for name in checked:
@@ -103,34 +130,21 @@ def inputs_of(given: Mapping[str, object], bounds: Sequence[Bound], notes: list[
     return checked
 
 
-def by_full_names(given: Mapping[str, object], notes: list[str]) -> dict[str, object]:
-    """A user's input also answers to the name that it was declared with, unless its full name is given."""
-    full = dict(given)
-    for name, parameters in short_names().items():
-        is_built_in = name in bound_inputs()
-        value = full.get(name) if is_built_in else full.pop(name, None)
-        for parameter in parameters:
-            if value is None or full.get(parameter.name) is not None:
-                continue
-            full[parameter.name] = value
-            if is_built_in:
-                flag = bound_inputs()[name].flag
-                notes.append(f"{flag} also went to your bound; {parameter.flag} gives that a value of its own.")
-    return full
-
-
-def check_points_kept(setting: Setting) -> None:
-    kept, size, errors = setting.inputs.get(COMPRESSION_SIZE.name), setting.train_size, setting.train_errors
-    if errors > setting.not_kept:
-        raise InputError(
-            f"`compression_size` {kept:,} and `train_errors` {errors:,} add up to more than `train_size` {size:,}; "
-            "the errors are counted on the points that are not kept"
-        )
-
-
-def free_constants(given: Mapping[str, object], bounds: Sequence[Bound], notes: list[str]) -> dict[str, Any]:
-    """As `inputs_of`, where a world supplies the facts about the learner."""
+def read_free_constants(given: Arguments, bounds: Sequence[Bound]) -> dict[str, Any]:
+    """Return the inputs as `read_bound_inputs` does, but refuse facts about the learner, which a world supplies."""
     for name in FACTS:
         if given.get(name) is not None:
             raise InputError(f"`{name}` cannot be given here, because each world sets its own")
-    return inputs_of(given, bounds, notes)
+    return read_bound_inputs(given, bounds)
+
+
+def bounds_of(ids: object) -> list[Bound]:
+    """Return the bounds with these ids, or all of them for None."""
+    return list(read_bounds(Arguments({CHOSEN_BOUNDS.name: ids})))
+
+
+def free_constants(inputs: Mapping[str, object], bounds: Sequence[Bound], notes: list[str]) -> dict[str, Any]:
+    """Return what `read_free_constants` does, from a plain mapping."""
+    given = Arguments({"own_inputs": inputs})
+    given.notes = notes
+    return read_free_constants(given, bounds)

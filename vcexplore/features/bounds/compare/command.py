@@ -4,6 +4,7 @@ from vcexplore.core.bounds import LimitSide
 from vcexplore.params.domains import Choice, Free, Switch
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.command import Command
+from vcexplore.shared.parameters.bounds import PUBLISHED
 from vcexplore.shared.parameters.common import BOUND_SPLIT, CAPACITY, CHOSEN_BOUNDS, DELTA, PLUGIN, TABLES, TRAIN_ERRORS
 from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.shared.parameters.families import FAMILY_PARAMETERS
@@ -52,6 +53,7 @@ COMPARE = Command(
         *CAPACITY,
         *FAMILY_PARAMETERS,
         CHOSEN_BOUNDS,
+        PUBLISHED,
         ON_TEST,
         SWEEP,
         PLUGIN,

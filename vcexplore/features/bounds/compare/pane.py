@@ -10,7 +10,7 @@ from vcexplore.features.bounds.compare.pane_form import axes_by_label, setting_i
 from vcexplore.features.bounds.compare.pane_ranked import NO_CURVES, RankedPane, ranking_view
 from vcexplore.features.bounds.compare.ranking import CompareResult
 from vcexplore.features.bounds.compare.sweep import report as sweep_report
-from vcexplore.features.bounds.compare.sweep.axes import axes, sweep_of
+from vcexplore.features.bounds.compare.sweep.axes import axes, parse_sweep
 from vcexplore.features.bounds.samples import report as samples_report
 from vcexplore.features.bounds.samples.command import ASSUMED_RATE, MARGIN, SAMPLES
 from vcexplore.params.domains import Choice
@@ -70,7 +70,7 @@ class ComparePane(RankedPane):
             rate = ASSUMED_RATE.check(given.pop(ASSUMED_RATE.name, ASSUMED_RATE.default))
             given[TRAIN_ERRORS.name] = f"{float(rate * 100):.12g}%"
         if (sweep := given.get(SWEEP.name)) is not None:
-            swept, values = sweep_of(sweep)
+            swept, values = parse_sweep(sweep)
             if any(evidence.key and evidence.key.name == swept for evidence in KINDS.values()):
                 given.setdefault(swept, values[0])
             given[_AXIS.name] = next(label for label, name in axes_by_label().items() if name == swept)

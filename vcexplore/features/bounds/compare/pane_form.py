@@ -9,6 +9,7 @@ from vcexplore.features.bounds.compare.sweep.axes import axes
 from vcexplore.params.domains import Choice
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.catalog import all_commands
+from vcexplore.shared.parameters.bounds import PUBLISHED
 from vcexplore.shared.parameters.common import CAPACITY, DELTA, TEST_SIZE, TRAIN_ERRORS, TRAIN_SIZE
 from vcexplore.shared.parameters.families import FAMILY_PARAMETERS
 from vcexplore.tui import fields
@@ -35,7 +36,7 @@ def axes_by_label() -> dict[str, str]:
 def setting_items() -> Iterator[Item]:
     """The sizes, the chooser of the kind, and each input, shown only with the kinds of the bounds that take it."""
     yield from ("The setting", TRAIN_SIZE, TEST_SIZE, TRAIN_ERRORS, DELTA, Spec(LIMIT_SIDE, stored_as="limit_side"))
-    yield KIND
+    yield from (PUBLISHED, KIND)
     yield _only_for(["class"], *fields.CAPACITY)
     keys = [evidence.key for evidence in KINDS.values()]
     for own in bound_inputs().values():

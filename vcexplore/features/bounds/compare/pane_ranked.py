@@ -6,15 +6,13 @@ from typing import Any, ClassVar
 from rich.text import Text
 
 from vcexplore.base.types import Progress
-from vcexplore.core.bounds import BOUNDS, KINDS, bound_inputs, short_names
+from vcexplore.core.bounds import BOUNDS, KINDS
 from vcexplore.features.bounds.compare import report as compare_report
-from vcexplore.features.bounds.compare.command import COMPARE
 from vcexplore.features.bounds.compare.pane_form import KIND, kind_asked
 from vcexplore.features.bounds.compare.pane_ranking import Ranking
 from vcexplore.features.bounds.compare.ranking import CompareResult
 from vcexplore.report.wording.bounds import pointer_to_certify
 from vcexplore.shared.command import Command
-from vcexplore.shared.inputs.bounds import by_full_names
 from vcexplore.tui.fields import Action
 from vcexplore.tui.job import Work
 from vcexplore.tui.pages import POINTER_TO_CERTIFY
@@ -52,15 +50,10 @@ class RankedPane(Pane):
 
     @classmethod
     def opening(cls, command: Command, given: Mapping[str, Any]) -> dict[str, str]:
-        own = {parameter.name for parameter in command.parameters}
-        inputs = by_full_names({name: value for name, value in given.items() if name not in own}, [])
-        given = {name: value for name, value in given.items() if name in own} | inputs
-        return super().opening(command, given | kind_asked(given))
+        return super().opening(command, dict(given) | kind_asked(given))
 
     def compared(self, **changes: Any) -> Question:
-        """A field such as the planner's margin is not meant for a user's input of that name."""
-        unmeant = short_names().keys() - {parameter.name for parameter in COMPARE.parameters} - bound_inputs().keys()
-        return self.question("compare", **dict.fromkeys(unmeant) | {"sweep": None} | changes)
+        return self.question("compare", **{"sweep": None} | changes)
 
     def follow_up(self) -> None:
         """Ask what the views on show need beyond the ranking, or clear them if there is none."""
@@ -79,6 +72,7 @@ class RankedPane(Pane):
     def drawn(self) -> list[str]:
         result, switched = self.answers.get("ranking"), self._switched
         asked = [bound for bound in BOUNDS.values() if result is None or bound.kind in result.kinds]
+        asked = [bound for bound in asked if bound.reviewed or result is None or not result.published]
         return [bound.id for bound in asked if (bound.id in switched) == bound.built_in]
 
     def _rank(self, question: Question) -> Work:

@@ -1,23 +1,20 @@
-"""The question `compare`."""
+"""Answer `compare`: the limits of all the bounds, side by side."""
 
 from collections.abc import Sequence
 from typing import Any, overload
 
 from vcexplore.base.types import Progress, no_progress
-from vcexplore.core.bounds import LimitSide, short_names
+from vcexplore.core.bounds import LimitSide
 from vcexplore.core.capacity.growth import GrowthBound
-from vcexplore.core.numerics.interruption import checkpoint
-from vcexplore.features.bounds.compare.command import COMPARE, LIMIT_SIDE, ON_TEST
-from vcexplore.features.bounds.compare.question import CompareQuestion, Posed
+from vcexplore.features.bounds.compare.command import COMPARE, LIMIT_SIDE
+from vcexplore.features.bounds.compare.question import CompareQuestion
 from vcexplore.features.bounds.compare.ranking import CompareResult, rank_bounds
-from vcexplore.features.bounds.compare.sweep.axes import sweep_of
 from vcexplore.features.bounds.compare.sweep.result import SweepResult
 from vcexplore.intake.text import PathLike
 from vcexplore.params.numbers import Number
-from vcexplore.shared.inputs.bounds import bounds_of, check_points_kept
-from vcexplore.shared.inputs.table import chosen_table
+from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.parameters.common import DELTA, GROWTH_BOUND
-from vcexplore.shared.plugins import Plugins, load_plugins
+from vcexplore.shared.plugins import Plugins
 
 Sweep = str | tuple[str, Sequence[Number] | str]
 
@@ -42,6 +39,7 @@ def compare(
     growth_bound: GrowthBound = ...,
     ghost_size: Number | None = ...,
     bounds: str | Sequence[str] | None = ...,
+    published: bool = ...,
     estimated: bool = ...,
     on_test: bool = ...,
     sweep: None = ...,
@@ -76,6 +74,7 @@ def compare(
     growth_bound: GrowthBound = GROWTH_BOUND.default,
     ghost_size: Number | None = None,
     bounds: str | Sequence[str] | None = None,
+    published: bool = False,
     estimated: bool = False,
     on_test: bool = False,
     sweep: Sweep | None = None,
@@ -116,36 +115,19 @@ def compare(
     >>> round(compare(train_size=1000, train_errors=100, kl=5)["pac-bayes-kl"].limit, 4)
     0.152
     """
-    common_notes = load_plugins(plugin)
-    if ON_TEST.name in short_names() and on_test is not False:
-        # Plug-ins could use this name before the flag existed, so it stays theirs.
-        own_inputs, on_test = own_inputs | {ON_TEST.name: on_test}, False
-    on_test = ON_TEST.check(on_test)
-    chosen, table = bounds_of(bounds), chosen_table(tables)
-    capacity = {"vc_dim": vc_dim, "tried": tried, "card": card, "growth_bound": growth_bound, "estimated": estimated}
-    capacity |= {"family": family, "inputs": inputs, "degree": degree, "leaves": leaves}
-    sizes = train_size, test_size, pool_size
-    question = CompareQuestion(sizes, train_errors, delta, side, capacity, own_inputs | {"ghost_size": ghost_size})
-    if sweep is None:
-        posed = question.posed(chosen, common_notes)
-        check_points_kept(posed.setting)
-        return rank_bounds(*posed, chosen, table, on_test)
-
-    axis, values = sweep_of(sweep)
-    questions = []
-    for value in values:
-        checkpoint()
-        questions.append(question.at(axis, value).posed(chosen, common_notes))
-    # A sweep may run into sizes that cannot hold the points kept; it is refused only if it has no others.
-    check_points_kept(max((posed.setting for posed in questions), key=lambda at: at.not_kept - at.train_errors))
-    points = []
-    for done, posed in enumerate(questions):
-        progress(done, len(questions))
-        points.append(rank_bounds(*posed, chosen, table, on_test))
-    return SweepResult(sweep=axis, points=tuple(points), notes=_sweep_notes(points, questions))
+    return compute_compare(CompareQuestion.read(Arguments(locals())), progress)
 
 
-def _sweep_notes(points: list[CompareResult], questions: list[Posed]) -> tuple[str, ...]:
-    """The first point's notes, and those of the first point at which a user's bound failed."""
-    failing = (point for point, (_, _, notes) in zip(points, questions, strict=True) if len(point.notes) > len(notes))
-    return tuple(dict.fromkeys(points[0].notes + next(failing, points[0]).notes))
+def compute_compare(question: CompareQuestion, progress: Progress) -> CompareResult | SweepResult:
+    """Rank the bounds at the question's one point, or at each point of its sweep."""
+    if question.sweep is None:
+        return rank_bounds(question, question.points[0])
+    results = []
+    for done, point in enumerate(question.points):
+        progress(done, len(question.points))
+        results.append(rank_bounds(question, point))
+    # Notes mostly repeat, so keep the first point's, and those of the first point at which a user's bound failed.
+    pairs = zip(results, question.points, strict=True)
+    failing = next((result for result, point in pairs if len(result.notes) > len(point.notes)), results[0])
+    notes = tuple(dict.fromkeys(results[0].notes + failing.notes))
+    return SweepResult(sweep=question.sweep, points=tuple(results), notes=notes)

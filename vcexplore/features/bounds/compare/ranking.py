@@ -1,23 +1,19 @@
 """Every bound's limit in one setting, ranked within each target."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.core.bounds import TARGETS, Approach, Bound, LimitSide, Outcome, Setting
 from vcexplore.core.bounds.on_test import limit_on_test
-from vcexplore.params.exact import Exact
-from vcexplore.shared.inputs.bounds import BoundRow, BoundsResult, described, inputs_echo
+from vcexplore.features.bounds.compare.question import CompareQuestion, Point
+from vcexplore.shared.inputs.bounds import BoundFields, BoundRow, BoundsResult, described, inputs_echo
 from vcexplore.shared.inputs.problem import capacity_echo
 from vcexplore.shared.result import INTERNAL, Source
-from vcexplore.store.tables.table import TableFile
 
 _ROUNDING = 1e-12
-
-#: Those of a `BoundLimit` that do not depend on the other bounds.
-_Fields = dict[str, Any]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +41,7 @@ class BoundLimit(BoundRow):
 
     @property
     def shown_margin(self) -> float | None:
-        """None for a lower limit that was cut off at 0, which hides how wide its margin is."""
+        """The margin, or None for a lower limit that was cut off at 0, which hides how wide it is."""
         return None if self.vacuous and self.side == "lower" else self.margin
 
 
@@ -61,6 +57,7 @@ class CompareResult(BoundsResult):
     train_error_rate: float
     side: LimitSide
     on_test: bool
+    published: bool
     #: By target, the tightest first; those that do not apply come last.
     bounds: tuple[BoundLimit, ...]
     shown_bounds: tuple[BoundLimit, ...] = field(metadata=INTERNAL, repr=False)
@@ -69,7 +66,7 @@ class CompareResult(BoundsResult):
 
     @property
     def as_ranked(self) -> "CompareResult":
-        """As tables and figures show it. With `on_test`, the classical rows are ranked as limits on the test error."""
+        """The result as it is shown: with `on_test`, the classical rows are ranked as limits on the test error."""
         return replace(self, bounds=self.shown_bounds)
 
     @property
@@ -77,7 +74,7 @@ class CompareResult(BoundsResult):
         return self.bound_inputs.get("ghost_size")
 
     def value_of(self, name: str) -> Any:
-        """An argument as it was taken, whether the command's or a bound's own."""
+        """Return an argument as it was taken, whether the command's or a bound's own."""
         return self.bound_inputs[name] if name in self.bound_inputs else getattr(self, name)
 
     @property
@@ -94,97 +91,100 @@ class CompareResult(BoundsResult):
         return {bound.id: bound for bound in self.bounds}[bound_id]
 
     def tightest(self, target: str) -> BoundLimit | None:
-        """None if every bound on that target is vacuous or does not apply."""
+        """Return the tightest row on a target, or None if every bound on it is vacuous or does not apply."""
         return next((bound for bound in self.bounds if bound.tightest and bound.target == target), None)
 
 
-def rank_bounds(
-    setting: Setting, delta: Exact, notes: Sequence[str], bounds: Sequence[Bound], table: TableFile, on_test: bool
-) -> CompareResult:
-    stored = table.limits(setting, delta)
-    outcomes = {
-        bound: bound.evaluate(setting) if stored.get(bound.id) is None else Outcome(stored[bound.id])
-        for bound in bounds
-    }
-    moved = {bound: limit_on_test(bound, setting) for bound in bounds if on_test and bound.target == "true_risk"}
-    on_test_scale = {bound: outcome for bound, outcome in outcomes.items() if on_test and bound.target == "test_error"}
-    limits_on_test = {bound: outcome.limit for bound, outcome in (on_test_scale | moved).items()}
-    rows = {bound: _row(bound, setting, outcome, limits_on_test.get(bound)) for bound, outcome in outcomes.items()}
-    on_one_scale = rows | {bound: _on_test(rows[bound], outcome) for bound, outcome in moved.items()}
-    ranked = _ranked(rows.values(), setting.rate)
-    computed = any(outcome.limit is not None and bound.id not in stored for bound, outcome in outcomes.items())
-    computed |= any(outcome.limit is not None for outcome in moved.values())
-    failures = [f"Your bound {each.reason}." for each in (*outcomes.values(), *moved.values()) if each.failed]
+class _Entry(NamedTuple):
+    """A bound's row before it is ranked."""
+
+    bound: Bound
+    fields: BoundFields
+    outcome: Outcome
+    test_error_limit: float | None
+    sides: int
+    constants: dict[str, int]
+
+
+def rank_bounds(question: CompareQuestion, point: Point) -> CompareResult:
+    """Evaluate the question's bounds at one point, and rank them within each target."""
+    setting, stored = point.setting, question.table.limits(point.setting, point.delta)
+    entries, on_one_scale, is_computed = [], [], False
+    for bound in question.bounds:
+        outcome = bound.evaluate(setting) if stored.get(bound.id) is None else Outcome(stored[bound.id])
+        is_computed |= outcome.limit is not None and bound.id not in stored
+        constants = {} if outcome.limit is None else bound.constants(setting)
+        on_test = outcome.limit if question.on_test and bound.target == "test_error" else None
+        entry = shown = _Entry(bound, described(bound, setting), outcome, on_test, bound.sides, constants)
+        if question.on_test and bound.target == "true_risk":
+            moved = limit_on_test(bound, setting)
+            is_computed |= moved.limit is not None
+            entry = entry._replace(test_error_limit=moved.limit)
+            # Its constants were chosen for another δ, so they are not shown.
+            shown = _Entry(bound, {**entry.fields, "target": "test_error"}, moved, moved.limit, 1, {})
+        entries.append(entry)
+        on_one_scale.append(shown)
+    ranked = _rank_entries(entries, setting)
+    outcomes = (entry.outcome for entry in (*entries, *on_one_scale))
+    failures = [f"Your bound {outcome.reason}." for outcome in outcomes if outcome.failed]
     failures += [
         f"Your bound {row.id} gives an upper limit below the training error. It must return the limit, not the margin."
         for row in ranked
         if not row.built_in and row.margin is not None and row.margin < -_ROUNDING
     ]
     return CompareResult(
-        **capacity_echo(delta, setting.capacity),
+        **capacity_echo(point.delta, setting.capacity),
         train_size=setting.train_size,
         test_size=setting.test_size,
         pool_size=setting.pool_size,
         train_errors=setting.train_errors,
         train_error_rate=setting.rate,
         side=setting.side,
-        on_test=on_test,
-        bound_inputs=inputs_echo(setting, bounds),
+        on_test=question.on_test,
+        published=question.published,
+        bound_inputs=inputs_echo(setting, question.bounds),
         kinds=tuple(setting.kinds),
         bounds=ranked,
-        shown_bounds=_ranked(on_one_scale.values(), setting.rate) if on_test else ranked,
-        source="table" if stored and not computed else "computed",
-        notes=(*notes, *dict.fromkeys(failures)),
+        shown_bounds=_rank_entries(on_one_scale, setting) if question.on_test else ranked,
+        source="table" if stored and not is_computed else "computed",
+        notes=(*point.notes, *dict.fromkeys(failures)),
     )
 
 
-def _row(bound: Bound, setting: Setting, outcome: Outcome, test_error_limit: float | None) -> _Fields:
-    return described(bound, setting) | {
-        "approach": TARGETS[bound.target].approach,
-        "limit": outcome.limit,
-        "test_error_limit": test_error_limit,
-        "reason": outcome.reason,
-        "sides": bound.sides,
-        "side": setting.side,
-        "constants": {} if outcome.limit is None else bound.constants(setting),
-    }
+def _rank_entries(entries: Sequence[_Entry], setting: Setting) -> tuple[BoundLimit, ...]:
+    """Return the rows by target, the tightest first. On a tie, a published bound comes first."""
+    outwards = 1 if setting.side == "upper" else -1
 
+    def looseness(entry: _Entry) -> tuple[bool, float, bool]:
+        limit = entry.outcome.limit
+        return limit is None, outwards * (limit or 0.0), not (entry.bound.reviewed and entry.bound.built_in)
 
-def _on_test(row: _Fields, outcome: Outcome) -> _Fields:
-    """The row of a classical bound, as one on the test error. Its constants were chosen for another δ."""
-    changes: dict[str, Any] = {
-        "target": "test_error",
-        "limit": outcome.limit,
-        "reason": outcome.reason,
-        "sides": 1,
-        "constants": {},
-    }
-    return row | changes
+    def make_row(entry: _Entry, best: _Entry) -> BoundLimit:
+        limit, least = entry.outcome.limit, best.outcome.limit
+        margin = times_wider = None
+        vacuous = limit is not None and (limit >= 1 if setting.side == "upper" else limit <= 0)
+        if limit is not None and least is not None:
+            # Adding 0.0 turns a negative zero into a plain one.
+            margin, least_margin = outwards * (limit - setting.rate) + 0.0, outwards * (least - setting.rate)
+            # A lower limit is cut off at 0, which hides how wide its margin is.
+            if least_margin > 0 and not (vacuous and setting.side == "lower"):
+                times_wider = margin / least_margin
+        return BoundLimit(
+            **entry.fields,
+            approach=TARGETS[entry.bound.target].approach,
+            limit=limit,
+            test_error_limit=entry.test_error_limit,
+            vacuous=vacuous,
+            reason=entry.outcome.reason,
+            margin=margin,
+            times_wider=times_wider,
+            tightest=limit is not None and not vacuous and looseness(entry) == looseness(best),
+            sides=entry.sides,
+            constants=entry.constants,
+            side=setting.side,
+        )
 
-
-def _ranked(rows: Collection[_Fields], rate: float) -> tuple[BoundLimit, ...]:
-    """On a tie, a published bound comes first."""
-
-    def looseness(row: _Fields) -> tuple[bool, float, bool]:
-        return row["limit"] is None, _outwards(row) * (row["limit"] or 0.0), not (row["reviewed"] and row["built_in"])
-
-    groups = (sorted((row for row in rows if row["target"] == target), key=looseness) for target in TARGETS)
-    return tuple(
-        _entry(row, group[0], rate, is_least=looseness(row) == looseness(group[0])) for group in groups for row in group
+    groups = (
+        sorted((each for each in entries if each.fields["target"] == target), key=looseness) for target in TARGETS
     )
-
-
-def _outwards(row: _Fields) -> int:
-    """The direction in which a limit gets looser."""
-    return 1 if row["side"] == "upper" else -1
-
-
-def _entry(row: _Fields, best: _Fields, rate: float, *, is_least: bool) -> BoundLimit:
-    if (limit := row["limit"]) is None:
-        return BoundLimit(**row, vacuous=False, margin=None, times_wider=None, tightest=False)
-    margin, least_margin = (_outwards(row) * (each["limit"] - rate) + 0.0 for each in (row, best))
-    vacuous = limit >= 1 if row["side"] == "upper" else limit <= 0
-    # A lower limit is cut off at 0, which hides how wide its margin is.
-    is_cut_off = vacuous and row["side"] == "lower"
-    times_wider = margin / least_margin if least_margin > 0 and not is_cut_off else None
-    return BoundLimit(**row, vacuous=vacuous, margin=margin, times_wider=times_wider, tightest=is_least and not vacuous)
+    return tuple(make_row(entry, group[0]) for group in groups for entry in group)

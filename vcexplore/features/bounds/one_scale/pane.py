@@ -12,7 +12,7 @@ from vcexplore.features.bounds.compare.pane_form import setting_items
 from vcexplore.features.bounds.compare.pane_ranked import NO_CURVES, RankedPane, ranking_view
 from vcexplore.features.bounds.compare.ranking import CompareResult
 from vcexplore.features.bounds.compare.sweep import report as sweep_report
-from vcexplore.features.bounds.compare.sweep.axes import axes, sweep_of
+from vcexplore.features.bounds.compare.sweep.axes import axes, parse_sweep
 from vcexplore.features.bounds.compare.sweep.result import SweepResult
 from vcexplore.report.wording.bounds import ASSUMED_ON_ONE_SCALE
 from vcexplore.shared.command import Command
@@ -55,7 +55,7 @@ class OneScalePane(RankedPane):
         others = {name: value for name, value in given.items() if name not in (ON_TEST.name, SWEEP.name)}
         ranges = dict.fromkeys(_AXES, "")
         if (sweep := given.get(SWEEP.name)) is not None:
-            swept, _ = sweep_of(sweep)
+            swept, _ = parse_sweep(sweep)
             view = next((view for view, axis in _AXES.items() if axis == swept), None)
             if view is None:
                 raise InputError("with `on_test` and `explore`, `sweep` must run along l or n")

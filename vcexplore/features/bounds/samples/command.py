@@ -5,6 +5,7 @@ from decimal import Decimal
 from vcexplore.params.domains import Rate
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.command import Command
+from vcexplore.shared.parameters.bounds import PUBLISHED
 from vcexplore.shared.parameters.common import CAPACITY, CHOSEN_BOUNDS, DELTA, PLUGIN, TRAIN_ERROR_RATE
 from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.shared.parameters.families import FAMILY_PARAMETERS
@@ -39,7 +40,18 @@ SAMPLES = Command(
     position=2,
     purpose="the training size that each bound needs for a margin, or the held-out cases to label",
     example="samples --vc-dim 10 --margin 0.05",
-    parameters=(MARGIN, ASSUMED_RATE, POWER, DELTA, CONFIDENCE, *CAPACITY, *FAMILY_PARAMETERS, CHOSEN_BOUNDS, PLUGIN),
+    parameters=(
+        MARGIN,
+        ASSUMED_RATE,
+        POWER,
+        DELTA,
+        CONFIDENCE,
+        *CAPACITY,
+        *FAMILY_PARAMETERS,
+        CHOSEN_BOUNDS,
+        PUBLISHED,
+        PLUGIN,
+    ),
     takes_bound_inputs=True,
     pane="compare",
     other_pane=(POWER.name, "certify"),

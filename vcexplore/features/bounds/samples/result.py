@@ -1,8 +1,12 @@
 """The result of `samples`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from vcexplore.core.bounds import Kind
 from vcexplore.shared.inputs.bounds import BoundRow, BoundsResult
+from vcexplore.shared.inputs.problem import CapacityFields
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,8 +30,21 @@ class SamplesResult(BoundsResult):
 
     margin: float | str
     train_error_rate: float | str
+    published: bool
     #: By target, the smallest size first.
     bounds: tuple[BoundSize, ...]
 
     def __getitem__(self, bound_id: str) -> BoundSize:
         return {bound.id: bound for bound in self.bounds}[bound_id]
+
+
+class SamplesFields(CapacityFields):
+    """The fields of `SamplesResult`, typed so that mypy checks them where they are passed on with `**`."""
+
+    margin: float | str
+    train_error_rate: float | str
+    published: bool
+    bound_inputs: Mapping[str, Any]
+    kinds: tuple[Kind, ...]
+    bounds: tuple[BoundSize, ...]
+    notes: tuple[str, ...]

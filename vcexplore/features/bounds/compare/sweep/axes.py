@@ -59,7 +59,7 @@ def range_around(parameter: Parameter[Any], value: float | str | None) -> str:
     return f"{math.ceil(low)}:{math.ceil(high)}" if isinstance(domain, Whole) else f"{low:.15g}:{high:.15g}"
 
 
-def sweep_of(sweep: object) -> tuple[str, list[Exact]]:
+def parse_sweep(sweep: object) -> tuple[str, list[Exact]]:
     """The axis and its values, from text such as "l=100:1e6:25" or a pair such as ("vc_dim", [1, 2, 5])."""
     known = axes()
     names = ", ".join((*axis.aliases, name.replace("_", "-"))[0] for name, axis in known.items())
