@@ -63,8 +63,8 @@ from .features.learn.check_bound.query import check_bound as check_bound
 from .features.learn.shatter.query import ShatterResult as ShatterResult
 from .features.learn.shatter.query import shatter as shatter
 from .features.learn.simulate.query import simulate as simulate
-from .features.learn.simulate.totals import BoundFailures as BoundFailures
-from .features.learn.simulate.totals import SimulateResult as SimulateResult
+from .features.learn.simulate.result import BoundFailures as BoundFailures
+from .features.learn.simulate.result import SimulateResult as SimulateResult
 from .features.tables.info.query import TableInfo as TableInfo
 from .features.tables.surface.query import SurfaceResult as SurfaceResult
 from .features.tables.surface.query import surface as surface

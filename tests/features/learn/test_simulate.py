@@ -11,7 +11,7 @@ from scipy import stats
 
 import vcexplore
 from vcexplore.base.types import no_progress
-from vcexplore.features.learn.simulate.drawing import Drawing
+from vcexplore.features.learn.simulate.query import make_sampler
 from vcexplore.features.learn.simulate.report import gaps
 
 
@@ -60,10 +60,10 @@ def test_in_every_world_the_bounds_hold_and_the_uncorrected_limit_does_not(world
 
 
 def test_stepping_ends_where_one_run_does_whatever_the_bounds():
-    drawing = Drawing(train_size=80, seed=5, bounds="hoeffding,serfling")
+    sampler = make_sampler({"train_size": 80, "seed": 5, "bounds": "hoeffding,serfling"})
     for trials in (1, 2, 700):
-        drawing.run_to(trials, no_progress)
-    stepped, whole = drawing.run_to(1500, no_progress), vcexplore.simulate(train_size=80, seed=5, trials=1500)
+        sampler.run_to(trials, no_progress)
+    stepped, whole = sampler.run_to(1500, no_progress), vcexplore.simulate(train_size=80, seed=5, trials=1500)
     assert (stepped.uncorrected, stepped["serfling"]) == (whole.uncorrected, whole["serfling"])
     assert stepped.chosen_gaps.counts.sum() == 1500
     assert stepped.chosen_failure_rate == stepped.uncorrected_failure_rate

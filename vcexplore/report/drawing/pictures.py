@@ -93,10 +93,10 @@ def _draw_marks(axes: Axes, places: Sequence[_Place], marker: str, size: float, 
 
 def _draw_gallery(axes: Axes, gallery: Gallery) -> _Entries:
     """Each labeling has a square of side 1."""
-    labelings = 2 ** len(gallery.places)
+    labelings = 2 ** len(gallery.points)
     shown = min(labelings, MOST_IN_A_GALLERY)
     columns = 2 ** math.ceil(math.log2(shown) / 2)
-    across, up = zip(*gallery.places or [(0, 0)], strict=True)
+    across, up = zip(*gallery.points or [(0, 0)], strict=True)
     scale = 0.6 / max(1, max(across) - min(across), max(up) - min(up))
     middle_x, middle_y = (max(across) + min(across)) / 2, (max(up) + min(up)) / 2
     tiles: dict[bool, list[Rectangle]] = {True: [], False: []}
@@ -104,7 +104,7 @@ def _draw_gallery(axes: Axes, gallery: Gallery) -> _Entries:
     for labeling in range(shown):
         row, column = divmod(labeling, columns)
         tiles[labeling in gallery.reached].append(Rectangle((column - 0.45, -row - 0.45), 0.9, 0.9))
-        for at, (x, y) in enumerate(gallery.places):
+        for at, (x, y) in enumerate(gallery.points):
             places[bool(labeling >> at & 1)].append((column + scale * (x - middle_x), scale * (y - middle_y) - row))
     entries: _Entries = []
     for reached, label, face, edge in ((True, "reached", "white", "0.7"), (False, "not reached", _PALE_RED, _RED)):

@@ -51,7 +51,7 @@ class Gallery:
     """Every labeling of some points, in the order of their numbers. Bit i is set if point i is positive."""
 
     title: str
-    places: tuple[Point, ...]
+    points: tuple[Point, ...]
     reached: frozenset[int]
     #: The labeling that the points have.
     current: int

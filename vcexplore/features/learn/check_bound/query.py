@@ -1,4 +1,4 @@
-"""The question `check_bound`."""
+"""Answer `check-bound`: search for a world in which a bound fails too often."""
 
 import math
 from collections.abc import Callable
@@ -14,10 +14,37 @@ from vcexplore.core.worlds.claim import Claim, Finding
 from vcexplore.core.worlds.subjects import Witness
 from vcexplore.features.learn.check_bound.command import CHECK_BOUND, CHECKED_BOUND, CHECKED_SIDE, QUICK
 from vcexplore.params.numbers import Number
-from vcexplore.shared.inputs.bounds import free_constants
+from vcexplore.shared.arguments import Arguments
+from vcexplore.shared.inputs.bounds import read_free_constants
 from vcexplore.shared.parameters.common import SEED
-from vcexplore.shared.plugins import Plugins, load_plugins
+from vcexplore.shared.plugins import Plugins, read_plugins
 from vcexplore.shared.result import Result, log10
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckBoundQuestion:
+    """The checked arguments of `check_bound`."""
+
+    bound: Bound
+    side: LimitSide
+    quick: bool
+    seed: int
+    #: The bound's own inputs, by name.
+    constants: dict[str, Any]
+    notes: tuple[str, ...]
+
+    @classmethod
+    def read(cls, given: Arguments) -> "CheckBoundQuestion":
+        read_plugins(given)
+        bound = _find_bound(given.unchecked(CHECKED_BOUND))
+        return cls(
+            bound=bound,
+            side=given.read(CHECKED_SIDE),
+            quick=given.read(QUICK),
+            seed=given.read(SEED),
+            constants=read_free_constants(given, [bound]),
+            notes=tuple(given.notes),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +109,7 @@ def check_bound(
     seed: Number = SEED.default,
     plugin: Plugins | None = None,
     progress: Progress = no_progress,
-    **inputs: Number | bool | None,
+    **own_inputs: Number | bool | None,
 ) -> BoundCheck:
     """Search the worlds whose truth is known for one in which a bound fails more often than δ.
 
@@ -112,11 +139,14 @@ def check_bound(
     >>> print(check_bound("hoeffding", quick=True))
     hoeffding: not refuted
     """
-    notes = load_plugins(plugin)
-    declared, checked_side, checked_seed = _declared(bound), CHECKED_SIDE.check(side), SEED.check(seed)
-    plan = soundness.QUICK if QUICK.check(quick) else soundness.THOROUGH
-    witness = Witness(declared, checked_side)
-    outcome = soundness.search(witness.subject(free_constants(inputs, [declared], notes)), plan, checked_seed, progress)
+    return search_worlds(CheckBoundQuestion.read(Arguments(locals())), progress)
+
+
+def search_worlds(question: CheckBoundQuestion, progress: Progress) -> BoundCheck:
+    """Try the bound in every kind of world, and return its worst result in each."""
+    witness, notes = Witness(question.bound, question.side), list(question.notes)
+    plan = soundness.QUICK if question.quick else soundness.THOROUGH
+    outcome = soundness.search(witness.subject(question.constants), plan, question.seed, progress)
     refuting = next((finding.world for finding in outcome.findings if finding.refutes), None)
     if witness.fault:
         notes.append(
@@ -124,24 +154,25 @@ def check_bound(
             f"{outcome.asked:,} settings, which went unchecked."
         )
     return BoundCheck(
-        bound=declared.id,
-        target=declared.target,
-        side=checked_side,
+        bound=question.bound.id,
+        target=question.bound.target,
+        side=question.side,
         sound=outcome.answered > 0 and refuting is None,
         verdict="refuted" if refuting else "not refuted" if outcome.answered else "never applied",
         world=refuting,
         reason=None if outcome.answered else witness.fault or witness.reason,
-        worlds=tuple(map(_row, outcome.findings)),
+        worlds=tuple(map(_make_row, outcome.findings)),
         limits_asked=outcome.asked,
         limits_given=outcome.answered,
         limits_informative=outcome.informative,
-        quick=plan is soundness.QUICK,
-        seed=checked_seed,
+        quick=question.quick,
+        seed=question.seed,
         notes=tuple(notes),
     )
 
 
-def _declared(bound: object) -> Bound:
+def _find_bound(bound: object) -> Bound:
+    """Return the bound with that id, or the one that was declared with that function."""
     if not callable(bound):
         return BOUNDS[CHECKED_BOUND.check(bound)]
     matches = [declared for declared in BOUNDS.values() if declared.compute is bound]
@@ -152,7 +183,7 @@ def _declared(bound: object) -> Bound:
     return matches[0]
 
 
-def _row(finding: Finding) -> WorldFinding:
+def _make_row(finding: Finding) -> WorldFinding:
     failures, trials = finding.sampled or (None, None)
     return WorldFinding(
         world=finding.world,
@@ -160,13 +191,14 @@ def _row(finding: Finding) -> WorldFinding:
         refutes=finding.refutes,
         log10_failure=None if finding.log_failure == -math.inf else log10(finding.log_failure),
         delta=finding.claim.delta,
-        told=_arguments(finding.claim),
+        told=_compare_arguments(finding.claim),
         failures=failures,
         trials=trials,
     )
 
 
-def _arguments(claim: Claim) -> dict[str, Any]:
+def _compare_arguments(claim: Claim) -> dict[str, Any]:
+    """Return the arguments of `compare` that give the bound what the world gave it."""
     told = {name: value for name, value in vars(claim).items() if value is not None and value is not False}
     if claim.family is not None:
         told |= {"family": claim.family.name, **asdict(claim.family)}

@@ -33,7 +33,7 @@ def _sentence(result: BoundCheck) -> str:
         worst = result.worlds[0]
         return (
             f"{result.bound} is refuted by the world {worst.world}, in which {worst.description}. "
-            f"Given {_flags(worst)}, it fails there with probability at least {_failure(worst)}, "
+            f"Given {_format_flags(worst)}, it fails there with probability at least {_format_failure(worst)}, "
             f"though it promises at most δ = {numerals.given(worst.delta)}."
         )
     if not result.sound:
@@ -50,12 +50,18 @@ def _line(finding: WorldFinding) -> Line:
     remarks = ["refutes"] if finding.refutes else []
     if finding.trials:
         remarks.append(f"failed on {finding.failures:,} of {finding.trials:,} samples")
-    cells = finding.world, _failure(finding), numerals.given(finding.delta), ", ".join(remarks), _flags(finding)
+    cells = (
+        finding.world,
+        _format_failure(finding),
+        numerals.given(finding.delta),
+        ", ".join(remarks),
+        _format_flags(finding),
+    )
     return Line(cells, "best" if finding.refutes else "plain")
 
 
-def _failure(finding: WorldFinding) -> str:
-    """Rounded down, with enough digits to show which side of δ it is on."""
+def _format_failure(finding: WorldFinding) -> str:
+    """Format the failure probability, rounded down, with enough digits to show which side of δ it is on."""
     if finding.log10_failure is None:
         return "–"
     is_close = 0 < finding.log10_failure - math.log10(finding.delta) < 0.01
@@ -63,11 +69,11 @@ def _failure(finding: WorldFinding) -> str:
 
 
 def _least_failure(log10_failure: float) -> Decimal:
-    """What a float holds as 1 may fall just short of it."""
+    """Return the failure probability, kept below 1, since what a float holds as 1 may fall just short of it."""
     return numerals.exp10(min(log10_failure, -1e-7))
 
 
-def _flags(finding: WorldFinding) -> str:
+def _format_flags(finding: WorldFinding) -> str:
     words = []
     for name, value in finding.told.items():
         flag = f"--{name.replace('_', '-')}"
@@ -79,7 +85,7 @@ def _flags(finding: WorldFinding) -> str:
 def rows(result: BoundCheck) -> list[dict[str, Any]]:
     shared = scalars(result)
     shared["refuting_world"] = shared.pop("world")
-    return [shared | vars(finding) | {"told": _flags(finding)} for finding in result.worlds] or [shared]
+    return [shared | vars(finding) | {"told": _format_flags(finding)} for finding in result.worlds] or [shared]
 
 
 def tables(result: BoundCheck) -> list[ValueTable]:
@@ -87,7 +93,7 @@ def tables(result: BoundCheck) -> list[ValueTable]:
         failure = (
             None if finding.log10_failure is None else Number(_least_failure(finding.log10_failure), "down", "", 6)
         )
-        return Row((finding.world, failure, finding.delta, _flags(finding)), finding.refutes)
+        return Row((finding.world, failure, finding.delta, _format_flags(finding)), finding.refutes)
 
     checked = f"A check of the {result.side} limit on the {TARGETS[result.target].name}. {_sentence(result)}"
     if not result.worlds:

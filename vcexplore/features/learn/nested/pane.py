@@ -6,7 +6,7 @@ from typing import NamedTuple
 from vcexplore.base.types import Progress
 from vcexplore.features.capacity.select.command import BOUND, SELECT
 from vcexplore.features.capacity.select.selection import SelectResult
-from vcexplore.features.learn.nested import charts as report
+from vcexplore.features.learn.nested import charts
 from vcexplore.features.learn.nested.parameters import NESTED_SIZE, NOISE
 from vcexplore.features.learn.nested.query import NestedFits, fit_nested
 from vcexplore.report.finding import report_of
@@ -67,8 +67,8 @@ class NestedPane(Pane):
         self.ask(_JOB, (sample, limit), work, self._show)
 
     def _show(self, choice: _Choice | None) -> None:
-        self.query_one(StripesView).show(report.stripes(choice.result, choice.fits) if choice else None)
-        self.query_one(Plot).show(report.curves(choice.result, choice.fits) if choice else None)
+        self.query_one(StripesView).show(charts.stripes(choice.result, choice.fits) if choice else None)
+        self.query_one(Plot).show(charts.curves(choice.result, choice.fits) if choice else None)
 
     def action_run(self) -> None:
         typed = self.fields[SEED.name].text.strip()

@@ -13,11 +13,14 @@ CLASSES = (1, 2, 3, 5, 10, 20, 40)
 
 
 class NestedFits(NamedTuple):
+    """The best classifier of each class, on one sample."""
+
     train_size: int
     error_rate: float
     unions: tuple[BestUnion, ...]
 
     def candidates(self) -> Text:
+        """Return the classes as the rows of a file that `select` reads."""
         rows = (
             f"k ≤ {fit.most_intervals},{fit.vc_dim},{fit.train_errors},{true_risk(fit.spans, self.error_rate):.6f}\n"
             for fit in self.unions
@@ -26,5 +29,6 @@ class NestedFits(NamedTuple):
 
 
 def fit_nested(train_size: Number, error_rate: Number, seed: Number) -> NestedFits:
+    """Draw a sample with noisy labels, and fit each class to it."""
     size, noise = NESTED_SIZE.check(train_size), float(NOISE.check(error_rate))
     return NestedFits(size, noise, tuple(best_unions(*draw_sample(size, noise, SEED.check(seed)), CLASSES)))

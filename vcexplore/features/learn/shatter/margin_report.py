@@ -19,15 +19,16 @@ def _margin(margin: float) -> str:
     return numerals.number(margin, 3, "down")
 
 
-def fit(result: ShatterResult) -> str | None:
-    """None where there is no band to speak of."""
+def describe_fit(result: ShatterResult) -> str | None:
+    """Return a line on the widest margin, or None if no band parts the labels."""
     if result.widest_margin is None:
         return None
     verdict = "A half-plane fits" if result.fits else "Too narrow"
     return f"{verdict}: the widest margin is {_margin(result.widest_margin)}"
 
 
-def ratio(result: ShatterResult) -> str:
+def describe_ratio(result: ShatterResult) -> str:
+    """Return a line on the radius R, the ratio R²/M², and the limit that it puts on h."""
     assert result.radius is not None
     circle = f"Radius R = {numerals.number(result.radius, 3)}"
     if result.squared_ratio is not None:
@@ -40,12 +41,13 @@ def ratio(result: ShatterResult) -> str:
 
 
 def listings(result: ShatterResult) -> list[Listing]:
+    """Return a table of the labelings that are reached at up to ten margins, if there is one."""
     steps, radius = result.by_margin, result.radius
     if not steps or radius is None:
         return []
-    places = np.unique(np.linspace(0, len(steps) - 1, _MOST_LINES).round().astype(int))
+    indices = np.unique(np.linspace(0, len(steps) - 1, _MOST_LINES).round().astype(int))
     lines = []
-    for margin in dict.fromkeys(_margin(steps[place].margin) for place in places):
+    for margin in dict.fromkeys(_margin(steps[index].margin) for index in indices):
         reached = next(step.reachable for step in steps if step.margin >= float(margin))
         lines.append(Line((margin, numerals.number((radius / float(margin)) ** 2, 3), f"{reached:,}")))
     some = f" ({len(lines)} of its {len(steps)} steps)" if len(lines) < len(steps) else ""
@@ -54,6 +56,7 @@ def listings(result: ShatterResult) -> list[Listing]:
 
 
 def chart(result: ShatterResult) -> Chart:
+    """Return the number of reachable labelings as a staircase over the margin."""
     edges = [0.0, *(step.margin for step in result.by_margin)]
     edges.append(1.15 * edges[-1] or 1.0)
     counts = [*(step.reachable for step in result.by_margin), 2]

@@ -9,12 +9,12 @@ from textual.binding import Binding, BindingType
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import no_progress
 from vcexplore.core.capacity.shattering import SHAPES, HalfPlanes
-from vcexplore.features.learn.shatter import margin_report as shatter_margins
-from vcexplore.features.learn.shatter import report as report
+from vcexplore.features.learn.shatter import margin_report, report
 from vcexplore.features.learn.shatter.command import LABELLED, MARGIN, SHAPE, SHATTER, SWITCH
 from vcexplore.features.learn.shatter.pane_gallery import GalleryView
 from vcexplore.features.learn.shatter.pane_plane import Plane
-from vcexplore.features.learn.shatter.query import ShatterResult, mask_of, points_of
+from vcexplore.features.learn.shatter.points import mask_of, parse_points
+from vcexplore.features.learn.shatter.query import ShatterResult
 from vcexplore.report.model.chart import Figure
 from vcexplore.tui.fields import Action, Buttons, Only, Spec
 from vcexplore.tui.form_pane import Answer, FormPane
@@ -111,7 +111,7 @@ class ShatterPane(FormPane):
 
     def recompute(self) -> None:
         with suppress(InputError):  # the answer will say what is wrong
-            self._plane.points = list(points_of(self.fields[LABELLED.name].text))
+            self._plane.points = list(parse_points(self.fields[LABELLED.name].text))
         super().recompute()
 
     @property
@@ -123,7 +123,7 @@ class ShatterPane(FormPane):
         self._plane.show(report.plane(result) if result else None)
         self.query_one(GalleryView).show(report.gallery(result) if result else None)
         self.query_one("#counts", Plot).show(report.counts(result) if result else None)
-        falling = shatter_margins.chart(result) if result and result.radius is not None else None
+        falling = margin_report.chart(result) if result and result.radius is not None else None
         self.query_one("#margins", Plot).show(falling, "Margins need half-planes, and some points.")
         self.query_one(Words).show(answer.summary if answer else None, tables_first=True)
 
@@ -139,7 +139,7 @@ class ShatterPane(FormPane):
         self.recompute()
 
     def on_plane_edited(self) -> None:
-        """The edit is to the original labels, so a run that switched some of them ends."""
+        """Copy the points to their field. The edit is to the original labels, so a switched run ends."""
         self._change(**{LABELLED.name: " ".join(map(str, self._plane.points)), SWITCH.name: ""})
 
     def on_gallery_view_picked(self, event: GalleryView.Picked) -> None:
@@ -175,11 +175,11 @@ class ShatterPane(FormPane):
         self._change(switch="")
 
     def action_shattered(self) -> None:
-        """Every class shatters the first h points of the example."""
-        self._plane.edit(list(points_of(LABELLED.example))[: SHAPES[self.fields[SHAPE.name].text].vc_dim])
+        """Place the first h points of the example, which every class shatters."""
+        self._plane.edit(list(parse_points(LABELLED.example))[: SHAPES[self.fields[SHAPE.name].text].vc_dim])
 
     def action_example(self) -> None:
-        self._plane.edit(list(points_of(LABELLED.example)))
+        self._plane.edit(list(parse_points(LABELLED.example)))
 
     def action_clear(self) -> None:
         self._plane.edit([])

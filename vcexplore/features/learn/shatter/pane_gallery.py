@@ -20,7 +20,7 @@ REACHED, MISSED, CURRENT = "✓", "✗", "◆"
 
 
 class _Tile(NamedTuple):
-    """A column parts it from the next, and the row below it holds its verdict."""
+    """The layout of one labeling. A column parts it from the next, and the row below it holds its verdict."""
 
     width: int
     height: int
@@ -35,7 +35,7 @@ class _Tile(NamedTuple):
 
 
 class GalleryView(ScrollView, can_focus=True):
-    """The first row is the key. It stays while the rest scrolls."""
+    """A grid of labelings, which scrolls under a fixed row that holds the legend."""
 
     ALLOW_SELECT = False
     COMPONENT_CLASSES: ClassVar[set[str]] = {
@@ -61,8 +61,8 @@ class GalleryView(ScrollView, can_focus=True):
         self.picture: Gallery | None = None
 
     def show(self, picture: Gallery | None) -> None:
-        stepped = picture and self.picture and picture.places == self.picture.places
-        self.picture = picture if picture and picture.places else None
+        stepped = picture and self.picture and picture.points == self.picture.points
+        self.picture = picture if picture and picture.points else None
         self.on_resize()
         if self.picture and stepped and self._width > 0:
             step = self._tile.height + 1
@@ -95,7 +95,7 @@ class GalleryView(ScrollView, can_focus=True):
     @property
     def _tile(self) -> _Tile:
         assert self.picture is not None
-        return _tile_for(self.picture.places, self._width, self.outer_size.height - 1)
+        return _tile_for(self.picture.points, self._width, self.outer_size.height - 1)
 
     @property
     def _rows_in_sight(self) -> int:
@@ -110,7 +110,7 @@ class GalleryView(ScrollView, can_focus=True):
         if self.picture is None:
             segments = [Segment("" if y else "Place some points in the plane.", plain)]
         elif y == 0:
-            reached, missed = len(self.picture.reached), 2 ** len(self.picture.places) - len(self.picture.reached)
+            reached, missed = len(self.picture.reached), 2 ** len(self.picture.points) - len(self.picture.reached)
             segments = [
                 Segment(f"{REACHED} {reached:,} reached  ", plain),
                 Segment(f"{MISSED} {missed:,} not", self.get_component_rich_style("gallery--no")),
@@ -122,7 +122,7 @@ class GalleryView(ScrollView, can_focus=True):
 
     def _tiles(self, picture: Gallery, row: int, line: int) -> list[Segment]:
         tile, segments = self._tile, []
-        points = {column: at for at, (column, its_line) in enumerate(tile.cells) if its_line == line}
+        indices = {column: index for index, (column, its_line) in enumerate(tile.cells) if its_line == line}
         for labeling in self._in_row(row):
             reached = labeling in picture.reached
             if line == tile.height:
@@ -132,26 +132,26 @@ class GalleryView(ScrollView, can_focus=True):
                 continue
             paper = self.get_component_rich_style("gallery--reached" if reached else "gallery--missed")
             for column in range(tile.width):
-                if column not in points:
+                if column not in indices:
                     segments.append(Segment(" ", paper))
                     continue
-                glyph, part = (POSITIVE, "positive") if labeling >> points[column] & 1 else (NEGATIVE, "negative")
+                glyph, part = (POSITIVE, "positive") if labeling >> indices[column] & 1 else (NEGATIVE, "negative")
                 segments.append(Segment(glyph, paper + self.get_component_rich_style(f"gallery--{part}", partial=True)))
             segments.append(Segment(" ", self.rich_style))
         return segments
 
 
 @lru_cache(maxsize=8)
-def _tile_for(places: tuple[Point, ...], width: int, height: int) -> _Tile:
-    """The largest with which all the labelings are in sight, or else the smallest that keeps the points apart.
+def _tile_for(points: tuple[Point, ...], width: int, height: int) -> _Tile:
+    """Return the largest tile that shows all the labelings at once, or else the smallest that keeps the points apart.
 
     Scaling an axis changes no labeling that a class can reach, so a tile need not keep the points' proportions.
     """
     tiles = [
         _Tile(columns, rows, cells)
-        for rows in range(min(3, len({y for _, y in places})), PLANE_HEIGHT + 2)
+        for rows in range(min(3, len({y for _, y in points})), PLANE_HEIGHT + 2)
         for columns in range(rows + 1, min(3 * rows + 2, PLANE_WIDTH + 1) + 1)
-        if len(set(cells := _scaled(places, columns, rows))) == len(places)
+        if len(set(cells := _scaled(points, columns, rows))) == len(points)
     ]
     if fitting := [tile for tile in tiles if tile.width <= width and tile.rows_needed(width) <= height]:
         return max(fitting, key=lambda tile: tile.width * tile.height)
@@ -159,9 +159,9 @@ def _tile_for(places: tuple[Point, ...], width: int, height: int) -> _Tile:
     return min(roomy, key=lambda tile: (tile.width + 1) * (tile.height + 1))
 
 
-def _scaled(places: tuple[Point, ...], columns: int, rows: int) -> tuple[Point, ...]:
+def _scaled(points: tuple[Point, ...], columns: int, rows: int) -> tuple[Point, ...]:
     def spread(values: list[int], room: int) -> list[int]:
         low, extent = min(values), max(values) - min(values)
         return [round((value - low) / extent * (room - 1)) if extent else room // 2 for value in values]
 
-    return tuple(zip(spread([x for x, _ in places], columns), spread([-y for _, y in places], rows), strict=True))
+    return tuple(zip(spread([x for x, _ in points], columns), spread([-y for _, y in points], rows), strict=True))

@@ -11,8 +11,8 @@ from textual.message import Message
 from textual.strip import Strip
 
 from vcexplore.core.capacity.shattering import Point
-from vcexplore.features.learn.shatter.pane_plane_cells import PARTS, Cell, Grid, cells_of, key_to
-from vcexplore.features.learn.shatter.query import LabelledPoint
+from vcexplore.features.learn.shatter.pane_plane_cells import PARTS, Cell, Grid, draw_cells, legend_entries
+from vcexplore.features.learn.shatter.points import LabelledPoint
 from vcexplore.report.model.pictures import Mark, PlanePicture
 from vcexplore.report.model.plane import MOST_LABELLED, PLANE_HEIGHT, PLANE_WIDTH
 from vcexplore.tui.widgets.drawn import Drawn
@@ -31,7 +31,7 @@ _RIGHT_BUTTON = 3
 
 
 class Plane(Drawn, can_focus=True):
-    """Every point lies at the middle of a character, so the shading agrees with the labels exactly."""
+    """The editable plane. Every point lies at the middle of a character, so the shading agrees with the labels."""
 
     COMPONENT_CLASSES: ClassVar[set[str]] = {f"plane--{part}" for part in (*PARTS, "hint")}
     DEFAULT_CSS = """
@@ -75,32 +75,32 @@ class Plane(Drawn, can_focus=True):
         self.points = points
         self.post_message(self.Edited())
 
-    def _at(self, place: Point) -> LabelledPoint | None:
-        return next((point for point in self.points if point[:2] == place), None)
+    def _point_at(self, position: Point) -> LabelledPoint | None:
+        return next((point for point in self.points if point[:2] == position), None)
 
     def _replace(self, old: LabelledPoint, new: LabelledPoint) -> None:
         self.edit([new if point == old else point for point in self.points])
 
     def action_move(self, across: int, up: int) -> None:
-        self.cursor = _inside(self.cursor[0] + across, self.cursor[1] + up)
+        self.cursor = _clip_to_plane(self.cursor[0] + across, self.cursor[1] + up)
         self.refresh()
 
     def action_carry(self, across: int, up: int) -> None:
-        """The point under the cursor goes with it, unless another is in the way."""
-        point, goal = self._at(self.cursor), _inside(self.cursor[0] + across, self.cursor[1] + up)
+        """Move the cursor with the point under it, unless another point is in the way."""
+        point, goal = self._point_at(self.cursor), _clip_to_plane(self.cursor[0] + across, self.cursor[1] + up)
         if point is not None:
-            if self._at(goal):
+            if self._point_at(goal):
                 return
             self._replace(point, LabelledPoint(*goal, point.positive))
         self.action_move(across, up)
 
     def action_switch(self) -> None:
-        point = self._at(self.cursor)
+        point = self._point_at(self.cursor)
         self.action_label(point is None or not point.positive)
 
     def action_label(self, positive: bool) -> None:
         labelled = LabelledPoint(*self.cursor, positive)
-        if point := self._at(self.cursor):
+        if point := self._point_at(self.cursor):
             self._replace(point, labelled)
         elif len(self.points) < MOST_LABELLED:
             self.edit([*self.points, labelled])
@@ -111,22 +111,23 @@ class Plane(Drawn, can_focus=True):
         self.edit([point for point in self.points if point[:2] != self.cursor])
 
     def relabel(self, mask: int) -> None:
-        self.edit([point._replace(positive=bool(mask >> place & 1)) for place, point in enumerate(self.points)])
+        """Give the points a labeling, in which bit i is set if point i is positive."""
+        self.edit([point._replace(positive=bool(mask >> index & 1)) for index, point in enumerate(self.points)])
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        place = self.grid.place_at(event.x, event.y)
-        if place != _inside(*place):
+        position = self.grid.position_at(event.x, event.y)
+        if position != _clip_to_plane(*position):
             return
-        self.cursor = place
+        self.cursor = position
         if event.button == _RIGHT_BUTTON:
             self.action_remove()
         else:
-            self._pressed = place
+            self._pressed = position
             self.capture_mouse()
         self.refresh()
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        x, y = _inside(*self.grid.place_at(event.x, event.y))
+        x, y = _clip_to_plane(*self.grid.position_at(event.x, event.y))
         if self.app.mouse_captured is self and (x, y) != self.cursor:
             self._pressed = None
             self.action_carry(x - self.cursor[0], y - self.cursor[1])
@@ -150,11 +151,11 @@ class Plane(Drawn, can_focus=True):
     def lines(self, rows: range, width: int) -> list[Strip]:
         grid, plain = self.grid, self.style_of()
         picture = self.picture or PlanePicture("", tuple(Mark(*point) for point in self.points))
-        cells = cells_of(picture, grid, self.cursor if self.has_focus else None)
+        cells = draw_cells(picture, grid, self.cursor if self.has_focus else None)
         hints = _HINTS if self.has_focus else ("Click in the plane, or Tab to it.",)
         squeezed = ["Squeezed: Ctrl+L widens"] if grid.is_squeezed else []
-        for entries in (key_to(picture), [*squeezed, *hints]):
-            cells += [[Cell(line, "hint")] for line in _flowed(entries, width)]
+        for entries in (legend_entries(picture), [*squeezed, *hints]):
+            cells += [[Cell(line, "hint")] for line in _wrap_entries(entries, width)]
         lines = [Strip(self._segments(row)) for row in cells[rows.start : rows.stop]]
         lines += [Strip([])] * (len(rows) - len(lines))
         return [line.adjust_cell_length(width, plain) for line in lines]
@@ -164,8 +165,8 @@ class Plane(Drawn, can_focus=True):
         return [Segment("".join(cell.glyph for cell in run), self.style_of(f"plane--{part}")) for part, run in runs]
 
 
-def _flowed(entries: Iterable[str], width: int) -> list[str]:
-    """It breaks between entries, never within one."""
+def _wrap_entries(entries: Iterable[str], width: int) -> list[str]:
+    """Join the entries into lines of that width, without breaking any."""
     lines: list[str] = []
     for entry in entries:
         if not lines or len(lines[-1]) + len(entry) > width:
@@ -174,5 +175,5 @@ def _flowed(entries: Iterable[str], width: int) -> list[str]:
     return lines
 
 
-def _inside(x: int, y: int) -> Point:
+def _clip_to_plane(x: int, y: int) -> Point:
     return min(max(x, 0), PLANE_WIDTH), min(max(y, 0), PLANE_HEIGHT)

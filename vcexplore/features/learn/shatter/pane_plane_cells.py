@@ -26,16 +26,17 @@ class Cell(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """A character is twice as high as it is wide, so with two columns for each row a circle is round."""
+    """Where the plane's positions lie among the characters. Two columns for each row make a circle round."""
 
-    #: From one place to the next. Whole numbers keep straight lines straight.
+    #: The columns and rows from one position to the next. Whole numbers keep straight lines straight.
     columns: int
     rows: int
-    #: The rows above the top place and below the bottom one, for a circle to reach into.
+    #: The rows above the top position and below the bottom one, for a circle to reach into.
     rim: int
 
     @classmethod
     def within(cls, width: int, height: int) -> "Grid":
+        """Return the largest grid that fits in so many characters."""
         across, spare = (width - 2 * _SIDE_COLUMNS) // PLANE_WIDTH, height - _ROWS_FOR_WORDS - 1
         rows = max(1, min(across // 2, spare // PLANE_HEIGHT))
         return cls(max(1, min(across, 2 * rows)), rows, max(0, min(2 * rows, (spare - rows * PLANE_HEIGHT) // 2)))
@@ -48,23 +49,24 @@ class Grid(NamedTuple):
     def size(self) -> tuple[int, int]:
         return PLANE_WIDTH * self.columns + 1 + 2 * _SIDE_COLUMNS, PLANE_HEIGHT * self.rows + 1 + 2 * self.rim
 
-    def cell_of(self, place: Point) -> tuple[int, int]:
-        return _SIDE_COLUMNS + place[0] * self.columns, self.rim + (PLANE_HEIGHT - place[1]) * self.rows
+    def cell_of(self, position: Point) -> tuple[int, int]:
+        return _SIDE_COLUMNS + position[0] * self.columns, self.rim + (PLANE_HEIGHT - position[1]) * self.rows
 
-    def place_at(self, column: int, row: int) -> Point:
-        """The nearest place, which may lie outside the plane."""
+    def position_at(self, column: int, row: int) -> Point:
+        """Return the position nearest to a character, which may lie outside the plane."""
         across = (column - _SIDE_COLUMNS + self.columns // 2) // self.columns
         return across, PLANE_HEIGHT - (row - self.rim + (self.rows - 1) // 2) // self.rows
 
 
-def cells_of(picture: PlanePicture, grid: Grid, cursor: Point | None) -> list[list[Cell]]:
-    cells = _ground(picture, grid)
+def draw_cells(picture: PlanePicture, grid: Grid, cursor: Point | None) -> list[list[Cell]]:
+    """Return the picture as rows of characters."""
+    cells = _draw_background(picture, grid)
     if picture.ring is not None:
-        for row, line in zip(cells, _ring(picture.ring, grid), strict=True):
+        for row, line in zip(cells, _draw_ring(picture.ring, grid), strict=True):
             row[:] = [cell if glyph == " " else Cell(glyph, "ring") for cell, glyph in zip(row, line, strict=True)]
 
-    def enclose(place: Point, distance: int, pair: str, part: str) -> None:
-        column, row = grid.cell_of(place)
+    def enclose(position: Point, distance: int, pair: str, part: str) -> None:
+        column, row = grid.cell_of(position)
         cells[row][column - distance], cells[row][column + distance] = (Cell(glyph, part) for glyph in pair)
 
     for mark in picture.marks:
@@ -76,13 +78,13 @@ def cells_of(picture: PlanePicture, grid: Grid, cursor: Point | None) -> list[li
     if cursor is not None:
         enclose(cursor, 1, "[]", "cursor")
     for mark in picture.marks:
-        column, at = grid.cell_of(mark[:2])
-        cells[at][column] = Cell(POSITIVE, "positive") if mark.positive else Cell(NEGATIVE, "negative")
+        column, row_index = grid.cell_of(mark[:2])
+        cells[row_index][column] = Cell(POSITIVE, "positive") if mark.positive else Cell(NEGATIVE, "negative")
     return cells
 
 
-def key_to(picture: PlanePicture) -> list[str]:
-    """What the marks in this picture mean."""
+def legend_entries(picture: PlanePicture) -> list[str]:
+    """Return what each mark in this picture means."""
     entries = (
         (f"{SHADE} positive", picture.shaded is not None),
         (f"{BAND} widest band", picture.band),
@@ -93,8 +95,8 @@ def key_to(picture: PlanePicture) -> list[str]:
     return [entry for entry, is_there in entries if is_there]
 
 
-def _ground(picture: PlanePicture, grid: Grid) -> list[list[Cell]]:
-    """Each character shows what holds at its middle, where the points lie."""
+def _draw_background(picture: PlanePicture, grid: Grid) -> list[list[Cell]]:
+    """Return the grid, the shading and the band. Each character shows what holds at its middle."""
     (width, height), (left, bottom) = grid.size, grid.cell_of((0, 0))
     down, across = np.ogrid[:height, :width]
     x, y = (across - left) / grid.columns, (bottom - down) / grid.rows
@@ -111,7 +113,7 @@ def _ground(picture: PlanePicture, grid: Grid) -> list[list[Cell]]:
     return [[kinds[ink] for ink in row] for row in inks.tolist()]
 
 
-def _ring(ring: Ring, grid: Grid) -> list[str]:
+def _draw_ring(ring: Ring, grid: Grid) -> list[str]:
     (width, height), (left, bottom) = grid.size, grid.cell_of((0, 0))
     angles = np.linspace(0, 2 * math.pi, 200)
     column = left + grid.columns * (ring.x + ring.radius * np.cos(angles))

@@ -1,34 +1,42 @@
-"""The question `shatter`."""
+"""Answer `shatter`: which labelings of a few points a class can reach."""
 
 import math
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import TypedDict
 
 from vcexplore.base.errors import InputError
 from vcexplore.core.capacity.label_switching import mean_deviation, nearest_labeling, random_half
 from vcexplore.core.capacity.margins import Band, WideHalfPlanes, enclosing_circle, reached_by_margin, widest_band
 from vcexplore.core.capacity.shattering import SHAPES, HalfPlanes, Point, Region, Shape
 from vcexplore.features.learn.shatter.command import LABELLED, MARGIN, SHAPE, SHATTER, SWITCH, ShapeName
-from vcexplore.params.domains import refusal
+from vcexplore.features.learn.shatter.points import LabelledPoint, mask_of, parse_points
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import Number, echo
-from vcexplore.report.model.plane import MOST_LABELLED, PLANE_HEIGHT, PLANE_WIDTH
+from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.result import INTERNAL, Result
 
-_POINT = re.compile(r"([0-9]{1,4}),([0-9]{1,4})([-+−])")
-_WANTED = f"points such as 4,5- or 16,4+, with a whole x from 0 to {PLANE_WIDTH} and y from 0 to {PLANE_HEIGHT}"
 
+@dataclass(frozen=True, kw_only=True)
+class ShatterQuestion:
+    """The checked arguments of `shatter`."""
 
-class LabelledPoint(NamedTuple):
-    x: int
-    y: int
-    positive: bool
+    shape: ShapeName
+    labelled: tuple[LabelledPoint, ...]
+    margin: Exact | None
+    #: The number of the run in which half of the labels are switched.
+    run: int | None
 
-    def __str__(self) -> str:
-        return f"{self.x},{self.y}{'+' if self.positive else '-'}"
+    @classmethod
+    def read(cls, given: Arguments) -> "ShatterQuestion":
+        shape, labelled = given.read(SHAPE), parse_points(given.unchecked(LABELLED))
+        margin, run = given.read_optional(MARGIN), given.read_optional(SWITCH)
+        if margin is not None and shape != HalfPlanes.name:
+            raise InputError(f"`margin` is for {HalfPlanes.name} only, so it cannot be used with `shape` {shape}")
+        if run is not None and (len(labelled) % 2 or not labelled):
+            raise InputError(f"`switch` needs two halves, so an even number of points, not {len(labelled)}")
+        return cls(shape=shape, labelled=labelled, margin=margin, run=run)
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,7 @@ class MarginCount:
 
 @dataclass(frozen=True, kw_only=True)
 class SwitchedRun:
-    """One run of the experiment that `measure` repeats. Points go by their places in `labelled`, from 0."""
+    """One run of the experiment that `measure` repeats. Points go by their indices in `labelled`, from 0."""
 
     run: int
     #: The half whose labels were switched.
@@ -128,103 +136,85 @@ def shatter(
     >>> [shatter(labelled="0,0+ 6,0-", margin=margin).reachable for margin in (3, 3.01)]
     [4, 2]
     """
-    name, marks = SHAPE.check(shape), points_of(labelled)
-    least_margin, run = MARGIN.optional(margin), SWITCH.optional(switch)
-    classifiers, places = _classifiers_of(name, least_margin), [(point.x, point.y) for point in marks]
-    labeling = mask_of(marks)
-    region, masks = classifiers.fit(places, labeling), classifiers.reachable(places)
+    return compute_shatter(ShatterQuestion.read(Arguments(locals())))
+
+
+def compute_shatter(question: ShatterQuestion) -> ShatterResult:
+    """Fit the question's labels, and count the labelings of its points that the class reaches."""
+    labelled, margin = question.labelled, question.margin
+    classifiers = SHAPES[question.shape] if margin is None else WideHalfPlanes(Fraction(margin))
+    points = [(point.x, point.y) for point in labelled]
+    has_margins = question.shape == HalfPlanes.name and bool(points)
+    labeling = mask_of(labelled)
+    region, masks = classifiers.fit(points, labeling), classifiers.reachable(points)
     return ShatterResult(
-        shape=name,
+        shape=question.shape,
         vc_dim=classifiers.vc_dim,
-        labelled=marks,
+        labelled=labelled,
         fits=region is not None,
         classifier=None if region is None else tuple((side.a, side.b, float(side.c)) for side in region),
-        conflict=tuple(marks[place] for place in classifiers.conflict(places, labeling)),
+        conflict=tuple(labelled[index] for index in classifiers.conflict(points, labeling)),
         reachable=len(masks),
-        labelings=2 ** len(marks),
-        sauer=classifiers.sauer(len(marks)),
-        shattered=len(masks) == 2 ** len(marks),
-        counts=tuple(classifiers.counts(places)),
+        labelings=2 ** len(labelled),
+        sauer=classifiers.sauer(len(labelled)),
+        shattered=len(masks) == 2 ** len(labelled),
+        counts=tuple(classifiers.counts(points)),
         region=region,
         reached=frozenset(masks),
-        margin=None if least_margin is None else echo(least_margin),
-        switching=None if run is None else _switched_run(classifiers, places, labeling, run),
-        **(_about_margins(places, labeling, least_margin or 0) if name == HalfPlanes.name and places else {}),
+        margin=None if margin is None else echo(margin),
+        switching=None if question.run is None else _fit_switched_labels(classifiers, points, labeling, question.run),
+        **(_measure_margins(points, labeling, margin or 0) if has_margins else _MarginFields()),
     )
 
 
-def _classifiers_of(shape: ShapeName, margin: Exact | None) -> Shape:
-    if margin is None:
-        return SHAPES[shape]
-    if shape != HalfPlanes.name:
-        raise InputError(f"`margin` is for {HalfPlanes.name} only, so it cannot be used with `shape` {shape}")
-    return WideHalfPlanes(Fraction(margin))
-
-
-def _switched_run(classifiers: Shape, places: list[Point], labeling: int, run: int) -> SwitchedRun:
-    size = len(places)
-    if size % 2 or not size:
-        raise InputError(f"`switch` needs two halves, so an even number of points, not {size}")
-    reachable, half = classifiers.reachable(places), random_half(size, run)
+def _fit_switched_labels(classifiers: Shape, points: list[Point], labeling: int, run: int) -> SwitchedRun:
+    """Switch the labels of a random half, and return how the classifier with the fewest errors fares."""
+    size = len(points)
+    reachable, half = classifiers.reachable(points), random_half(size, run)
     best = nearest_labeling(reachable, labeling ^ half)
     on_switched, on_others = ((best ^ labeling) & half).bit_count(), ((best ^ labeling) & ~half).bit_count()
     return SwitchedRun(
         run=run,
-        switched=tuple(place for place in range(size) if half >> place & 1),
-        misfitted=tuple(place for place in range(size) if (best ^ labeling ^ half) >> place & 1),
+        switched=tuple(index for index in range(size) if half >> index & 1),
+        misfitted=tuple(index for index in range(size) if (best ^ labeling ^ half) >> index & 1),
         errors_on_switched=on_switched,
         errors_on_others=on_others,
         deviation=2 * (on_switched - on_others) / size,
         mean_deviation=float(mean_deviation(reachable, labeling, size)),
-        region=classifiers.fit(places, best),
+        region=classifiers.fit(points, best),
     )
 
 
-def _about_margins(places: list[Point], labeling: int, margin: Exact | int) -> dict[str, Any]:
-    lines, circle, band = WideHalfPlanes(Fraction(margin)), enclosing_circle(places), widest_band(places, labeling)
+class _MarginFields(TypedDict, total=False):
+    """The fields of `ShatterResult` that only half-planes have."""
+
+    widest_margin: float | None
+    centre: tuple[float, float]
+    radius: float
+    squared_ratio: float | None
+    margin_vc_dim: int | None
+    by_margin: tuple[MarginCount, ...]
+    band: Band | None
+
+
+def _measure_margins(points: list[Point], labeling: int, margin: Exact | int) -> _MarginFields:
+    """Return the widest band between the labels, the circle around the points, and the counts by margin."""
+    lines, circle, band = WideHalfPlanes(Fraction(margin)), enclosing_circle(points), widest_band(points, labeling)
     ratio = lines.squared_ratio(circle)
-    return {
-        "widest_margin": None if band is None else _root_below(band.squared_margin),
-        "centre": (float(circle.x), float(circle.y)),
-        "radius": math.sqrt(circle.squared_radius),
-        "squared_ratio": None if ratio is None else float(ratio),
-        "margin_vc_dim": lines.most_shattered(circle),
-        "by_margin": tuple(MarginCount(_root_below(square), count) for square, count in reached_by_margin(places)),
-        "band": band,
-    }
+    return _MarginFields(
+        widest_margin=None if band is None else _root_below(band.squared_margin),
+        centre=(float(circle.x), float(circle.y)),
+        radius=math.sqrt(circle.squared_radius),
+        squared_ratio=None if ratio is None else float(ratio),
+        margin_vc_dim=lines.most_shattered(circle),
+        by_margin=tuple(MarginCount(_root_below(square), count) for square, count in reached_by_margin(points)),
+        band=band,
+    )
 
 
 def _root_below(square: Fraction) -> float:
-    """So that a margin which is printed is reached when it is typed in again."""
+    """Return the square root, rounded down, so that a printed margin is reached when it is typed in again."""
     root = math.nextafter(math.sqrt(square), math.inf)
     while Fraction(repr(root)) ** 2 > square:
         root = math.nextafter(root, 0)
     return root
-
-
-def mask_of(points: Iterable[LabelledPoint]) -> int:
-    return sum(point.positive << place for place, point in enumerate(points))
-
-
-def points_of(labelled: object) -> tuple[LabelledPoint, ...]:
-    if not isinstance(labelled, Iterable):
-        raise refusal(LABELLED.name, labelled, _WANTED)
-    points = tuple(map(_point, labelled.split() if isinstance(labelled, str) else labelled))
-    if len(points) > MOST_LABELLED:
-        raise InputError(f"`{LABELLED.name}` must be at most {MOST_LABELLED} points, not {len(points):,}")
-    places = [(point.x, point.y) for point in points]
-    for x, y in places:
-        if places.count((x, y)) > 1:
-            raise InputError(f"`{LABELLED.name}` has two points at {x},{y}; give each place once")
-    return points
-
-
-def _point(given: object) -> LabelledPoint:
-    parts = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else ()
-    if isinstance(given, str) and (match := _POINT.fullmatch(given)):
-        parts = int(match[1]), int(match[2]), match[3] == "+"
-    if len(parts) == 3:
-        x, y, label = parts
-        if x in range(PLANE_WIDTH + 1) and y in range(PLANE_HEIGHT + 1) and label in (1, 0, -1):
-            return LabelledPoint(int(x), int(y), bool(label == 1))
-    raise refusal(LABELLED.name, given, _WANTED)

@@ -3,8 +3,9 @@
 from typing import Any
 
 from vcexplore.core.capacity.shattering import EVERYWHERE, NOWHERE, SHAPES, Region, Side
-from vcexplore.features.learn.shatter import margin_report as margins
-from vcexplore.features.learn.shatter.query import ShatterResult, SwitchedRun, mask_of
+from vcexplore.features.learn.shatter import margin_report
+from vcexplore.features.learn.shatter.points import mask_of
+from vcexplore.features.learn.shatter.query import ShatterResult, SwitchedRun
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Chart, Figure, Series
 from vcexplore.report.model.pictures import MOST_IN_A_GALLERY, Gallery, Mark, PlanePicture, Ring
@@ -21,20 +22,28 @@ def summary(result: ShatterResult) -> Summary:
     columns = ("m", "reached", "Sauer's limit", "all 2^m")
     lines = tuple(
         Line(tuple(f"{count:,}" for count in row.values()), "best" if last else "plain")
-        for row, last in ((row, row["points"] == len(result.labelled)) for row in _counts(result))
+        for row, last in ((row, row["points"] == len(result.labelled)) for row in _count_rows(result))
     )
     listings = [Listing(columns, lines, "Labelings of the first m points", (0, 1, 2, 3))]
-    claims, moral = [_fit(result), _count(result)], _moral(result)
+    claims, moral = [describe_fit(result), describe_count(result)], _moral(result)
     if result.margin is not None and result.labelled:
-        claims, moral = [margins.fit(result) or _fit(result), _count(result), margins.ratio(result)], margins.MORAL
-        listings += margins.listings(result)
+        claims, moral = (
+            [
+                margin_report.describe_fit(result) or describe_fit(result),
+                describe_count(result),
+                margin_report.describe_ratio(result),
+            ],
+            margin_report.MORAL,
+        )
+        listings += margin_report.listings(result)
     if (run := result.switching) is None:
         return Summary("\n".join(claims), tuple(listings), f"{'. '.join(claims)}. {moral}")
-    story = _switching(result, run)
+    story = describe_switching(result, run)
     return Summary("\n".join(story), tuple(listings), f"{'. '.join([*claims, *story])}. {_MORAL_OF_SWITCHING}")
 
 
-def _switching(result: ShatterResult, run: SwitchedRun) -> list[str]:
+def describe_switching(result: ShatterResult, run: SwitchedRun) -> list[str]:
+    """Return three lines on a run with switched labels: the fit, its errors and its deviation."""
     half, one = len(run.switched), _at_margin(result).strip() or SHAPES[result.shape].singular
     deviation, mean = (numerals.number(each, 2).replace("-", "−") for each in (run.deviation, run.mean_deviation))
     return [
@@ -45,16 +54,17 @@ def _switching(result: ShatterResult, run: SwitchedRun) -> list[str]:
     ]
 
 
-def _fit(result: ShatterResult) -> str:
+def describe_fit(result: ShatterResult) -> str:
+    """Return a line that says which classifier fits the labels, or which points rule them all out."""
     one = SHAPES[result.shape].singular
     if not result.labelled:
         return "No points yet"
     if result.region is None:
         return f"No {one} fits: {' '.join(map(str, result.conflict))} alone rule it out"
-    return f"{'An' if one[0] in 'aeiou' else 'A'} {one} fits: positive {_where(result.region)}"
+    return f"{'An' if one[0] in 'aeiou' else 'A'} {one} fits: positive {_describe_region(result.region)}"
 
 
-def _where(region: Region) -> str:
+def _describe_region(region: Region) -> str:
     if region in (EVERYWHERE, NOWHERE):
         return "nowhere" if region else "everywhere"
     if len(region) == 1:
@@ -76,7 +86,8 @@ def _number(value: Any) -> str:
     return f"{float(value):g}".replace("-", "−")
 
 
-def _count(result: ShatterResult) -> str:
+def describe_count(result: ShatterResult) -> str:
+    """Return a line that says how many labelings are reached, and whether that is all of them."""
     if not result.labelled:
         return "Place some, to count their labelings"
     if result.margin is not None:
@@ -103,7 +114,7 @@ def _moral(result: ShatterResult) -> str:
     )
 
 
-def _counts(result: ShatterResult) -> list[dict[str, Any]]:
+def _count_rows(result: ShatterResult) -> list[dict[str, Any]]:
     return [
         {"points": size, "reachable": count, "sauer": SHAPES[result.shape].sauer(size), "labelings": 2**size}
         for size, count in enumerate(result.counts)
@@ -113,7 +124,7 @@ def _counts(result: ShatterResult) -> list[dict[str, Any]]:
 
 def rows(result: ShatterResult) -> list[dict[str, Any]]:
     margin = {} if result.margin is None else {"margin": result.margin}
-    return [{"shape": result.shape, "vc_dim": result.vc_dim} | margin | row for row in _counts(result)]
+    return [{"shape": result.shape, "vc_dim": result.vc_dim} | margin | row for row in _count_rows(result)]
 
 
 def charts(result: ShatterResult) -> list[Figure]:
@@ -123,7 +134,7 @@ def charts(result: ShatterResult) -> list[Figure]:
         return [plane(result)]
     pictures: list[Figure] = [plane(result)]
     pictures += [gallery(result)] if result.labelings <= MOST_IN_A_GALLERY else []
-    return [*pictures, counts(result), *([] if result.margin is None else [margins.chart(result)])]
+    return [*pictures, counts(result), *([] if result.margin is None else [margin_report.chart(result)])]
 
 
 def _at_margin(result: ShatterResult) -> str:
@@ -131,34 +142,37 @@ def _at_margin(result: ShatterResult) -> str:
 
 
 def plane(result: ShatterResult) -> PlanePicture:
+    """Return the picture of the points, with the classifier that fits them or the points that conflict."""
     if (run := result.switching) is not None:
         marks = tuple(
-            Mark(x, y, positive != (at in run.switched), at in run.switched, at in run.misfitted)
-            for at, (x, y, positive) in enumerate(result.labelled)
+            Mark(x, y, positive != (index in run.switched), index in run.switched, index in run.misfitted)
+            for index, (x, y, positive) in enumerate(result.labelled)
         )
-        title, _, setting = _switching(result, run)
+        title, _, setting = describe_switching(result, run)
         return PlanePicture(title, marks, run.region, None, None, "switched", "misfitted", setting)
     marks = tuple(Mark(*point, flagged=point in result.conflict) for point in result.labelled)
     if result.margin is None or result.centre is None or result.radius is None:
-        return PlanePicture(_fit(result), marks, result.region if marks else None, flagged_label="in conflict")
+        return PlanePicture(describe_fit(result), marks, result.region if marks else None, flagged_label="in conflict")
     return PlanePicture(
-        margins.fit(result) or _fit(result),
+        margin_report.describe_fit(result) or describe_fit(result),
         marks,
         result.region,
         result.band,
         Ring(*result.centre, result.radius),
         flagged_label="too close" if result.band else "in conflict",
-        setting=margins.ratio(result),
+        setting=margin_report.describe_ratio(result),
     )
 
 
 def gallery(result: ShatterResult) -> Gallery:
+    """Return the picture of every labeling of the points."""
     title = f"{result.shape.capitalize()} reach {result.reachable:,} of {result.labelings:,} labelings"
-    places = tuple(point[:2] for point in result.labelled)
-    return Gallery(title, places, result.reached, mask_of(result.labelled), _at_margin(result).strip())
+    points = tuple(point[:2] for point in result.labelled)
+    return Gallery(title, points, result.reached, mask_of(result.labelled), _at_margin(result).strip())
 
 
 def counts(result: ShatterResult) -> Chart:
+    """Return the count on the first m points, against Sauer's limit and 2^m."""
     sizes = range(max(_LEAST_CHARTED, len(result.labelled)) + 1)
     series = (
         Series("all 2^m", sizes, [2**size for size in sizes]),

@@ -9,12 +9,26 @@ from textual.timer import Timer
 from textual.widgets import Button
 
 from vcexplore.base.types import Progress
-from vcexplore.features.learn.simulate import command as worlds
-from vcexplore.features.learn.simulate import report as report
-from vcexplore.features.learn.simulate.command import SIMULATE, TRIALS, WORLD
-from vcexplore.features.learn.simulate.drawing import Drawing, usual_bounds
+from vcexplore.features.learn.simulate import report
+from vcexplore.features.learn.simulate.command import (
+    ERROR_RATE,
+    FRESH_SIZE,
+    MOST_TRIALS,
+    NEEDLES,
+    POINTS,
+    RIVALS,
+    SAMPLE_SIZE,
+    SIMULATE,
+    SIMULATED_BOUNDS,
+    SIMULATED_DELTA,
+    TRIALS,
+    WORLD,
+)
 from vcexplore.features.learn.simulate.pane_scoreboard import Scoreboard
-from vcexplore.features.learn.simulate.totals import SimulateResult
+from vcexplore.features.learn.simulate.query import make_sampler
+from vcexplore.features.learn.simulate.question import usual_bounds
+from vcexplore.features.learn.simulate.result import SimulateResult
+from vcexplore.features.learn.simulate.sampler import Sampler
 from vcexplore.shared.parameters.common import GROWTH_BOUND, PLUGIN, SEED
 from vcexplore.tui.exporting import Export, present
 from vcexplore.tui.fields import Action, Buttons, Item, Only, Spec, filled
@@ -25,7 +39,7 @@ from vcexplore.tui.widgets.plot import Plot
 from vcexplore.tui.widgets.views import View
 
 _JOB = SIMULATE.name
-_BOUNDS = Spec(worlds.SIMULATED_BOUNDS, if_empty="all", stored_as="world_bounds")
+_BOUNDS = Spec(SIMULATED_BOUNDS, if_empty="all", stored_as="world_bounds")
 # Single samples come slowly enough to be read, and then each frame adds a share of those so far. A histogram or a
 # failure rate means nothing until there are hundreds, so the other views get there sooner.
 _SLOW_SAMPLES, _SLOW_SECONDS = 5, 0.8
@@ -44,12 +58,12 @@ class _Run:
 
     def __init__(self, question: Question) -> None:
         self.question = question
-        self._drawing: Drawing | None = None
+        self._sampler: Sampler | None = None
 
     def totals(self, trials: int, progress: Progress) -> SimulateResult:
-        if self._drawing is None or self._drawing.trials > trials:
-            self._drawing = Drawing(**self.question.but(**{PLUGIN.name: None}).given())
-        return self._drawing.run_to(trials, progress)
+        if self._sampler is None or self._sampler.trials > trials:
+            self._sampler = make_sampler(self.question.but(**{PLUGIN.name: None}).given())
+        return self._sampler.run_to(trials, progress)
 
 
 class SimulatePane(Pane):
@@ -63,17 +77,17 @@ class SimulatePane(Pane):
         Buttons("run", "step", "restart", "finish"),
         "The world",
         WORLD,
-        Only({WORLD.name: "best-of"}, Spec(worlds.RIVALS, "100", stored_as="world_tried")),
-        Only({WORLD.name: ("best-of", "threshold", "interval")}, Spec(worlds.ERROR_RATE, "0.1")),
-        Only({WORLD.name: "needles"}, Spec(worlds.NEEDLES, stored_as="world_vc_dim")),
-        Only({WORLD.name: ("threshold", "interval", "needles")}, worlds.POINTS),
+        Only({WORLD.name: "best-of"}, Spec(RIVALS, "100", stored_as="world_tried")),
+        Only({WORLD.name: ("best-of", "threshold", "interval")}, Spec(ERROR_RATE, "0.1")),
+        Only({WORLD.name: "needles"}, Spec(NEEDLES, stored_as="world_vc_dim")),
+        Only({WORLD.name: ("threshold", "interval", "needles")}, POINTS),
         "The samples",
-        Spec(worlds.SAMPLE_SIZE, stored_as="world_train_size"),
-        Spec(worlds.FRESH_SIZE, stored_as="world_test_size"),
+        Spec(SAMPLE_SIZE, stored_as="world_train_size"),
+        Spec(FRESH_SIZE, stored_as="world_test_size"),
         TRIALS,
         SEED,
         "The bounds",
-        worlds.SIMULATED_DELTA,
+        SIMULATED_DELTA,
         _BOUNDS,
         GROWTH_BOUND,
     )
@@ -192,7 +206,7 @@ class SimulatePane(Pane):
         self._draw_to(1)
 
     def action_finish(self) -> None:
-        self._draw_to(worlds.MOST_TRIALS)
+        self._draw_to(MOST_TRIALS)
 
     def action_stop(self) -> None:
         self._playing = False

@@ -9,8 +9,8 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from vcexplore.features.learn.simulate import report as report
-from vcexplore.features.learn.simulate.totals import BoundFailures, SimulateResult
+from vcexplore.features.learn.simulate import report
+from vcexplore.features.learn.simulate.result import BoundFailures, SimulateResult
 from vcexplore.report.model import numerals
 from vcexplore.report.writers.console import printable
 
@@ -43,7 +43,7 @@ class Scoreboard(ScrollView, can_focus=True):
         if result is None or width <= 0:
             self.refresh()
             return
-        for target, group in report.groups(result).items():
+        for target, group in report.group_by_target(result).items():
             self._lines.append((_heading(width, target.name), "heading"))
             self._lines += [_entry(width, result, row) for row in group]
         asides = [f"{row.id} does not apply: {row.reason}." for row in result.bounds if row.reason]

@@ -1,13 +1,16 @@
-"""The question `simulate`."""
+"""Answer `simulate`: how often each bound fails in a world whose truth is known."""
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Mapping, Sequence
 
 from vcexplore.base.types import Progress, no_progress
 from vcexplore.core.capacity.growth import GrowthBound
 from vcexplore.features.learn.simulate.command import SAMPLE_SIZE, SIMULATE, SIMULATED_DELTA, TRIALS, WORLD, WorldName
-from vcexplore.features.learn.simulate.drawing import Drawing
-from vcexplore.features.learn.simulate.totals import SimulateResult
+from vcexplore.features.learn.simulate.question import SimulateQuestion
+from vcexplore.features.learn.simulate.result import SimulateResult
+from vcexplore.features.learn.simulate.sampler import Sampler
 from vcexplore.params.numbers import Number
+from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.parameters.common import GROWTH_BOUND, SEED
 from vcexplore.shared.plugins import Plugins
 
@@ -30,7 +33,7 @@ def simulate(
     seed: Number = SEED.default,
     plugin: Plugins | None = None,
     progress: Progress = no_progress,
-    **inputs: Number | bool | None,
+    **own_inputs: Number | bool | None,
 ) -> SimulateResult:
     """Draw samples from a world whose truth is known, and count how often each bound fails.
 
@@ -54,20 +57,16 @@ def simulate(
     >>> result.uncorrected_failure_rate > 0.95, result["hoeffding"].failure_rate < 0.05
     (True, True)
     """
-    count = TRIALS.check(trials)
-    drawing = Drawing(
-        world=world,
-        train_size=train_size,
-        test_size=test_size,
-        tried=tried,
-        error_rate=error_rate,
-        vc_dim=vc_dim,
-        points=points,
-        delta=delta,
-        growth_bound=growth_bound,
-        bounds=bounds,
-        seed=seed,
-        plugin=plugin,
-        **inputs,
-    )
-    return drawing.run_to(count, progress)
+    return compute_simulation(SimulateQuestion.read(Arguments(locals())), progress)
+
+
+def compute_simulation(question: SimulateQuestion, progress: Progress) -> SimulateResult:
+    """Draw all the question's samples, and return their totals."""
+    return Sampler(question).run_to(question.trials, progress)
+
+
+def make_sampler(arguments: Mapping[str, object]) -> Sampler:
+    """Return a sampler for some arguments of `simulate`, with which to draw the samples in stages."""
+    call = inspect.signature(simulate).bind(**arguments)
+    call.apply_defaults()
+    return Sampler(SimulateQuestion.read(Arguments(call.arguments)))

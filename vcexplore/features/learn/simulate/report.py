@@ -1,4 +1,4 @@
-"""The report of `simulate`."""
+"""The words, rows and tables of `simulate`."""
 
 import math
 from typing import Any
@@ -8,7 +8,7 @@ import numpy as np
 from vcexplore.base.types import Floats
 from vcexplore.core.bounds import TARGETS
 from vcexplore.core.bounds.setting import Quantity
-from vcexplore.features.learn.simulate.totals import BoundFailures, Histogram, SimulateResult
+from vcexplore.features.learn.simulate.result import BoundFailures, Histogram, SimulateResult
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Chart, Figure, Interval, IntervalChart, Series
 from vcexplore.report.model.summary import Line, Listing, Summary, facts
@@ -39,15 +39,15 @@ def summary(result: SimulateResult) -> Summary:
     columns = ("bound", "failures", "rate", "95% interval", "mean limit", "would do", "")
     listings = [
         Listing(columns, tuple(_line(result, row) for row in group), f"Limits on {target.meaning}", (1, 2, 3, 4, 5))
-        for target, group in groups(result).items()
+        for target, group in group_by_target(result).items()
     ]
     reasons = [(row.id, row.reason) for row in result.bounds if row.reason]
     asides = unanswered([*reasons, *result.not_applied.items()])
     return Summary(headline(result), (setting, *listings), _sentence(result), tuple(asides))
 
 
-def groups(result: SimulateResult) -> dict[Quantity, list[BoundFailures]]:
-    """The rows that have figures, under what they limit."""
+def group_by_target(result: SimulateResult) -> dict[Quantity, list[BoundFailures]]:
+    """Return the rows that have figures, grouped by the quantity that they limit."""
     grouped: dict[Quantity, list[BoundFailures]] = {}
     for row in (result.uncorrected, *result.bounds):
         if row.failures is not None:
@@ -56,11 +56,12 @@ def groups(result: SimulateResult) -> dict[Quantity, list[BoundFailures]]:
 
 
 def name_of(result: SimulateResult, row: BoundFailures) -> str:
+    """Return the row's id, or "uncorrected" for the limit that ignores the capacity."""
     return UNCORRECTED if row is result.uncorrected else row.id
 
 
 def headline(result: SimulateResult) -> str:
-    return f"{_uncorrected(result)}\n{_verdict(result)}"
+    return f"{_describe_uncorrected(result)}\n{_describe_worst_bound(result)}"
 
 
 def score_in_brief(result: SimulateResult) -> str:
@@ -83,7 +84,7 @@ def score_in_brief(result: SimulateResult) -> str:
     return f"{uncorrected}\n{bounds}"
 
 
-def _uncorrected(result: SimulateResult) -> str:
+def _describe_uncorrected(result: SimulateResult) -> str:
     failed = f"{result.uncorrected.failures:,} of {numerals.plural(result.trials, 'sample')}"
     return (
         f"The uncorrected limit fails on {failed} ({_percent(result.uncorrected_failure_rate)}), "
@@ -91,7 +92,7 @@ def _uncorrected(result: SimulateResult) -> str:
     )
 
 
-def _verdict(result: SimulateResult) -> str:
+def _describe_worst_bound(result: SimulateResult) -> str:
     if failing := [row.id for row in result.bounds if row.fails_too_often]:
         return f"{numerals.listed(failing)} {'fails' if len(failing) == 1 else 'fail'} more often than δ allows"
     scored = [row for row in result.bounds if row.failures is not None]
@@ -106,7 +107,7 @@ def _verdict(result: SimulateResult) -> str:
 
 def _sentence(result: SimulateResult) -> str:
     sentences = [
-        f"{_uncorrected(result)}. {_verdict(result)}.",
+        f"{_describe_uncorrected(result)}. {_describe_worst_bound(result)}.",
         "The uncorrected limit is Clopper–Pearson for one classifier fixed in advance. It fails for such a classifier "
         f"on {_percent(result.fixed_failure_rate)}, and for the best on {_percent(result.chosen_failure_rate)}.",
         f"The bounds are given {_capacity(result)}. A bound fails on a sample if any classifier's real error exceeds "
@@ -114,7 +115,7 @@ def _sentence(result: SimulateResult) -> str:
         "“Would do” is the mean limit after the bound's margin is scaled to the least that fails on at most a share δ "
         "of these samples. It is hindsight about this one world, and no guarantee.",
     ]
-    if not result.latest.is_whole_class and len(groups(result)) > 1:
+    if not result.latest.is_whole_class and len(group_by_target(result)) > 1:
         sentences.append("Only the best classifiers are tested, so failures on the test points may be undercounted.")
     return " ".join(sentences)
 
@@ -139,6 +140,7 @@ def is_vacuous(row: BoundFailures) -> bool:
 
 
 def remarks(result: SimulateResult, row: BoundFailures) -> list[str]:
+    """Return the short warnings that go with a row, such as "vacuous"."""
     found = ["fails too often"] if row.fails_too_often else ["vacuous"] if is_vacuous(row) else []
     if row.answers < result.trials:
         found.append(f"applied on {row.answers:,}")
@@ -174,7 +176,7 @@ def tables(result: SimulateResult) -> list[ValueTable]:
             tuple(map(entry, group)),
             cited=tuple(dict.fromkeys(row.id for row in group)),
         )
-        for target, group in groups(result).items()
+        for target, group in group_by_target(result).items()
     ]
 
 
@@ -194,6 +196,7 @@ def charts(result: SimulateResult) -> list[Figure]:
 
 
 def gaps(result: SimulateResult) -> Chart:
+    """Return histograms of true risk minus training error, for the best classifier and for a fixed one."""
     step = 1 / result.train_size
     reach = np.concatenate([result.chosen_gaps.gaps, result.fixed_gaps.gaps])
     # A bar spans whole steps of 1/l, or some bars would gather more of them than their neighbours.
@@ -219,17 +222,17 @@ def gaps(result: SimulateResult) -> Chart:
 
 
 def latest_sample(result: SimulateResult) -> Chart:
-    """Every watched classifier on the latest sample, in the order of their true risks."""
+    """Return a chart of each watched classifier's errors on the latest sample, in the order of their true risks."""
     latest = result.latest
     order = np.argsort(latest.risks, kind="stable")
-    places, errors = np.arange(1.0, order.size + 1), latest.train_errors[order] / result.train_size
+    positions, errors = np.arange(1.0, order.size + 1), latest.train_errors[order] / result.train_size
     best = np.flatnonzero(order == latest.chosen)
     ends = np.array([0.5, order.size + 0.5])
     series = (
-        Series("training error", places, errors, "points"),
-        Series("true risk", places, latest.risks[order]),
+        Series("training error", positions, errors, "points"),
+        Series("true risk", positions, latest.risks[order]),
         Series("the best's uncorrected limit", ends, np.full(2, latest.uncorrected_limit)),
-        Series("the best", places[best], errors[best], "points", chosen=True),
+        Series("the best", positions[best], errors[best], "points", chosen=True),
     )
     across = "classifier" if latest.is_whole_class else "classifier (only some)"
     return Chart(f"Sample {result.trials:,}", across, "error", series, setting=_setting(result), percent=True)
@@ -237,7 +240,7 @@ def latest_sample(result: SimulateResult) -> Chart:
 
 def _labelled(result: SimulateResult) -> list[tuple[str, BoundFailures]]:
     named = []
-    for group in groups(result).values():
+    for group in group_by_target(result).values():
         for row in group:
             name = "Uncorrected" if row is result.uncorrected else bound_name(row.id)
             named.append((name if row.target == "true_risk" else f"{name}, {TARGETS[row.target].name}", row))
@@ -245,7 +248,7 @@ def _labelled(result: SimulateResult) -> list[tuple[str, BoundFailures]]:
 
 
 def _failures(result: SimulateResult) -> IntervalChart:
-    """Beside bounds, the uncorrected limit would squeeze their rates into a corner, so the title has it."""
+    """Return the bounds' failure rates. The uncorrected one would squeeze them into a corner, so the title has it."""
     spans, labelled = [], _labelled(result)
     for name, row in labelled[1:] or labelled:
         low, high = row.failure_interval or (None, None)

@@ -38,13 +38,15 @@ class BoundFailures(BoundRow):
 
 
 class Histogram(NamedTuple):
+    """How many samples had each gap."""
+
     #: True risk minus training error.
     gaps: Floats
     counts: Ints
 
 
 class LatestSample(NamedTuple):
-    """The classifiers that are watched, the fixed one first."""
+    """The errors of the watched classifiers on the latest sample. The first of them is the fixed one."""
 
     train_errors: Ints
     risks: Floats
@@ -95,6 +97,7 @@ class SimulateResult(Result):
 
 
 def is_beyond_chance(failures: int, trials: int, delta: float) -> bool:
+    """Return whether a bound that fails with probability δ would almost never fail so often."""
     if failures <= delta * trials:
         return False
     return log_at_most_at_odds(trials - failures, trials, math.log1p(-delta) - math.log(delta)) < _LOG_BEYOND_CHANCE
