@@ -136,15 +136,3 @@ def read_free_constants(given: Arguments, bounds: Sequence[Bound]) -> dict[str, 
         if given.get(name) is not None:
             raise InputError(f"`{name}` cannot be given here, because each world sets its own")
     return read_bound_inputs(given, bounds)
-
-
-def bounds_of(ids: object) -> list[Bound]:
-    """Return the bounds with these ids, or all of them for None."""
-    return list(read_bounds(Arguments({CHOSEN_BOUNDS.name: ids})))
-
-
-def free_constants(inputs: Mapping[str, object], bounds: Sequence[Bound], notes: list[str]) -> dict[str, Any]:
-    """Return what `read_free_constants` does, from a plain mapping."""
-    given = Arguments({"own_inputs": inputs})
-    given.notes = notes
-    return read_free_constants(given, bounds)
