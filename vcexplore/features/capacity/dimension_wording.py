@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from vcexplore.core.effective.fitting import CurveFit
-from vcexplore.features.capacity.fit.query import FitResult
+from vcexplore.features.capacity.fit.result import FitResult
 from vcexplore.report.model import numerals
 from vcexplore.report.model.table import Cell, outwards, rounded
 

@@ -1,19 +1,14 @@
-"""The command that says what more data would buy."""
-
-from dataclasses import dataclass
-from typing import Any
+"""The declaration of the command `curve`."""
 
 from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.params.domains import File, Real, Several, Switch, Whole
-from vcexplore.params.exact import Exact
 from vcexplore.params.pairs import Pairs
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import DELTA, ENCODING, ESTIMATED, JOBS, SEED, VC_DIM
 from vcexplore.shared.parameters.confidence import CONFIDENCE
-from vcexplore.shared.parameters.data import EXAMPLES, GROUP, WHERE, ModelOnData
+from vcexplore.shared.parameters.data import EXAMPLES, GROUP, WHERE
 from vcexplore.shared.parameters.learner import MODEL, PARAM, SCHEDULER
-from vcexplore.shared.ways import WayIn
 
 CURVE_FILE = Parameter(
     "file",
@@ -101,39 +96,3 @@ CURVE = Command(
     ),
     pane="curve",
 )
-
-
-@dataclass(frozen=True, kw_only=True)
-class CurveQuestion(WayIn):
-    times: list[Exact]
-    vc_dim: Exact | None = None
-    estimated: bool
-    delta: Exact
-    seed: int
-    encoding: str | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class CurveToMeasure(ModelOnData, CurveQuestion):
-    EVIDENCE = "a curve that is measured here"
-    CHOSEN_BY = ("model", "data")
-
-    sizes: Any = None
-    repeats: int | None = None
-    measure_h: bool = False
-    jobs: int | None = None
-    scheduler: str | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class GivenCurve(CurveQuestion):
-    EVIDENCE = "a curve that was measured elsewhere"
-    CHOSEN_BY = ("file",)
-
-    file: Any
-    columns: tuple[tuple[str, str], ...] = ()
-    where: tuple[tuple[str, str], ...] = ()
-    cases: int | None = None
-
-
-WAYS_IN: tuple[type[CurveToMeasure | GivenCurve], ...] = (CurveToMeasure, GivenCurve)

@@ -19,12 +19,14 @@ DRAWN = ("vc-original", "hypergeometric")
 
 
 class Dimension(NamedTuple):
+    """A VC dimension, and where it came from."""
+
     value: float
     origin: Literal["proved", "given", "measured"]
 
 
-def proved_dimension(learner: Learner, dataset: Dataset) -> Dimension | None:
-    """That of the family which `certify` proves to hold the model, where no fit is needed to name the family."""
+def prove_dimension(learner: Learner, dataset: Dataset) -> Dimension | None:
+    """Return the h of the family that `certify` proves to hold the model, if no fit is needed to name the family."""
     from vcexplore.learning.certifying.classifiers import classifier_of
     from vcexplore.learning.certifying.forms import Cuts, NoFamily
     from vcexplore.learning.certifying.proofs import InputKinds, proof_for
@@ -44,7 +46,10 @@ def proved_dimension(learner: Learner, dataset: Dataset) -> Dimension | None:
     return Dimension(vc_dim, "proved") if vc_dim is not None and vc_dim <= MAX_VC_DIM else None
 
 
-def gap_limits(curve: Sequence[CurvePoint], dimensions: Sequence[Dimension], delta: Exact) -> tuple[GapLimits, ...]:
+def compute_gap_limits(
+    curve: Sequence[CurvePoint], dimensions: Sequence[Dimension], delta: Exact
+) -> tuple[GapLimits, ...]:
+    """Return the margins of each drawn bound at each dimension, along the curve."""
     limits = []
     for vc_dim, origin in dimensions:
         margins = zip(*(_margins(point, vc_dim, delta) for point in curve), strict=True)
@@ -56,6 +61,7 @@ def gap_limits(curve: Sequence[CurvePoint], dimensions: Sequence[Dimension], del
 
 
 def _margins(point: CurvePoint, vc_dim: float, delta: Exact) -> list[float | None]:
+    """Return how far above the training error each drawn bound lies at one point, or None where it has no value."""
     if math.isnan(point.train_error) or 2 * point.size > MAX_POOL_SIZE:
         return [None] * len(DRAWN)
     errors = round(point.train_error * point.size)

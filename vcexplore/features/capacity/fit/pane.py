@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, cast
 
 from vcexplore.base.types import Progress
-from vcexplore.features.capacity.fit import report as report
+from vcexplore.features.capacity.fit import report
 from vcexplore.features.capacity.fit.command import CALIBRATE, KNOWN_VC_DIM, RUNS_FILE, SCALE
 from vcexplore.features.capacity.fit.pane_kept import Kept, SideBySideView
-from vcexplore.features.capacity.fit.query import FitResult
+from vcexplore.features.capacity.fit.result import FitResult
 from vcexplore.features.capacity.measure.command import SAME_LEARNER
-from vcexplore.features.capacity.measure.side_by_side.query import SideBySide
+from vcexplore.features.capacity.measure.side_by_side.result import SideBySide
 from vcexplore.features.capacity.measure.single import MeasureResult
 from vcexplore.features.capacity.pane_fields import MEASURING, out_fields
 from vcexplore.intake.text import Text, read_text

@@ -3,9 +3,9 @@
 from itertools import count
 from pathlib import PurePath
 
-from vcexplore.features.capacity.fit.query import FitResult
-from vcexplore.features.capacity.measure.side_by_side import report as report
-from vcexplore.features.capacity.measure.side_by_side.query import SideBySide
+from vcexplore.features.capacity.fit.result import FitResult
+from vcexplore.features.capacity.measure.side_by_side import report
+from vcexplore.features.capacity.measure.side_by_side.result import SideBySide
 from vcexplore.features.capacity.measure.single import MeasureResult
 from vcexplore.report.writers.console import one_line
 from vcexplore.tui.widgets.plot import Plot

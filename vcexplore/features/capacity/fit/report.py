@@ -9,7 +9,7 @@ from vcexplore.base.types import Floats
 from vcexplore.core.effective import curves
 from vcexplore.core.effective.fitting import MOST_DRIFT, CurveFit
 from vcexplore.features.capacity.dimension_wording import dimension_of, estimate_of, interval_of
-from vcexplore.features.capacity.fit.query import FitResult
+from vcexplore.features.capacity.fit.result import FitResult
 from vcexplore.features.capacity.measure.single import MeasureResult
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Chart, Figure, Series

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from vcexplore.base.types import Floats
-from vcexplore.features.capacity.growth.query import GrowthResult, PoolCount
+from vcexplore.features.capacity.growth.result import GrowthResult, PoolCount
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Chart, Figure, Series
 from vcexplore.report.model.summary import Line, Listing, Summary

@@ -1,23 +1,18 @@
-"""The question `measure`."""
+"""Answer `measure`: the effective VC dimension of a learner, or of each setting in a sweep."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
-from vcexplore.base.errors import InputError
 from vcexplore.base.types import Missing, Progress, no_progress
-from vcexplore.features.capacity.fit.query import scale_of
-from vcexplore.features.capacity.measure.command import MAX_SIZE, MEASURE, RUNS, SAME_LEARNER
-from vcexplore.features.capacity.measure.plan import Plan, no_listener
-from vcexplore.features.capacity.measure.single import MeasureResult as MeasureResult
-from vcexplore.features.capacity.measure.single import measured
-from vcexplore.features.capacity.measure.sweep.values import Sweep, variation_of
+from vcexplore.features.capacity.measure.command import MEASURE, SWEEP
+from vcexplore.features.capacity.measure.plan import Callbacks, ignore_run
+from vcexplore.features.capacity.measure.single import MeasureQuestion, MeasureResult, measure_learner
+from vcexplore.features.capacity.measure.sweep.values import Sweep
 from vcexplore.intake.text import PathLike, Rows
 from vcexplore.learning.learners.built_in import Params
 from vcexplore.params.numbers import Number
-from vcexplore.params.parameter import only_one
-from vcexplore.shared.inputs.data import reading_of
-from vcexplore.shared.inputs.experiment import experiment_of, experiments_of
-from vcexplore.shared.parameters.common import SEED, jobs_of
+from vcexplore.shared.arguments import Arguments
+from vcexplore.shared.parameters.common import SEED
 from vcexplore.shared.parameters.data import MISSING
 
 if TYPE_CHECKING:
@@ -82,7 +77,7 @@ def measure(
     known_vc_dim: Number | None = None,
     seed: Number = SEED.default,
     progress: Progress = no_progress,
-    on_run: Callable[[int, float], None] = no_listener,
+    on_run: Callable[[int, float], None] = ignore_run,
     sweep: Sweep | None = None,
     encoding: str | None = None,
 ) -> "MeasureResult | MeasureSweep":
@@ -119,31 +114,14 @@ def measure(
     >>> result.exact, round(result.vc_dim)
     (True, 2)
     """
-    notes: list[str] = []
-    only_one(jobs=jobs, scheduler=scheduler)
-    only_one(sizes=sizes, max_size=max_size)
-    vouched = SAME_LEARNER.check(same_learner)
-    if vouched and out is None:
-        raise InputError("`same_learner` needs `out`: the file of runs to resume from")
-    plan = Plan(
-        cores=jobs_of(jobs),
-        scheduler=scheduler,
-        progress=progress,
-        sizes=sizes,
-        runs=RUNS.optional(runs),
-        max_size=MAX_SIZE.optional(max_size),
-        scale=scale_of(scale, calibrate, known_vc_dim, encoding, notes),
-        out=out,
-        same_learner=vouched,
-        on_run=on_run,
-    )
-    reading = reading_of(label, drop, keep, missing, sheet, encoding)
-    if sweep is None:
-        return measured(experiment_of(model, param, inputs, data, reading, seed, notes), plan, notes)
-    # It loads scikit-learn, which the built-in learners can otherwise do without.
-    from vcexplore.features.capacity.measure.sweep.query import swept
+    return compute_measure(Arguments(locals()), Callbacks(progress, on_run))
 
-    variation = variation_of(model, param, sweep)
-    learners = [setting.learner for setting in variation.settings]
-    experiments, dataset = experiments_of(model, learners, inputs, data, reading, seed, notes)
-    return swept(variation, experiments, dataset, plan, notes)
+
+def compute_measure(given: Arguments, callbacks: Callbacks) -> "MeasureResult | MeasureSweep":
+    """Read the question about one learner, or with `sweep` about several of its settings, and answer it."""
+    if not given.has(SWEEP):
+        return measure_learner(MeasureQuestion.read(given), callbacks)
+    # It loads scikit-learn, which the built-in learners can otherwise do without.
+    from vcexplore.features.capacity.measure.sweep.query import SweepQuestion, run_sweep
+
+    return run_sweep(SweepQuestion.read(given), callbacks)

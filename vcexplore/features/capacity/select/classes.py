@@ -5,37 +5,30 @@ from itertools import pairwise
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import Progress
 from vcexplore.core.bounds import Bound, Setting
-from vcexplore.core.capacity.growth import Capacity, GrowthBound
+from vcexplore.core.capacity.growth import Capacity
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
-from vcexplore.features.capacity.select.selection import Candidate, SelectResult, bound_fields, tightest_bound
+from vcexplore.features.capacity.select.default_bound import find_tightest_bound
+from vcexplore.features.capacity.select.question import ClassQuestion
+from vcexplore.features.capacity.select.result import Candidate, SelectResult, bound_fields
 from vcexplore.intake.readers.candidates import CandidateRow, read_candidates
-from vcexplore.intake.text import Text
-from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import echo
-from vcexplore.shared.inputs.problem import Split
 
 
-def select_class(
-    text: Text,
-    split: Split,
-    delta: Exact,
-    bound: Bound | None,
-    growth: GrowthBound,
-    estimated: bool,
-    progress: Progress,
-) -> SelectResult:
+def select_class(question: ClassQuestion, progress: Progress) -> SelectResult:
+    """Return each class's limit at an equal share of δ, and the class whose limit is lowest."""
+    text, split, delta, growth = question.candidates, question.split, question.delta, question.growth_bound
     rows, notes = read_candidates(text, split.train_size)
     level = Budget(Level.of(delta)).each_of(len(rows))
     settings = [
         Setting(split.train_size, split.test_size, row.train_errors, Capacity(row.vc_dim, None, growth), level)
         for row in rows
     ]
-    bound = bound or tightest_bound(settings)
+    bound = question.bound or find_tightest_bound(settings)
     candidates: list[Candidate] = []
     for row, setting in zip(rows, settings, strict=True):
         progress(len(candidates), len(rows))
-        candidates.append(_candidate(row, setting, bound))
+        candidates.append(_evaluate_class(row, setting, bound))
     limited = [candidate for candidate in candidates if candidate.limit is not None]
     if not limited:
         raise InputError(f"`bound` {bound.id} applies to none of the candidates ({candidates[0].reason})")
@@ -48,7 +41,7 @@ def select_class(
             f"counted on {split.train_size:,} points."
         )
     chosen = min(limited, key=lambda candidate: (candidate.limit, candidate.vc_dim))
-    heuristic = estimated or any(row.vc_dim % 1 for row in rows)
+    heuristic = question.estimated or any(row.vc_dim % 1 for row in rows)
     setting = settings[candidates.index(chosen)]
     return SelectResult(
         chosen_by="limit",
@@ -60,14 +53,17 @@ def select_class(
         growth_bound=growth,
         heuristic=heuristic,
         candidates=tuple(candidates),
-        notes=tuple(notes),
+        notes=(*question.notes, *notes),
     )
 
 
-def _candidate(row: CandidateRow, setting: Setting, bound: Bound) -> Candidate:
+def _evaluate_class(row: CandidateRow, setting: Setting, bound: Bound) -> Candidate:
     limit, reason, _ = bound.evaluate(setting)
     return Candidate(
-        **row._asdict(),
+        name=row.name,
+        vc_dim=row.vc_dim,
+        train_errors=row.train_errors,
+        test_error_rate=row.test_error_rate,
         train_error_rate=setting.rate,
         capacity_term=None if limit is None else limit - setting.rate,
         limit=limit,

@@ -1,4 +1,4 @@
-"""The command that chooses a model."""
+"""The declaration of the command `select`."""
 
 from vcexplore.core.bounds import BOUNDS
 from vcexplore.params.domains import Choice, Exactly, File, Real, Several, Switch, Whole
@@ -16,6 +16,7 @@ USUAL_COEF0 = 1
 
 
 def folds_up_to(rows: int) -> Exactly:
+    """Return the domain of `folds` for data with so many rows."""
     wanted = f"0, for none, or a whole number from 2 to {rows:,}"
     return Exactly(wanted, lambda folds: 0 <= folds <= rows and folds == int(folds) != 1)
 
@@ -84,7 +85,7 @@ FOLDS = Parameter(
     unset=f"{USUAL_FOLDS} up to {SMALL_DATA:,} rows, else 0",
 )
 
-_KERNELS = (*EXAMPLES, DEGREES, GAMMAS, COEF0, STANDARDISE, TEST_DATA, TEST_SHEET, FOLDS)
+FOR_KERNELS = (*EXAMPLES, DEGREES, GAMMAS, COEF0, STANDARDISE, TEST_DATA, TEST_SHEET, FOLDS)
 
 SELECT = Command(
     "select",
@@ -95,7 +96,7 @@ SELECT = Command(
         CANDIDATES,
         ESTIMATED,
         *BOUND_SPLIT,
-        *_KERNELS,
+        *FOR_KERNELS,
         ENCODING,
         BOUND,
         DELTA,

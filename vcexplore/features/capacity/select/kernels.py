@@ -1,23 +1,24 @@
 """Choose a kernel by its margin: the least R²|w|²."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import MAX_VC_DIM, Floats, Ints, Progress
 from vcexplore.core.bounds import Bound, Setting
-from vcexplore.core.capacity.growth import Capacity, GrowthBound
+from vcexplore.core.capacity.growth import Capacity
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
-from vcexplore.features.capacity.select.selection import Candidate, SelectResult, bound_fields, tightest_bound
+from vcexplore.features.capacity.select.default_bound import find_tightest_bound
+from vcexplore.features.capacity.select.question import KernelQuestion
+from vcexplore.features.capacity.select.result import Candidate, SelectResult, bound_fields
 from vcexplore.learning.estimators.encoding import Encoding, check_encoded_size, preparation_notes
 from vcexplore.learning.margins.kernels import Kernel, check_memory
 from vcexplore.learning.margins.machines import fold_numbers, predict_classes, signs, train
-from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import echo
 
 _MANY_CLASSES, _SMALL_CLASS = 100, 10
@@ -26,91 +27,78 @@ _NO_MARGIN = (
 )
 
 
-@dataclass(frozen=True)
-class KernelChoice:
-    """A checked question."""
-
-    data: Dataset
-    test_data: Dataset | None
-    kernels: Sequence[Kernel]
-    coef0: float
-    standardise: bool
-    delta: Exact
-    bound: Bound | None
-    growth: GrowthBound
-    #: 0 for no cross-validation.
-    folds: int
-    seed: int
-    jobs: int | None
-
-    def encoding(self, training: Floats) -> Encoding:
-        encoding = Encoding.fitted(self.data.columns, training)
-        return encoding.standardising(training) if self.standardise else encoding
-
-
-def select_kernel(choice: KernelChoice, progress: Progress) -> SelectResult:
-    data, classes = choice.data, choice.data.classes
-    datasets = [data] if choice.test_data is None else [data, choice.test_data]
+def select_kernel(question: KernelQuestion, progress: Progress) -> SelectResult:
+    """Train a machine with each kernel, and return their scores, errors and limits, and the one of least score."""
+    data, classes = question.data, question.data.classes
+    datasets = [data] if question.test_data is None else [data, question.test_data]
     check_memory(len(data.features), data.name)
     check_encoded_size(data, max(len(dataset.features) for dataset in datasets))
-    _refuse_a_quantity(data)
-    notes = [*(note for dataset in datasets for note in dataset.notes), *preparation_notes(datasets, impute=True)]
-    steps = len(choice.kernels) * (1 + choice.folds)
+    _refuse_quantity_as_label(data)
+    notes = [*question.notes, *preparation_notes(datasets, impute=True)]
+    steps = len(question.kernels) * (1 + question.folds)
     done = 0
 
-    def pause(finished: int = 0) -> None:
+    def advance(finished: int = 0) -> None:
         nonlocal done
         done += finished
         progress(done, steps)
 
-    trials = [_try(kernel, choice, pause) for kernel in choice.kernels]
-    bound = choice.bound or tightest_bound([settings[0] for _, settings in trials])
-    candidates = [_with_limit(candidate, settings, bound) for candidate, settings in trials]
+    trials = [_train_kernel(kernel, question, advance) for kernel in question.kernels]
+    bound = question.bound or find_tightest_bound([settings[0] for _, settings in trials])
+    candidates = [_add_limit(candidate, settings, bound) for candidate, settings in trials]
     scored = [candidate for candidate in candidates if candidate.score is not None]
     if not scored:
         raise InputError(f"`data` {data.name} has no margin under any kernel: {_NO_MARGIN}")
     chosen = min(scored, key=lambda candidate: candidate.score or 0.0)
     by_folds = min(candidates, key=lambda candidate: (candidate.cv_error_rate or 0.0, candidate is not chosen))
-    notes += _cautions(choice, candidates, chosen)
+    notes += _list_cautions(question, candidates, chosen)
     return SelectResult(
         chosen_by="score",
         chosen=chosen.name,
         data=data.name,
         train_size=len(data.features),
-        delta=echo(choice.delta),
+        delta=echo(question.delta),
         **bound_fields(bound, trials[candidates.index(chosen)][1][0], heuristic=True),
-        growth_bound=choice.growth,
+        growth_bound=question.growth_bound,
         heuristic=True,
         candidates=tuple(candidates),
         examples=data.examples,
-        test_examples=choice.test_data.examples if choice.test_data else None,
+        test_examples=question.test_data.examples if question.test_data else None,
         classes=len(classes),
-        coef0=choice.coef0,
-        standardise=choice.standardise,
-        folds=choice.folds,
-        seed=choice.seed,
-        cv_chosen=by_folds.name if choice.folds else None,
+        coef0=question.coef0,
+        standardise=question.standardise,
+        folds=question.folds,
+        seed=question.seed,
+        cv_chosen=by_folds.name if question.folds else None,
         notes=tuple(dict.fromkeys(notes)),
     )
 
 
-def _cautions(choice: KernelChoice, candidates: list[Candidate], chosen: Candidate) -> list[str]:
+def _list_cautions(question: KernelQuestion, candidates: list[Candidate], chosen: Candidate) -> list[str]:
+    """Return notes on whatever makes the scores misleading."""
     cautions = []
     if lost := [candidate.name for candidate in candidates if candidate.score is None]:
         cautions.append(f"The kernel {', '.join(lost)} gives no margin, so its errors mean nothing: {_NO_MARGIN}.")
-    if not choice.standardise and _scales_differ(choice.data):
+    if not question.standardise and _scales_differ(question.data):
         cautions.append(
             "The features' scales differ over a hundredfold, so those with the widest spread decide the margin; try "
             "--standardise."
         )
-    if _only_memorises(choice.data, chosen):
+    if _only_memorises(question.data, chosen):
         cautions.append(
             f"The kernel {chosen.name} has the least score, but it only memorises the rows. Go by cross-validation."
         )
     return cautions
 
 
+def _fit_encoding(question: KernelQuestion, training: Floats) -> Encoding:
+    """Return the encoding of the columns, fitted on these rows alone."""
+    encoding = Encoding.fitted(question.data.columns, training)
+    return encoding.standardising(training) if question.standardise else encoding
+
+
 def _scales_differ(data: Dataset) -> bool:
+    """Return whether some feature spreads over a hundred times as widely as the typical one."""
     points = Encoding.fitted(data.columns, data.features)(data.features)
     # In units of the largest value, since squares of 1e-200 would vanish.
     spreads = (points / np.abs(points).max()).std(axis=0)
@@ -118,11 +106,12 @@ def _scales_differ(data: Dataset) -> bool:
 
 
 def _only_memorises(data: Dataset, chosen: Candidate) -> bool:
-    """A kernel under which all rows are orthogonal makes no training error, and does no better than a guess on others.
+    """Return whether the kernel acts like one under which all the rows are orthogonal.
 
-    Its R² is near 1, and |w|² near the rows times the labels' variance. A wide margin with a few errors can score more.
+    Such a kernel makes no training error, and does no better than a guess on other rows. Its R² is near 1, and |w|²
+    near the rows times the labels' variance. A wide margin with a few errors can score more.
     """
-    classes = _class_numbers(data.labels, data.classes)
+    classes = _class_indices(data.labels, data.classes)
     targets = signs(classes, len(data.classes))
     like_orthogonal = 0.9 < (chosen.score or 0.0) / (len(targets) * targets.var(axis=0).mean()) < 1.5
     guessing = 1 - np.bincount(classes).max() / len(classes)
@@ -130,9 +119,9 @@ def _only_memorises(data: Dataset, chosen: Candidate) -> bool:
     return bool(like_orthogonal and chosen.train_error_rate < 0.02 and not learns)
 
 
-def _refuse_a_quantity(data: Dataset) -> None:
-    """A machine is trained for each class, so hundreds of tiny ones take very long and tell nothing."""
-    sizes = np.bincount(_class_numbers(data.labels, data.classes))
+def _refuse_quantity_as_label(data: Dataset) -> None:
+    """Refuse hundreds of tiny classes. A machine is trained for each, which takes very long and tells nothing."""
+    sizes = np.bincount(_class_indices(data.labels, data.classes))
     if len(sizes) > _MANY_CLASSES and np.median(sizes) < _SMALL_CLASS:
         raise InputError(
             f"`label`: {data.name} has {len(sizes):,} classes in {sizes.sum():,} rows. Is the label a quantity? "
@@ -140,48 +129,50 @@ def _refuse_a_quantity(data: Dataset) -> None:
         )
 
 
-def _class_numbers(labels: np.ndarray, classes: list[str]) -> Ints:
-    place = {label: at for at, label in enumerate(classes)}
-    return np.array([place[label] for label in labels.tolist()])
+def _class_indices(labels: np.ndarray, classes: list[str]) -> Ints:
+    indices = {label: index for index, label in enumerate(classes)}
+    return np.array([indices[label] for label in labels.tolist()])
 
 
-def _try(kernel: Kernel, choice: KernelChoice, pause: Callable[..., None]) -> tuple[Candidate, list[Setting]]:
-    """The candidate without its limit, and the setting of each of its machines."""
-    data, test, names = choice.data, choice.test_data, choice.data.classes
-    encoded = choice.encoding(data.features)
-    points, classes = encoded(data.features), _class_numbers(data.labels, names)
+def _train_kernel(
+    kernel: Kernel, question: KernelQuestion, advance: Callable[..., None]
+) -> tuple[Candidate, list[Setting]]:
+    """Train and cross-validate one kernel. Return its candidate, without a limit, and the setting of each machine."""
+    data, test, names = question.data, question.test_data, question.data.classes
+    encoded = _fit_encoding(question, data.features)
+    points, classes = encoded(data.features), _class_indices(data.labels, names)
     targets, size = signs(classes, len(names)), len(points)
-    machines = train(kernel, points, targets, choice.jobs, pause)
+    machines = train(kernel, points, targets, question.jobs, advance)
     outputs = machines.outputs(points)
-    pause(1)
+    advance(1)
 
-    mistakes, numbers = 0, fold_numbers(classes, max(1, choice.folds), choice.seed)
-    for fold in range(choice.folds):
+    mistakes, numbers = 0, fold_numbers(classes, max(1, question.folds), question.seed)
+    for fold in range(question.folds):
         held_out = numbers == fold
-        in_fold = choice.encoding(data.features[~held_out])(data.features)
-        rest = train(kernel, in_fold[~held_out], targets[~held_out], choice.jobs, pause)
+        in_fold = _fit_encoding(question, data.features[~held_out])(data.features)
+        rest = train(kernel, in_fold[~held_out], targets[~held_out], question.jobs, advance)
         mistakes += int((predict_classes(rest.outputs(in_fold[held_out])) != classes[held_out]).sum())
-        pause(1)
+        advance(1)
 
-    def implied(squared_norm: float) -> int:
+    def implied_vc_dim(squared_norm: float) -> int:
         score = machines.squared_radius * squared_norm if machines.squared_radius else MAX_VC_DIM
         return int(min(math.ceil(score), kernel.dimension(points.shape[1]))) + 1
 
-    level = Budget(Level.of(choice.delta)).each_of(len(choice.kernels) * targets.shape[1])
+    level = Budget(Level.of(question.delta)).each_of(len(question.kernels) * targets.shape[1])
     own_errors = (outputs * targets <= 0).sum(axis=0).tolist()
     settings = [
-        Setting(size, size, errors, Capacity(implied(norm), None, choice.growth), level)
+        Setting(size, size, errors, Capacity(implied_vc_dim(norm), None, question.growth_bound), level)
         for errors, norm in zip(own_errors, machines.squared_norms.tolist(), strict=True)
     ]
     errors = int((predict_classes(outputs) != classes).sum())
     test_error_rate = None
     if test is not None:
-        wrong = predict_classes(machines.outputs(encoded(test.features))) != _class_numbers(test.labels, names)
+        wrong = predict_classes(machines.outputs(encoded(test.features))) != _class_indices(test.labels, names)
         test_error_rate = float(wrong.mean())
     norm = float(machines.squared_norms.mean()) if machines.squared_radius else None
     candidate = Candidate(
         name=kernel.name,
-        vc_dim=None if norm is None else implied(norm),
+        vc_dim=None if norm is None else implied_vc_dim(norm),
         train_errors=errors,
         train_error_rate=errors / size,
         capacity_term=None,
@@ -190,14 +181,14 @@ def _try(kernel: Kernel, choice: KernelChoice, pause: Callable[..., None]) -> tu
         score=None if norm is None else machines.squared_radius * norm,
         squared_radius=machines.squared_radius,
         squared_norm=norm,
-        cv_error_rate=mistakes / size if choice.folds else None,
+        cv_error_rate=mistakes / size if question.folds else None,
         test_error_rate=test_error_rate,
     )
     return candidate, settings
 
 
-def _with_limit(candidate: Candidate, settings: list[Setting], bound: Bound) -> Candidate:
-    """One against the rest errs only where some machine does, so the machines' limits add up."""
+def _add_limit(candidate: Candidate, settings: list[Setting], bound: Bound) -> Candidate:
+    """Return the candidate with the sum of its machines' limits, since it errs only where some machine does."""
     limit = 0.0
     for setting in settings:
         own, reason, _ = bound.evaluate(setting)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from vcexplore.core.bounds import TARGETS
-from vcexplore.features.capacity.select.selection import Candidate, SelectResult
+from vcexplore.features.capacity.select.result import Candidate, SelectResult
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Chart, Figure, Series
 from vcexplore.report.model.summary import Line, Listing, Summary

@@ -11,8 +11,8 @@ from vcexplore.features.capacity.dimension_wording import (
     estimate_of,
     what_they_mean,
 )
-from vcexplore.features.capacity.fit.query import FitResult
-from vcexplore.features.capacity.measure.side_by_side.query import SideBySide
+from vcexplore.features.capacity.fit.result import FitResult
+from vcexplore.features.capacity.measure.side_by_side.result import SideBySide
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Figure, Interval, IntervalChart
 from vcexplore.report.model.summary import Line, Listing, Summary

@@ -13,18 +13,41 @@ from vcexplore.base.errors import InputError
 from vcexplore.core.data.dataset import Dataset, Examples
 from vcexplore.core.effective.counted import Batch, Tally, count_dimension
 from vcexplore.core.effective.fitting import fit_dimension
-from vcexplore.core.effective.verdict import Reading, choose_reading
-from vcexplore.features.capacity.fit.query import Evidence, FitResult, fit_fields
-from vcexplore.features.capacity.measure.plan import TRIALS_NOT_SAVED, Plan
-from vcexplore.features.capacity.measure.sweep.values import Variation
+from vcexplore.core.effective.verdict import Reading
+from vcexplore.features.capacity.fit.result import Evidence, FitResult, fit_fields
+from vcexplore.features.capacity.measure.plan import TRIALS_NOT_SAVED, Callbacks, Plan
+from vcexplore.features.capacity.measure.sweep.values import Variation, read_variation
 from vcexplore.learning.experiments.examples import Experiment
 from vcexplore.learning.experiments.memorising import Counting
 from vcexplore.learning.experiments.switching import Protocol, Task
 from vcexplore.learning.experiments.validation import FOLDS, Fit, FitErrors, Validation, error_rates, list_fits
-from vcexplore.learning.experiments.workers import Run
+from vcexplore.learning.experiments.workers import Run, Workers
+from vcexplore.shared.arguments import Arguments
+from vcexplore.shared.inputs.experiment import read_experiments
 from vcexplore.shared.result import Result
 from vcexplore.store.files import user_path
 from vcexplore.store.runs import Counts, Record, SweepLog
+
+
+@dataclass(frozen=True, kw_only=True)
+class SweepQuestion:
+    """The checked arguments of `measure` with `sweep`."""
+
+    plan: Plan
+    variation: Variation
+    #: One for each value.
+    experiments: tuple[Experiment, ...]
+    #: With all its classes. None for Gaussian inputs.
+    dataset: Dataset | None
+    notes: tuple[str, ...]
+
+    @classmethod
+    def read(cls, given: Arguments) -> "SweepQuestion":
+        plan, variation = Plan.read(given), read_variation(given)
+        experiments, dataset = read_experiments(given, [setting.learner for setting in variation.settings])
+        return cls(
+            plan=plan, variation=variation, experiments=tuple(experiments), dataset=dataset, notes=tuple(given.notes)
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,42 +83,39 @@ class MeasureSweep(Result):
     sweep: tuple[SweepPoint, ...]
 
 
-def swept(
-    variation: Variation,
-    experiments: Sequence[Experiment],
-    dataset: Dataset | None,
-    plan: Plan,
-    notes: list[str],
-) -> MeasureSweep:
-    first, (model, parameter, settings) = experiments[0], variation
+def run_sweep(question: SweepQuestion, callbacks: Callbacks) -> MeasureSweep:
+    """Measure and cross-validate the model at each value, on the same draws."""
+    plan, experiments, dataset, notes = question.plan, question.experiments, question.dataset, list(question.notes)
+    first, (model, parameter, settings), progress = experiments[0], question.variation, callbacks.progress
     names = [f"{parameter}={setting.text}" for setting in settings]
-    validations = [] if dataset is None else _validations(experiments, dataset, notes)
-    with plan.working_on(experiments) as run, ExitStack() as stack:
+    validations = [] if dataset is None else _set_up_validations(experiments, dataset, notes)
+    with plan.start_workers(experiments, progress) as run, ExitStack() as stack:
         log, records = None, [Record("") for _ in names]
         if plan.out is not None:
-            records = _records(model, experiments, dataset, plan, run)
+            records = _make_records(question, run, progress)
             log = stack.enter_context(SweepLog(user_path(plan.out), dict(zip(names, records, strict=True))))
 
-        def record_fold(at: int, fold: int, counts: Counts) -> None:
+        def record_fold(index: int, fold: int, counts: Counts) -> None:
             if log is not None:
-                log.append_fold(names[at], fold, counts)
+                log.append_fold(names[index], fold, counts)
 
-        def record_run(at: int, task: Task, deviation: float) -> None:
+        def record_run(index: int, task: Task, deviation: float) -> None:
             if log is not None:
-                log.append(names[at], *task, deviation)
-            plan.on_run(task[0], deviation)
+                log.append(names[index], *task, deviation)
+            callbacks.on_run(task[0], deviation)
 
         def record_batch(index: int, batch: Batch, tally: Tally) -> None:
             if log is not None:
                 log.append_batch(names[index], batch, tally, experiments[index].proved_vc_dim)
 
-        errors = _cross_validated(validations, [dict(record.folds) for record in records], record_fold, plan)
-        protocol = Protocol(run, record_run, plan.progress, [dict(record.runs) for record in records])
+        folds = [dict(record.folds) for record in records]
+        errors = _cross_validate(validations, folds, record_fold, plan.workers, progress)
+        protocol = Protocol(run, record_run, progress, [dict(record.runs) for record in records])
         countings = [
-            Counting(run, index, partial(record_batch, index), plan.progress, dict(record.trials))
+            Counting(run, index, partial(record_batch, index), progress, dict(record.trials))
             for index, record in enumerate(records)
         ]
-        plan.carry_out(protocol, countings, first, notes)
+        plan.carry_out(protocol, countings, first, callbacks.on_run, notes)
         if log is not None and not log.holds_trials:
             notes.append(TRIALS_NOT_SAVED)
 
@@ -105,19 +125,19 @@ def swept(
         curves, count = fit_dimension(measurements, plan.scale, first.seed), count_dimension(countings[index].trials)
         evidence.append(Evidence(measurements, curves, count, experiment.proved_vc_dim))
     # One reading serves every value, since a switch between them would look like a jump in h.
-    all_counted = all(choose_reading(each.curves, each.counted) == "counted" for each in evidence)
+    all_counted = all(each.reading == "counted" for each in evidence)
     reading: Reading = "counted" if all_counted else "linear"
     file = None if plan.out is None else str(plan.out)
     points = tuple(
         SweepPoint(
-            **fit_fields(evidence[at], reading, plan.scale, first.seed, []),
+            **fit_fields(evidence[index], reading, plan.scale, first.seed, []),
             file=file,
             value=setting.value,
             value_text=setting.text,
-            train_error=errors[at][0] if errors else None,
-            test_error=errors[at][1] if errors else None,
+            train_error=errors[index][0] if errors else None,
+            test_error=errors[index][1] if errors else None,
         )
-        for at, setting in enumerate(settings)
+        for index, setting in enumerate(settings)
     )
     return MeasureSweep(
         model=model,
@@ -129,11 +149,12 @@ def swept(
         file=file,
         resumed_runs=sum(len(record.runs) for record in records),
         sweep=points,
-        notes=(*notes, *_notes_of(parameter, points)),
+        notes=(*notes, *_merge_notes(parameter, points)),
     )
 
 
-def _validations(experiments: Sequence[Experiment], dataset: Dataset, notes: list[str]) -> list[Validation]:
+def _set_up_validations(experiments: Sequence[Experiment], dataset: Dataset, notes: list[str]) -> list[Validation]:
+    """Return a cross-validation for each value, or none, with a note, if the model allows none."""
     try:
         validations = [Validation.of(each.learner, dataset, each.seed, notes) for each in experiments]
     except InputError as error:
@@ -144,45 +165,47 @@ def _validations(experiments: Sequence[Experiment], dataset: Dataset, notes: lis
     return validations
 
 
-def _records(
-    model: str, experiments: Sequence[Experiment], dataset: Dataset | None, plan: Plan, run: Run
-) -> list[Record]:
+def _make_records(question: SweepQuestion, run: Run, progress: Progress) -> list[Record]:
+    """Return an empty record for each value, with the title and the check by which its saved runs are found."""
     # A title knows only the two classes of the runs, and the folds see them all.
-    labels = ""
-    if dataset is not None:
-        labels = hashlib.sha256(np.unique(dataset.labels, return_inverse=True)[1].astype("<i8").data).hexdigest()[:6]
+    labels_digest = ""
+    if question.dataset is not None:
+        classes = np.unique(question.dataset.labels, return_inverse=True)[1]
+        labels_digest = hashlib.sha256(classes.astype("<i8").data).hexdigest()[:6]
     records = []
-    for at, experiment in enumerate(experiments):
-        title, fingerprint = experiment.title_as(model) + labels, experiment.fingerprint
-        records.append(Record(title, fingerprint.digest, plan.objection(fingerprint, at, run)))
+    for index, experiment in enumerate(question.experiments):
+        title, fingerprint = experiment.title_as(question.variation.model) + labels_digest, experiment.fingerprint
+        check = question.plan.make_resume_check(fingerprint, index, run, progress)
+        records.append(Record(title, fingerprint.digest, check))
     return records
 
 
-def _cross_validated(
+def _cross_validate(
     validations: Sequence[Validation],
     folds: list[dict[int, Counts]],
     record: Callable[[int, int, Counts], None],
-    plan: Plan,
+    workers: Workers,
+    progress: Progress,
 ) -> list[tuple[float, float]]:
-    """The two errors of each. `folds` holds what is known already."""
-    places = range(len(validations))
-    if missing := [(at, fit) for at in places for fit in list_fits() if fit.fold not in folds[at]]:
-        plan.progress(0, len(missing))
-        with plan.workers(validations, threads=False) as run, closing(run(_errors_of, missing)) as answers:
-            for done, (at, found) in enumerate(answers, start=1):
-                folds[at][found.fit.fold] = found[1:]
-                record(at, found.fit.fold, found[1:])
-                plan.progress(done, len(missing))
-    return [error_rates(FitErrors(fit, *folds[at][fit.fold]) for fit in list_fits()) for at in places]
+    """Return the training and cross-validated error at each value, after running the fits that `folds` lacks."""
+    indices = range(len(validations))
+    if missing := [(index, fit) for index in indices for fit in list_fits() if fit.fold not in folds[index]]:
+        progress(0, len(missing))
+        with workers.start(validations, progress, threads=False) as run, closing(run(_run_fit, missing)) as answers:
+            for done, (index, errors) in enumerate(answers, start=1):
+                folds[index][errors.fit.fold] = errors[1:]
+                record(index, errors.fit.fold, errors[1:])
+                progress(done, len(missing))
+    return [error_rates(FitErrors(fit, *folds[index][fit.fold]) for fit in list_fits()) for index in indices]
 
 
-def _errors_of(validations: Sequence[Validation], job: tuple[int, Fit]) -> tuple[int, FitErrors]:
-    at, fit = job
-    return at, validations[at].errors(fit)
+def _run_fit(validations: Sequence[Validation], job: tuple[int, Fit]) -> tuple[int, FitErrors]:
+    index, fit = job
+    return index, validations[index].errors(fit)
 
 
-def _notes_of(parameter: str, points: Sequence[SweepPoint]) -> list[str]:
-    """Each once, with the values that it is about."""
+def _merge_notes(parameter: str, points: Sequence[SweepPoint]) -> list[str]:
+    """Return each of the points' notes once, with the values that it is about."""
     about: dict[str, list[str]] = {}
     for point in points:
         for note in point.notes:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from vcexplore.features.capacity.fit.query import FitResult
+from vcexplore.features.capacity.fit.result import FitResult
 from vcexplore.shared.result import Result
 
 

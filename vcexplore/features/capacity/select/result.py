@@ -1,16 +1,11 @@
-"""What both kinds of model selection share: the result, and the choice of bound."""
+"""What `select` returns."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Literal, TypedDict
 
-from vcexplore.core.bounds import BOUNDS, TARGETS, Bound, Description, Setting, Target, built_in_bounds
+from vcexplore.core.bounds import TARGETS, Bound, Description, Setting, Target
 from vcexplore.core.data.dataset import Examples
-from vcexplore.features.capacity.select.command import BOUND
-from vcexplore.shared.inputs.bounds import described
 from vcexplore.shared.result import INTERNAL, Result
-
-_TRIAL_RATES = (0.02, 0.1, 0.3)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,39 +70,28 @@ class SelectResult(Result):
         return {candidate.name: candidate for candidate in self.candidates}[name]
 
 
-def bound_fields(bound: Bound, chosen: Setting, heuristic: bool) -> dict[str, Any]:
-    """The fields of `SelectResult` that describe its bound, in the setting of the candidate that was chosen."""
-    row = described(bound, replace(chosen, capacity=replace(chosen.capacity, estimated=heuristic)))
-    shared = {name: row[name] for name in ("target", "holds_for", "origin", "reviewed", "caveat", "declaration")}
-    return shared | {"bound": bound.id, "test_size": chosen.test_size if TARGETS[bound.target].needs_test_set else None}
+class BoundFields(TypedDict):
+    """The fields of `SelectResult` that describe its bound."""
+
+    bound: str
+    target: Target
+    holds_for: str
+    origin: str
+    reviewed: bool
+    caveat: str | None
+    declaration: Description
+    test_size: int | None
 
 
-def bound_of(bound: object) -> Bound | None:
-    """None for the default, which `tightest_bound` settles."""
-    return None if bound is None else BOUNDS.get(BOUND.check(bound))
-
-
-def tightest_bound(settings: Sequence[Setting]) -> Bound:
-    """The built-in bound on the true risk that is lowest for these classes at a few fixed training errors.
-
-    The errors that were seen play no part: choosing a bound by them would spend δ more than once.
-    """
-    trials = [
-        replace(setting, train_errors=round(rate * setting.train_size))
-        for setting in settings[:: -(-len(settings) // 8)]
-        for rate in _TRIAL_RATES
-    ]
-
-    def total(bound: Bound) -> float:
-        limits = (bound.limit(trial) for trial in trials)
-        return sum(1.0 if limit is None else min(1.0, limit) for limit in limits)
-
-    def always_applies(bound: Bound) -> bool:
-        return bound.greatest_limit is None and all(
-            bound.limit(replace(at, train_errors=at.train_size)) is not None for at in trials[:: len(_TRIAL_RATES)]
-        )
-
-    return min(
-        (bound for bound in built_in_bounds().values() if bound.target == "true_risk" and always_applies(bound)),
-        key=total,
+def bound_fields(bound: Bound, chosen: Setting, heuristic: bool) -> BoundFields:
+    """Return the fields that describe the bound, in the setting of the candidate that was chosen."""
+    return BoundFields(
+        bound=bound.id,
+        target=bound.target,
+        holds_for=bound.scope(replace(chosen, capacity=replace(chosen.capacity, estimated=heuristic))),
+        origin=bound.origin,
+        reviewed=bound.reviewed,
+        caveat=bound.cautions,
+        declaration=bound.description,
+        test_size=chosen.test_size if TARGETS[bound.target].needs_test_set else None,
     )
