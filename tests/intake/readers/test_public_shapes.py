@@ -10,7 +10,8 @@ import pytest
 import vcexplore
 from tests.intake import lookalikes
 from vcexplore.base.errors import InputError
-from vcexplore.shared.inputs.data import reading_of, training_set_of
+from vcexplore.intake.readers.examples.dataset import Reading
+from vcexplore.shared.inputs.data import training_set_of
 
 FAULTS = Path(__file__).parents[2] / "data" / "faults"
 CLEAN, NOISE = 1 / 60, 26 / 60
@@ -85,7 +86,7 @@ def test_the_advice_on_an_archive_of_objects_works(tmp_path):
 )
 def test_a_file_and_its_frame_agree(make, label, rows, dropped, categorical, incomplete, file_with):
     path = file_with(make(), "set.data")
-    dataset = training_set_of(path, reading_of(label))
+    dataset = training_set_of(path, Reading(label))
     found = dataset.examples
     assert found.rows == rows
     assert [" ".join(names) for names in (found.dropped, found.categorical, found.incomplete)] == [
@@ -94,7 +95,7 @@ def test_a_file_and_its_frame_agree(make, label, rows, dropped, categorical, inc
         incomplete,
     ]
     frame = pd.read_csv(path, header=0 if isinstance(label, str) else None)
-    twin = training_set_of(frame, reading_of(label if isinstance(label, str) else frame.columns[label - (label > 0)]))
+    twin = training_set_of(frame, Reading(label if isinstance(label, str) else frame.columns[label - (label > 0)]))
     np.testing.assert_array_equal(twin.features, dataset.features)
     assert twin.labels.tolist() == dataset.labels.tolist()
 

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from vcexplore.base.errors import InputError
-from vcexplore.shared.inputs.data import other_rows_of, reading_of, training_set_of
+from vcexplore.intake.readers.examples.dataset import Reading
+from vcexplore.shared.inputs.data import other_rows_of, training_set_of
 
 ROWS = 60
 RNG = np.random.default_rng(0)
@@ -14,7 +15,7 @@ SCATTERED = RNG.choice(10**6, ROWS, replace=False)
 
 
 def read(data, label=None, **options):
-    return training_set_of(data, reading_of(label, **options))
+    return training_set_of(data, Reading(label, **options))
 
 
 @pytest.fixture(params=["frame", "file"])

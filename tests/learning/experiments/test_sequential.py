@@ -10,16 +10,17 @@ from scipy.stats import binom
 from tests.learning.exact_learners import half_space, intervals, labelings_by_half_spaces, labelings_by_intervals
 from vcexplore.base.errors import Cancelled
 from vcexplore.base.types import no_progress
+from vcexplore.intake.readers.examples.dataset import Reading
 from vcexplore.learning.experiments import sequential
 from vcexplore.learning.experiments.examples import Experiment, Gaussian, make_source
-from vcexplore.learning.experiments.workers import workers
+from vcexplore.learning.experiments.workers import Workers
 from vcexplore.learning.learners.built_in import learner_of
-from vcexplore.shared.inputs.data import reading_of, training_set_of
+from vcexplore.shared.inputs.data import training_set_of
 
 
 def count(model, source, pool_size, pools=1, param=None, jobs=1, progress=no_progress):
     experiment = Experiment(learner_of(model, param), source, seed=0)
-    with workers(experiment, jobs, None, progress, threads=experiment.learner.vectorised) as run:
+    with Workers(jobs).start(experiment, progress, threads=experiment.learner.vectorised) as run:
         return sequential.count_sequentially(pool_size, pools, run, progress)
 
 
@@ -51,7 +52,7 @@ def test_stumps_on_data_with_ties_against_a_list_of_all_stumps():
         for column in points.T
         for cut, facing in product(np.unique(column), (True, False))
     }
-    source = make_source(None, training_set_of((points, rng.random(150) < 0.5), reading_of()), [])
+    source = make_source(None, training_set_of((points, rng.random(150) < 0.5), Reading()), [])
     assert count("stump", source, 150, 8)[:, -1].mean() == pytest.approx(math.log(len(labelings)), rel=0.06)
 
 

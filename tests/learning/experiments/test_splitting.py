@@ -16,9 +16,10 @@ from vcexplore.core.bounds.rungs import build_ladder, log_exceeding
 from vcexplore.core.capacity.growth import Capacity
 from vcexplore.core.exact import reached as reached_module
 from vcexplore.core.exact.hypergeometric import Law
+from vcexplore.intake.readers.examples.dataset import Reading
 from vcexplore.learning.experiments.splitting import train_on_splits
 from vcexplore.learning.learners.built_in import learner_of
-from vcexplore.shared.inputs.data import reading_of, training_set_of
+from vcexplore.shared.inputs.data import training_set_of
 
 DELTA = Decimal("0.05")
 RNG = np.random.default_rng(11)
@@ -28,7 +29,7 @@ TWO_CLASSES, THREE_CLASSES = NOISY > 0, np.array(["low", "mid", "high"])[np.digi
 
 
 def reach(model, data, train_size, splits, seed=0, **options):
-    dataset = training_set_of(data, reading_of())
+    dataset = training_set_of(data, Reading())
     options = {"jobs": 1, **options}
     return train_on_splits(
         learner_of(model, None), dataset, train_size=train_size, splits=splits, seed=seed, notes=[], **options

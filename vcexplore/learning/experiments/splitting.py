@@ -14,7 +14,7 @@ from vcexplore.core.exact.reached import Packed, Reached
 from vcexplore.core.numerics.interruption import checkpoint
 from vcexplore.core.numerics.stirling import log_choose
 from vcexplore.learning.experiments.examples import Experiment, Sampled, make_source
-from vcexplore.learning.experiments.workers import workers
+from vcexplore.learning.experiments.workers import Workers
 from vcexplore.learning.learners.learner import Learner
 
 if TYPE_CHECKING:
@@ -121,7 +121,7 @@ def train_on_splits(
     done = 0
     progress(done, splits)
     with (
-        workers(plan, jobs, scheduler, progress, threads=threads) as run,
+        Workers(jobs, scheduler).start(plan, progress, threads=threads) as run,
         closing(run(_train_block, blocks)) as answers,
     ):
         for block, block_trained, block_wrong in answers:

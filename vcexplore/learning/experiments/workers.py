@@ -4,7 +4,7 @@ import logging
 import pickle
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -56,13 +56,6 @@ class Workers(NamedTuple):
             # A task, not scattered data: the scheduler can run it again if the worker that holds it is lost.
             sent = client.submit(bytes, _pack(shared), pure=False)
             yield lambda work, tasks: _run_on_cluster(client, work, sent, tasks, progress)
-
-
-def workers(
-    shared: object, jobs: int | None, scheduler: str | None, progress: Progress, *, threads: bool
-) -> AbstractContextManager[Run]:
-    """Start the workers, as `Workers.start` does."""
-    return Workers(jobs, scheduler).start(shared, progress, threads=threads)
 
 
 def _make_local_runner(shared: object, jobs: int | None, threads: bool) -> Run:

@@ -16,7 +16,7 @@ from vcexplore.learning.certifying.near_copies import near_copy_share
 from vcexplore.learning.experiments.examples import BUNDLED, BUNDLED_PREFIX, load_bundled
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.parameters.common import ENCODING
-from vcexplore.shared.parameters.data import DATA, DROP, KEEP, LABEL, MISSING, SHEET, ModelOnData
+from vcexplore.shared.parameters.data import DATA, DROP, KEEP, LABEL, MISSING, SHEET
 from vcexplore.store.files import user_path
 
 
@@ -58,29 +58,6 @@ def find_bundled(data: object) -> str | None:
     if data.startswith(BUNDLED_PREFIX):
         return name if name in BUNDLED else data.removeprefix(BUNDLED_PREFIX)
     return name if name in BUNDLED and not user_path(data).is_file() else None
-
-
-def reading_of(
-    label: Any = None,
-    drop: Any = None,
-    keep: Any = None,
-    missing: Any = MISSING.default,
-    sheet: Any = None,
-    encoding: Any = None,
-) -> Reading:
-    return Reading(label, drop, keep, MISSING.optional(missing) or MISSING.default, sheet, encoding)
-
-
-def reading_for(asked: ModelOnData) -> Reading:
-    reading = reading_of(asked.label, asked.drop, asked.keep, asked.missing, asked.sheet, asked.encoding)
-    return reading._replace(group=asked.group)
-
-
-def given_in(reading: Reading) -> list[str]:
-    """The arguments that say something about the data."""
-    given = {"label": reading.label, "drop": reading.drop, "keep": reading.keep, "sheet": reading.sheet}
-    given["missing"] = None if reading.missing == MISSING.default else reading.missing
-    return [name for name, value in given.items() if value is not None]
 
 
 def training_set_of(data: Any, reading: Reading, estimator: Any = None) -> Dataset:

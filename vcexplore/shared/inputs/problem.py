@@ -158,14 +158,6 @@ def split_of(train_size: object, test_size: object, pool_size: object) -> Split:
     return Split(train, test, train + test)
 
 
-def bound_split_of(train_size: object, test_size: object, pool_size: object) -> Split:
-    """As `split_of`, but l alone may be as large as a pool: the bounds on the true risk have no test set."""
-    if train_size is None or test_size is not None or pool_size is not None:
-        return split_of(train_size, test_size, pool_size)
-    train = LONE_TRAIN_SIZE.check(train_size)
-    return Split(train, train, 2 * train)
-
-
 def errors_of(name: str, value: object, size: int, notes: list[str]) -> int:
     """A count of errors among `size` points. A percentage is rounded up to a count."""
     share = Errors(size).check(name, value)

@@ -1,8 +1,5 @@
 """The parameters that name a user's examples."""
 
-from dataclasses import dataclass
-from typing import Any
-
 from vcexplore.base.types import Missing
 from vcexplore.params.domains import Choice, File, Free
 from vcexplore.params.parameter import Parameter
@@ -65,24 +62,6 @@ SHEET = Parameter(
     unset="the first",
 )
 EXAMPLES = (DATA, LABEL, DROP, KEEP, MISSING, SHEET)
-
-
-@dataclass(frozen=True, kw_only=True)
-class ModelOnData:
-    """The fields of a question in which a model is trained on labelled rows."""
-
-    model: Any = None
-    param: Any = None
-    data: Any = None
-    label: Any = None
-    group: Any = None
-    drop: Any = None
-    keep: Any = None
-    missing: Missing = MISSING.default
-    sheet: Any = None
-    encoding: str | None = None
-
-
 GROUP = Parameter(
     "group",
     Free("COLUMN", "str, int or array"),

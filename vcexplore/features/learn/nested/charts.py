@@ -4,7 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from vcexplore.core.worlds.nested import TRUTH
-from vcexplore.features.capacity.select.selection import Candidate, SelectResult
+from vcexplore.features.capacity.select.result import Candidate, SelectResult
 from vcexplore.features.learn.nested.query import NestedFits
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Chart, Series

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vcexplore.base.types import Progress
 from vcexplore.features.capacity.select.command import BOUND, SELECT
-from vcexplore.features.capacity.select.selection import SelectResult
+from vcexplore.features.capacity.select.result import SelectResult
 from vcexplore.features.learn.nested import charts
 from vcexplore.features.learn.nested.parameters import NESTED_SIZE, NOISE
 from vcexplore.features.learn.nested.query import NestedFits, fit_nested

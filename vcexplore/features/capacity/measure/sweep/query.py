@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from vcexplore.base.errors import InputError
+from vcexplore.base.types import Progress
 from vcexplore.core.data.dataset import Dataset, Examples
 from vcexplore.core.effective.counted import Batch, Tally, count_dimension
 from vcexplore.core.effective.fitting import fit_dimension
