@@ -10,17 +10,17 @@ SAFETY = 2e-10
 
 
 def rate_with_at_most(errors: int, trials: int, log_level: float) -> float:
-    """The q at which Pr{Binomial(trials, q) ≤ errors} falls to the level."""
+    """Return the q at which Pr{Binomial(trials, q) ≤ errors} falls to the level."""
     return 1.0 if errors >= trials else rate_of(_root(errors, trials, log_level) + SAFETY)
 
 
 def rate_with_at_least(errors: int, trials: int, log_level: float) -> float:
-    """The q at which Pr{Binomial(trials, q) ≥ errors} rises to the level, for errors ≥ 1."""
+    """Return the q at which Pr{Binomial(trials, q) ≥ errors} rises to the level, for errors ≥ 1."""
     return 1.0 if errors > trials else rate_of(SAFETY - _root(trials - errors, trials, log_level))
 
 
 def log_at_most(errors: int, trials: int, rate: float) -> float:
-    """ln Pr{Binomial(trials, rate) ≤ errors}."""
+    """Return ln Pr{Binomial(trials, rate) ≤ errors}."""
     if errors < 0 or (rate >= 1 and errors < trials):
         return -math.inf
     if errors >= trials or rate <= 0:
@@ -29,12 +29,12 @@ def log_at_most(errors: int, trials: int, rate: float) -> float:
 
 
 def rate_of(log_odds: float) -> float:
-    """The q with these log-odds, rounded upwards."""
+    """Return the rate q with these log-odds, rounded upwards."""
     return min(1.0, math.nextafter(math.exp(-log_add(0.0, -log_odds)), 2))
 
 
 def _root(errors: int, trials: int, log_level: float) -> float:
-    """The log-odds of that q. The log-tail is concave in them, so Newton's steps cannot diverge."""
+    """Return the log-odds at which the lower tail equals the level. Its log is concave, so Newton's steps converge."""
     log_level = min(log_level, -1e-12)
     rest = trials - errors
     log_odds = math.log((errors + 1) / rest) + math.sqrt(-2 * log_level * (1 / (errors + 1) + 1 / rest))
@@ -52,20 +52,20 @@ def _root(errors: int, trials: int, log_level: float) -> float:
 
 
 def log_pmf_at_odds(errors: int, trials: int, log_odds: float) -> float:
-    """ln Pr{Binomial(trials, q) = errors}, from the log-odds of q."""
+    """Return ln Pr{Binomial(trials, q) = errors}, from the log-odds of q."""
     log_wrong, log_right = -log_add(0.0, -log_odds), -log_add(0.0, log_odds)
     return log_choose(trials, errors) + errors * log_wrong + (trials - errors) * log_right
 
 
 def log_at_most_at_odds(errors: int, trials: int, log_odds: float) -> float:
-    """ln Pr{Binomial(trials, q) ≤ errors} for errors < trials, from the log-odds of q."""
+    """Return ln Pr{Binomial(trials, q) ≤ errors} for errors < trials, from the log-odds of q."""
     if log_odds > math.log((errors + 1) / (trials - errors)):
         return _log_sum(errors, trials, log_odds)
     return math.log1p(-math.exp(_log_sum(trials - errors - 1, trials, -log_odds)))
 
 
 def _log_sum(errors: int, trials: int, log_odds: float) -> float:
-    """The lower tail, for a count below the mode."""
+    """Return the log of the lower tail, for a count below the mode."""
     if errors == 0:
         return log_pmf_at_odds(0, trials, log_odds)
     against = math.exp(-log_odds)

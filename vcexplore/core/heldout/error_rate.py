@@ -22,17 +22,17 @@ _LEAST_SCIPY_LOG_LEVEL = -40.0
 
 
 def risk_limit(errors: int, size: int, level: Level) -> float:
-    """The Clopper–Pearson upper limit on the true error rate."""
+    """Return the Clopper–Pearson upper limit on the true error rate."""
     return rate_with_at_most(errors, size, level.log)
 
 
 def complement(limit: float) -> float:
-    """From an upper limit on a rate to a lower one on 1 − rate. The nearest float may lie above, so it is not taken."""
+    """Turn an upper limit on a rate into a lower limit on 1 − the rate, rounded down."""
     return max(0.0, math.nextafter(1 - limit, -1))
 
 
 def future_errors(errors: int, size: int, future_size: int, level: Level) -> int:
-    """The most errors among the next cases: the top of the paper's exact interval, one-sided.
+    """Return the most errors among the next cases: the top of the paper's exact interval, one-sided.
 
     It is not `future_size` times `risk_limit`, because the next cases are a sample too.
     """
@@ -42,18 +42,18 @@ def future_errors(errors: int, size: int, future_size: int, level: Level) -> int
 def two_sided(
     limit: Callable[[Level], float], opposite_limit: Callable[[Level], float], level: Level
 ) -> tuple[float, float]:
-    """An interval from upper limits on a rate and on 1 − the rate, with half the level in each tail."""
+    """Return an interval from upper limits on a rate and on 1 − the rate, with half the level in each tail."""
     tails = Budget(level)
     return complement(opposite_limit(tails.one_of(2))), limit(tails.one_of(2))
 
 
 def rate_interval(hits: int, size: int, level: Level) -> tuple[float, float]:
-    """The two-sided Clopper–Pearson interval. With no cases it is all of [0, 1]."""
+    """Return the two-sided Clopper–Pearson interval. With no cases it is all of [0, 1]."""
     return two_sided(partial(risk_limit, hits, size), partial(risk_limit, size - hits, size), level)
 
 
 def rate_intervals(hits: Sequence[int], sizes: Sequence[int], level: Level) -> list[tuple[float, float]]:
-    """`rate_interval` for each of many counts."""
+    """Return `rate_interval` for each of many counts."""
     counts = list(zip(hits, sizes, strict=True))
     distinct = list(set(counts))
     found = {}
@@ -64,7 +64,7 @@ def rate_intervals(hits: Sequence[int], sizes: Sequence[int], level: Level) -> l
 
 
 def _checked_intervals(counts: list[tuple[int, int]], tail: float) -> dict[tuple[int, int], tuple[float, float]]:
-    """SciPy's intervals, widened by the usual margin, for those counts where the tails confirm them."""
+    """Return SciPy's intervals, widened by the usual margin, for those counts where the tails confirm them."""
     from scipy import special
 
     hits, sizes = np.array(counts, dtype=np.float64).T

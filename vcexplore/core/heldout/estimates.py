@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,22 +18,30 @@ from vcexplore.core.heldout.tally import Tally
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 
+Rates = TypeVar("Rates", float, Floats)
+
 
 class Estimate(ABC):
+    """What the held-out cases show of one true mean."""
+
     @property
     @abstractmethod
     def observed(self) -> float | None:
-        """On the held-out cases. None if there is no case to go by."""
+        """The mean on the held-out cases, or None if there is no case."""
 
     @abstractmethod
     def limit(self, level: Level) -> float:
-        """One-sided, from above."""
+        """Return the one-sided upper limit on the true mean."""
 
     def is_enough(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
         """Return whether a new set of that size has a limit within the goal, with a chance of at least `POWER`.
 
         The truth is taken to be what these `labels` showed, and the goal lies above it. False if that is not known.
         """
+        return False
+
+    def is_enough_to_add(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
+        """Return `is_enough` for labels that are added to this set. Only a sequential limit allows that."""
         return False
 
 
@@ -42,12 +51,14 @@ class RateEstimate(Estimate):
     @property
     @abstractmethod
     def opposite(self) -> "RateEstimate":
-        """Of 1 − the rate."""
+        """The estimate of 1 − the rate."""
 
     def least(self, level: Level) -> float:
+        """Return the one-sided lower limit on the true rate."""
         return error_rate.complement(self.opposite.limit(level))
 
     def interval(self, level: Level) -> tuple[float, float]:
+        """Return the two-sided interval, with half the level in each tail."""
         return error_rate.two_sided(self.limit, self.opposite.limit, level)
 
 
@@ -57,7 +68,7 @@ class CountedRate(RateEstimate):
 
     count: int
     size: int
-    #: Their number may depend on what was seen.
+    #: Whether their number may depend on what was seen.
     sequential: bool = False
 
     @property
@@ -75,8 +86,7 @@ class CountedRate(RateEstimate):
         return self._is_enough_beside(0, 0, new_labels, labels, goal, level)
 
     def is_enough_to_add(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
-        """As `is_enough`, where these cases count too. Only a sequential limit allows that."""
-        return self._is_enough_beside(self.count, self.size, new_labels, labels, goal, level)
+        return self.sequential and self._is_enough_beside(self.count, self.size, new_labels, labels, goal, level)
 
     def _is_enough_beside(
         self, kept_count: int, kept_size: int, new_labels: int, labels: int, goal: float, level: Level
@@ -91,6 +101,40 @@ class CountedRate(RateEstimate):
             return plan.passes(kept_count + count, kept_size + size)
 
         return chance_of_pass(passes, self.observed, new_labels, self.size / labels) >= POWER
+
+
+@dataclass(frozen=True)
+class WeightedRate(RateEstimate):
+    """A rate in which each counted case weighs `weight` times as much as each other case.
+
+    F1 is one: among the cases that are labelled or predicted as a class, those that are both count twice.
+    """
+
+    plain: CountedRate
+    weight: float
+
+    @property
+    def observed(self) -> float | None:
+        counted, others = self.weight * self.plain.count, self.plain.size - self.plain.count
+        return counted / (counted + others) if self.plain.size else None
+
+    @property
+    def opposite(self) -> "WeightedRate":
+        return WeightedRate(self.plain.opposite, 1 / self.weight)
+
+    def limit(self, level: Level) -> float:
+        return min(1.0, weigh_rate(self.plain.limit(level), self.weight) * (1 + 1e-15))
+
+    def is_enough(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
+        return self.plain.is_enough(new_labels, labels, weigh_rate(goal, 1 / self.weight), level)
+
+    def is_enough_to_add(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
+        return self.plain.is_enough_to_add(new_labels, labels, weigh_rate(goal, 1 / self.weight), level)
+
+
+def weigh_rate(rate: Rates, weight: float) -> Rates:
+    """Return the rate if each counted case weighs `weight` times as much as each other. It rises with `rate`."""
+    return rate if weight == 1 else weight * rate / (weight * rate + (1 - rate))
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +152,7 @@ class MeanLoss(RateEstimate):
 
     @classmethod
     def of(cls, losses: Floats, span: tuple[float, float] = (0.0, 1.0), bound: LossBound = GAFFKE) -> "MeanLoss":
+        """Return the estimate from losses that lie within the span."""
         (low, high), unscaled = span, Tally.of(losses)
         # The losses lie in the span. Only rounding can put a group's mean outside it.
         scaled = Tally(np.clip((unscaled.values - low) / (high - low), 0, 1), unscaled.counts)
@@ -119,7 +164,7 @@ class MeanLoss(RateEstimate):
 
     @property
     def opposite(self) -> "MeanLoss":
-        """Of the losses mirrored within the span."""
+        """The estimate for the losses mirrored within the span."""
         mean = None if self.mean is None else sum(self.span) - self.mean
         return MeanLoss(self.tally.mirrored, mean, self.span, self.bound)
 
@@ -132,7 +177,7 @@ class MeanLoss(RateEstimate):
         return min(high, limit if self.span == (0, 1) else math.nextafter(low + (high - low) * limit, math.inf))
 
     def is_enough(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
-        """The limit must be within the goal on a sample that is tilted to have an unlucky mean."""
+        """Return whether the limit is within the goal on a sample that is tilted to have an unlucky mean."""
         if self.mean is None:
             return False
         (low, high), seen = self.span, self.tally.rounded_up
@@ -154,6 +199,23 @@ def mean_limits(means: Sequence[MeanLoss], level: Level, progress: Progress = no
     return [mean.unscale(limit) for mean, limit in zip(means, limits, strict=True)]
 
 
+def upper_limits(estimates: Sequence[Estimate], level: Level, progress: Progress = no_progress) -> list[float | None]:
+    """Return each estimate's upper limit, or None if it has too few cases for one. Gaffke's are found together."""
+
+    def has_cases(estimate: Estimate) -> bool:
+        if isinstance(estimate, MeanLoss):
+            return estimate.tally.size >= estimate.bound.least_size
+        return estimate.observed is not None
+
+    means = [each for each in estimates if isinstance(each, MeanLoss) and each.bound is GAFFKE and has_cases(each)]
+    limits: dict[Estimate, float] = dict(zip(means, mean_limits(means, level, progress), strict=True))
+    for done, estimate in enumerate(estimates):
+        if estimate not in limits and has_cases(estimate):
+            progress(done, len(estimates))
+            limits[estimate] = estimate.limit(level)
+    return [limits.get(estimate) for estimate in estimates]
+
+
 def mean_intervals(
     means: Sequence[MeanLoss], level: Level, progress: Progress = no_progress
 ) -> list[tuple[float, float]]:
@@ -173,13 +235,15 @@ class RiskInUse(Estimate):
 
     @property
     def observed(self) -> float:
-        return _weighted(self.strata)
+        return _rate_in_use(self.strata)
 
     def limit(self, level: Level) -> float:
         return prevalence.risk_in_use(self.strata, level)
 
     def is_enough(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
-        return RiskInUse(_unlucky(self.strata, [1.0] * len(self.strata), new_labels / labels)).limit(level) <= goal
+        return (
+            RiskInUse(_unlucky_strata(self.strata, [1.0] * len(self.strata), new_labels / labels)).limit(level) <= goal
+        )
 
 
 @dataclass(frozen=True)
@@ -194,8 +258,8 @@ class ShareInUse(RateEstimate):
 
     @property
     def observed(self) -> float | None:
-        flagged = _weighted(self.own + self.others)
-        return _weighted(self.own) / flagged if flagged else None
+        flagged = _rate_in_use(self.own + self.others)
+        return _rate_in_use(self.own) / flagged if flagged else None
 
     @property
     def opposite(self) -> "ShareInUse":
@@ -208,15 +272,16 @@ class ShareInUse(RateEstimate):
         if (share := self.observed) is None:
             return False
         effects = [1 - share] * len(self.own) + [-share] * len(self.others)
-        strata = _unlucky(self.own + self.others, effects, new_labels / labels)
+        strata = _unlucky_strata(self.own + self.others, effects, new_labels / labels)
         return ShareInUse(strata[: len(self.own)], strata[len(self.own) :]).limit(level) <= goal
 
 
-def _weighted(strata: tuple[Stratum, ...]) -> float:
+def _rate_in_use(strata: tuple[Stratum, ...]) -> float:
+    """Return the strata's held-out error rates, weighted by their shares in use."""
     return math.fsum(share * errors / size for errors, size, share in strata)
 
 
-def _unlucky(strata: tuple[Stratum, ...], effects: Sequence[float], times: float) -> tuple[Stratum, ...]:
+def _unlucky_strata(strata: tuple[Stratum, ...], effects: Sequence[float], times: float) -> tuple[Stratum, ...]:
     """Return strata `times` as large, on which Σ effect·share·rate is `UNLUCKY_DEVIATIONS` above what was seen."""
     errors, sizes, shares = np.array(strata).T
     rates, weights, new_sizes = errors / sizes, shares * effects, np.ceil(sizes * times)

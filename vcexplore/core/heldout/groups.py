@@ -7,7 +7,7 @@ from vcexplore.base.types import Floats, Ints
 
 
 def group_means(values: NDArray[np.number | np.bool_], groups: Ints) -> Floats:
-    """The mean of each group that has rows, in the order of their numbers."""
+    """Return the mean of each group that has rows, in the order of their numbers."""
     if values.dtype.kind == "f":
         # The last digit of a sum depends on the order of its terms, and no answer may depend on that of the rows.
         order = np.argsort(values)

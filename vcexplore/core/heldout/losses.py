@@ -16,25 +16,30 @@ from vcexplore.core.numerics.level import Level
 
 
 def hoeffding(losses: Tally, level: Level) -> float:
+    """Return r + √(ln(1/δ)/(2l)), for the mean r of l losses."""
     return losses.mean + math.sqrt(-level.log / (2 * losses.size))
 
 
 def kl_chernoff(losses: Tally, level: Level) -> float:
+    """Return kl⁻¹(r, ln(1/δ)/l), for the mean r of l losses."""
     return kl_inverse(losses.mean, -level.log / losses.size)
 
 
 def empirical_bernstein(losses: Tally, level: Level) -> float:
+    """Return Maurer and Pontil's limit, which uses the variance of the losses."""
     cost = (math.log(2) - level.log) / (losses.size - 1)
     return losses.mean + math.sqrt(2 * losses.variance * cost) + 7 * cost / 3
 
 
 def hoeffding_bentkus(losses: Tally, level: Level) -> float:
-    """Both tails fall as the mean rises, so their minimum reaches the level where the first of them does."""
+    """Return the lower of Chernoff's limit and Bentkus's, which is the binomial limit at the level δ/e."""
     by_binomial = rate_with_at_most(math.ceil(losses.total), round(losses.size), level.log - 1)
     return min(kl_chernoff(losses, level), by_binomial)
 
 
 class LossBound(NamedTuple):
+    """One way to limit a mean loss, with its sources and the fewest losses that it needs."""
+
     id: str
     limit: Callable[[Tally, Level], float]
     sources: tuple[bibliography.Source, ...]

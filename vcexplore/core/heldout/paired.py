@@ -25,6 +25,8 @@ DIFFERENCE_SPAN = (-1.0, 1.0)
 
 
 class Disagreements(NamedTuple):
+    """The counts of the held-out cases on which two models differ."""
+
     #: The cases that only the first model gets wrong.
     only_first: int
     only_second: int
@@ -46,13 +48,15 @@ class Disagreements(NamedTuple):
 
     @property
     def estimate(self) -> MeanLoss:
-        """Of the true difference. A case is 0 if only the second model errs, 1 if only the first does, and else ½."""
+        """The estimate of the true difference. A case is 0 if only the second errs, 1 if only the first, else ½."""
         counts = np.array([self.only_second, self.size - self.total, self.only_first], dtype=np.float64)
-        return MeanLoss(Tally(np.array([0.0, 0.5, 1.0]), counts), self.difference, DIFFERENCE_SPAN)
+        return MeanLoss(
+            Tally(np.array([0.0, 0.5, 1.0]), counts), self.difference if self.size else None, DIFFERENCE_SPAN
+        )
 
 
 def mcnemar(seen: Disagreements) -> Decimal:
-    """The exact two-sided probability of so uneven a split, if the two models have the same true error rate.
+    """Return McNemar's exact two-sided p-value against equal true error rates.
 
     >>> mcnemar(Disagreements(5, 0, 100))
     Decimal('0.0625')
@@ -63,30 +67,31 @@ def mcnemar(seen: Disagreements) -> Decimal:
     if seen.total > _MOST_SUMMED_EXACTLY:
         log_tail = log_at_most(fewer, seen.total, 0.5)
         rounding_error = 1e-15 * (100 + seen.total)
-        return probability_of(math.log(2) + log_tail + rounding_error)
+        return probability_from_log(math.log(2) + log_tail + rounding_error)
     # The splits with at most that many on one side: Σ_{i≤fewer} C(total, i).
     ways = sauer_sum(seen.total, fewer)
     return _UPWARDS.divide(2 * ways, 2**seen.total)
 
 
-def probability_of(log: float) -> Decimal:
+def probability_from_log(log: float) -> Decimal:
+    """Return exp(log) as a decimal, rounded up and at most 1."""
     return min(Decimal(1), _UPWARDS.exp(Decimal(log)))
 
 
 def holm(probabilities: Sequence[Decimal], tests: int) -> list[Decimal]:
-    """Holm's adjusted probabilities, in the order given. Any of the `tests` that are not given count as 1."""
+    """Return Holm's adjusted p-values, in the order given. Any of the `tests` that are not given count as 1."""
     adjusted = list(probabilities)
     highest = Decimal(0)
-    for rank, at in enumerate(sorted(range(len(adjusted)), key=probabilities.__getitem__)):
-        highest = max(highest, _UPWARDS.multiply(probabilities[at], tests - rank))
-        adjusted[at] = min(Decimal(1), highest)
+    for rank, index in enumerate(sorted(range(len(adjusted)), key=probabilities.__getitem__)):
+        highest = max(highest, _UPWARDS.multiply(probabilities[index], tests - rank))
+        adjusted[index] = min(Decimal(1), highest)
     return adjusted
 
 
 def gaffke_test(differences: Sequence[MeanLoss], progress: Progress) -> list[Decimal]:
     """Return each two-sided p-value for a true mean in the middle of the span, which is a difference of 0."""
     below = [each.tally if each.tally.mean < 0.5 else each.tally.mirrored for each in differences]
-    return [probability_of(math.log(2) + log) for log in gaffke.log_p_values(below, 0.5, progress)]
+    return [probability_from_log(math.log(2) + log) for log in gaffke.log_p_values(below, 0.5, progress)]
 
 
 def tango_interval(seen: Disagreements, level: Level) -> tuple[float, float] | None:
@@ -98,6 +103,7 @@ def tango_interval(seen: Disagreements, level: Level) -> tuple[float, float] | N
 
 
 def _tango_top(seen: Disagreements, quantile: float) -> float:
+    """Return the upper end of Tango's interval, by bisection."""
     first, second, size = seen
 
     def is_kept(difference: float) -> bool:

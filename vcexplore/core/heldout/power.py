@@ -16,6 +16,8 @@ from vcexplore.core.numerics.search import first_true_around, first_true_near
 
 @dataclass(frozen=True)
 class SizePlan:
+    """A true error rate, and the goal that its limit is to reach."""
+
     #: The model's true error rate.
     rate: float
     #: What the limit must not exceed; it lies between `rate` and 1.
@@ -24,22 +26,23 @@ class SizePlan:
     level: Level
 
     def passes(self, errors: int, size: int) -> bool:
+        """Return whether so many errors on a set of that size give a limit within the goal."""
         # Limits are rounded up, so the goal is lowered by as much: a set that passes here is certified too.
         goal = self.goal * (1 - 2 * SAFETY * (1 - self.goal))
         return log_at_most(errors, size, goal) <= self.level.log
 
     def most_errors(self, size: int) -> int:
-        """The most errors with which a set of that size passes; −1 if it never does."""
+        """Return the most errors with which a set of that size passes; −1 if it never does."""
         guess = size * self.goal - math.sqrt(-self.level.log * size * self.goal * (1 - self.goal))
         return first_true_around(lambda errors: not self.passes(errors, size), int(guess), 0, size) - 1
 
     def chance(self, size: int) -> float:
-        """The probability that a set of that size passes."""
+        """Return the probability that a set of that size passes."""
         return math.exp(log_at_most(self.most_errors(size), size, self.rate))
 
 
 def holdout_size(plan: SizePlan, power: float, progress: Progress = no_progress) -> int | None:
-    """The least size from which on every set passes with probability at least `power`; None if it is over the limit.
+    """Return the least size from which on every set passes with probability `power` or more; None if too large.
 
     The search starts where all larger sizes are proved to do, and walks down over whole stretches of sizes. If k errors
     or fewer are likely enough at one size, they are so at every smaller one, down to the least at which k still passes.
@@ -60,6 +63,7 @@ def holdout_size(plan: SizePlan, power: float, progress: Progress = no_progress)
 
 
 def _likely_errors(plan: SizePlan, size: int, log_power: float, guess: int) -> int:
+    """Return the least count of errors that is not exceeded with probability `power`."""
     return first_true_around(lambda errors: log_at_most(errors, size, plan.rate) >= log_power, guess, 0, size)
 
 
@@ -68,7 +72,7 @@ def _least_passing_size(plan: SizePlan, errors: int, most: int, guess: int) -> i
 
 
 def _safe_size(plan: SizePlan, power: float) -> int:
-    """A size from which on the chance is proved never to fall below `power`."""
+    """Return a size from which on the chance is proved never to fall below `power`."""
 
     # The best randomised test never loses power as the size grows, and it is ahead of ours by at most the
     # probability of the likeliest count, which never rises.
@@ -81,7 +85,7 @@ def _safe_size(plan: SizePlan, power: float) -> int:
 
 
 def _chernoff_size(plan: SizePlan, power: float) -> int:
-    """From here on, a held-out error midway between the rate and the goal both passes and is likely enough."""
+    """Return a size from which on an error midway between the rate and the goal passes, and is likely enough."""
     middle = (plan.rate + plan.goal) / 2
     to_pass = -plan.level.log / kl(middle, plan.goal)
     to_be_likely = -math.log1p(-power) / kl(middle, plan.rate) if plan.rate else 0.0

@@ -37,17 +37,18 @@ class Stratum(NamedTuple):
 
 
 def imbalance(strata: Sequence[Stratum]) -> float:
-    """The greatest ratio of a class's share in use to its share of the held-out cases."""
+    """Return the greatest ratio of a class's share in use to its share of the held-out cases."""
     cases = sum(stratum.size for stratum in strata)
     return max(cases * share / size if size else math.inf for _, size, share in strata if share)
 
 
 def is_pooled(strata: Sequence[Stratum]) -> bool:
+    """Return whether the classes are so nearly in their shares that their errors can be added up."""
     return imbalance(strata) <= NEARLY_IN_PROPORTION
 
 
 def risk_in_use(strata: Sequence[Stratum], level: Level) -> float:
-    """An upper limit on Σ π·q. Which of the two ways is taken depends on the sizes alone, never on the errors.
+    """Return an upper limit on Σ π·q. Which of the two ways is taken depends on the sizes alone, never on the errors.
 
     >>> from decimal import Decimal
     >>> round(risk_in_use([Stratum(4, 149, 0.967), Stratum(98, 149, 0.033)], Level.of(Decimal("0.05"))), 6)
@@ -62,7 +63,7 @@ def risk_in_use(strata: Sequence[Stratum], level: Level) -> float:
 
 
 def least_share(own: Sequence[Stratum], others: Sequence[Stratum], level: Level) -> float:
-    """Of the cases in use that a model flags, the least share over Fisher's region that belongs to the classes `own`.
+    """Return a lower limit on the share of the classes `own` among the cases in use that a model flags.
 
     Here the errors of a stratum are its cases that were flagged. For one class, this limits its precision from below.
     """
@@ -97,7 +98,7 @@ class _Greatest(NamedTuple):
 
 
 def _greatest_sum(strata: Sequence[Stratum], allowance: float) -> _Greatest:
-    """Put a price on the allowance, and let each class spend what pays. Any price gives an upper limit (duality)."""
+    """Return the greatest Σ share·q over Fisher's region. Any price (Lagrange multiplier) gives an upper limit."""
 
     @cache
     def spending(log_price: float) -> list[tuple[float, float]]:
@@ -115,7 +116,7 @@ def _greatest_sum(strata: Sequence[Stratum], allowance: float) -> _Greatest:
 
 
 def _best_rate(stratum: Stratum, log_price: float) -> tuple[float, float]:
-    """The q that makes share·q − price·cost greatest, and its cost −ln Pr{Binomial(n, q) ≤ k}, which is convex in q."""
+    """Return the q that maximises share·q − price·cost, and its convex cost −ln Pr{Binomial(n, q) ≤ k}."""
     errors, size, share = stratum
     if errors >= size:
         return 1.0, 0.0
@@ -131,7 +132,7 @@ def _best_rate(stratum: Stratum, log_price: float) -> tuple[float, float]:
 
 
 def _allowance(classes: int, level: Level) -> float:
-    """Half the quantile of χ² on 2C degrees of freedom. Logarithms let the level be of any depth."""
+    """Return half the quantile of χ² on 2C degrees of freedom. Logarithms let the level be of any depth."""
     counts = np.arange(classes)
     log_factorials = np.cumsum(np.log(np.maximum(counts, 1)))
 
@@ -142,7 +143,7 @@ def _allowance(classes: int, level: Level) -> float:
 
 
 def _rising_root(rising: Callable[[float], float], low: float, high: float) -> float:
-    """The nearer end, if the root lies outside."""
+    """Return the root of a rising function, or the nearer end if it lies outside."""
     from scipy.optimize import brentq
 
     if rising(low) >= 0:

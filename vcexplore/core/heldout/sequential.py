@@ -15,7 +15,7 @@ _LOG_ODDS = (-60.0, 40.0)
 
 
 def sequential_limit(errors: int, size: int, level: Level) -> float:
-    """The q at which Pr{Binomial(l+1, q) ≥ k+1} / ((l+1)·q·Pr{Binomial(l, q) = k}) is 1/δ.
+    """Return the q at which Pr{Binomial(l+1, q) ≥ k+1} / ((l+1)·q·Pr{Binomial(l, q) = k}) is 1/δ.
 
     >>> from decimal import Decimal
     >>> round(sequential_limit(40, 1000, Level.of(Decimal("0.05"))), 6)
@@ -43,6 +43,7 @@ def is_within(errors: int, size: int, goal: float, level: Level) -> bool:
 
 
 def _log_mean_ratio(errors: int, size: int, log_odds: float) -> float:
+    """Return the log of the likelihood ratio against q, averaged over the rates below q."""
     log_more_errors = log_at_most_at_odds(size - errors, size + 1, -log_odds)
     log_rate = -log_add(0.0, -log_odds)
     return log_more_errors - math.log(size + 1) - log_rate - log_pmf_at_odds(errors, size, log_odds)

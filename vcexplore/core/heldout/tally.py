@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from vcexplore.base.types import Floats
+from vcexplore.base.types import Floats, Ints
 
 #: `rounded_up` leaves at most this many distinct values.
 MOST_VALUES = 65_536
@@ -26,7 +26,11 @@ class Tally:
     counts: Floats
 
     @classmethod
-    def of(cls, sample: Floats) -> "Tally":
+    def of(cls, sample: Floats, repeats: Ints | None = None) -> "Tally":
+        """Return the tally of a sample. `repeats` says how often each of its values counts, if not once."""
+        if repeats is not None:
+            values, indices = np.unique(sample, return_inverse=True)
+            return cls(values + 0.0, np.bincount(indices, repeats, len(values)).astype(np.float64))
         values, counts = np.unique(sample, return_counts=True)
         return cls(values + 0.0, counts.astype(np.float64))
 

@@ -18,6 +18,8 @@ _RANK_STEP = 1.25
 
 
 class Cutoff(NamedTuple):
+    """A cut-off on the score, with the errors that it makes and their limit."""
+
     #: It is −∞ where every case is accepted.
     value: float
     #: The cases that the rate is about, and the errors among them.
@@ -35,7 +37,7 @@ class RateAtCutoff(CountedRate):
     candidates: int = 1
 
     def is_enough(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
-        """A larger set has more candidates to share the level, and its nearest one may be a step stricter."""
+        """Allow for a larger set having more candidates to share the level, and a nearest one that is stricter."""
         added = math.log(new_labels / labels, _RANK_STEP)
         lower = Level(level.log - math.log1p(added / self.candidates))
         usable = new_labels if self.size == labels else int(new_labels / _RANK_STEP)
@@ -43,7 +45,7 @@ class RateAtCutoff(CountedRate):
 
 
 def candidate_cutoffs(scores: Floats, wrong: Bools, most_error: float, level: Level) -> list[Cutoff]:
-    """Each accepts the scores *strictly above* its value, and the last accepts all. Their limits hold together.
+    """Return cut-offs whose limits hold together. Each accepts the scores *strictly above* it, and the last all.
 
     The ranks depend on the number of cases alone. Given the score at a rank, the cases above it are a random sample
     of all that score higher. This is Learn then Test (Angelopoulos et al. 2021) on a grid of ranks.
@@ -58,12 +60,12 @@ def candidate_cutoffs(scores: Floats, wrong: Bools, most_error: float, level: Le
 
 
 def widest_passing(candidates: list[Cutoff], most_error: float) -> Cutoff | None:
-    """The one that accepts the most cases, among those whose limit meets the target."""
+    """Return the cut-off that accepts the most cases, among those whose limit meets the target."""
     return next((cutoff for cutoff in reversed(candidates) if cutoff.limit <= most_error), None)
 
 
 def allowed_misses(size: int, most_missed: float, level: Level) -> int:
-    """How many of a class's cases a cut-off for its recall may miss; −1 if they are too few for any.
+    """Return how many of a class's cases a cut-off for its recall may miss; −1 if they are too few for any.
 
     It is a tolerance limit: this is settled by their number alone, so the search costs nothing.
     """
@@ -71,7 +73,7 @@ def allowed_misses(size: int, most_missed: float, level: Level) -> int:
 
 
 def cutoff_missing(rising_scores: Floats, allowed: int, level: Level) -> Cutoff:
-    """From the sorted scores of one class: flag those *at or above* the value.
+    """Return the cut-off that misses `allowed` of a class's sorted scores. It flags those *at or above* it.
 
     With tied scores, fewer than allowed are missed, but the limit stays the one that was settled.
     """
@@ -80,7 +82,7 @@ def cutoff_missing(rising_scores: Floats, allowed: int, level: Level) -> Cutoff:
 
 
 def _ranks(size: int, most_error: float, level: Level) -> list[int]:
-    """From the fewest cases that could pass, each a quarter more than the last."""
+    """Return the candidates' ranks: the fewest cases that could pass, and then each a quarter more than the last."""
     if not 0 < most_error < 1:
         return []
     ranks, rank = [], math.ceil(min(size, level.log / math.log1p(-most_error)))
