@@ -38,7 +38,7 @@ def on_cores(
     *,
     threads: bool = False,
 ) -> Generator[_Answer, None, None]:
-    """The answers as they finish, in any order. `jobs` is all cores unless given."""
+    """Run `work` on each task in parallel, and yield the results as they finish. `jobs=None` uses all cores."""
     if jobs == 1 or len(tasks) < 2:
         yield from map(work, tasks)
         return
@@ -46,16 +46,16 @@ def on_cores(
 
     class Interruptible(Parallel):  # type: ignore[misc]
         def _wait_retrieval(self) -> bool:
-            """joblib asks this every few milliseconds while it waits for an answer."""
+            """Check for cancellation. joblib calls this every few milliseconds while it waits for a result."""
             checkpoint()
             return bool(super()._wait_retrieval())
 
-    processes = {"backend": "loky", "initializer": _follow, "initargs": (os.getpid(),)}
+    processes = {"backend": "loky", "initializer": _set_up_worker, "initargs": (os.getpid(),)}
     backend = {"backend": "threading"} if threads else processes
     parallel = Interruptible(n_jobs=jobs or -1, return_as="generator_unordered", **backend)
     answers = None
     try:
-        with nullcontext() if threads else _terminal_signals_held_back():
+        with nullcontext() if threads else _block_terminal_signals():
             answers = parallel(delayed(work)(task) for task in tasks)
         # Not `yield from`, which would close the answers before the warnings are silenced.
         for answer in answers:  # noqa: UP028
@@ -69,10 +69,11 @@ def on_cores(
 
 
 @contextmanager
-def _terminal_signals_held_back() -> Iterator[None]:
-    """Ctrl+C and a hang-up reach every process of the terminal. The parent handles them, and ends its workers.
+def _block_terminal_signals() -> Iterator[None]:
+    """Block Ctrl+C and hang-up signals while workers start, so that neither interrupts their imports.
 
-    A process started meanwhile inherits the mask, so neither can break into its imports.
+    Both signals reach every process of the terminal. Workers inherit the mask; the parent handles the signals, and ends
+    its workers.
     """
     if sys.platform == "win32":
         yield
@@ -92,13 +93,14 @@ def _terminal_signals_held_back() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _follow(parent: int) -> None:
+def _set_up_worker(parent: int) -> None:
     """Set up a worker to leave Ctrl+C to its parent, and to end with it even if that is killed outright."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_after, args=(parent,), daemon=True).start()
+    threading.Thread(target=_exit_when_parent_ends, args=(parent,), daemon=True).start()
 
 
-def _end_after(parent: int) -> None:
+def _exit_when_parent_ends(parent: int) -> None:
+    """Wait until the parent process has ended, and then exit at once."""
     import psutil
 
     with suppress(psutil.NoSuchProcess):

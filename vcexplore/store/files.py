@@ -21,7 +21,7 @@ _LOCKED_BYTE = 2**31 - 2
 
 
 class WriteError(VcexploreError, OSError):
-    """The path was sound, but the system did not take the content: the disk is full, for example."""
+    """The path was valid, but writing failed: the disk is full, for example."""
 
     def __init__(self, message: str, number: int | None = None) -> None:
         super().__init__(message)
@@ -29,11 +29,12 @@ class WriteError(VcexploreError, OSError):
 
 
 def write_error(path: Path, error: OSError) -> WriteError:
+    """Return a `WriteError` that names the path and the system's reason."""
     return WriteError(f"cannot write {path}: {error.strerror or error}", error.errno)
 
 
 def user_path(path: str | os.PathLike[str]) -> Path:
-    """A path as typed, with ~ expanded where it names a home folder."""
+    """Return a typed path as a `Path`, with ~ expanded to the home folder."""
     if not isinstance(path, str | os.PathLike) or "\0" in os.fspath(path):
         raise InputError(f"expected the path of a file, not {path!r}")
     return Path(os.path.expanduser(path))  # noqa: PTH111
@@ -46,10 +47,13 @@ def is_read_only(path: Path) -> bool:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path beside `path`, which takes its place and its permissions if the block ends without an error."""
-    target, temporary, held = _begun(path)
+    """Yield a temporary path to write to, and move it onto `path` if the block ends without an error.
+
+    The new file gets the permissions of the one that it replaces.
+    """
+    target, temporary, descriptor = _start_replacement(path)
     try:
-        with open(held, "rb+", buffering=0) as holder:  # noqa: PTH123
+        with open(descriptor, "rb+", buffering=0) as holder:  # noqa: PTH123
             try:
                 yield temporary
             except OSError as error:
@@ -57,7 +61,7 @@ def replacing(path: Path) -> Iterator[Path]:
                     raise
                 raise write_error(path, error) from None
             try:
-                os.fsync(held)
+                os.fsync(descriptor)
                 _copy_permissions(target, temporary)
                 if sys.platform == "win32":
                     holder.close()  # Windows renames no open file
@@ -70,47 +74,48 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
+    """Write text to a file as UTF-8, replacing the file in one step."""
     with replacing(path) as temporary:
         temporary.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
 
 
 def check_writable(path: Path) -> None:
-    """Refuse now what `replacing` would refuse after the work."""
-    _, temporary, held = _begun(path)
-    os.close(held)
+    """Raise an `InputError` if the path cannot be written, so that it is known before any slow work."""
+    _, temporary, descriptor = _start_replacement(path)
+    os.close(descriptor)
     temporary.unlink(missing_ok=True)
 
 
-def _begun(path: Path) -> tuple[Path, Path, int]:
-    """The file that `path` leads to, a temporary one beside it, and the descriptor that holds that."""
+def _start_replacement(path: Path) -> tuple[Path, Path, int]:
+    """Return the real file behind `path`, a new temporary file beside it, and the latter's open descriptor."""
     try:
         target = Path(os.path.realpath(path))
         with suppress(FileNotFoundError):
             if not stat.S_ISREG(target.stat().st_mode):
                 raise InputError(f"cannot write {path}: it is not a regular file")
         _remove_abandoned(target)
-        return target, *_new_temporary(target)
+        return target, *_create_temporary(target)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _new_temporary(target: Path) -> tuple[Path, int]:
-    """An empty file, and a descriptor that marks it as in use for as long as this process keeps it open."""
+def _create_temporary(target: Path) -> tuple[Path, int]:
+    """Create an empty file beside `target`, and return it with a descriptor that locks it while it is open."""
     # What replaces a file may be private, so nobody else can read it until it has that file's permissions.
     mode = 0o600 if target.exists() else 0o666
     while True:
         temporary = target.with_name(f".{target.name[:_KEPT_LETTERS]}.{os.urandom(_RANDOM_BYTES).hex()}.part")
-        held = os.open(temporary, os.O_RDWR | os.O_CREAT | os.O_EXCL, mode)
+        descriptor = os.open(temporary, os.O_RDWR | os.O_CREAT | os.O_EXCL, mode)
         with suppress(OSError):  # some network file systems have no locks
-            _lock(held, wait=True)
+            _lock(descriptor, wait=True)
         # Until it was locked, another writer could take it for abandoned.
         if temporary.exists():
-            return temporary, held
-        os.close(held)
+            return temporary, descriptor
+        os.close(descriptor)
 
 
 def _remove_abandoned(target: Path) -> None:
-    """Remove what killed writers of this file left. A living one holds a lock, or on Windows the open file."""
+    """Remove the temporary files that killed writers left. A running writer's file is locked, and stays."""
     pattern = f".{glob.escape(target.name[:_KEPT_LETTERS])}.{'[0-9a-f]' * 2 * _RANDOM_BYTES}.part"
     for part in target.parent.glob(pattern):
         with suppress(OSError):
@@ -122,8 +127,8 @@ def _remove_abandoned(target: Path) -> None:
                     part.unlink()
 
 
-def claim(file: IO[bytes]) -> bool:
-    """Keep other writers out for as long as the file is open. False if one of them was there first."""
+def try_lock(file: IO[bytes]) -> bool:
+    """Lock an open file against other writers until it is closed. Return False if another writer holds it."""
     try:
         if sys.platform == "win32":
             import msvcrt
@@ -148,7 +153,7 @@ def _lock(descriptor: int, *, wait: bool) -> None:
 
 
 def _copy_permissions(old: Path, new: Path) -> None:
-    """The mode and any access list, and the owner and group as far as this user may give them."""
+    """Copy the mode and access list to the new file, and the owner and group where this user may set them."""
     try:
         status = old.stat()
     except FileNotFoundError:

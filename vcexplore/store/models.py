@@ -14,21 +14,23 @@ _TITLE = b"vcexplore model, format "
 
 
 def check_savable(argument: str, path: Any, unfitted: Any, dumps: Callable[[Any], bytes]) -> None:
-    """Find what would stop `save_model`, before any time goes into training."""
-    _pickled(argument, unfitted, dumps)
+    """Raise an `InputError` if the model cannot be pickled or the path cannot be written, before any training."""
+    _pickle_model(argument, unfitted, dumps)
     check_writable(user_path(path))
 
 
 def save_model(argument: str, path: Any, model: Any, dumps: Callable[[Any], bytes]) -> None:
+    """Pickle a model to a file, with its format and a seal. `argument` is the parameter that named the file."""
     title = _TITLE + str(FORMAT).encode()
     # Any loader of pickles reads the title, and drops it.
     heading = pickle.PROTO + bytes([4]) + pickle.SHORT_BINUNICODE + bytes([len(title)]) + title + pickle.POP
     with replacing(user_path(path)) as temporary:
-        temporary.write_bytes(heading + _pickled(argument, model, dumps))
+        temporary.write_bytes(heading + _pickle_model(argument, model, dumps))
         append_seal(temporary, "certify", argument)
 
 
-def _pickled(argument: str, model: Any, dumps: Callable[[Any], bytes]) -> bytes:
+def _pickle_model(argument: str, model: Any, dumps: Callable[[Any], bytes]) -> bytes:
+    """Return the pickled model, or raise an `InputError` that says why it cannot be pickled."""
     try:
         return dumps(model)
     except (pickle.PicklingError, AttributeError, TypeError) as error:

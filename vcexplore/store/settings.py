@@ -1,4 +1,4 @@
-"""What the explorer remembers between starts. A missing, damaged or read-only file is never an obstacle."""
+"""Load and save what the explorer remembers between starts. A missing, damaged or read-only file is ignored."""
 
 import json
 from contextlib import suppress
@@ -16,6 +16,8 @@ SETTINGS_FORMAT = 1
 
 @dataclass
 class Settings:
+    """The theme, the last page and the fields' texts."""
+
     theme: str = ""
     pane: str = ""
     #: The text of each field, by its name.
@@ -23,11 +25,13 @@ class Settings:
 
 
 def settings_path() -> Path:
+    """Return the path of the settings file in the platform's folder for settings."""
     return user_config_path("vcexplore", appauthor=False) / "settings.json"
 
 
 def load_settings(path: Path) -> Settings:
-    stored = _read(path)
+    """Return the stored settings, or empty ones if the file is missing, damaged or of another format."""
+    stored = _read_json(path)
     if stored.get("format") != SETTINGS_FORMAT:
         return Settings()
     values = stored.get("values")
@@ -37,7 +41,7 @@ def load_settings(path: Path) -> Settings:
 
 def save_settings(settings: Settings, path: Path) -> None:
     """Write the settings, unless the file is read-only or a newer release's."""
-    stored_format = _read(path).get("format")
+    stored_format = _read_json(path).get("format")
     if isinstance(stored_format, int) and stored_format > SETTINGS_FORMAT:
         return
     with suppress(OSError, InputError):
@@ -47,7 +51,8 @@ def save_settings(settings: Settings, path: Path) -> None:
         write_text(path, json.dumps({"format": SETTINGS_FORMAT} | asdict(settings), indent=2) + "\n")
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _read_json(path: Path) -> dict[str, Any]:
+    """Return the JSON object in a file, or an empty one if there is none."""
     try:
         stored = json.loads(path.read_bytes())
     except (OSError, ValueError, RecursionError):

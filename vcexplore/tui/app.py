@@ -1,4 +1,4 @@
-"""The explorer: it holds the shared values, and wires the panes, the keys and the palette together."""
+"""The explorer's app, which holds the shared values and connects the panes, the keys and the palette."""
 
 import asyncio
 import io
@@ -44,23 +44,26 @@ _TOO_SMALL = (
 )
 
 
-class _Discard(io.TextIOBase):
+class _NullStream(io.TextIOBase):
     def write(self, text: str) -> int:
         return len(text)
 
 
-def _palette() -> "type[Provider]":
+def _load_palette() -> "type[Provider]":
+    """Import the palette's provider, which Textual asks for only when the palette opens."""
     from vcexplore.tui.palette import Finder
 
     return Finder
 
 
 class Explorer(OrderedApp):
+    """The terminal app: a row of tabs, the open pane, the lesson's panel and a row of keys."""
+
     TITLE = "vcexplore"
     CSS_PATH = "explorer.tcss"
     HORIZONTAL_BREAKPOINTS, VERTICAL_BREAKPOINTS = _BY_WIDTH, _BY_HEIGHT
     BINDINGS: ClassVar[list[BindingType]] = list(keys.bindings())
-    COMMANDS: ClassVar[set["type[Provider] | Callable[[], type[Provider]]"]] = {_palette}
+    COMMANDS: ClassVar[set["type[Provider] | Callable[[], type[Provider]]"]] = {_load_palette}
 
     def __init__(
         self,
@@ -72,10 +75,10 @@ class Explorer(OrderedApp):
         settings_file: Path | None = None,
         lesson: "Lesson | None" = None,
     ) -> None:
-        """`pane` or `command` chooses the first pane, and `values` win over those restored from `settings_file`.
+        """Set up the app. `pane` or `command` chooses the first pane, and `values` override those in `settings_file`.
 
-        `arguments` hold for every question whose command takes them: the table and the plug-ins. A `lesson` starts
-        at once, and takes the place of the tour.
+        `arguments` (the table and the plug-ins) are passed to every command that takes them. A `lesson` starts at once,
+        in place of the tour.
         """
         super().__init__()
         self.animation_level = "none"
@@ -106,8 +109,8 @@ class Explorer(OrderedApp):
     async def on_mount(self) -> None:
         # joblib starts no worker while standard error claims the descriptor −1, as Textual's stand-in does. Textual
         # puts the real stream back on exit.
-        sys.stderr = _Discard()
-        await self._style_the_screen()
+        sys.stderr = _NullStream()
+        await self._set_size_classes()
         if self._lesson is None:
             await self.show(self._bar.active, self._first_values)
         else:
@@ -116,15 +119,18 @@ class Explorer(OrderedApp):
         # Not every system tells a program that its window is being closed.
         self.set_interval(_SAVE_SECONDS, self.save_settings)
 
-    async def _style_the_screen(self) -> None:
-        """While it is still empty. Textual would do it after the pane is in, and style every widget twice more."""
+    async def _set_size_classes(self) -> None:
+        """Give the empty screen its CSS classes for the window's size.
+
+        Textual would do it after the pane is mounted, and so style every widget twice more.
+        """
         across = [name for least, name in _BY_WIDTH if self.size.width >= least]
         down = [name for least, name in _BY_HEIGHT if self.size.height >= least]
         self.screen.add_class(across[-1], down[-1])
         await caught_up([self.screen])
 
     async def _wait_for_quick_answers(self) -> None:
-        """One frame with the answers comes sooner than an empty one and then a second."""
+        """Wait briefly for the first answers: one full frame comes sooner than an empty frame and then a second."""
         give_up = time.monotonic() + _FIRST_FRAME_PATIENCE_SECONDS
         while self.pane is not None and self.pane.working and time.monotonic() < give_up:
             await asyncio.sleep(0.002)
@@ -133,6 +139,7 @@ class Explorer(OrderedApp):
         self.save_settings()
 
     def save_settings(self) -> None:
+        """Write the settings file if the theme, the page or a value has changed."""
         settings = Settings(self.theme, self._bar.active, dict(self.session.own_values))
         if self._settings_file is not None and settings != self._saved:
             save_settings(settings, self._settings_file)
@@ -177,12 +184,13 @@ class Explorer(OrderedApp):
         await self.show(event.pane, event.values)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Return whether a key's action applies now. Actions on the pane are off while a dialog is open."""
         if parameters in keys.OF_THE_TOUR and not self.guide.display:
             return False
         return action not in ("on_the_pane", "open", "tab") or len(self.screen_stack) == 1
 
     async def action_on_the_pane(self, action: str) -> None:
-        """An action that waits while a dialog is open."""
+        """Run another action. Keys are bound through this one so that `check_action` can turn them off together."""
         await self.run_action(action)
 
     async def action_open(self, pane: str | None) -> None:
@@ -221,6 +229,7 @@ class Explorer(OrderedApp):
             screen.set_focus(before)
 
     def action_stop(self) -> None:
+        """Handle Esc: stop running work, or else leave the enlarged view, or else end the lesson."""
         if self.screen_stack[0].has_class("-enlarged") and not (self.pane and self.pane.working):
             self._set_enlarged(False)
         elif self.guide.display and not (self.pane and self.pane.working):
@@ -290,7 +299,7 @@ class Explorer(OrderedApp):
         self.push_screen(HelpPage("Copy as command", ("Copied, if your terminal allows it:", commands[:4000])))
 
     def action_reset(self) -> None:
-        """Back to the worked examples. Typed rows are work of the user's, so they stay."""
+        """Reset the fields to their examples. Typed rows are the user's work, so they stay."""
         forms = (Form(entry.load().items()) for entry in PANES.values())
         typed = {name for form in forms for name, spec in form.specs.items() if spec.rows}
         self.session.values = {name: text for name, text in self.session.values.items() if name in typed}

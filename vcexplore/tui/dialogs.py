@@ -1,4 +1,4 @@
-"""The help page, and the question of where to save."""
+"""The dialogs that show help and ask for a file name."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,7 +24,7 @@ Body = str | Sequence[tuple[str, str]]
 
 
 class HelpPage(ModalScreen[None]):
-    """Headed paragraphs."""
+    """A scrollable dialog of sections, each with a heading."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,f1,enter,q", "dismiss", "Close")]
 
@@ -37,14 +37,14 @@ class HelpPage(ModalScreen[None]):
         with VerticalScroll(classes="dialog") as box:
             box.border_title, box.border_subtitle = self._title, "Esc closes"
             for heading, body in self.sections:
-                yield Static(_section(heading, body), classes="section")
+                yield Static(_render_section(heading, body), classes="section")
 
     def on_click(self) -> None:
         if not self.selections:
             self.dismiss()
 
 
-def _section(heading: str, body: Body) -> RenderableType:
+def _render_section(heading: str, body: Body) -> RenderableType:
     if isinstance(body, str):
         return Text.assemble((f"{printable(heading)}\n", "bold"), printable(body))
     columns = Table.grid(padding=(0, 2))
@@ -54,7 +54,7 @@ def _section(heading: str, body: Body) -> RenderableType:
 
 
 class SaveAs(ModalScreen[Path | None]):
-    """Asks for a path, and asks again before an existing file is replaced. A file that is in use is refused."""
+    """A dialog that asks for a path. It confirms before replacing a file, and refuses a file that is in use."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel")]
 
@@ -77,7 +77,7 @@ class SaveAs(ModalScreen[Path | None]):
                 yield Button("Replace", "error", id="replace", compact=True)
 
     def on_input_changed(self) -> None:
-        self._say("", may_replace=False)
+        self._show_problem("", may_replace=False)
 
     def on_input_submitted(self) -> None:
         self._save(replace=False)
@@ -92,18 +92,18 @@ class SaveAs(ModalScreen[Path | None]):
         try:
             path = user_path(self.query_one(Input).value.strip())
             if path.suffix.lower() not in self._suffixes:
-                self._say(f"The name must end in one of {' '.join(self._suffixes)}", may_replace=False)
+                self._show_problem(f"The name must end in one of {' '.join(self._suffixes)}", may_replace=False)
             elif path.exists() and (role := protected_role(path, self._session.files_in_use())):
-                self._say(f"{path} is {role}, so it is never replaced. Type another name.", may_replace=False)
+                self._show_problem(f"{path} is {role}, so it is never replaced. Type another name.", may_replace=False)
             elif path.exists() and not replace:
                 state = "is read-only" if is_read_only(path) else "exists"
-                self._say(f"{path} {state}. Replace it, or type another name.", may_replace=True)
+                self._show_problem(f"{path} {state}. Replace it, or type another name.", may_replace=True)
             else:
                 self.dismiss(path)
         except (InputError, OSError) as error:
-            self._say(str(error), may_replace=False)
+            self._show_problem(str(error), may_replace=False)
 
-    def _say(self, message: str, may_replace: bool) -> None:
+    def _show_problem(self, message: str, may_replace: bool) -> None:
         self.query_one(".problem", Static).update(printable(message))
         self.query_one("#replace").display = may_replace
         self.query_one("#save").display = not may_replace

@@ -16,17 +16,21 @@ EXPORT_SUFFIXES = (*sorted(each.suffix for each in TEXT_FORMATS), *FIGURE_SUFFIX
 
 
 class Export(NamedTuple):
-    #: By the command that gives each.
+    """What Ctrl+S saves from a pane."""
+
+    #: Each result, by the name of its command.
     results: dict[str, Result]
     #: The charts on show. Without any, a figure is what `--plot` draws for the first result.
     figures: Sequence[Figure] = ()
 
 
 def present(**results: Result | None) -> dict[str, Result]:
+    """Return the results that are not None, by name."""
     return {name: result for name, result in results.items() if result is not None}
 
 
 def export(content: Export, path: Path) -> None:
+    """Write the results or their figures to a file, in the format of its suffix."""
     results, suffix = content.results, path.suffix.lower()
     first = next(iter(results.values()))
     if text_format := next((each for each in TEXT_FORMATS if each.suffix == suffix), None):

@@ -1,4 +1,4 @@
-"""What a form is made of. A field takes its label, help, choices, steps and check from its `Parameter`."""
+"""The declarations that forms are built from. A field gets its label, help, choices and check from its `Parameter`."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ _ROOM_FOR_PLACEHOLDER = 14
 
 @dataclass(frozen=True)
 class Spec:
-    """A parameter as a field. A form may hold the bare `Parameter` where none of the rest is needed."""
+    """The declaration of a field: a parameter, and how it is shown. A form may list a bare `Parameter` instead."""
 
     parameter: Parameter[Any]
     #: The text to open with, if not the parameter's example or default.
@@ -36,6 +36,7 @@ class Spec:
 
     @property
     def name(self) -> str:
+        """The name under which the field's text is shared and stored."""
         return self.stored_as or self.parameter.name
 
     @property
@@ -53,6 +54,7 @@ class Spec:
 
     @property
     def example(self) -> str:
+        """The text that the field has until the user changes it."""
         parameter = self.parameter
         if self.opens_with is not None:
             return self.opens_with
@@ -60,6 +62,7 @@ class Spec:
 
     @property
     def placeholder(self) -> str:
+        """The faint text of an empty field, which says what leaving it empty means."""
         if self.if_empty is not None:
             return self.if_empty
         usual = self.parameter.default_text
@@ -69,12 +72,12 @@ class Spec:
 
     @property
     def is_needed(self) -> bool:
-        """Whether there is no answer while it is empty."""
+        """Whether the field must be filled for there to be an answer."""
         return self.rows or not (self.placeholder or self.parameter.is_switch)
 
     @property
     def choices(self) -> tuple[str, ...]:
-        """Empty for a field to type in. A choice that may be left open has the empty text first."""
+        """The choices, or none for a text field. An optional choice has the empty text first."""
         domain = self.parameter.domain
         if self.parameter.is_switch:
             return self.states
@@ -89,7 +92,7 @@ class Spec:
         return f"{capitalised(self.parameter.brief or self.label)}. {self.parameter.detail}".strip()
 
     def text_of(self, value: object) -> str:
-        """An argument as the field shows it."""
+        """Return the text that stands for an argument's value in the field."""
         if self.parameter.is_switch:
             return self.states[bool(value)]
         if isinstance(value, list | tuple):
@@ -97,7 +100,7 @@ class Spec:
         return "" if value is None else str(value)
 
     def argument(self, text: str) -> Any:
-        """The field's text as the command's function takes it."""
+        """Return the argument that the field's text stands for."""
         if self.rows:
             return Text("rows", text)
         if self.parameter.is_switch:
@@ -128,12 +131,13 @@ class Only:
         self.choices = {name: (texts,) if isinstance(texts, str) else texts for name, texts in wanted.items()}
 
     def holds(self, texts: Texts) -> bool:
+        """Return whether the condition is true of the fields' texts."""
         chosen = all(texts[name] in wanted for name, wanted in self.choices.items())
         return chosen and (self._test is None or self._test(texts))
 
 
 def filled(name: str) -> Callable[[Texts], bool]:
-    """A condition for `Only`: the field of that name is not blank."""
+    """Return a condition for `Only` that is true while the named field is not blank."""
     return lambda texts: bool(texts[name].strip())
 
 
@@ -152,6 +156,7 @@ class Action(NamedTuple):
 
 
 def label_of(parameter: Parameter[Any]) -> str:
+    """Return a parameter's label, or its name in words if it has none."""
     return parameter.label or capitalised(parameter.name.replace("_", " "))
 
 

@@ -25,13 +25,15 @@ from vcexplore.tui.widgets.words import Words
 
 
 class Answer(NamedTuple):
+    """A result, with its summary and its figures."""
+
     result: Result
     summary: Summary
     figures: Sequence[Figure]
 
 
 class FormPane(Pane):
-    """A quick question is answered as you type, and a slow one on Ctrl+R.
+    """A pane built from one command's declaration. It answers as you type, or on Ctrl+R if the command is slow.
 
     A subclass names its `COMMAND`, and may set `FORM` or replace `make_views`, `is_quick` and `show`.
     """
@@ -47,7 +49,7 @@ class FormPane(Pane):
 
     @classmethod
     def opening(cls, command: Command, given: Mapping[str, Any]) -> dict[str, str]:
-        """A declaration does not say which arguments are needed, so no example is mixed with the user's values."""
+        """Return the fields' texts for `--explore`. A generated form is cleared first, so that no example mixes in."""
         texts = super().opening(command, given)
         if cls.FORM:
             return texts
@@ -62,7 +64,7 @@ class FormPane(Pane):
         return [self.question(self.COMMAND)]
 
     def is_quick(self, question: Question) -> bool:
-        """A command that reports its progress is taken to be slow."""
+        """Return whether to answer as the user types. By default, a command that reports progress is too slow."""
         return "progress" not in all_commands()[self.COMMAND].callbacks
 
     def recompute(self) -> None:
@@ -76,7 +78,7 @@ class FormPane(Pane):
             self.refresh_messages()
 
     def action_run(self) -> None:
-        """Also after an answer or a failure: a file may have changed since."""
+        """Ask the question, even if it has been answered: a file may have changed since."""
         if not self.jobs[self.COMMAND].wanted:
             self.forget(self.COMMAND)
         self._ask(*self.questions())
@@ -92,17 +94,17 @@ class FormPane(Pane):
         self.ask(self.COMMAND, question, work, self.show)
 
     def show(self, answer: Answer | None) -> None:
-        """The figures go to a `Plots`, or one to each `Plot` in turn; the rest goes to the first `Words`."""
+        """Show the figures in the pane's plots and the summary in its first `Words`, or clear both."""
         self.show_plots(answer.figures if answer else ())
         self.query_one(Words).show(answer.summary if answer else None, answer.result.notes if answer else ())
 
     def headline(self) -> str:
         if answer := self.answers.get(self.COMMAND):
-            return "\n".join([str(answer.summary.headline), *self._what_was_used(answer.result)])
+            return "\n".join([str(answer.summary.headline), *self._describe_data_used(answer.result)])
         return "" if self.jobs[self.COMMAND].wanted or self.COMMAND in self._problems else self.INVITATION
 
-    def _what_was_used(self, result: Result) -> list[str]:
-        """The notes stand in the view of the words, where nobody would look for a column that was left out."""
+    def _describe_data_used(self, result: Result) -> list[str]:
+        """Return a line for the headline if rows or columns were left out, or if there are notes on the data."""
         examples = getattr(result, "examples", None)
         if not isinstance(examples, Examples) or not (examples.dropped or examples.dropped_rows or result.notes):
             return []

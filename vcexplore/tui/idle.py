@@ -10,7 +10,7 @@ from vcexplore.tui.ordering import OrderedApp, caught_up
 
 
 async def drawn(app: OrderedApp) -> None:
-    """Until every key and message so far has been handled, and the screen shows the outcome. Work may go on."""
+    """Wait until every key and message has been handled and the screen is up to date. Jobs may still be running."""
     await app.input_handled()
     await app.ready_for_input()
     for _ in range(50):  # a pane that animates is never at rest
@@ -27,7 +27,7 @@ async def drawn(app: OrderedApp) -> None:
 
 
 async def settled(app: OrderedApp) -> None:
-    """Until the work under way is done too, and the work that its answers start."""
+    """Wait until the screen is up to date and every job has finished, including jobs that other jobs start."""
     await drawn(app)
     while any(not worker.is_finished for worker in app.workers):
         with suppress(WorkerCancelled):  # the palette replaces its searches

@@ -1,4 +1,4 @@
-"""Slow work off the screen's thread, where only the newest request is ever answered."""
+"""Run slow work in a background thread, and deliver only the newest request's result."""
 
 import asyncio
 import threading
@@ -37,27 +37,31 @@ class Job:
         return self._next is not None or (self.busy and not self._stale.is_set())
 
     def start(self, work: Work, finish: Finish) -> None:
+        """Stop any earlier work, run `work`, and call `finish` with its result or its exception."""
         self.stop()
         self._next = work, finish
         self.started, self.progress = time.monotonic(), (0, 0)
         if not self.busy:
             self.busy = True
-            self._owner.run_worker(self._drain)  # type: ignore[arg-type]
+            self._owner.run_worker(self._run_requests)  # type: ignore[arg-type]
 
     def stop(self) -> None:
+        """Ask the work to stop, and discard its result."""
         self._next = None
         self._stale.set()
 
     def join(self, seconds: float) -> None:
+        """Wait up to that long for the thread to end."""
         if self._thread is not None:
             self._thread.join(seconds)
 
-    async def _drain(self) -> None:
+    async def _run_requests(self) -> None:
+        """Run the newest request, and then any that arrived meanwhile."""
         try:
             while self._next is not None:
                 (work, finish), self._next = self._next, None
                 self._stale = stale = threading.Event()
-                outcome = await self._in_thread(work, stale)
+                outcome = await self._run_in_thread(work, stale)
                 # An app that is closing takes its widgets down before it stops their work.
                 if not stale.is_set() and self._owner.app.is_running:
                     stale.set()
@@ -65,8 +69,8 @@ class Job:
         finally:
             self.busy = False
 
-    def _in_thread(self, work: Work, stale: threading.Event) -> "asyncio.Future[Any]":
-        """A daemon thread, so that quitting never waits for a learner that cannot be interrupted."""
+    def _run_in_thread(self, work: Work, stale: threading.Event) -> "asyncio.Future[Any]":
+        """Start the work in a daemon thread, so that quitting never waits for it, and return its future."""
         loop = asyncio.get_running_loop()
         future: asyncio.Future[Any] = loop.create_future()
 

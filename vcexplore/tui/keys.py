@@ -12,6 +12,8 @@ from vcexplore.tui.widgets.bar import Bar, Item
 
 
 class Shortcut(NamedTuple):
+    """A key that works on every page, with its action and the words that describe it."""
+
     key: str
     action: str
     #: Its name in the palette.
@@ -71,7 +73,7 @@ TAB_KEYS = {tab: f"f{number}" for number, tab in enumerate(TABS, start=2)}
 _PAGE_KEYS = {"f8": "certify", "f9": "simulate", "f10": "shatter"}
 #: Most terminals send Ctrl+/ as Ctrl+_, and some as itself.
 _ALIASES = {"ctrl+underscore": "ctrl+underscore,ctrl+slash"}
-_PLACE_WIDTH = 25
+_PAGE_NAME_WIDTH = 25
 _IN_A_FORM = (
     ("Tab, Shift+Tab", "move between fields and views"),
     ("↑ ↓", "step a number or a choice"),
@@ -80,6 +82,7 @@ _IN_A_FORM = (
 
 
 def bindings() -> Iterator[Binding]:
+    """Yield the app's key bindings: the shortcuts, and the keys of tabs and pages."""
     for shortcut in SHORTCUTS:
         action = shortcut.action if shortcut.anywhere else f"on_the_pane({shortcut.action!r})"
         yield Binding(shortcut.key, action, shortcut.brief, show=bool(shortcut.brief), priority=shortcut.priority)
@@ -92,14 +95,14 @@ def bindings() -> Iterator[Binding]:
 
 
 class KeyBar(Bar):
-    """The keys that work where the focus is."""
+    """The bottom row, which lists the keys that work where the focus is."""
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, self._list_keys)
 
     def _list_keys(self, screen: Screen[object]) -> None:
         shown = [active.binding for active in screen.active_bindings.values() if active.binding.show]
-        shown.sort(key=lambda binding: _place_in_the_bar(binding.key))
+        shown.sort(key=lambda binding: _index_in_key_bar(binding.key))
         items = tuple(Item(each.key, each.description, self.app.get_key_display(each)) for each in shown)
         if items != self.items:
             self.items = items
@@ -110,13 +113,13 @@ class KeyBar(Bar):
         self.app.simulate_key(event.name)
 
 
-def _place_in_the_bar(key: str) -> int:
-    """The keys of the focused widget come after those that work everywhere."""
-    return next((at for at, shortcut in enumerate(SHORTCUTS) if shortcut.key == key), len(SHORTCUTS))
+def _index_in_key_bar(key: str) -> int:
+    """Return a key's rank in the bottom row. The focused widget's own keys come last."""
+    return next((index for index, shortcut in enumerate(SHORTCUTS) if shortcut.key == key), len(SHORTCUTS))
 
 
 def spelled(key: str) -> str:
-    """A key as the manual writes it.
+    """Return a key's name as the manual writes it.
 
     >>> spelled("ctrl+y"), spelled("escape"), spelled("f10")
     ('Ctrl+Y', 'Esc', 'F10')
@@ -125,18 +128,23 @@ def spelled(key: str) -> str:
 
 
 def page_list() -> dict[str, str]:
-    """A line for each pane, under the key and the name of its tab."""
-    return {name: f"{place:<{_PLACE_WIDTH}}{purpose}" for name, (place, purpose) in zip(PANES, _pages(), strict=True)}
+    """Return a line for each page, by its id: its tab's key and name, its title and its purpose."""
+    return {
+        name: f"{page:<{_PAGE_NAME_WIDTH}}{purpose}"
+        for name, (page, purpose) in zip(PANES, _describe_pages(), strict=True)
+    }
 
 
 def help_sections() -> list[tuple[str, list[tuple[str, str]]]]:
+    """Return the sections of the help on keys and on pages."""
     first, *_, last = map(spelled, TAB_KEYS.values())
     tabs = (f"{first} to {last}", "open a tab; press again for its next page")
     keys = [tabs, *_IN_A_FORM, *((shortcut.spelled_keys, shortcut.effect) for shortcut in SHORTCUTS)]
-    return [("Keys", keys), ("Tabs and their pages", list(_pages()))]
+    return [("Keys", keys), ("Tabs and their pages", list(_describe_pages()))]
 
 
-def _pages() -> Iterator[tuple[str, str]]:
+def _describe_pages() -> Iterator[tuple[str, str]]:
+    """Yield each page's name and purpose. The first page of a tab also has the tab's key and name."""
     for tab, entries in groupby(PANES.values(), key=lambda entry: entry.tab):
         heading = f"{spelled(TAB_KEYS.get(tab, '')):<3}{tab}"
         for entry in entries:

@@ -1,4 +1,4 @@
-"""The fields that name a learner and its examples, as several panes have them."""
+"""The fields for a learner and its data, which several panes share."""
 
 from vcexplore.learning.learners.built_in import BUILT_IN
 from vcexplore.report.wording.examples import examples_line
@@ -16,25 +16,25 @@ ON_THIS_MACHINE = ALL_CORES | {"scheduler": "work for a cluster is long, so it b
 
 
 def learner_fields(model: str, inputs: str, data: str = "") -> tuple[Item, ...]:
-    """Fields that the others make idle are hidden, so that nobody has to clear them."""
+    """Return the fields for a model and its data, with those examples. Fields that do not apply are hidden."""
     return (
         Spec(MODEL, model),
         PARAM,
         Spec(DATA, data, if_empty="Gaussian"),
-        Only(_takes_made_up_inputs, Spec(INPUTS, inputs)),
+        Only(_uses_generated_inputs, Spec(INPUTS, inputs)),
         Only(reads_a_file, *READING),
     )
 
 
 def reads_a_file(texts: Texts) -> bool:
-    """A built-in data set needs no instructions on how to read it, unless some were given."""
+    """Return whether to show the options for reading data: for a file, or if one of them is already set."""
     data = texts[DATA.name].strip()
     instructed = any(texts[parameter.name].strip() not in ("", MISSING.default) for parameter in READING)
     return bool(data) and (instructed or not data.startswith("sklearn:"))
 
 
 def encoding_field(*paths: str) -> Item:
-    """On show while any of those fields names a file."""
+    """Return a field for the encoding, which is shown while any of the named fields holds a file."""
 
     def names_a_file(texts: Texts) -> bool:
         return any(texts[name].strip() and not texts[name].startswith("sklearn:") for name in paths)
@@ -43,13 +43,14 @@ def encoding_field(*paths: str) -> Item:
 
 
 def about_the_data(result: Result, view: str) -> list[str]:
-    """A line for the headline. The notes stand in that view, where nobody would look for a column left out."""
+    """Return a headline's line on what was left out of the data, which points to the notes in `view`."""
     examples = getattr(result, "examples", None)
     left_out = examples_line(examples) if examples and (examples.dropped or examples.dropped_rows) else ""
     notes = f"See the {'note' if len(result.notes) == 1 else 'notes'} under {view}." if result.notes else ""
     return [f"{left_out} {notes}".strip()] if left_out or notes else []
 
 
-def _takes_made_up_inputs(texts: Texts) -> bool:
+def _uses_generated_inputs(texts: Texts) -> bool:
+    """Return whether the inputs are generated, so that their number can be chosen."""
     built_in = BUILT_IN.get(texts[MODEL.name].strip())
     return not texts[DATA.name].strip() and not (built_in and built_in.inputs)

@@ -12,9 +12,9 @@ from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
 
-#: These may move the focus or change a value. Others, such as the pointer's moves, only keep their place in the line.
-_DECISIVE = (events.Key, events.Paste, events.MouseUp)
-#: A widget that never answers must not take the keyboard with it.
+#: These may move the focus or change a value. Others, such as the pointer's moves, only keep their order.
+_STATE_CHANGING = (events.Key, events.Paste, events.MouseUp)
+#: After this long the next key goes ahead, so that a stuck widget cannot block the keyboard.
 _PATIENCE_SECONDS = 5.0
 
 
@@ -24,7 +24,7 @@ class OrderedApp(App[None]):
     def __init__(self) -> None:
         super().__init__()
         self._held: asyncio.Queue[events.Event] = asyncio.Queue()
-        self._feeder: asyncio.Task[None] | None = None
+        self._dispatcher: asyncio.Task[None] | None = None
 
     async def ready_for_input(self) -> None:
         """Wait for whatever decides where the next key goes, such as a pane that is being opened."""
@@ -37,47 +37,48 @@ class OrderedApp(App[None]):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
             self._held.put_nowait(event)
-            if self._feeder is None or self._feeder.done():
-                self._feeder = asyncio.create_task(self._feed())
+            if self._dispatcher is None or self._dispatcher.done():
+                self._dispatcher = asyncio.create_task(self._dispatch_held_events())
         else:
             await super().on_event(event)
 
-    async def _feed(self) -> None:
+    async def _dispatch_held_events(self) -> None:
+        """Pass the held events to Textual one by one, each after the one before has taken effect."""
         while not self._held.empty():
             event = self._held.get_nowait()
             try:
                 await self.ready_for_input()
-                route = self._route()
+                route = self._bubbling_path()
                 self.call_later(super().on_event, event)
-                if isinstance(event, _DECISIVE):
+                if isinstance(event, _STATE_CHANGING):
                     await caught_up([self, *route])
-                    await self._consequences()
+                    await self._wait_for_focus_to_settle()
             finally:
                 self._held.task_done()
 
-    async def _consequences(self) -> None:
-        """Follow the focus until it rests: an action may post messages of its own, or open or close a dialog."""
+    async def _wait_for_focus_to_settle(self) -> None:
+        """Wait until the focus stops moving: an action may post messages of its own, or open or close a dialog."""
         route: list[MessagePump] = []
-        while route != (route := self._route()):
+        while route != (route := self._bubbling_path()):
             await caught_up(route)
 
-    def _route(self) -> list[MessagePump]:
-        """The queues through which a key bubbles."""
+    def _bubbling_path(self) -> list[MessagePump]:
+        """Return the focused widget and its ancestors, through which a key bubbles."""
         if not self.screen_stack:
             return []
         return list((self.focused or self.screen).ancestors_with_self)
 
 
 async def caught_up(pumps: Iterable[MessagePump]) -> None:
-    """Wait for each in turn to handle the messages that it holds, or to close."""
+    """Wait until each widget in turn has handled the messages in its queue, or has closed."""
     for pump in pumps:
         reached: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        if pump.call_later(_mark, reached):
+        if pump.call_later(_resolve, reached):
             # An app has no task of its own.
             closed = [pump.task] if pump.is_running and not isinstance(pump, App) else []
             await asyncio.wait([reached, *closed], timeout=_PATIENCE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
 
 
-def _mark(reached: "asyncio.Future[None]") -> None:
-    """Textual reads each callback's signature, which is slow for a built-in method."""
+def _resolve(reached: "asyncio.Future[None]") -> None:
+    """Resolve the future. It is a plain function because Textual is slow to inspect a built-in method."""
     reached.set_result(None)

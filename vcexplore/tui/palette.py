@@ -14,13 +14,15 @@ from vcexplore.tui.pane import Pane
 
 
 class Offer(NamedTuple):
+    """An entry of the palette."""
+
     title: str
     about: str
     run: Callable[[], Any]
     keywords: str = ""
 
     def score(self, query: str) -> float:
-        """0 unless every word of the query is found. Words of the title count for more, and a short title too."""
+        """Return how well the entry matches a query, or 0 if a word is missing. Matches in a short title rank first."""
         words = [word.removesuffix("s") or word for word in query.casefold().split()]
         if not all(word in f"{self.title} {self.about} {self.keywords}".casefold() for word in words):
             return 0
@@ -29,6 +31,8 @@ class Offer(NamedTuple):
 
 
 class Finder(Provider):
+    """Supplies the entries of Textual's command palette."""
+
     async def discover(self) -> Hits:
         for offer in offers(self.screen):
             yield DiscoveryHit(Content(offer.title), offer.run, help=offer.about)
@@ -40,7 +44,7 @@ class Finder(Provider):
 
 
 def offers(screen: Screen[object]) -> Iterator[Offer]:
-    """Over a dialog, only what does not act on the pane."""
+    """Yield the palette's entries. While a dialog is open, those that act on the pane are left out."""
     app = screen.app
 
     def action(title: str, about: str, name: str, keywords: str = "") -> Offer:
@@ -51,7 +55,7 @@ def offers(screen: Screen[object]) -> Iterator[Offer]:
         for name, listed in PANES.items():
             yield action(f"Go to {listed.full_title}", listed.page.purpose, f"open({name!r})", listed.page.keywords)
         for pane in screen.query(Pane):
-            yield from _of_the_pane(pane) if pane.display else ()
+            yield from _offers_of_pane(pane) if pane.display else ()
         yield action("Guided tour", "See step by step why a bound holds", "tour", "lesson tutorial")
         yield action("Reset values", "Go back to the worked examples", "reset")
     for shortcut in keys.SHORTCUTS:
@@ -61,7 +65,8 @@ def offers(screen: Screen[object]) -> Iterator[Offer]:
     yield Offer("Theme", "Choose a dark or a light theme", app.action_change_theme, "colours colors")
 
 
-def _of_the_pane(pane: Pane) -> Iterator[Offer]:
+def _offers_of_pane(pane: Pane) -> Iterator[Offer]:
+    """Yield an entry for each of the pane's views and actions."""
     for key, view in pane.views.views.items():
         yield Offer(f"View: {view.title}", "Show these results", partial(pane.views.select, key))
     for action in pane.ACTIONS:

@@ -1,4 +1,4 @@
-"""What all panes share: a form on the left, answers on the right, and the actions on them."""
+"""The base class of all panes: a form on the left, answers on the right, and the actions on them."""
 
 import time
 from collections import defaultdict
@@ -40,6 +40,8 @@ _LEAD = r"(?m)^.{1,44}?(?=[:,;] | \(|$)"
 
 
 class Pane(Horizontal):
+    """A page of the explorer. A subclass declares its form and views, asks its questions, and shows their answers."""
+
     #: What the pane is for; F1 shows it.
     ABOUT: ClassVar[str]
     #: Fields, headings, rows of buttons, and groups of these that are shown only at times. At most six fields
@@ -79,19 +81,20 @@ class Pane(Horizontal):
 
     @classmethod
     def items(cls) -> Iterable[Item]:
-        """Replace this where the form depends on what is known only at the start, such as users' bounds."""
+        """Return the form's items. Override this if they depend on what is loaded at the start, such as plug-ins."""
         return cls.FORM
 
     @classmethod
     def opening(cls, command: Command, given: Mapping[str, Any]) -> dict[str, str]:
-        """The fields' texts for `--explore`. An argument without a field is refused, unless a subclass converts it."""
+        """Return the fields' texts for `--explore`. An argument with no field is refused, unless this is overridden."""
         return Form(cls.items()).opening(command, given)
 
     def make_views(self) -> Iterable[View]:
+        """Yield the views of the results, in the order of their names on screen."""
         raise NotImplementedError
 
     def recompute(self) -> None:
-        """Ask whatever the fields now call for."""
+        """Start the work that the fields' texts call for, by calling `ask`."""
         raise NotImplementedError
 
     def big_answer(self) -> BigAnswer | None:
@@ -106,21 +109,23 @@ class Pane(Horizontal):
         raise NotImplementedError
 
     def questions(self) -> list[Question]:
-        """The commands that would print what is on show."""
+        """Return the commands, with their arguments, that would print what is shown."""
         raise NotImplementedError
 
     def exported(self) -> Export:
+        """Return what Ctrl+S saves."""
         raise NotImplementedError
 
     def export_name(self) -> str:
+        """Return the file name that Ctrl+S suggests."""
         return f"{self.id}.csv"
 
     def offered(self) -> dict[str, str]:
-        """What its answer gives the fields of other panes, such as a measured h."""
+        """Return the texts that this pane's answer can give to other panes' fields, such as a measured h."""
         return {}
 
     def opened_by(self, command: str) -> None:
-        """Called once, if `--explore` on that command opened the pane."""
+        """React to having been opened by `--explore` on that command. By default this does nothing."""
 
     @property
     def working(self) -> bool:
@@ -131,6 +136,7 @@ class Pane(Horizontal):
         self.post_message(self.GoTo(pane, values))
 
     def perform(self, action: str) -> None:
+        """Run one of the pane's actions by its name."""
         getattr(self, f"action_{action}")()
 
     def compose(self) -> ComposeResult:
@@ -154,7 +160,7 @@ class Pane(Horizontal):
         self.perform(str(event.button.id))
 
     def activate(self, focus: str | None = None) -> None:
-        """Take over the values that other panes changed, and the focus: on the field named, or else the first."""
+        """Load the shared values into the fields, recompute, and focus the named field, or else the first."""
         for name, text in self.form.texts(self.session.values).items():
             self.fields[name].text = text
         self._panel.show_what_counts()
@@ -177,13 +183,13 @@ class Pane(Horizontal):
         self.set_class(self.views.current.needs_headline, "-needs-headline")
 
     def fill(self, **texts: str) -> None:
-        """Set fields by their names or their parameters', and bring them into view. Nothing is asked yet."""
+        """Set fields, by their own or their parameters' names, and make them visible. This does not recompute."""
         for name, text in self.form.setting(texts, self.session.values).items():
             self.fields[name].text = self.session.values[name] = text
         self._panel.show_what_counts()
 
     def question(self, command: str, **changes: Any) -> Question:
-        """The command with each argument that has a field on show."""
+        """Return the command's question, with an argument for each visible field and with `changes` applied."""
         given = {name: field.spec.argument(field.text) for name, field in self._panel.counting().items()}
         taken = all_commands()[command].by_name
         arguments = {name: value for name, value in (given | self.session.arguments).items() if name in taken}
@@ -209,6 +215,7 @@ class Pane(Horizontal):
         self.jobs[job].start(work, finish)
 
     def show_plots(self, charts: Sequence[Figure]) -> None:
+        """Show the charts in the pane's `Plots`, or else one in each `Plot`."""
         if stacks := self.views.walk_children(Plots):
             stacks[0].show(charts)
             return
@@ -216,9 +223,11 @@ class Pane(Horizontal):
             plot.show(chart)
 
     def charts_on_show(self) -> list[Figure]:
+        """Return the charts of the current view."""
         return [plot.chart for plot in self.views.current.query(Plot) if plot.chart]
 
     def forget(self, job: str, keep_question: bool = False) -> None:
+        """Drop a job's answer and error. Unless `keep_question` is set, also stop it and forget its question."""
         self.answers.pop(job, None)
         self._problems.pop(job, None)
         if not keep_question:
@@ -226,19 +235,23 @@ class Pane(Horizontal):
             self.jobs[job].stop()
 
     def postpone(self, *jobs: str) -> None:
-        """Stop those under way, so that they do not hold up more urgent work. Their old answers stay on show."""
+        """Stop these jobs if they are running, to make way for more urgent work. Their old answers stay on screen."""
         for job in jobs:
             if self.jobs[job].wanted:
                 self.jobs[job].stop()
                 del self._asked[job]
 
     def result(self, job: str) -> Result | None:
-        """A job answers with a result, or with a tuple that starts with one."""
+        """Return a job's result, or None. If the job's answer is a tuple, the result is its first item."""
         answer = self.answers.get(job)
         return cast(Result | None, answer[0] if isinstance(answer, tuple) else answer)
 
     def field_to_blame(self, job: str, error: Exception) -> str | None:
-        """The field of the first argument that the error names. If it names none, that of the only file read."""
+        """Return the name of the field to show an error under, or None to show it in the headline.
+
+        That is the field of the first argument that the error names or, if it names none, of the only file that was
+        read.
+        """
         shown = {argument: field.spec.name for argument, field in self._panel.counting().items()}
         if isinstance(error, VcexploreError) and error.arguments:
             return next((shown[name] for name in error.arguments if name in shown), None)
@@ -248,6 +261,7 @@ class Pane(Horizontal):
         return fields[0] if len(fields) == 1 else None
 
     def refresh_messages(self) -> None:
+        """Update the big answer, the headline and the error messages under the fields."""
         beside: dict[str | None, str] = {}
         for job, error in self._problems.items():
             beside.setdefault(self.field_to_blame(job, error), self.wording(error))
@@ -265,6 +279,7 @@ class Pane(Horizontal):
         self.tick()
 
     def wording(self, error: Exception) -> str:
+        """Return an error's message, with fields' labels in place of arguments' names."""
         if not isinstance(error, VcexploreError):
             return printable(f"{type(error).__name__}: {error}")
         return printable(error.spelled(self._label_of))
@@ -282,7 +297,7 @@ class Pane(Horizontal):
         ]
         if slow:
             done, total = slow[-1].progress
-            self._status.say(_progress(done, total))
+            self._status.say(_format_progress(done, total))
         # It shrinks to nothing, since hiding it would redraw all the results.
         self._status.set_class(bool(slow), "-busy")
         for words in (self._banner, self._headline):
@@ -293,6 +308,7 @@ class Pane(Horizontal):
         self.recompute()
 
     def action_stop(self) -> None:
+        """Stop every running job."""
         for name, job in list(self.jobs.items()):
             if job.wanted:
                 job.stop()
@@ -301,12 +317,13 @@ class Pane(Horizontal):
         self.refresh_messages()
 
     def stopped(self, job: str) -> None:
-        """What is on show no longer answers the fields."""
+        """Clear the answer of a job that the user stopped, since it no longer matches the fields."""
         self.answers.pop(job, None)
         self._shows[job](None)
         self.notify("Stopped. Ctrl+R starts again.")
 
     def help_for(self, focused: Widget | None) -> list[tuple[str, str]]:
+        """Return the help's sections on the focused field or button, the current view and the pane."""
         around = focused.ancestors_with_self if focused else []
         sections = [(self.views.current.title, self.views.current.help_text), ("This pane", self.ABOUT)]
         if field := next((part for part in around if isinstance(part, Field)), None):
@@ -321,6 +338,7 @@ class Pane(Horizontal):
         self.save_as("Export", self.export_name(), EXPORT_SUFFIXES, lambda path: export(content, path))
 
     def save_as(self, title: str, suggestion: str, suffixes: tuple[str, ...], write: Callable[[Path], None]) -> None:
+        """Ask for a file name, call `write` with it in the background, and report how that went."""
         from vcexplore.tui.dialogs import SaveAs
 
         def chosen(path: Path | None) -> None:
@@ -334,7 +352,7 @@ class Pane(Horizontal):
         self.app.push_screen(SaveAs(title, suggestion, suffixes, self.session), chosen)
 
 
-def _progress(done: int, total: int) -> str:
+def _format_progress(done: int, total: int) -> str:
     if not total:
         return "Working… (Esc stops)"
     return f"Working… {done:,} of {total:,} (Esc stops) {'█' * (_BAR_WIDTH * done // total):░<{_BAR_WIDTH}}"

@@ -16,28 +16,33 @@ from vcexplore.store.files import user_path
 
 
 class Question(NamedTuple):
+    """A command's name and its arguments."""
+
     command: str
     #: Texts, as on the command line. Empty and false values are left out.
     arguments: dict[str, Any]
 
     def given(self) -> dict[str, Any]:
+        """Return the arguments that are not empty."""
         return {name: value for name, value in self.arguments.items() if value}
 
     def but(self, **changes: Any) -> "Question":
+        """Return a copy with these arguments changed."""
         return Question(self.command, self.arguments | changes)
 
     @property
     def trains(self) -> bool:
+        """Whether answering would train a model or load a data set."""
         return bool(self.arguments.get(MODEL.name) or self.arguments.get(DATA.name))
 
     def files(self) -> list[str]:
-        """The arguments that are a path, or typed rows."""
+        """Return the names of the arguments that hold a path or typed rows."""
         parameters = all_commands()[self.command].by_name
         given = self.given().items()
         return [name for name, value in given if isinstance(parameters[name].domain, File) and type(value) is not list]
 
     def checked(self) -> dict[str, Any]:
-        """What is given, unless a file among it could not be read to its end."""
+        """Return the arguments that are not empty, or raise an `InputError` if one names a pipe or a device."""
         given = self.given()
         for name in self.files():
             if isinstance(given[name], str):
@@ -45,6 +50,7 @@ class Question(NamedTuple):
         return given
 
     def ask(self, progress: Progress, **more: Any) -> Any:
+        """Call the command's function, and return its result."""
         command, given = all_commands()[self.command], self.checked()
         # Plug-ins have run at the start. Running a changed one now would take bounds from under other questions.
         given.pop(PLUGIN.name, None)
@@ -53,7 +59,7 @@ class Question(NamedTuple):
         return command.function(**given, **more)
 
     def as_command(self) -> str:
-        """Typed rows go in by standard input."""
+        """Return the shell command that asks this question. Typed rows become a here-document."""
         parameters = all_commands()[self.command].by_name
         words, rows = ["vcexplore", *self.command.split()], ""
         for name, value in self.given().items():
@@ -70,7 +76,7 @@ class Question(NamedTuple):
 
 
 def _require_a_plain_file(name: str, typed: str) -> None:
-    """Reading the keyboard, a pipe or a device would never end."""
+    """Raise an `InputError` for standard input, a pipe or a device, since reading it might never end."""
     path = user_path(typed)
     if typed == "-" or (os.path.exists(path) and not os.path.isfile(path)):  # noqa: PTH110, PTH113
         raise InputError(f"`{name}` must be a file, not {quoted(typed)}")

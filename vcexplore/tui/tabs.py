@@ -11,7 +11,7 @@ from vcexplore.tui.widgets.bar import Bar, Item
 
 
 class Tabs(Bar):
-    """Each label is named after the pane that it opens: the page of its tab that was last on show."""
+    """The row of tabs. Each item's name is the id of the page that it opens: the tab's most recent one."""
 
     COMPONENT_CLASSES: ClassVar[set[str]] = {"tabs--rule", "tabs--underline"}
 
@@ -24,7 +24,7 @@ class Tabs(Bar):
         return super().get_content_height(container, viewport, width) + 1
 
     def render_line(self, y: int) -> Strip:
-        """The last row is a rule, which is heavy under the open tab."""
+        """Return a row of labels or, as the last row, a rule that is heavy under the open tab."""
         width, height = self.size
         if y < height - 1:
             return super().render_line(y)
@@ -36,7 +36,7 @@ class Tabs(Bar):
         return Strip(parts).crop(0, width)
 
     def page_for(self, tab: str) -> str:
-        """What the tab's key opens. On the tab that is open already, that is its next page."""
+        """Return the page that a tab's key opens. If the tab is already open, that is its next page."""
         pages = pages_of(tab)
         if self.active in pages:
             return pages[(pages.index(self.active) + 1) % len(pages)]
@@ -48,10 +48,11 @@ class Tabs(Bar):
 
 
 def pages_of(tab: str) -> list[str]:
+    """Return the ids of a tab's pages."""
     return [name for name, entry in PANES.items() if entry.tab == tab]
 
 
 def bar_of_pages(pane: str) -> Bar | None:
-    """None if the pane has its tab to itself."""
+    """Return a row of the pages in the pane's tab, or None if the tab has only one."""
     pages = [Item(name, PANES[name].title) for name in pages_of(PANES[pane].tab)]
     return Bar(pages, pane).add_class("pages") if len(pages) > 1 else None

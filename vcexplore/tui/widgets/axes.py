@@ -18,7 +18,7 @@ _LEAST_FILLED = 0.7
 
 
 def short(value: float) -> str:
-    """At most about six characters.
+    """Format a number for a tick, in about six characters at most.
 
     >>> [short(value) for value in (0.05, 2500.0, 1e6, 3e-7, -0.25)]
     ['0.05', '2.5k', '1M', '3e-7', '-0.25']
@@ -32,6 +32,8 @@ def short(value: float) -> str:
 
 
 class Axis(NamedTuple):
+    """The range and the scale of an axis."""
+
     low: float
     high: float
     logarithmic: bool = False
@@ -48,7 +50,7 @@ class Axis(NamedTuple):
         percent: bool = False,
         padding: float = 0.02,
     ) -> "Axis":
-        """With a little room at each end, but none below 0 if it starts there."""
+        """Return an axis that spans the values, with some padding at each end except an end at 0."""
         low, high = float(values.min()), float(values.max())
         size = max(abs(low), abs(high))
         if high - low <= max(1e-9 * size, 1e-200):
@@ -58,17 +60,17 @@ class Axis(NamedTuple):
         return cls(low - room if low else low, high + room, logarithmic, names, percent)
 
     def share(self, values: ArrayLike) -> Floats:
-        """How far along the axis each lies, from 0 to 1."""
+        """Return how far along the axis each value lies, from 0 to 1."""
         return (np.asarray(values, dtype=np.float64) - self.low) / (self.high - self.low)
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
-        """Round places, each as its share and its label.
+        """Return about `most` ticks at round values, each as its share of the axis and its label.
 
         >>> Axis(0, 10).ticks(2), [label for _, label in Axis(1, 3, logarithmic=True).ticks(3)]
         ([(0.0, '0'), (0.5, '5'), (1.0, '10')], ['10', '100', '1k'])
         """
-        places = (at for at in self._places(max(2, most)) if self.low <= at <= self.high)
-        return [(float(self.share(at)), self._label(at)) for at in places]
+        values = (tick for tick in self._tick_values(max(2, most)) if self.low <= tick <= self.high)
+        return [(float(self.share(tick)), self._label(tick)) for tick in values]
 
     def snapped(self, cells: int, most: int, dots: int = 1) -> "tuple[Axis, list[tuple[float, str]]]":
         """Return the axis, widened so that its ticks lie a whole number of cells apart, and those ticks.
@@ -81,22 +83,22 @@ class Axis(NamedTuple):
         """
         # Fewer ticks lie further apart, and so can be fitted to the cells with less room left over.
         for count in range(max(2, most), 1, -1):
-            places = [place for place in self._places(count) if self.low <= place <= self.high]
-            steps = np.diff(places)
+            values = [value for value in self._tick_values(count) if self.low <= value <= self.high]
+            steps = np.diff(values)
             if self.names or not steps.size or not np.allclose(steps, steps[0], atol=0):
                 break
-            origin, step = places[0], float(steps[0])
-            axis = self._widened(origin, step, cells, dots)
+            origin, step = values[0], float(steps[0])
+            axis = self._widen(origin, step, cells, dots)
             if axis is not None and self.high - self.low >= _LEAST_FILLED * (axis.high - axis.low):
                 first, last = ((end - origin) / step for end in (axis.low, axis.high))
-                places = [
+                values = [
                     origin + index * step for index in range(math.ceil(first - 1e-9), math.floor(last + 1e-9) + 1)
                 ]
-                tidy = (0.0 if abs(place) < 1e-9 * step else place for place in places)
-                return axis, [(float(axis.share(place)), self._label(place)) for place in tidy]
+                tidy = (0.0 if abs(value) < 1e-9 * step else value for value in values)
+                return axis, [(float(axis.share(value)), self._label(value)) for value in tidy]
         return self, self.ticks(most)
 
-    def _widened(self, origin: float, step: float, cells: int, dots: int) -> "Axis | None":
+    def _widen(self, origin: float, step: float, cells: int, dots: int) -> "Axis | None":
         """Return the narrowest axis around this one on which every step from the origin is the middle of a cell."""
         for cells_per_step in range(int((cells - 1) * step / (self.high - self.low) + 1e-9), 0, -1):
             cell = step / cells_per_step
@@ -106,7 +108,7 @@ class Axis(NamedTuple):
                 return self._replace(low=low, high=low + (cells - 1 / dots) * cell)
         return None
 
-    def _places(self, most: int) -> Sequence[float]:
+    def _tick_values(self, most: int) -> Sequence[float]:
         if self.names:
             return range(0, len(self.names), math.ceil(len(self.names) / most))
         if not self.logarithmic:
@@ -116,20 +118,20 @@ class Axis(NamedTuple):
         decades = range(math.floor(self.low), math.ceil(self.high) + 1)
         for digits in ((1, 2, 5), (1, 3), (1,)):
             every = (decade + math.log10(digit) for decade in decades for digit in digits)
-            ticks = [at for at in every if self.low <= at <= self.high]
+            ticks = [tick for tick in every if self.low <= tick <= self.high]
             if len(ticks) <= most:
                 break
         return ticks[:: math.ceil(len(ticks) / most) or 1]
 
-    def _label(self, at: float) -> str:
+    def _label(self, tick: float) -> str:
         if self.names:
-            return set_cell_size(one_line(self.names[round(at)]), _NAME_WIDTH).rstrip()
-        value = float(f"{10**at:.6g}") if self.logarithmic else at
+            return set_cell_size(one_line(self.names[round(tick)]), _NAME_WIDTH).rstrip()
+        value = float(f"{10**tick:.6g}") if self.logarithmic else tick
         return f"{short(100 * value)}%" if self.percent else short(value)
 
 
 def spread_out(labels: Mapping[int, str], width: int) -> str:
-    """A line with each label centred on its column, but for those that would touch the one before.
+    """Return a line with each label centred on its column, leaving out any that would touch the one before.
 
     >>> spread_out({0: "10", 4: "200", 6: "300", 11: "400"}, 12)
     '10 200   400'
@@ -143,7 +145,8 @@ def spread_out(labels: Mapping[int, str], width: int) -> str:
 
 
 def _round_ticks(low: float, high: float, most: int) -> list[float]:
+    """Return the values in a range that are multiples of a round step, about `most` of them at most."""
     least_step = (high - low) / most
     decade = 10.0 ** math.floor(math.log10(least_step))
     step = next(decade * digit for digit in (1, 2, 5, 10, 20) if decade * digit >= least_step)
-    return [at * step for at in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return [tick * step for tick in range(math.ceil(low / step), math.floor(high / step) + 1)]

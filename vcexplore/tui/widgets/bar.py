@@ -16,6 +16,8 @@ from textual.widget import Widget
 
 
 class Item(NamedTuple):
+    """A label in a `Bar`. A click on it posts its name."""
+
     name: str
     title: str
     #: The key that does the same as a click.
@@ -27,6 +29,8 @@ class Item(NamedTuple):
 
 
 class Bar(Widget):
+    """A row of labels to click, which wraps if it must."""
+
     ALLOW_SELECT = False
     COMPONENT_CLASSES: ClassVar[set[str]] = {"bar--key", "bar--active"}
 
@@ -41,14 +45,16 @@ class Bar(Widget):
         self.active = active
 
     def mark(self, name: str) -> None:
+        """Highlight the item of that name."""
         self.active = name
         self.refresh()
 
     def places(self, width: int) -> dict[Item, tuple[int, int]]:
-        """The column and row of each label. They stand closer together where that saves a row."""
-        return min((self._flowed(width, gap) for gap in (3, 2, 1)), key=_rows)
+        """Return the column and row of each label. The labels stand closer together if that saves a row."""
+        return min((self._lay_out(width, gap) for gap in (3, 2, 1)), key=_count_rows)
 
-    def _flowed(self, width: int, gap: int) -> dict[Item, tuple[int, int]]:
+    def _lay_out(self, width: int, gap: int) -> dict[Item, tuple[int, int]]:
+        """Return the column and row of each label, with `gap` blanks between neighbours."""
         places, column, row = {}, 0, 0
         for item in self.items:
             if column and column + item.width > width:
@@ -58,7 +64,7 @@ class Bar(Widget):
         return places
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return _rows(self.places(width))
+        return _count_rows(self.places(width))
 
     def render_line(self, y: int) -> Strip:
         plain, segments, end = self.rich_style, [], 0
@@ -79,5 +85,5 @@ class Bar(Widget):
                 self.post_message(self.Picked(item.name))
 
 
-def _rows(places: dict[Item, tuple[int, int]]) -> int:
+def _count_rows(places: dict[Item, tuple[int, int]]) -> int:
     return 1 + max((row for _, row in places.values()), default=0)

@@ -7,12 +7,14 @@ from textual.widgets import Static
 
 
 class Caption(Static):
+    """Plain text that can be replaced cheaply."""
+
     def __init__(self, text: str = "", *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(text, id=id, classes=classes, markup=False)
         self._held = 0
 
     def say(self, text: Text | str) -> None:
-        """Lay the screen out again only if the height changes: that is most of the cost of a redraw."""
+        """Replace the text. The screen is laid out again only if the height changes, since that is slow."""
         if text == self.content:
             return
         width, height = self.size

@@ -19,6 +19,8 @@ _TYPING_PAUSE_SECONDS = 1.5
 
 
 class Chooser(Widget, can_focus=True):
+    """A one-line control that steps through its choices, takes typing, and lists them on Enter."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,right", "step(1)", "Next choice", show=False),
         Binding("up,left", "step(-1)", "Previous choice", show=False),
@@ -29,7 +31,7 @@ class Chooser(Widget, can_focus=True):
         pass
 
     def __init__(self, title: str, choices: tuple[str, ...], value: str, id: str, captions: Mapping[str, str]):
-        """`captions` holds the words for the choices that are not shown as they are."""
+        """Create the control. `captions` has the words to show for any choice that is not shown as it is."""
         super().__init__(id=id)
         self._title = title
         self.captions = dict(captions)
@@ -45,7 +47,7 @@ class Chooser(Widget, can_focus=True):
         self._choose(self.choices[(self.choices.index(self.value) + direction) % len(self.choices)])
 
     def on_key(self, event: events.Key) -> None:
-        """Typing picks the choice of that value, or else the first that begins so."""
+        """Select the choice that equals the number being typed, or else the first that starts with the typed text."""
         if not event.is_printable or event.key == "space":
             return
         event.stop()
@@ -74,10 +76,12 @@ class Chooser(Widget, can_focus=True):
 
 
 class ChoiceList(ModalScreen[str | None]):
+    """A dialog that lists choices, and returns the one picked."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel")]
 
     def __init__(self, title: str, captions: Mapping[str, str], value: str) -> None:
-        """`captions` holds the line to show for each choice."""
+        """Create the dialog. `captions` has the line to show for each choice."""
         super().__init__()
         self._choices = list(captions)
         self._options = OptionList(*captions.values(), markup=False, classes="dialog")

@@ -8,18 +8,18 @@ from textual.widget import Widget
 
 
 class Drawn(Widget):
-    """It has no border and no padding, so its lines skip Textual's decoration, which costs as much as drawing them."""
+    """A widget that draws its own lines. It has no border or padding, so it skips Textual's slow decoration."""
 
     ALLOW_SELECT = False
     _known_styles: dict[str, Style] | None = None
     _background: Color | None = None
 
     def lines(self, rows: range, width: int) -> list[Strip]:
-        """Those rows, each as wide as the widget."""
+        """Return those rows of the widget, each `width` cells wide."""
         raise NotImplementedError
 
     def style_of(self, component: str = "") -> Style:
-        """The widget's own style, or a component's. Textual would work it out again after every refresh."""
+        """Return the widget's style, or a component's, from a cache. Textual recomputes them after each refresh."""
         if self._known_styles is None:
             self._known_styles = {name: self.get_component_rich_style(name) for name in self.COMPONENT_CLASSES}
             self._known_styles[""] = self.rich_style

@@ -28,7 +28,7 @@ _STEPS = {"up": 1, "down": -1}
 
 
 class Field(Widget):
-    """A value as text, whatever control edits it. It draws its own label, since every widget slows the start."""
+    """A labelled control whose value is text. It draws its own label, since every extra widget slows the start."""
 
     ALLOW_SELECT = False
     COMPONENT_CLASSES: ClassVar[set[str]] = {"field--symbol", "field--arrow", "field--focused", "field--wrong"}
@@ -53,7 +53,7 @@ class Field(Widget):
             yield self._control
 
     def set_shown(self, shown: bool) -> None:
-        """The control is made when it is first shown."""
+        """Show or hide the field. Its control is created when it is first shown."""
         self.display = shown
         if shown and self._control is None and self.is_attached:
             self._control = self._make_control()
@@ -94,12 +94,13 @@ class Field(Widget):
         return self._text.strip() != self.spec.example.strip()
 
     def edit(self, text: str) -> None:
-        """As if the user had typed it."""
+        """Set the text as if the user had typed it."""
         if text != self._text:
             self.text = text
             self.post_message(self.Edited(self))
 
     def show_problem(self, message: str) -> None:
+        """Show an error message under the field, or remove it if the message is empty."""
         if message == self.problem:
             return
         self.problem = message
@@ -116,9 +117,10 @@ class Field(Widget):
         raise NotImplementedError
 
     def _display(self, text: str) -> None:
+        """Put the text in the control, without reporting an edit."""
         raise NotImplementedError
 
-    def _edited(self, text: str) -> None:
+    def _report_edit(self, text: str) -> None:
         if text != self._text:
             self._text = text
             self.post_message(self.Edited(self))
@@ -153,7 +155,7 @@ class LineField(Field):
         return Input(text, placeholder, id=self.spec.name, compact=True, suggester=suggester)
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self._edited(self._stored(event.input.value))
+        self._report_edit(self._stored(event.input.value))
 
     def _stored(self, typed: str) -> str:
         return typed
@@ -164,7 +166,7 @@ class LineField(Field):
             self.on_input_submitted()
 
     def on_key(self, event: events.Key) -> None:
-        """A binding would act only after the key has bubbled up to the app, which delays every plot."""
+        """Step the value on ↑ and ↓. A binding would wait for the key to bubble up to the app, which is slower."""
         if event.key in _STEPS:
             event.stop()
             self._step(_STEPS[event.key])
@@ -198,6 +200,8 @@ class ConfidenceField(LineField):
 
 
 class ChoiceField(Field):
+    """A field with a fixed list of choices."""
+
     def __init__(self, spec: Spec, text: str) -> None:
         super().__init__(spec, text if text in spec.choices else spec.example)
         self._chooser = Chooser(spec.label, spec.choices, self._text, spec.name, {"": spec.placeholder})
@@ -206,6 +210,7 @@ class ChoiceField(Field):
         return self._chooser
 
     def offer(self, choices: tuple[str, ...], chosen: str, captions: Mapping[str, str]) -> None:
+        """Replace the choices and select one, without reporting an edit."""
         if (choices, chosen) == (self._chooser.choices, self._text) and not captions:
             return
         self._chooser.captions |= captions
@@ -214,14 +219,15 @@ class ChoiceField(Field):
 
     @property
     def position(self) -> int:
+        """The index of the selected choice."""
         return self._chooser.choices.index(self._text)
 
     def on_chooser_chosen(self) -> None:
-        self._edited(self._chooser.value)
+        self._report_edit(self._chooser.value)
 
     def _display(self, text: str) -> None:
-        self._text = self._chooser.value = text if text in self._chooser.choices else self._usual()
+        self._text = self._chooser.value = text if text in self._chooser.choices else self._default_choice()
         self._chooser.refresh()
 
-    def _usual(self) -> str:
+    def _default_choice(self) -> str:
         return self.spec.example if self.spec.example in self._chooser.choices else self._chooser.choices[0]

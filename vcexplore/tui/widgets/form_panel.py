@@ -42,6 +42,7 @@ class More(Static, can_focus=True):
         self.action_switch()
 
     def list_changes(self) -> None:
+        """Update the label, which lists the changed fields while the fold is closed."""
         changed = [field for field in self._fields if field.display and field.is_changed and not self.fold.display]
         lines = [Content(f"{'▾' if self.fold.display else '▸'} {MORE}")]
         for field in changed:
@@ -52,17 +53,19 @@ class More(Static, can_focus=True):
 
 
 class FormPanel(VerticalScroll):
+    """The widgets of a form."""
+
     def __init__(self, form: Form, values: Texts, actions: Iterable[Action]) -> None:
         super().__init__(classes="form", can_focus=False)
         texts = form.texts(values)
-        self.fields = {name: _field_for(spec, texts[name]) for name, spec in form.specs.items()}
+        self.fields = {name: _make_field(spec, texts[name]) for name, spec in form.specs.items()}
         self._titles = {action.name: action.title for action in actions}
-        self._lines = [(line, self._widget_for(line)) for line in form.lines if line.item != MORE]
+        self._lines = [(line, self._make_widget(line)) for line in form.lines if line.item != MORE]
         self._fold_from = next((index for index, line in enumerate(form.lines) if line.item == MORE), len(form.lines))
         self._more = More(*(widget for _, widget in self._lines[self._fold_from :]))
         self._folded_lines = form.lines[self._fold_from + 1 :]
 
-    def _widget_for(self, line: FormLine) -> Widget:
+    def _make_widget(self, line: FormLine) -> Widget:
         if isinstance(line.item, Spec):
             return self.fields[line.item.name]
         if isinstance(line.item, Buttons):
@@ -85,7 +88,7 @@ class FormPanel(VerticalScroll):
         return {name: field.text for name, field in self.fields.items()}
 
     def show_what_counts(self) -> None:
-        """Show the items whose conditions hold, and dim the rows that a path has taken the place of."""
+        """Show the items whose conditions hold, and dim typed rows that a file's path overrides."""
         texts = self.texts()
         for line, widget in self._lines:
             if line.conditions and isinstance(widget, Field):
@@ -100,7 +103,7 @@ class FormPanel(VerticalScroll):
                 field.set_class(field not in counting, "-idle")
 
     def counting(self) -> dict[str, Field]:
-        """For each argument, the field that gives it: the last on show that is not empty."""
+        """Return the field that supplies each argument: the last visible one that is not empty."""
         counting: dict[str, Field] = {}
         for field in self.fields.values():
             name = field.spec.parameter.name
@@ -109,7 +112,7 @@ class FormPanel(VerticalScroll):
         return counting
 
 
-def _field_for(spec: Spec, text: str) -> Field:
+def _make_field(spec: Spec, text: str) -> Field:
     if spec.rows:
         from vcexplore.tui.widgets.rows import RowsField
 

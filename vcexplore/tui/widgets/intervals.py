@@ -22,6 +22,8 @@ Row = list[Segment]
 
 
 class Inks(NamedTuple):
+    """The styles of an interval chart."""
+
     label: Style
     axis: Style
     point: Style
@@ -38,7 +40,7 @@ class _Ruler(NamedTuple):
     width: int
 
     def position(self, value: float) -> float:
-        return float(np.clip(self.axis.share(_scaled(self.chart, value)), 0, 1)) * (self.width - 1)
+        return float(np.clip(self.axis.share(_to_axis_units(self.chart, value)), 0, 1)) * (self.width - 1)
 
     def column(self, value: float) -> int:
         return round(self.position(value))
@@ -47,10 +49,10 @@ class _Ruler(NamedTuple):
 def interval_rows(chart: IntervalChart, width: int, height: int, inks: Inks) -> list[Row]:
     """Return the rows of each interval that there is room for, then the axis and the legend."""
     values = [each for line in chart.intervals for each in (line.low, line.high, line.value)]
-    places = np.array([_scaled(chart, each) for each in (*values, *chart.borders, 0 if chart.bars else None)])
-    if not np.isfinite(places).any():
+    positions = np.array([_to_axis_units(chart, each) for each in (*values, *chart.borders, 0 if chart.bars else None)])
+    if not np.isfinite(positions).any():
         return [[Segment("Nothing to draw.", inks.label)]]
-    footer = _footer(chart, width, inks)
+    footer = _draw_footer(chart, width, inks)
     free = height - 2 - len(footer)
     lines = chart.intervals if len(chart.intervals) <= free else chart.intervals[: max(0, free - 1)]
     rows_each = min(_MOST_ROWS_EACH, max(1, free // max(1, len(chart.intervals))))
@@ -60,14 +62,18 @@ def interval_rows(chart: IntervalChart, width: int, height: int, inks: Inks) -> 
     margin = 0 if labels_above else min(width // 2, longest + 1)
     tail = 1 + max(cell_len(_bar_text(chart, line)) for line in chart.intervals) if chart.bars else 0
     room = max(2, width - margin - tail)
-    axis = Axis.around(places[np.isfinite(places)], chart.log_x, padding=0)
+    axis = Axis.around(positions[np.isfinite(positions)], chart.log_x, padding=0)
     axis, ticks = axis.snapped(room, most=min(8, room // 7))
     ruler = _Ruler(chart, axis, room)
 
     rows: list[Row] = []
     for line, ink, band in zip(lines, inks.lines, inks.bands, strict=False):
         ink += Style(bold=line.style == "best")
-        drawn = _bar(ruler, line, rows_each, ink) if chart.bars else _interval(ruler, line, rows_each, ink, band, inks)
+        drawn = (
+            _draw_bar(ruler, line, rows_each, ink)
+            if chart.bars
+            else _draw_interval(ruler, line, rows_each, ink, band, inks)
+        )
         if labels_above:
             block = [[Segment(one_line(line.label), ink)], *drawn]
         else:
@@ -85,7 +91,7 @@ def interval_rows(chart: IntervalChart, width: int, height: int, inks: Inks) -> 
     return [*rows, [Segment(" " * margin + rule, inks.axis)], [Segment(numbers, inks.label)], *footer]
 
 
-def _footer(chart: IntervalChart, width: int, inks: Inks) -> list[Row]:
+def _draw_footer(chart: IntervalChart, width: int, inks: Inks) -> list[Row]:
     """Return the legend and the axis' name, which share a row where they fit."""
     legend: Row = []
     marks = ((_STROKES["plain"] * 2, chart.interval_label, inks.label), (_POINT, chart.value_label, inks.point))
@@ -97,7 +103,8 @@ def _footer(chart: IntervalChart, width: int, inks: Inks) -> list[Row]:
     return [[Segment(name.rjust(width), inks.label)], *([legend] if legend else [])]
 
 
-def _scaled(chart: IntervalChart, value: float | None) -> float:
+def _to_axis_units(chart: IntervalChart, value: float | None) -> float:
+    """Return a value in the axis' units (percent, log10 or both), or NaN if it is missing."""
     if value is None:
         return np.nan
     shown = 100 * value if chart.percent else value
@@ -106,8 +113,8 @@ def _scaled(chart: IntervalChart, value: float | None) -> float:
     return shown
 
 
-def _interval(ruler: _Ruler, line: Interval, most_rows: int, ink: Style, band: Style, inks: Inks) -> list[Row]:
-    """Return its stroke, on a band that grows with the room, over the numbers at its ends."""
+def _draw_interval(ruler: _Ruler, line: Interval, most_rows: int, ink: Style, band: Style, inks: Inks) -> list[Row]:
+    """Return an interval's rows: its line, a band around it if there is room, and the numbers at its ends."""
     cells = [Segment(" ", inks.axis)] * ruler.width
     for border in ruler.chart.borders:
         cells[ruler.column(border)] = Segment("│", inks.axis)
@@ -126,11 +133,11 @@ def _interval(ruler: _Ruler, line: Interval, most_rows: int, ink: Style, band: S
         column = ruler.column(line.value)
         cells[column] = Segment(_POINT, inks.point + Style(bgcolor=band.bgcolor if column in filled else None))
     around = [list(Segment.simplify(filling))] * (thickness if filled else 0)
-    numbers = [[Segment(_ends(ruler, line), ink)]] if ruler.chart.percent and most_rows >= 2 else []
+    numbers = [[Segment(_label_ends(ruler, line), ink)]] if ruler.chart.percent and most_rows >= 2 else []
     return [*around, list(Segment.simplify(cells)), *around, *numbers]
 
 
-def _ends(ruler: _Ruler, line: Interval) -> str:
+def _label_ends(ruler: _Ruler, line: Interval) -> str:
     """Return the numbers under an interval's ends, rounded outwards. Under a short one they stand together."""
     if line.low is None or line.high is None:
         return ""
@@ -142,7 +149,7 @@ def _ends(ruler: _Ruler, line: Interval) -> str:
     return spread_out({(first + last) // 2: both}, ruler.width)
 
 
-def _bar(ruler: _Ruler, line: Interval, most_rows: int, ink: Style) -> list[Row]:
+def _draw_bar(ruler: _Ruler, line: Interval, most_rows: int, ink: Style) -> list[Row]:
     """Return a bar from the start of the axis, to an eighth of a cell, with its number at its end."""
     eighths = 0 if line.high is None else round(8 * (ruler.position(line.high) + 0.5))
     bar = ("▒" if line.style == "approximate" else "█") * (eighths // 8) + _EIGHTHS[eighths % 8].strip()

@@ -7,7 +7,7 @@ import numpy as np
 from vcexplore.base.types import Floats
 from vcexplore.tui.widgets.raster import Raster
 
-_PLACES_TRIED = 24
+_POINTS_TRIED = 24
 
 
 def spread_rows(wanted: Sequence[int], height: int) -> list[int]:
@@ -25,11 +25,17 @@ def spread_rows(wanted: Sequence[int], height: int) -> list[int]:
 
 def write_along(raster: Raster, x: Floats, y: Floats, label: str, ink: int) -> bool:
     """Write the label in blank cells that touch the line through these points, and return whether there was room."""
-    steps = np.linspace(x.size - 1, 0, _PLACES_TRIED)
+    steps = np.linspace(x.size - 1, 0, _POINTS_TRIED)
     for across, up in zip(*(np.interp(steps, np.arange(x.size), each) for each in (x, y)), strict=True):
         column, row = raster.column_of(across), raster.row_of(up)
         after, before = column + 1, column - len(label)
-        places = ((after + 1, row), (before + 1, row - 1), (before + 1, row + 1), (before - 1, row), (column, row - 1))
-        if any(raster.write(label, left, top, ink) for left, top in places):
+        candidates = (
+            (after + 1, row),
+            (before + 1, row - 1),
+            (before + 1, row + 1),
+            (before - 1, row),
+            (column, row - 1),
+        )
+        if any(raster.write(label, left, top, ink) for left, top in candidates):
             return True
     return False

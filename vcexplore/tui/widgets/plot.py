@@ -65,6 +65,7 @@ class Plot(Drawn):
         self._drawn_for: object = None
 
     def show(self, chart: Figure | None, instead: str = "") -> None:
+        """Show a chart or, if there is none, the text `instead`."""
         self.chart, self._instead, self._drawn_for = chart, instead, None
         self.refresh()
 
@@ -72,46 +73,48 @@ class Plot(Drawn):
         plain, size = self.style_of(), self.outer_size
         if self._drawn_for != (size, plain):
             self._drawn_for = size, plain
-            drawn = self._rows()
+            drawn = self._draw_rows()
             drawn += [[]] * (size.height - len(drawn))
             self._lines = [Strip(row).adjust_cell_length(width, plain) for row in drawn]
         return self._lines[rows.start : rows.stop]
 
-    def _rows(self) -> list[Row]:
+    def _draw_rows(self) -> list[Row]:
         if self.chart is None:
-            return self._words(self._instead)
+            return self._draw_words(self._instead)
         if isinstance(self.chart, IntervalChart):
-            return self._intervals(self.chart)
+            return self._draw_intervals(self.chart)
         if not isinstance(self.chart, Chart):
-            return self._words("Ctrl+S saves this figure as a picture.")
-        traces = [trace for trace in _traces(self.chart) if trace.visible.any()]
+            return self._draw_words("Ctrl+S saves this figure as a picture.")
+        traces = [trace for trace in _make_traces(self.chart) if trace.visible.any()]
         if not traces:
-            return self._words("Nothing to draw.")
-        return self._chart(self.chart, traces)
+            return self._draw_words("Nothing to draw.")
+        return self._draw_chart(self.chart, traces)
 
-    def _chart(self, chart: Chart, traces: Sequence[_Trace]) -> list[Row]:
+    def _draw_chart(self, chart: Chart, traces: Sequence[_Trace]) -> list[Row]:
         """Return the y axis' name, the axes, and below them the x axis' name and a legend of what has no label."""
         width, height = self.outer_size
-        inks, heading = self._inks(chart), self._words(chart.y_label)[:2]
+        inks, heading = self._choose_styles(chart), self._draw_words(chart.y_label)[:2]
         listed = [trace for trace in traces if trace.series.kind != "line"]
         # A line that finds no room for its label joins the legend, which may take a row from the axes.
         while True:
-            footer = self._footer(chart, _legend(listed, inks, width, self.app.no_color)[: max(1, height // 3)])
+            footer = self._draw_footer(
+                chart, _draw_legend(listed, inks, width, self.app.no_color)[: max(1, height // 3)]
+            )
             room = height - len(heading) - len(footer)
             if width < _LEAST_WIDTH or room < _LEAST_HEIGHT:
-                return self._words(_NO_ROOM)
-            axes, unlabelled = self._axes(chart, traces, inks, room, {trace.ink for trace in listed})
+                return self._draw_words(_NO_ROOM)
+            axes, unlabelled = self._draw_axes(chart, traces, inks, room, {trace.ink for trace in listed})
             if not unlabelled:
                 return [*heading, *axes, *footer]
             listed += unlabelled
 
-    def _footer(self, chart: Chart, legend: list[Row]) -> list[Row]:
+    def _draw_footer(self, chart: Chart, legend: list[Row]) -> list[Row]:
         name, style, width = one_line(chart.x_label), self.style_of("plot--label"), self.outer_size.width
         if legend and (left := width - Segment.get_line_length(legend[0])) >= cell_len(name):
             return [[*legend[0], Segment(name.rjust(left), style)], *legend[1:]]
         return [[Segment(name.rjust(width), style)], *legend]
 
-    def _inks(self, chart: Chart) -> list[Style]:
+    def _choose_styles(self, chart: Chart) -> list[Style]:
         """Return the axes' style, and then each series'. With no dashes to tell them apart, like curves get tints."""
         colours = colours_of([series.stands_for for series in chart.series], on_dark=self.app.current_theme.dark)
         ground, text = self.background_colors[1], self.colors[3]
@@ -123,10 +126,10 @@ class Plot(Drawn):
             inks[1 + index] = self.style_of() + Style(color=colour.rich_color, bold=series.chosen)
         return inks
 
-    def _intervals(self, chart: IntervalChart) -> list[Row]:
+    def _draw_intervals(self, chart: IntervalChart) -> list[Row]:
         width, height = self.outer_size
         if width < _LEAST_WIDTH or height <= _LEAST_HEIGHT:
-            return self._words(_NO_ROOM)
+            return self._draw_words(_NO_ROOM)
         plain, dark, ground = self.style_of(), self.app.current_theme.dark, self.background_colors[1]
         colours = [
             Color.parse(colour_of(row.meaning, on_dark=dark)) if row.meaning else self.colors[3]
@@ -141,19 +144,19 @@ class Plot(Drawn):
         )
         return interval_rows(chart, width, height, inks)
 
-    def _words(self, text: str) -> list[Row]:
+    def _draw_words(self, text: str) -> list[Row]:
         style = self.style_of("plot--label")
         return [[Segment(line, style)] for line in wrap(one_line(text), max(1, self.outer_size.width))]
 
-    def _axes(
+    def _draw_axes(
         self, chart: Chart, traces: Sequence[_Trace], inks: Sequence[Style], height: int, in_legend: set[int]
     ) -> tuple[list[Row], list[_Trace]]:
         """Return the rows of the axes with all that is drawn on them, and the lines that found no room for a label."""
         frame, label, width, lettered = inks[0], self.style_of("plot--label"), self.outer_size.width, self.app.no_color
         bar_width = _bar_width(traces)
-        places = np.concatenate([trace.x[trace.visible] for trace in traces])
+        x_values = np.concatenate([trace.x[trace.visible] for trace in traces])
         reach = np.concatenate([np.append(each.y[each.visible], each.ends[:, each.visible]) for each in traces])
-        edges = np.append(places - bar_width / 2, places + bar_width / 2)
+        edges = np.append(x_values - bar_width / 2, x_values + bar_width / 2)
         across = Axis.around(edges, chart.log_x, chart.categories, chart.percent_x)
         up = Axis.around(reach, chart.log_y, percent=chart.percent, padding=0)
         up, y_ticks = up.snapped(height - 2, most=min(8, (height - 1) // 2), dots=DOTS_DOWN)
@@ -168,7 +171,7 @@ class Plot(Drawn):
         ][: height - 2]
         gutter = max((1 + cell_len(names[line.ink]) for line in at_edge), default=0)
         raster = Raster(max(1, width - margin - 1 - gutter), height - 2)
-        _draw(raster, traces, across, up, bar_width, lettered)
+        _draw_traces(raster, traces, across, up, bar_width, lettered)
         at_edge.sort(key=lambda line: -line.y[line.visible][-1])
         ends = [raster.row_of(float(up.share(line.y[line.visible][-1]))) for line in at_edge]
         right = {
@@ -212,7 +215,8 @@ class Plots(Vertical):
             plot.display = figure is not None
 
 
-def _traces(chart: Chart) -> list[_Trace]:
+def _make_traces(chart: Chart) -> list[_Trace]:
+    """Return each series in the axes' units, with its marker. Points above the chart's ceiling are left out."""
     markers = {kind: cycle(glyphs) for kind, glyphs in _MARKERS.items()}
     ceiling = chart.ceiling
     if ceiling is not None and not any(np.less(series.y, ceiling).any() for series in chart.series):
@@ -235,13 +239,16 @@ def _traces(chart: Chart) -> list[_Trace]:
 
 
 def _bar_width(traces: Sequence[_Trace]) -> float:
-    """The least distance between two bars, of whichever series."""
-    places = np.sort(np.concatenate([[], *(each.x[each.visible] for each in traces if each.series.kind == "bars")]))
-    steps = np.diff(places)
+    """Return the smallest distance between two bars of any series, or 0 if there are fewer than two."""
+    x_values = np.sort(np.concatenate([[], *(each.x[each.visible] for each in traces if each.series.kind == "bars")]))
+    steps = np.diff(x_values)
     return float(steps[steps > 0].min()) if (steps > 0).any() else 0.0
 
 
-def _draw(raster: Raster, traces: Sequence[_Trace], across: Axis, up: Axis, bar_width: float, lettered: bool) -> None:
+def _draw_traces(
+    raster: Raster, traces: Sequence[_Trace], across: Axis, up: Axis, bar_width: float, lettered: bool
+) -> None:
+    """Draw the lines, bars and points on the raster."""
     # The answer's curve comes last, and so lies on top.
     for trace in sorted(traces, key=lambda trace: trace.series.chosen):
         x, y, (low, high) = across.share(trace.x), up.share(trace.y), up.share(trace.ends)
@@ -264,8 +271,8 @@ def _draw(raster: Raster, traces: Sequence[_Trace], across: Axis, up: Axis, bar_
             raster.glyphs(x, y, trace.marker, trace.ink)
 
 
-def _legend(traces: Sequence[_Trace], inks: Sequence[Style], width: int, lettered: bool) -> list[Row]:
-    """It breaks between entries, never within one."""
+def _draw_legend(traces: Sequence[_Trace], inks: Sequence[Style], width: int, lettered: bool) -> list[Row]:
+    """Return the legend's rows, which break only between entries."""
     rows: list[Row] = []
     for trace in traces:
         mark = _STROKE if trace.series.kind == "line" and not lettered else trace.marker

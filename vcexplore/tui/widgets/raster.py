@@ -19,9 +19,9 @@ _BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]], dtype
 
 
 class Raster:
-    """Places are shares from 0 to 1, rightwards and upwards; what lies outside is left out.
+    """A canvas whose coordinates run from 0 to 1, rightwards and upwards. What lies outside is left out.
 
-    An ink is a position in the styles given to `rows`. A character has one ink, the last that touched it.
+    An ink is an index into the styles given to `rows`. A character has one ink, the last that touched it.
 
     >>> raster = Raster(4, 1)
     >>> raster.line([0, 1], [0, 1], ink=0)
@@ -37,24 +37,26 @@ class Raster:
         self._inks = np.zeros((height, width), dtype=np.intp)
 
     def column_of(self, x: float) -> int:
-        return int(self._across(x)) // DOTS_ACROSS
+        return int(self._dot_column(x)) // DOTS_ACROSS
 
     def row_of(self, y: float) -> int:
-        return int(self._down(y)) // DOTS_DOWN
+        return int(self._dot_row(y)) // DOTS_DOWN
 
     def dots(self, x: ArrayLike, y: ArrayLike, ink: int) -> None:
-        self._set(self._across(x), self._down(y), ink)
+        self._set_dots(self._dot_column(x), self._dot_row(y), ink)
 
     def line(self, x: ArrayLike, y: ArrayLike, ink: int) -> None:
-        """Through the points in turn. NaN breaks it."""
+        """Draw a line through the points in order. NaN breaks it."""
         x, y = np.asarray(x, dtype=np.float64), np.asarray(y, dtype=np.float64)
         self.dots(x, y, ink)
         self.strokes(x[:-1], y[:-1], x[1:], y[1:], ink)
 
     def strokes(self, from_x: ArrayLike, from_y: ArrayLike, to_x: ArrayLike, to_y: ArrayLike, ink: int) -> None:
-        """A straight stroke for each pair of ends."""
+        """Draw a straight stroke between each pair of ends."""
         ends = np.stack(
-            np.broadcast_arrays(self._across(from_x), self._down(from_y), self._across(to_x), self._down(to_y))
+            np.broadcast_arrays(
+                self._dot_column(from_x), self._dot_row(from_y), self._dot_column(to_x), self._dot_row(to_y)
+            )
         ).reshape(4, -1)
         left, top, right, bottom = ends[:, np.isfinite(ends).all(axis=0)]
         most = 4 * max(DOTS_ACROSS * self.width, DOTS_DOWN * self.height)  # an end may lie far outside
@@ -62,10 +64,10 @@ class Raster:
         stroke = np.repeat(np.arange(counts.size), counts)
         along = (np.arange(stroke.size) - (np.cumsum(counts) - counts)[stroke]) / np.maximum(counts - 1, 1)[stroke]
         across, down = left[stroke] + along * (right - left)[stroke], top[stroke] + along * (bottom - top)[stroke]
-        self._set(np.rint(across), np.rint(down), ink)
+        self._set_dots(np.rint(across), np.rint(down), ink)
 
     def bars(self, x: ArrayLike, width: float, base: ArrayLike, top: ArrayLike, ink: int) -> None:
-        """Upright bars, centred on x. Narrow ones touch, since uneven gaps would look like structure."""
+        """Draw upright bars, centred on x. Narrow ones touch, since uneven gaps would look like structure."""
         dots = width * (DOTS_ACROSS * self.width - 1)
         dots -= 1.5 if dots >= 6 else 0
         offsets = np.linspace(-0.499, 0.499, int(dots) + 2)[:, None] * dots / (DOTS_ACROSS * self.width - 1)
@@ -73,8 +75,8 @@ class Raster:
         self.strokes(across, base, across, top, ink)
 
     def glyphs(self, x: ArrayLike, y: ArrayLike, glyph: str, ink: int) -> None:
-        """A character of ordinary width at each place, over any dots."""
-        across, down = self._inside(self._across(x), self._down(y))
+        """Draw a character of ordinary width at each point, over any dots."""
+        across, down = self._clip(self._dot_column(x), self._dot_row(y))
         cells = down // DOTS_DOWN, across // DOTS_ACROSS
         self._glyphs[cells], self._inks[cells] = ord(glyph), ink
 
@@ -89,13 +91,14 @@ class Raster:
         return True
 
     def upright(self, x: float, glyph: str, ink: int) -> None:
-        """A line from top to bottom, behind what is drawn so far."""
+        """Draw a vertical line behind what has been drawn so far."""
         if 0 <= x <= 1:
             column = self.column_of(x)
             free = (self._dots[:, column] | self._glyphs[:, column]) == 0
             self._glyphs[free, column], self._inks[free, column] = ord(glyph), ink
 
     def rows(self, styles: Sequence[Style]) -> list[list[Segment]]:
+        """Return the drawing as rows of styled text."""
         codes = np.where(self._glyphs, self._glyphs, np.where(self._dots, self._dots + _BLANK_BRAILLE, ord(" ")))
         # A blank takes the ink on its left, which makes fewer and longer segments.
         inked = np.maximum.accumulate(np.where(codes != ord(" "), np.arange(self.width), 0), axis=1)
@@ -107,19 +110,20 @@ class Raster:
             rows.append([Segment(text[start:end], styles[inks[start]]) for start, end in runs])
         return rows
 
-    def _across(self, x: ArrayLike) -> Floats:
+    def _dot_column(self, x: ArrayLike) -> Floats:
         return np.rint(np.asarray(x, dtype=np.float64) * (DOTS_ACROSS * self.width - 1))
 
-    def _down(self, y: ArrayLike) -> Floats:
+    def _dot_row(self, y: ArrayLike) -> Floats:
         return np.rint((1 - np.asarray(y, dtype=np.float64)) * (DOTS_DOWN * self.height - 1))
 
-    def _inside(self, across: Floats, down: Floats) -> tuple[np.ndarray, np.ndarray]:
+    def _clip(self, across: Floats, down: Floats) -> tuple[np.ndarray, np.ndarray]:
+        """Return the columns and rows of the dots that lie on the canvas."""
         across, down = np.broadcast_arrays(across, down)
         keep = (across >= 0) & (across < DOTS_ACROSS * self.width) & (down >= 0) & (down < DOTS_DOWN * self.height)
         return across[keep].astype(np.intp), down[keep].astype(np.intp)
 
-    def _set(self, across: Floats, down: Floats, ink: int) -> None:
-        columns, rows = self._inside(across, down)
+    def _set_dots(self, across: Floats, down: Floats, ink: int) -> None:
+        columns, rows = self._clip(across, down)
         cells = rows // DOTS_DOWN, columns // DOTS_ACROSS
         np.bitwise_or.at(self._dots, cells, _BITS[rows % DOTS_DOWN, columns % DOTS_ACROSS])
         self._inks[cells] = ink

@@ -1,4 +1,4 @@
-"""A field of several lines. It stands apart because Textual's editor is slow to load."""
+"""A field of several lines. It has a module of its own because Textual's editor is slow to import."""
 
 import re
 
@@ -15,13 +15,14 @@ _SEPARATOR = re.compile(r"[,;\t\r\n]")
 
 
 def clear_rows(field: Field) -> None:
-    """Leave the header, and the cursor below it."""
+    """Remove every row but the header, and put the cursor below it."""
     field.edit(f"{field.spec.placeholder}\n")
     for control in field.query(TextArea):
         control.focus()
 
 
 def has_no_rows(text: str, spec: Spec) -> bool:
+    """Return whether the text is empty or only the header."""
     return text.strip() in ("", spec.placeholder)
 
 
@@ -30,14 +31,14 @@ class _Rows(TextArea):
         self.go_below_the_rows()
 
     def go_below_the_rows(self) -> None:
-        """What is typed there becomes a new row."""
+        """Move the cursor to the end, where typing starts a new row."""
         self.move_cursor(self.document.end)
 
     def on_focus(self) -> None:
         self.scroll_cursor_visible()
 
     def on_paste(self, event: events.Paste) -> None:
-        """Rows get lines of their own, and a whole table takes the place of the example. A cell goes in as usual."""
+        """Paste rows on lines of their own. A whole table replaces the example; one cell is pasted as usual."""
         lines = event.text.strip("\r\n").splitlines()
         if not (lines and self.selection.is_empty and _SEPARATOR.search(event.text)):
             return
@@ -51,6 +52,7 @@ class _Rows(TextArea):
             self._add_rows(lines)
 
     def _add_rows(self, lines: list[str]) -> None:
+        """Insert pasted lines below the cursor's row, without a repeated header."""
         header, row = self.document[0], self.cursor_location[0]
         if "," in header and not any("," in line for line in lines):
             # A spreadsheet's cells come with tabs.
@@ -65,8 +67,10 @@ class _Rows(TextArea):
 
 
 class RowsField(Field):
+    """A field for the rows of a small table."""
+
     def _make_control(self) -> Widget:
-        text = _ending_a_line(self._text)
+        text = _with_final_newline(self._text)
         return _Rows(text, id=self.spec.name, compact=True, soft_wrap=False, placeholder=self.spec.placeholder)
 
     def on_text_area_changed(self, event: TextArea.Changed) -> None:
@@ -77,9 +81,9 @@ class RowsField(Field):
         if not isinstance(control := self._control, _Rows):
             return
         with self.prevent(TextArea.Changed):
-            control.replace(_ending_a_line(text), (0, 0), control.document.end)
+            control.replace(_with_final_newline(text), (0, 0), control.document.end)
         control.go_below_the_rows()
 
 
-def _ending_a_line(text: str) -> str:
+def _with_final_newline(text: str) -> str:
     return f"{text}\n" if text and not text.endswith("\n") else text

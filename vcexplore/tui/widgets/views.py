@@ -21,6 +21,8 @@ class View(Vertical):
 
 
 class Views(Vertical):
+    """A pane's views, of which one is shown, and the row of their names."""
+
     class Changed(Message):
         """Another view is on show now."""
 
@@ -47,6 +49,7 @@ class Views(Vertical):
         return self.screen.has_class("-enlarged")
 
     def select(self, key: str) -> None:
+        """Show the view with that key."""
         if self.views[key] is self.current:
             return
         had_focus = self.current.has_focus_within
@@ -58,6 +61,7 @@ class Views(Vertical):
             self.focus_current()
 
     def focus_current(self) -> None:
+        """Focus the first widget of the current view that can take the focus."""
         self.screen.set_focus(next((part for part in self.current.query("*") if part.can_focus), None))
 
     def select_next(self) -> None:

@@ -17,7 +17,7 @@ _LEAST_NAME_WIDTH = 18
 
 
 class Words(ScrollView, can_focus=True):
-    """It wraps its text once for each change, and not at all while hidden."""
+    """Scrollable text, which is wrapped once for each change and not at all while hidden."""
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -27,20 +27,21 @@ class Words(ScrollView, can_focus=True):
         self._wrapped_at = 0
 
     def show(self, summary: Summary | None, notes: tuple[str, ...] = (), tables_first: bool = False) -> None:
+        """Show a summary's sentence, its tables and the notes, or nothing if there is no summary."""
         if summary is None:
             self.show_text("")
             return
 
         def lines_at(width: int) -> list[Strip]:
-            sentence = self._rendered(Text(printable(summary.sentence) + "\n"), width)
-            tables = self._tables(summary, width)
-            remarks = [line for note in notes for line in self._rendered(Text(printable(note), "italic"), width)]
+            sentence = self._render_text(Text(printable(summary.sentence) + "\n"), width)
+            tables = self._render_tables(summary, width)
+            remarks = [line for note in notes for line in self._render_text(Text(printable(note), "italic"), width)]
             return (tables + sentence if tables_first else sentence + tables) + remarks
 
         self._set((summary, notes), lines_at)
 
     def show_text(self, text: RenderableType) -> None:
-        self._set(text, lambda width: self._rendered(text, width))
+        self._set(text, lambda width: self._render_text(text, width))
 
     def on_resize(self) -> None:
         self._wrap()
@@ -60,15 +61,17 @@ class Words(ScrollView, can_focus=True):
             self.virtual_size = Size(max([width, *(line.cell_length for line in self._lines)]), len(self._lines))
             self.refresh()
 
-    def _tables(self, summary: Summary, width: int) -> list[Strip]:
-        """No number is ever cut: long names give way first, and a table that is still too wide comes in parts."""
+    def _render_tables(self, summary: Summary, width: int) -> list[Strip]:
+        """Return the lines of a summary's tables. To cut no number, long names are shortened and wide tables split."""
         lines = []
-        for listing in (_narrowed(part, width) for whole in summary.listings for part in _in_parts(whole, width)):
+        for listing in (
+            _shorten_names(part, width) for whole in summary.listings for part in _split_by_columns(whole, width)
+        ):
             alone = replace(summary, listings=(listing,), asides=())
-            lines += self._rendered(as_tables(alone), max(width, _least_width(listing)))
-        return lines + self._rendered(as_tables(replace(summary, listings=())), width)
+            lines += self._render_text(as_tables(alone), max(width, _least_width(listing)))
+        return lines + self._render_text(as_tables(replace(summary, listings=())), width)
 
-    def _rendered(self, text: RenderableType, width: int) -> list[Strip]:
+    def _render_text(self, text: RenderableType, width: int) -> list[Strip]:
         options = self.app.console.options.update(width=width, height=None, highlight=False, markup=False)
         return Strip.from_lines(self.app.console.render_lines(text, options, pad=False))
 
@@ -82,48 +85,51 @@ class Words(ScrollView, can_focus=True):
         return line.apply_style(self._plain).crop_extend(left, left + self._width, self._plain)
 
 
-def _column_width(listing: Listing, at: int) -> int:
-    return max(map(cell_len, [listing.columns[at], *(line.cells[at] for line in listing.lines)]))
+def _column_width(listing: Listing, index: int) -> int:
+    return max(map(cell_len, [listing.columns[index], *(line.cells[index] for line in listing.lines)]))
 
 
 def _least_width(listing: Listing) -> int:
-    """Names and numbers do not wrap, other words do only between them, and untitled remarks can move below."""
+    """Return the least width of a table. Names and numbers do not wrap, and untitled remarks can move below."""
     if not listing.columns:
         return 0
 
-    def needed(at: int) -> int:
-        if at in listing.right_aligned:
-            return _column_width(listing, at)
-        cells = [listing.columns[at], *(line.cells[at] for line in listing.lines)]
+    def needed(index: int) -> int:
+        if index in listing.right_aligned:
+            return _column_width(listing, index)
+        cells = [listing.columns[index], *(line.cells[index] for line in listing.lines)]
         return max(cell_len(word) for cell in cells for word in cell.split())
 
-    others = (at for at, title in enumerate(listing.columns) if at and (title or at in listing.right_aligned))
-    return min(30, _column_width(listing, 0)) + sum(needed(at) + 2 for at in others)
+    others = (
+        index for index, title in enumerate(listing.columns) if index and (title or index in listing.right_aligned)
+    )
+    return min(30, _column_width(listing, 0)) + sum(needed(index) + 2 for index in others)
 
 
-def _in_parts(listing: Listing, width: int) -> list[Listing]:
-    """Each part repeats the first column. Scrolled sideways, a table would show 33 for 33,500."""
-    if _least_width(_narrowed(listing, width)) <= width:
+def _split_by_columns(listing: Listing, width: int) -> list[Listing]:
+    """Split a wide table into parts that repeat its first column. Scrolled sideways, it could show 33 for 33,500."""
+    if _least_width(_shorten_names(listing, width)) <= width:
         return [listing]
     groups = [[0, 1]]
-    for at in range(2, len(listing.columns)):
-        if _least_width(_narrowed(_only(listing, [*groups[-1], at]), width)) > width:
+    for index in range(2, len(listing.columns)):
+        if _least_width(_shorten_names(_select_columns(listing, [*groups[-1], index]), width)) > width:
             groups.append([0])
-        groups[-1].append(at)
-    first, *others = (_only(listing, group) for group in groups)
+        groups[-1].append(index)
+    first, *others = (_select_columns(listing, group) for group in groups)
     return [first, *(replace(part, title="") for part in others)]
 
 
-def _only(listing: Listing, places: list[int]) -> Listing:
+def _select_columns(listing: Listing, indices: list[int]) -> Listing:
     return replace(
         listing,
-        columns=tuple(listing.columns[at] for at in places),
-        lines=tuple(line._replace(cells=tuple(line.cells[at] for at in places)) for line in listing.lines),
-        right_aligned=tuple(new for new, at in enumerate(places) if at in listing.right_aligned),
+        columns=tuple(listing.columns[index] for index in indices),
+        lines=tuple(line._replace(cells=tuple(line.cells[index] for index in indices)) for line in listing.lines),
+        right_aligned=tuple(new for new, index in enumerate(indices) if index in listing.right_aligned),
     )
 
 
-def _narrowed(listing: Listing, width: int) -> Listing:
+def _shorten_names(listing: Listing, width: int) -> Listing:
+    """Return the table with the names in its first column shortened, if it is too wide."""
     excess = _least_width(listing) - width
     if excess <= 0 or 0 in listing.right_aligned:
         return listing
