@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from vcexplore.base.errors import InputError
-from vcexplore.intake.readers.examples.dataset import Reading
-from vcexplore.shared.inputs.data import other_rows_of, training_set_of
+from vcexplore.shared.arguments import Arguments
+from vcexplore.shared.inputs.data import other_rows_of, read_data
 
 ROWS = 60
 RNG = np.random.default_rng(0)
@@ -15,7 +15,8 @@ SCATTERED = RNG.choice(10**6, ROWS, replace=False)
 
 
 def read(data, label=None, **options):
-    return training_set_of(data, Reading(label, **options))
+    unset = dict.fromkeys(["drop", "keep", "missing", "sheet", "encoding"])
+    return read_data(Arguments(unset | {"data": data, "label": label} | options))
 
 
 @pytest.fixture(params=["frame", "file"])
