@@ -50,6 +50,9 @@ from .features.certify.certify.trained.result import ModelCertificate as ModelCe
 from .features.certify.claim.result import Requirement as Requirement
 from .features.certify.versus.query import VersusResult as VersusResult
 from .features.certify.versus.query import versus as versus
+from .features.exact.deviation.query import deviation as deviation
+from .features.exact.deviation.result import DeviationResult as DeviationResult
+from .features.exact.deviation.result import RungGap as RungGap
 from .features.exact.epsilon.batch.query import BatchResult as BatchResult
 from .features.exact.epsilon.query import epsilon as epsilon
 from .features.exact.epsilon.result import EpsilonResult as EpsilonResult

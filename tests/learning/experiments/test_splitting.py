@@ -18,6 +18,7 @@ from vcexplore.core.exact import reached as reached_module
 from vcexplore.core.exact.hypergeometric import Law
 from vcexplore.intake.readers.examples.dataset import Reading
 from vcexplore.learning.experiments.splitting import train_on_splits
+from vcexplore.learning.experiments.workers import Workers
 from vcexplore.learning.learners.built_in import learner_of
 from vcexplore.shared.inputs.data import training_set_of
 
@@ -28,9 +29,9 @@ NOISY = POINTS[:, 0] + RNG.normal(size=60)
 TWO_CLASSES, THREE_CLASSES = NOISY > 0, np.array(["low", "mid", "high"])[np.digitize(NOISY, [-0.5, 0.5])]
 
 
-def reach(model, data, train_size, splits, seed=0, **options):
+def reach(model, data, train_size, splits, seed=0, jobs=1, **options):
     dataset = training_set_of(data, Reading())
-    options = {"jobs": 1, **options}
+    options = {"workers": Workers(jobs), **options}
     return train_on_splits(
         learner_of(model, None), dataset, train_size=train_size, splits=splits, seed=seed, notes=[], **options
     )

@@ -4,7 +4,7 @@ It needs every label of the pool, so it explains a bound and certifies nothing.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -72,6 +72,11 @@ class Ladder:
         return self.capacity is not None and (
             math.log(self.reached.card) > self.capacity.log_count(self.reached.pool_size) + 1e-9
         )
+
+    def without_capacity(self) -> "Ladder":
+        """Return a copy without the two rungs that rest on the capacity."""
+        gaps = {rung: gap for rung, gap in self.gaps.items() if rung not in ("capacity", "textbook")}
+        return replace(self, capacity=None, gaps=gaps)
 
     def tails(self) -> TailCurves:
         """Return the tails of all the rungs but `textbook`, which lies far off their scale."""

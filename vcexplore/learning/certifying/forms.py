@@ -45,7 +45,13 @@ class Scores(NamedTuple):
 class Cuts(NamedTuple):
     """The form of a tree of cuts, each on one input."""
 
-    just_one: bool
+    #: What its settings allow. It is infinite if they set no limit.
+    most_leaves: float
+
+    @property
+    def just_one(self) -> bool:
+        """Whether it makes a single cut at most."""
+        return self.most_leaves == 2
 
 
 class Range(NamedTuple):
@@ -81,7 +87,7 @@ def form_of(estimator: Any, classes: int, before: Sequence[Any] = ()) -> Form:
         return Scores(_kernel_degree(estimator, classes) * _degree_of(before))
     if _is_one_of(estimator, TREES) or type(estimator) is StumpClassifier:
         _check_order_kept(before)
-        return Cuts(type(estimator) is StumpClassifier or estimator.max_depth == 1 or estimator.max_leaf_nodes == 2)
+        return Cuts(2 if type(estimator) is StumpClassifier else _most_leaves(estimator))
     if type(estimator) is IntervalClassifier:
         _check_order_kept(before)
         if selector := next((step for step in before if _is_one_of(step, SELECTORS)), None):
@@ -101,6 +107,13 @@ def leaves_of(model: Any) -> int:
     if type(model) is SignClassifier:
         return leaves_of(model.regressor_)
     return 2 if type(model) is StumpClassifier else int(model.get_n_leaves())
+
+
+def _most_leaves(tree: Any) -> float:
+    """Return the most leaves that a tree's `max_depth` and `max_leaf_nodes` allow, or infinity."""
+    depth, leaves = tree.max_depth, tree.max_leaf_nodes
+    by_depth = 2 ** int(depth) if isinstance(depth, Integral) and 1 <= int(depth) < 64 else math.inf
+    return min(by_depth, int(leaves) if isinstance(leaves, Integral) and int(leaves) >= 2 else math.inf)
 
 
 def _degree_of(steps: Sequence[Any]) -> int:
@@ -163,7 +176,7 @@ def _widest_form(forms: Sequence[Form]) -> Form:
         raise NoFamily("the search chooses among models of different families")
     if len({form.inside for form in forms if isinstance(form, Range)}) > 1:
         raise NoFamily("the search also chooses which class lies inside the range")
-    return min(forms) if isinstance(forms[0], Cuts) else max(forms)
+    return max(forms)
 
 
 def _flatten_steps(steps: Sequence[tuple[str, Any]]) -> list[Any]:

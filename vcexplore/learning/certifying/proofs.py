@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from vcexplore.base.types import MAX_VC_DIM
 from vcexplore.core.capacity.families import Linear, ModelFamily, Polynomial, Stump, Tree
 from vcexplore.core.capacity.growth import Capacity
 from vcexplore.core.capacity.many_classes import LinearScores
@@ -52,6 +53,15 @@ class Proof(NamedTuple):
 
     def member(self, model: Any) -> Member:
         """Return the family of a model that the estimator has fitted."""
+        if isinstance(self.form, Cuts) and not self.form.just_one:
+            leaves = leaves_of(model)
+            return _make_member(_tree_family(leaves, self.cases), leaves)
+        member = self.member_in_advance()
+        assert member is not None
+        return member
+
+    def member_in_advance(self) -> Member | None:
+        """Return a family that holds every model that the estimator can fit, or None for trees of any size."""
         form, cases = self
         if isinstance(form, Range):
             return Member(Capacity(form.ends), "thresholds" if form.ends == 1 else "intervals")
@@ -59,12 +69,7 @@ class Proof(NamedTuple):
             return _make_member(_scores_family(form.degree, cases))
         if form.just_one and cases.classes == 2 and not cases.categories:
             return _make_member(Stump(cases.real_inputs))
-        # On x cases, asking for one category of a column splits them in at most 2x ways, as two numbers do.
-        inputs = cases.real_inputs + 2 * cases.categories
-        if form.just_one:
-            return _make_member(Tree(inputs, 2, cases.classes))
-        leaves = leaves_of(model)
-        return _make_member(Tree(inputs, leaves, cases.classes), leaves)
+        return None if form.most_leaves > MAX_VC_DIM else _make_member(_tree_family(int(form.most_leaves), cases))
 
 
 def proof_for(classifier: Any, cases: InputKinds) -> Proof:
@@ -78,6 +83,11 @@ def proof_for(classifier: Any, cases: InputKinds) -> Proof:
     if cases.gaps and isinstance(form, Range):
         raise NoFamily("with missing values, the model is more than a range on a line")
     return Proof(form, cases)
+
+
+def _tree_family(leaves: int, cases: InputKinds) -> Tree:
+    # On x cases, asking for one category of a column splits them in at most 2x ways, as two numbers do.
+    return Tree(cases.real_inputs + 2 * cases.categories, leaves, cases.classes)
 
 
 def _scores_family(degree: int, cases: InputKinds) -> ModelFamily:

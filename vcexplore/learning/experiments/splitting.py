@@ -22,13 +22,19 @@ if TYPE_CHECKING:
 
 # Keeps these draws apart from those of the other experiments.
 _SPLITTING_STREAM = 8
-# Every vector meets every split, so the time grows with the square of the splits, and the memory with splits × rows.
-_MOST_SPLITS, _MOST_BITS = 50_000, 500_000_000
+# The memory grows with splits × rows.
+_MOST_BITS = 500_000_000
 
 
 def most_splits(rows: int) -> int:
     """Return the most splits of so many rows that keep the experiment within 1 GB."""
-    return min(_MOST_SPLITS, _MOST_BITS // rows)
+    return _MOST_BITS // rows
+
+
+def covers_every_split(rows: int, train_size: int, splits: int) -> bool:
+    """Return whether the rows can be split in no more ways than that."""
+    # The logarithm spares writing out a number of many thousand digits.
+    return log_choose(rows, train_size) < math.log(splits) + 1 and math.comb(rows, train_size) <= splits
 
 
 @dataclass(frozen=True)
@@ -99,8 +105,7 @@ def train_on_splits(
     splits: int,
     seed: int,
     notes: list[str],
-    jobs: int | None = None,
-    scheduler: str | None = None,
+    workers: Workers,
     progress: Progress = no_progress,
 ) -> Reached:
     """Return the error vectors of so many random splits, or of every split if there are no more than that.
@@ -109,8 +114,7 @@ def train_on_splits(
     rows, and `notes` gains what the user should know about that.
     """
     rows = len(dataset.features)
-    # The logarithm spares writing out a number of many thousand digits.
-    exhaustive = log_choose(rows, train_size) < math.log(splits) + 1 and math.comb(rows, train_size) <= splits
+    exhaustive = covers_every_split(rows, train_size, splits)
     if exhaustive:
         splits = math.comb(rows, train_size)
     plan = _Plan(_make_error_finder(learner, dataset, seed, notes), rows, train_size, exhaustive, seed)
@@ -121,7 +125,7 @@ def train_on_splits(
     done = 0
     progress(done, splits)
     with (
-        Workers(jobs, scheduler).start(plan, progress, threads=threads) as run,
+        workers.start(plan, progress, threads=threads) as run,
         closing(run(_train_block, blocks)) as answers,
     ):
         for block, block_trained, block_wrong in answers:

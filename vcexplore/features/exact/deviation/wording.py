@@ -1,0 +1,104 @@
+"""The names of the rungs, and the sentences about them that the command and the page share."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from vcexplore.core.bounds.rungs import Rung
+from vcexplore.features.exact.deviation.result import DeviationResult, RungGap
+from vcexplore.report.model import numerals
+from vcexplore.report.model.numerals import Direction
+from vcexplore.report.model.palette import Meaning
+
+CERTIFIES_NOTHING = "This uses every label of the data, so it explains the bounds and certifies nothing."
+
+
+class RungStyle(NamedTuple):
+    #: Beside its bar.
+    name: str
+    #: Beside its curve.
+    short_name: str
+    meaning: Meaning
+    about: str
+
+
+RUNGS: dict[Rung, RungStyle] = {
+    "fixed": RungStyle("fixed classifier", "fixed", "reference", "exact, for one chosen before the split"),
+    "learner": RungStyle("your learner", "learner", "measured", "measured, for the one trained on that split"),
+    "uniform": RungStyle("worst reached", "worst", "measured", "measured, for all those reached (eq. 1, 2)"),
+    "counted": RungStyle("eq. 6, by count", "eq. 6", "transductive", "the bound, with those reached counted"),
+    "capacity": RungStyle("eq. 8, by h", "eq. 8", "transductive", "the bound, with all that h allows"),
+    "textbook": RungStyle("textbook", "textbook", "classical", "vc-original: on the true risk, two-sided"),
+}
+#: What makes each bound looser than the rung below it.
+_CAUSES: dict[Rung, str] = {
+    "counted": "the union bound",
+    "capacity": "counting by h",
+    "textbook": "its crude inequality",
+}
+
+
+def rounding_of(rung: RungGap) -> Direction:
+    """Return the safe way to round: down for a lower estimate, and up for a limit."""
+    if rung.lower_estimate:
+        return "down"
+    return "nearest" if RUNGS[rung.id].meaning == "measured" else "up"
+
+
+def format_gap(rung: RungGap) -> str:
+    """Format a rung's gap as a percentage, such as 7.4% or 20.8%."""
+    return numerals.percent(rung.gap, rounding_of(rung), digits=2 if abs(rung.gap) < 0.1 else 3)
+
+
+def label_gap(rung: RungGap) -> str:
+    """Format a rung's gap, with ≥ before a lower estimate."""
+    return f"≥ {format_gap(rung)}" if rung.lower_estimate else format_gap(rung)
+
+
+def describe_looseness(result: DeviationResult) -> str:
+    """Say how far the highest rung lies above the measured gap, and what each step adds, the largest first."""
+    steps = [(rung, gap) for rung, gap in result.gaps.items() if rung == "uniform" or rung in _CAUSES]
+    (_, measured), (top, highest) = steps[0], steps[-1]
+    if min(gap for _, gap in steps) <= 0:
+        return "The gaps are too small here to tell where the bounds are loose."
+    if top == "counted" and highest <= measured:
+        return "Eq. 6 lies no higher than the worst gap measured, so the union bound loses nothing that shows here."
+    if top == "counted":
+        return f"Eq. 6 is {_times(highest / measured)} the worst gap measured, which is the price of the union bound."
+    causes = _CAUSES | ({"capacity": "counting by h or from unseen vectors"} if misses_many(result) else {})
+    factors = sorted(((gap / below, causes[rung]) for (_, below), (rung, gap) in pairwise(steps)), reverse=True)
+    parts = ", ".join(f"{_times(factor)} from {cause}" for factor, cause in factors)
+    return f"The textbook is {_times(highest / measured)} the worst gap measured: {parts}."
+
+
+def describe_count(result: DeviationResult) -> str:
+    """Say how many error vectors were reached, and whether that is all of them."""
+    vectors = numerals.plural(result.card, "error vector")
+    if result.exhaustive:
+        return f"Every split was tried, so the count of {vectors} is complete."
+    unseen = numerals.percent(result.unseen_share, digits=2)
+    if misses_many(result):
+        return (
+            f"The count of {vectors} is far from complete: {unseen} of the splits gave a new one. "
+            "So the worst gap and eq. 6 are only lower estimates."
+        )
+    new = f"{unseen} of the splits" if result.unseen_share else "no split"
+    return f"The count of {vectors} is a lower one, but {new} gave a vector that no other did."
+
+
+def describe_setting(result: DeviationResult) -> str:
+    """Describe what was run, for a caption."""
+    dimension = "" if result.vc_dim is None else f", h = {numerals.given(result.vc_dim)} ({result.vc_dim_source})"
+    return (
+        f"{result.model} on {result.data}, {numerals.plural(result.splits, 'split')}, "
+        f"{numerals.sizes(result.train_size, result.test_size)}{dimension}, "
+        f"δ = {numerals.given(result.delta)}, side {result.side}"
+    )
+
+
+def misses_many(result: DeviationResult) -> bool:
+    """Return whether so many error vectors are unseen that some rungs are only lower estimates."""
+    return any(rung.lower_estimate for rung in result.rungs)
+
+
+def _times(factor: float) -> str:
+    return f"{factor:,.0f}×" if factor >= 10 else f"{factor:.1f}×"
