@@ -9,8 +9,7 @@ from vcexplore.base.errors import InputError, VcexploreError
 from vcexplore.cli.parser import answer_flags
 from vcexplore.cli.progress import shown_progress
 from vcexplore.cli.streams import flush_or_drop, tell
-from vcexplore.report.finding import report_of
-from vcexplore.report.writers.console import as_tables, one_line, printable
+from vcexplore.report.writers.console import as_words, one_line
 from vcexplore.report.writers.outputs import TEXT_FORMATS, figure_flags
 from vcexplore.shared.command import Command
 from vcexplore.shared.output_files import Parameters, files_in_the_way, needs_force, refuse_protected_files
@@ -59,20 +58,12 @@ def answer(command: Command, given: dict[str, Any]) -> str | None:
 
 def _in_words(result: Result) -> str:
     from rich.console import Console
-    from rich.text import Text
 
-    report = report_of(result)
-    if hasattr(report, "text"):
-        return printable(report.text(result))
-    summary = report.summary(result)
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = 200
-    with console.capture() as captured:
-        console.print(as_tables(summary))
-        # In a pipe, a sentence on one line can be searched for.
-        console.print(Text(one_line(summary.sentence)), soft_wrap=not console.is_terminal)
-    return "".join(line.rstrip() + "\n" for line in captured.get().splitlines())
+    # In a pipe, a sentence on one line can be searched for.
+    return as_words(result, console, wrap=console.is_terminal)
 
 
 def _figure_path(given: str) -> Path:

@@ -1,7 +1,6 @@
 """A result in words and short tables, before any styling."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Emphasis = Literal["plain", "best", "faint"]
@@ -24,12 +23,15 @@ class Listing:
     title: str = ""
     #: The columns that hold numbers.
     right_aligned: tuple[int, ...] = ()
-    #: Where lines were left out to keep it short: what makes the listing that has them all.
-    whole: "Callable[[], Listing] | None" = field(default=None, compare=False)
 
-    def in_full(self) -> "Listing":
-        """Return the listing with any lines that were left out to keep it short."""
-        return self if self.whole is None else self.whole()
+
+@dataclass(frozen=True)
+class Brief:
+    """What a terminal shows between the headline and the end of one screen, for a summary that is longer than that."""
+
+    listings: tuple[Listing, ...]
+    #: What must be true for the answer to hold, a line each. They take the place of the sentence.
+    conditions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Summary:
     sentence: str
     #: Lines of less weight, between the tables and the sentence.
     asides: tuple[str, ...] = ()
+    brief: Brief | None = None
 
 
 def facts(*pairs: tuple[str, str], best: int = 0) -> Listing:

@@ -8,9 +8,12 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderR
 from rich.table import Table
 from rich.text import Text
 
-from vcexplore.report.model.summary import Listing, Summary
+from vcexplore.report.finding import report_of
+from vcexplore.report.model.summary import Brief, Listing, Summary
+from vcexplore.shared.result import Result
 
 STYLES = {"plain": "", "best": "bold", "faint": "dim"}
+BEFORE_CONDITIONS = "Until a model or the source of the cases changes, this holds provided that"
 
 _LEAST_REMARK_WIDTH = 17
 # Besides the control characters: those that turn the direction of a line, and halves of a pair, which are no text.
@@ -92,3 +95,28 @@ def as_tables(summary: Summary) -> Group:
     if summary.asides:
         parts += [*(Text(one_line(aside), style=STYLES["faint"]) for aside in summary.asides), Text()]
     return Group(*parts)
+
+
+def as_words(result: Result, console: Console, *, wrap: bool = True) -> str:
+    """Return a result as its command prints it, for that console. Without `wrap`, a sentence stays on one line."""
+    report = report_of(result)
+    if hasattr(report, "text"):
+        return printable(report.text(result))
+    summary = report.summary(result)
+    with console.capture() as captured:
+        if summary.brief is None:
+            console.print(as_tables(summary))
+            console.print(Text(one_line(summary.sentence)), soft_wrap=not wrap)
+        else:
+            _print_brief(console, summary, summary.brief, wrap)
+    return "".join(line.rstrip() + "\n" for line in captured.get().rstrip().splitlines())
+
+
+def _print_brief(console: Console, summary: Summary, brief: Brief, wrap: bool) -> None:
+    for index, line in enumerate(summary.headline.split("\n")):
+        console.print(Text(one_line(line), "" if index else STYLES["best"]), soft_wrap=not wrap)
+    console.print()
+    console.print(as_tables(replace(summary, listings=brief.listings, asides=())), end="")
+    conditions = [BEFORE_CONDITIONS, *(f"- {each}" for each in brief.conditions)] if brief.conditions else []
+    for line in (*summary.asides, *conditions):
+        console.print(Text(one_line(line)), soft_wrap=not wrap)

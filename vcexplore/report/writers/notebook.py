@@ -1,11 +1,12 @@
 """What a result itself offers in Python: its statement, HTML, a data frame, LaTeX and a figure."""
 
 import html
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from vcexplore.report.finding import report_of
 from vcexplore.report.model.summary import Listing
-from vcexplore.report.writers.console import one_line
+from vcexplore.report.writers.console import BEFORE_CONDITIONS, one_line
 from vcexplore.report.writers.export import rows_of
 from vcexplore.report.writers.paper import charts_of, latex_of
 from vcexplore.shared.result import Result
@@ -38,10 +39,20 @@ def as_statement(result: Result) -> str:
 
 
 def as_html(result: Result) -> str:
+    """Return a result's summary as HTML. One with a brief form opens with its headline, and lists its conditions."""
     summary = report_of(result).summary(result)
+    opening, closing = "", _paragraphs([summary.sentence])
+    if summary.brief is not None:
+        verdict, *others = map(_text, summary.headline.split("\n"))
+        opening = f"<p>{'<br>'.join([f'<strong>{verdict}</strong>', *others])}</p>"
+        items = "".join(f"<li>{_text(condition)}</li>" for condition in summary.brief.conditions)
+        closing = items and f"{_paragraphs([BEFORE_CONDITIONS])}<ul>{items}</ul>"
     notes = "".join(f"<p><em>{_text(note)}</em></p>" for note in result.notes)
-    paragraphs = "".join(f"<p>{_text(text)}</p>" for text in (*summary.asides, summary.sentence))
-    return f"<div>{''.join(map(_table, summary.listings))}{paragraphs}{notes}</div>"
+    return f"<div>{opening}{''.join(map(_table, summary.listings))}{_paragraphs(summary.asides)}{closing}{notes}</div>"
+
+
+def _paragraphs(texts: Iterable[str]) -> str:
+    return "".join(f"<p>{_text(text)}</p>" for text in texts)
 
 
 def _text(words: str) -> str:
@@ -51,8 +62,8 @@ def _text(words: str) -> str:
 def _table(listing: Listing) -> str:
     def row(tag: str, cells: tuple[str, ...], style: str = "") -> str:
         aligned = (
-            f'<{tag} style="text-align:{"right" if at in listing.right_aligned else "left"}">{_text(cell)}</{tag}>'
-            for at, cell in enumerate(cells)
+            f'<{tag} style="text-align:{"right" if index in listing.right_aligned else "left"}">{_text(cell)}</{tag}>'
+            for index, cell in enumerate(cells)
         )
         return f'<tr style="{style}">{"".join(aligned)}</tr>'
 

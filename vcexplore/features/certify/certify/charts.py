@@ -18,45 +18,49 @@ _LEAST_DECADES, _MOST_DECADES_ON_LOG_AXIS = 6, 30
 _MOST_MODELS = 12
 
 
-def setting(result: CertifyResult) -> str:
+def format_setting(result: CertifyResult) -> str:
+    """Return what a chart or a table of this certificate holds fixed."""
     cases = numerals.plural(result.holdout_size, "held-out case")
     search = f", {statement.tried(result)} models tried" if result.was_searched else ""
     return f"{cases}{search}, confidence {numerals.confidence(result.delta)}"
 
 
 def limit_intervals(result: CertifyResult, name: str = "true error rate", least: float = 0) -> list[Interval]:
-    """The certificate's own limits. Each is one-sided, so it starts at the `least` that the risk can be."""
-    intervals = [Interval(name, least, result.risk_limit, result.observed_risk, "best")]
-    if result.was_searched:
-        uncorrected = result.uncorrected_limit
-        intervals.append(Interval("uncorrected", least, uncorrected, result.observed_risk, "approximate"))
+    """Return the certificate's own limits. Each is one-sided, so it starts at the `least` that the risk can be."""
+    observed = result.observed_risk
+    intervals = [Interval(name, least, result.risk_limit, observed, "best", "classical")]
     if result.future_errors is not None and result.future_size is not None:
         most = result.future_errors / result.future_size
-        intervals.append(Interval(f"next {result.future_size:,}", 0, most, result.observed_risk))
+        intervals.append(Interval(f"next {result.future_size:,}", 0, most, observed, meaning="transductive"))
     return intervals
 
 
-def other_models(result: TableCertificate, least: float = 0) -> list[Interval]:
-    return [Interval(each.name, least, each.risk_limit, each.observed_risk) for each in result.models[1:_MOST_MODELS]]
+def other_model_intervals(result: TableCertificate, least: float = 0) -> list[Interval]:
+    """Return the limits of the best models after the chosen one."""
+    return [
+        Interval(each.name, least, each.risk_limit, each.observed_risk, meaning="classical")
+        for each in result.models[1:_MOST_MODELS]
+    ]
 
 
 def limits_chart(result: CertifyResult, intervals: Sequence[Interval], *, percent: bool = True) -> IntervalChart:
+    """Return the chart of these limits, beside the error of guessing and any required limit."""
     if (guess := result.commonest_class) is not None:
-        intervals = [*intervals, Interval(f"always {guess.label}", value=guess.error_rate)]
+        intervals = [*intervals, Interval(f"always {guess.label}", value=guess.error_rate, meaning="reference")]
     return IntervalChart(
-        "What can be promised",
+        "Held-out results and their limits",
         "error rate" if percent else "mean loss",
         tuple(intervals),
         interval_label="up to the limit",
         value_label="held out",
         percent=percent,
         borders=tuple(each.required for each in result.requirements if each.side == "at most"),
-        setting=setting(result),
+        setting=format_setting(result),
     )
 
 
 def search_chart(result: CertifyResult, *, percent: bool = True, observed: str = "held out") -> Chart:
-    """The limit for the same held-out result, had it been the best of more models."""
+    """Return the chart of the limit for the same held-out result, had it been the best of more models."""
     own_decades = log_of(result.terms.models) / math.log(10)
     decades = np.linspace(0, max(_LEAST_DECADES, math.ceil(1.2 * own_decades)), _POINTS)
     log_delta = result.terms.uncorrected_level.log
@@ -64,8 +68,8 @@ def search_chart(result: CertifyResult, *, percent: bool = True, observed: str =
     log_x = bool(decades[-1] <= _MOST_DECADES_ON_LOG_AXIS)
     x, own_x = (10**decades, 10**own_decades) if log_x else (decades, own_decades)
     series = (
-        Series("limit", x, limits),
-        Series(observed, x[[0, -1]], [result.observed_risk] * 2),
+        Series("limit", x, limits, chosen=True, meaning="classical"),
+        Series(observed, x[[0, -1]], [result.observed_risk] * 2, meaning="measured"),
         Series("yours", [own_x], [result.risk_limit], "points", chosen=True),
     )
     return Chart(
@@ -75,5 +79,5 @@ def search_chart(result: CertifyResult, *, percent: bool = True, observed: str =
         series,
         log_x=log_x,
         percent=percent,
-        setting=setting(result),
+        setting=format_setting(result),
     )

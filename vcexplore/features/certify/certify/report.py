@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 from vcexplore.features.certify.certify import statement
 from vcexplore.features.certify.certify.result import CertifyResult
 from vcexplore.features.certify.certify.statement import seen, upper
+from vcexplore.features.certify.claim.conditions import random_sample, right_labels
+from vcexplore.features.certify.claim.description import Description, Subject, count_cases
 from vcexplore.report.model import numerals
-from vcexplore.report.model.summary import Summary, facts
 from vcexplore.report.model.table import Cell, ValueTable, exact, limit, quantities, share
 from vcexplore.report.writers.export import scalars
 
@@ -14,59 +15,45 @@ if TYPE_CHECKING:
     from vcexplore.report.model.chart import Figure
 
 
-def summary(result: CertifyResult) -> Summary:
-    return Summary(headline(result), (facts(*counted_facts(result)),), statement.counted_statement(result))
+def describe(result: CertifyResult) -> Description:
+    return describe_count(result, Subject("your model", count_cases(result.holdout_size, None)), "the model")
 
 
-def headline(result: CertifyResult, quantity: str = "True error rate") -> str:
-    lines = [f"{quantity} ≤ {upper(result.risk_limit)}, {assurance(result)}"]
-    if result.future_errors is not None and result.future_size is not None:
-        most = numerals.plural(result.future_errors, "error")
-        lines.append(f"At most {most} on {statement.next_cases(result.future_size)}")
-    if result.was_searched:
-        lines.append(f"{statement.tried(result)} models tried: one alone would get {upper(result.uncorrected_limit)}")
-    return "\n".join(lines)
-
-
-def assurance(result: CertifyResult) -> str:
-    return f"with confidence {numerals.confidence(result.delta)}"
-
-
-def counted_facts(result: CertifyResult) -> list[tuple[str, str]]:
-    lines = [("true error rate", f"at most {upper(result.risk_limit)}")]
-    if result.future_errors is not None and result.future_size is not None:
-        most = f"at most {result.future_errors:,} ({upper(result.future_errors / result.future_size)})"
-        lines.append((f"errors on {statement.next_cases(result.future_size)}", most))
-    lines.append(("held-out errors", f"{result.errors:,} of {result.holdout_size:,} ({seen(result.observed_risk)})"))
-    return lines + rate_terms(result)
-
-
-def rate_terms(result: CertifyResult) -> list[tuple[str, str]]:
-    cost = numerals.number(100 * (result.risk_limit - result.uncorrected_limit), 3)
-    return [*baseline_fact(result), *terms_facts(result, upper(result.uncorrected_limit), f"{cost} percentage points")]
-
-
-def baseline_fact(result: CertifyResult) -> list[tuple[str, str]]:
-    if (guess := result.commonest_class) is None:
-        return []
-    return [("commonest class", f"always guessing {guess.label} errs on {seen(guess.error_rate)}")]
-
-
-def terms_facts(result: CertifyResult, uncorrected: str, cost: str) -> list[tuple[str, str]]:
-    """The search and the confidence."""
-    lines = [("models tried", statement.tried(result))]
-    if result.was_searched:
-        lines += [("uncorrected limit", f"{uncorrected}, which is no guarantee"), ("cost of the search", cost)]
-    at_once = ", at every size at once" if result.sequential else ""
-    return [*lines, ("confidence", numerals.confidence(result.delta) + at_once)]
-
-
-def own_row(result: CertifyResult) -> dict[str, Any]:
-    return {name: value for name, value in scalars(result).items() if name != "statement"}
+def describe_count(result: CertifyResult, subject: Subject, model: str) -> Description:
+    """Describe a certificate from a count of errors on independent cases. `model` names it in the statement."""
+    kind, assurance = "exact one-sided Clopper–Pearson limit", statement.assurance(result.delta)
+    if result.sequential:
+        kind = "one-sided limit that holds at every size at once (by Ville's inequality),"
+        assurance += " at every size at once"
+    errors, rate = numerals.plural(result.errors or 0, "error"), seen(result.observed_risk)
+    return Description(
+        subject=subject,
+        observed=[
+            ("held-out errors", f"{result.errors:,} of {result.holdout_size:,} ({rate})"),
+            *statement.guessing_facts(result),
+        ],
+        finding=f"true error rate at most {upper(result.risk_limit)}",
+        assurance=assurance,
+        limit=upper(result.risk_limit),
+        further=statement.future_lines(result),
+        terms=statement.search_facts(result),
+        sentences=[
+            statement.rate_sentence(result, model),
+            f"This is the {kind} for a rate of {rate}: {errors} on {subject.evidence}.",
+            *statement.search_sentences(result),
+            *statement.future_sentences(result),
+        ],
+        conditions=[
+            random_sample(result.subset),
+            right_labels(sequential=result.sequential),
+            statement.unseen_condition(result),
+        ],
+        closing=statement.closing_sentences(result),
+    )
 
 
 def rows(result: CertifyResult) -> list[dict[str, Any]]:
-    return [own_row(result)]
+    return [{name: value for name, value in scalars(result).items() if name != "statement"}]
 
 
 def tables(result: CertifyResult) -> list[ValueTable]:
@@ -87,6 +74,7 @@ def tables(result: CertifyResult) -> list[ValueTable]:
 
 
 def charts(result: CertifyResult) -> "list[Figure]":
-    from vcexplore.features.certify.certify import charts as figures
+    # Loaded only here, so that an answer from counts stays quick.
+    from vcexplore.features.certify.certify.charts import limit_intervals, limits_chart, search_chart
 
-    return [figures.limits_chart(result, figures.limit_intervals(result)), figures.search_chart(result)]
+    return [limits_chart(result, limit_intervals(result)), search_chart(result)]

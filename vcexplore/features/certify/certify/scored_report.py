@@ -1,20 +1,13 @@
 """What the reports of certificates from a table share."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
-from typing import Any, Literal, TypeVar
+from collections.abc import Callable
+from typing import Any, Literal
 
 from vcexplore.features.certify.certify.scored import ModelLimit, TableCertificate
-from vcexplore.report.model import numerals
+from vcexplore.features.certify.claim.description import Subject, Table, count_cases, shorten_title
 from vcexplore.report.model.summary import Line, Listing
 from vcexplore.report.model.table import Cell, Number, Row, ValueTable, limit
 from vcexplore.shared.result import plain
-
-Item = TypeVar("Item")
-
-#: Of models or classes, in words.
-MOST_LINES = 12
 
 _TERMS = (
     "file",
@@ -30,70 +23,51 @@ _TERMS = (
 )
 
 
-def model_name(result: TableCertificate) -> str:
-    return f'the model in column "{result.chosen}"' + ("" if result.file is None else f" of {result.file}")
+def find_subject(result: TableCertificate, kind: str, label: str | None) -> Subject:
+    """Return what the certificate is about. `kind` says what its chosen column holds, such as "model"."""
+    best = "" if len(result.models) == 1 else f", the best of {len(result.models):,},"
+    return Subject(
+        f'{kind} "{result.chosen}"{best}', count_cases(result.holdout_size, result.groups), result.file, label
+    )
 
 
-def evidence(result: TableCertificate) -> str:
-    if result.groups is None:
-        return numerals.plural(result.holdout_size, "held-out case")
-    return f"{numerals.plural(result.groups, 'held-out group')} ({numerals.plural(result.holdout_size, 'row')})"
-
-
-def chosen_fact(result: TableCertificate) -> list[tuple[str, str]]:
-    return [("model", result.chosen if len(result.models) == 1 else f"{result.chosen}, which has the lowest limit")]
-
-
-def chosen_line(result: TableCertificate) -> str:
-    """To follow a headline."""
-    return "" if len(result.models) == 1 else f"\nBest model: {result.chosen}"
-
-
-def models_listing(
+def models_tables(
     result: TableCertificate, quantity: str, seen: Callable[[float], str], upper: Callable[[float], str]
-) -> list[Listing]:
-    if len(result.models) == 1:
-        return []
-    columns = ["model", f"held-out {quantity}", "limit", "uncorrected"]
+) -> list[Table]:
+    """Return the table of the models' limits, if there are several. `seen` and `upper` format its numbers."""
+    columns = ["model", f"held-out {quantity}", "true, at most"]
     if result.future_size is not None:
-        columns.append(f"errors on next {result.future_size:,}")
+        columns.append(f"most errors on next {result.future_size:,}")
 
     def line(model: ModelLimit) -> Line:
-        cells = [model.name, seen(model.observed_risk), upper(model.risk_limit), upper(model.uncorrected_limit)]
+        cells = [model.name, seen(model.observed_risk), upper(model.risk_limit)]
         if model.future_errors is not None:
             cells.append(f"{model.future_errors:,}")
         return Line(tuple(cells), "best" if model.name == result.chosen else "plain")
 
-    def listing(models: Sequence[ModelLimit]) -> Listing:
-        title = "These limits hold for all the models at once"
-        return Listing(tuple(columns), tuple(map(line, models)), title, tuple(range(1, len(columns))))
+    def table(most_rows: int) -> Listing:
+        title = shorten_title("These limits hold for all the models at once", most_rows, len(result.models), "best")
+        lines = tuple(map(line, result.models[:most_rows]))
+        return Listing(tuple(columns), lines, title, tuple(range(1, len(columns))))
 
-    return [shortened(listing, result.models, result.models[:MOST_LINES], "best")]
-
-
-def shortened(
-    listing_of: Callable[[Sequence[Item]], Listing], items: Sequence[Item], shown: Sequence[Item], which: str
-) -> Listing:
-    """The listing of those that are `shown`, with a title that says so if they are not all."""
-    short = listing_of(shown)
-    if len(shown) == len(items):
-        return short
-    title = f"{short.title} (the {len(shown)} {which}, of {len(items):,}; JSON, CSV and the report have all)"
-    return replace(short, title=title, whole=partial(listing_of, items))
+    return [table] if len(result.models) > 1 else []
 
 
 def model_rows(result: TableCertificate) -> list[dict[str, Any]]:
+    """Return a row of CSV for each model."""
     return [{"row": "model", "chosen": model["name"] == result.chosen} | model for model in plain(result.models)]
 
 
-def with_terms(result: TableCertificate, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def add_terms(result: TableCertificate, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Return the rows of CSV, each with the columns that all of them share."""
     terms = {name: getattr(result, name) for name in _TERMS}
     if (guess := result.commonest_class) is not None:
         terms |= {"commonest_class": guess.label, "commonest_class_error_rate": guess.error_rate}
     return [row | terms for row in rows]
 
 
-def models_table(result: TableCertificate, quantity: str, unit: Literal["", "%"]) -> ValueTable:
+def models_values(result: TableCertificate, quantity: str, unit: Literal["", "%"]) -> ValueTable:
+    """Return the table of the models' limits for LaTeX."""
     columns, cited = ["model", f"held-out {quantity}", "limit"], [result.bound]
     if result.was_searched:
         columns.append("uncorrected (no guarantee)")

@@ -1,73 +1,92 @@
-"""The paragraph for an audit: the claim, the confidence, the evidence, and what must be true for it to hold."""
-
-from collections.abc import Sequence
+"""The sentences and the formats of rates that every kind of certificate shares."""
 
 from vcexplore.features.certify.certify.result import CertifyResult
+from vcexplore.features.certify.claim.conditions import NOT_COVERED, unseen_cases
+from vcexplore.features.certify.claim.description import Condition
 from vcexplore.params.numbers import written
 from vcexplore.report.model import numerals
 
-NOT_COVERED = "It does not cover a model that is retrained afterwards, or cases that drift from that source."
+#: A row of the facts, for every limit that rests on Gaffke's.
+PREPRINT = ("method", "Gaffke's limit, whose proof is a preprint")
 
 
 def upper(rate: float) -> str:
+    """Format an upper limit on a rate, rounded up."""
     return numerals.percent(rate, "up", 3)
 
 
 def lower(rate: float) -> str:
+    """Format a lower limit on a rate, rounded down."""
     return numerals.percent(rate, "down", 3)
 
 
 def seen(rate: float) -> str:
+    """Format a rate that was observed."""
     return numerals.percent(rate, "nearest", 3)
 
 
 def between(ends: tuple[float, float]) -> str:
+    """Format an interval on a rate, rounded outwards."""
     return f"{lower(ends[0])} to {upper(ends[1])}"
 
 
 def tried(result: CertifyResult) -> str:
+    """Format the number of models that share δ."""
     return written(result.terms.models)
 
 
-def opening(result: CertifyResult) -> str:
-    return f"With confidence {numerals.confidence(result.delta)}"
+def assurance(delta: float | str) -> str:
+    """Return a phrase such as "with confidence 95%"."""
+    return f"with confidence {numerals.confidence(delta)}"
 
 
 def next_cases(count: int) -> str:
+    """Return a phrase such as "the next 5,000 cases"."""
     return "the next case" if count == 1 else f"the next {count:,} cases"
 
 
-def rate_claim(result: CertifyResult, model: str) -> str:
+def rate_sentence(result: CertifyResult, model: str) -> str:
+    """Return the claim on the true error rate of `model`, beginning in lower case."""
     vacuous = ", which rules nothing out" if result.risk_limit >= 1 else ""
-    return f"{opening(result)}, the true error rate of {model} is at most {upper(result.risk_limit)}{vacuous}"
+    return f"{assurance(result.delta)}, the true error rate of {model} is at most {upper(result.risk_limit)}{vacuous}."
 
 
-def future_claim(errors: int, size: int, bound: str) -> str:
-    return (
-        f"As a claim of its own, with the same confidence, it makes at most {numerals.plural(errors, 'error')} on "
-        f"{next_cases(size)} ({upper(errors / size)}), by {bound}."
-    )
-
-
-def counted_statement(result: CertifyResult, model: str = "the model") -> str:
-    """For a count of errors on independent cases."""
-    kind = "exact one-sided Clopper–Pearson limit"
-    if result.sequential:
-        kind = "one-sided limit that holds at every size at once (by Ville's inequality),"
-    sentences = [
-        f"{rate_claim(result, model)}.",
-        f"This is the {kind} for {numerals.plural(result.errors or 0, 'error')} on "
-        f"{numerals.plural(result.holdout_size, 'held-out case')} ({seen(result.observed_risk)}){sharing(result)}.",
-    ]
+def future_lines(result: CertifyResult) -> list[str]:
+    """Return the headline's line on the next cases, if they were asked about."""
     if result.future_errors is None or result.future_size is None:
-        return " ".join([*sentences, conditions(result), *baseline(result)])
-    sentences.append(future_claim(result.future_errors, result.future_size, "the exact hypergeometric limit"))
-    return " ".join([*sentences, conditions(result, subject="Both hold"), *baseline(result)])
+        return []
+    errors, share = numerals.plural(result.future_errors, "error"), upper(result.future_errors / result.future_size)
+    return [f"At most {errors} ({share}) on {next_cases(result.future_size)}"]
 
 
-def baseline(result: CertifyResult) -> list[str]:
-    """A sentence, where the limit says no more for the model than for one that has learnt nothing."""
-    if (guess := result.commonest_class) is None or beats_guessing(result):
+def future_sentences(result: CertifyResult, bound: str = "the exact hypergeometric limit") -> list[str]:
+    """Return the statement's sentence on the next cases, if they were asked about."""
+    return [
+        f"As a claim of its own, with the same confidence, it makes at{line.removeprefix('At')}, by {bound}."
+        for line in future_lines(result)
+    ]
+
+
+def search_sentences(result: CertifyResult) -> list[str]:
+    """Return a sentence on the models that were tried, if there were several."""
+    return [f"It is corrected for the choice among {tried(result)} models."] if result.was_searched else []
+
+
+def search_facts(result: CertifyResult) -> list[tuple[str, str]]:
+    """Return a row on the models that were tried, if there were several."""
+    return [("models tried", f"{tried(result)}, which the limit allows for")] if result.was_searched else []
+
+
+def guessing_facts(result: CertifyResult) -> list[tuple[str, str]]:
+    """Return a row on the error of always guessing the commonest class, if the classes are known."""
+    if (guess := result.commonest_class) is None:
+        return []
+    return [("for comparison", f"always guessing {guess.label} errs on {seen(guess.error_rate)}")]
+
+
+def guessing_sentences(result: CertifyResult) -> list[str]:
+    """Return a warning if the limit says no more for the model than for one that has learnt nothing."""
+    if (guess := result.commonest_class) is None or result.risk_limit < guess.error_rate:
         return []
     return [
         f'Always guessing "{guess.label}" errs on {seen(guess.error_rate)}, so the limit does not show that the model '
@@ -75,49 +94,11 @@ def baseline(result: CertifyResult) -> list[str]:
     ]
 
 
-def beats_guessing(result: CertifyResult) -> bool:
-    return result.commonest_class is not None and result.risk_limit < result.commonest_class.error_rate
+def closing_sentences(result: CertifyResult) -> list[str]:
+    """Return what the statement on an error rate says after its conditions."""
+    return [NOT_COVERED, *guessing_sentences(result)]
 
 
-def sharing(result: CertifyResult) -> str:
-    return f", corrected for the choice among {tried(result)} models" if result.was_searched else ""
-
-
-def conditions(
-    result: CertifyResult,
-    *,
-    subject: str = "This holds",
-    drawn: Sequence[str] = (),
-    more: Sequence[str] = (),
-) -> str:
-    """`drawn` takes the place of the usual conditions on how the cases were drawn. `more` stand last."""
-    if result.was_searched:
-        fixed = (
-            f"no more than {tried(result)} models were scored on these cases, which had no part in training, "
-            "preprocessing or proposing any of them"
-        )
-    else:
-        fixed = (
-            "these cases had no part in training, preprocessing, tuning or choosing the model, and no other was "
-            "scored on them"
-        )
-    drawn = drawn or sampling(None, sequential=result.sequential)
-    return f"{subject} provided that {numbered([*drawn, fixed, *more])}. {NOT_COVERED}"
-
-
-def sampling(group: str | None, *, sequential: bool = False) -> list[str]:
-    """The conditions on how a held-out set is drawn."""
-    drawn = "the held-out cases" if group is None else f"the held-out groups (by {group})"
-    return [
-        f"{drawn} were drawn independently and at random from the same source as those to come, not stratified, "
-        "balanced or filtered",
-        "the labels are right, and every case that was labelled counts, in the order drawn; labelling may stop at any "
-        "time"
-        if sequential
-        else "the labels are right, and the size of the set was fixed before any result was seen",
-    ]
-
-
-def numbered(parts: Sequence[str]) -> str:
-    *first, last = (f"({number}) {part}" for number, part in enumerate(parts, start=1))
-    return f"{'; '.join(first)}; and {last}"
+def unseen_condition(result: CertifyResult) -> Condition:
+    """Return the condition that the held-out cases had no part in making any of the models tried."""
+    return unseen_cases(tried(result) if result.was_searched else None)

@@ -2,34 +2,74 @@
 
 import html
 import re
+import sys
 from collections.abc import Iterable
+from dataclasses import replace
 
 from vcexplore.base.version import __version__
+from vcexplore.features.certify.claim import report, wording
+from vcexplore.features.certify.claim.description import Description
 from vcexplore.features.certify.claim.invocation import invocation
 from vcexplore.features.certify.claim.result import Claim, Provenance
-from vcexplore.report.finding import report_of
 from vcexplore.report.model.summary import Listing
 from vcexplore.report.writers.console import one_line
 
 # Besides the marks themselves: what would begin a list or a rule, and what some sites make into a link or an emoji.
 _MARKUP = re.compile(r"[\\`*\[\]|#~$@{}]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.|^[-+=](?!\d)", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+_EVERY_ROW = sys.maxsize
+#: Each term is explained if the page matches its pattern.
+_GLOSSARY = (
+    ("held.out", "A *held-out* case was kept from the model while it was made, so it tests the model fairly."),
+    (
+        r"\btrue\b|expected",
+        "A *true* rate, or an *expected* loss, is that over all the cases to come. The cases that were checked are "
+        "only a sample of those, so their result can be better or worse by luck. A *limit* allows for that luck.",
+    ),
+    (
+        "confidence",
+        "*Confidence* says how reliable the method is. At 95%, at most 1 sample in 20 leads to a limit that is wrong.",
+    ),
+    (
+        "at (most|least)",
+        "A limit that says *at most* or *at least* is *one-sided*: it says how bad the model can be, and not how good.",
+    ),
+    (r"\d%? to -?\d", "An interval from one number *to* another is *two-sided*: the true value lies between them."),
+    (
+        "requirement",
+        "A requirement is *shown* if its limit meets it. One that is not shown may still be met, but these cases do "
+        "not prove it.",
+    ),
+    ("recall", "*Recall* is the share of a class's cases that the model finds."),
+    ("precision", "*Precision* is the share of the cases taken for a class that do belong to it."),
+    (r"\bF1\b", "*F1* is one number for recall and precision together. It is high only if both are."),
+    (r"\bAUC\b", "*AUC* is the chance that a case of the class gets a higher score than a case outside it."),
+    ("regression of", "A *regression* is how much more often a model errs than the baseline, the model in use."),
+    (r"\bp = |\| p \|", "*p* is the chance of so large a difference between two models that are equally good."),
+    (r"\bpoints\b", "*Points* are percentage points: from 4% to 5% is 1 point."),
+)
 
 
 def as_markdown(claim: Claim, provenance: Provenance) -> str:
-    summary = report_of(claim).summary(claim)
-    verdict, *claims = summary.headline.split("\n")
+    """Return the page: the verdict, its numbers, its conditions, its terms explained, and how to repeat it."""
+    description = report.describe(claim)
+    verdict, *others = report.headline_lines(claim, description)
+    facts = [": ".join(line.cells) for line in report.facts_listing(claim, description).lines]
+    findings = [
+        f"**{as_text(verdict)}**",
+        _items(others),
+        *(_requirements(claim) if claim.guaranteed and claim.requirements else ()),
+        "## What was found",
+        _items(facts),
+        *(_guarantee(claim, description) if claim.guaranteed else ["Nothing is certified until that is settled."]),
+    ]
+    page = "\n".join(findings)
+    explained = [words for pattern, words in _GLOSSARY if re.search(pattern, page, re.IGNORECASE)]
     blocks = [
         f"# Report of vcexplore {provenance.command.name}",
-        f"**{as_text(verdict)}**",
-        _items(claims),
-        "## The claim and its conditions",
-        as_text(summary.sentence),
-        "## The numbers",
-        *(block for listing in summary.listings for block in _table(listing.in_full())),
-        _items(summary.asides),
-        "## Notes",
-        _items(claim.notes) or "There were none.",
+        *findings,
+        *(["## How to read this", _bullets(explained)] if claim.guaranteed else ()),
+        *(["## How the input was read", _items(claim.notes)] if claim.notes else ()),
         "## How to repeat it",
         *_inputs(provenance),
         f"Made by vcexplore {__version__} on {provenance.date:%Y-%m-%d at %H:%M} UTC, with:",
@@ -38,8 +78,24 @@ def as_markdown(claim: Claim, provenance: Provenance) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
+def _requirements(claim: Claim) -> list[str]:
+    listing = report.requirements_listing(claim, _EVERY_ROW)
+    columns = tuple("one-sided limit" if name == "limit" else name for name in listing.columns)
+    return ["## Requirements", *_table(replace(listing, columns=columns)), *map(as_text, wording.prospects(claim))]
+
+
+def _guarantee(claim: Claim, description: Description) -> list[str]:
+    """Return the tables of limits, and the statement with its conditions as a list."""
+    blocks = [block for table in description.tables for block in _table(table(_EVERY_ROW))]
+    blocks += ["## The claim and its conditions", as_text(" ".join(report.claim_sentences(claim, description)))]
+    if description.conditions:
+        numbered = (f"{number}. {as_text(each.full)}" for number, each in enumerate(description.conditions, start=1))
+        blocks += ["No program can check the following for you. The claim holds provided that:", "\n".join(numbered)]
+    return [*blocks, as_text(" ".join(description.closing))]
+
+
 def as_text(words: str) -> str:
-    r"""One line that Markdown shows as it is.
+    r"""Return the words as one line that Markdown shows as it is.
 
     >>> print(as_text("y_true | <b> *a* [x](y)"))
     y_true \| &lt;b&gt; \*a\* \[x\](y)
@@ -49,12 +105,18 @@ def as_text(words: str) -> str:
 
 
 def _items(lines: Iterable[str]) -> str:
-    return "\n".join(f"- {as_text(line)}" for line in lines)
+    """Return a list of plain text."""
+    return _bullets(map(as_text, lines))
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    """Return a list of lines that are Markdown already."""
+    return "\n".join(f"- {line}" for line in lines)
 
 
 def _table(listing: Listing) -> list[str]:
-    columns = listing.columns or ("quantity", "value")
-    rule = ["---:" if at in listing.right_aligned else "---" for at in range(len(columns))]
+    columns = listing.columns
+    rule = ["---:" if index in listing.right_aligned else "---" for index in range(len(columns))]
     rows = [map(as_text, columns), rule, *(map(as_text, line.cells) for line in listing.lines)]
     return [listing.title and f"### {as_text(listing.title)}", "\n".join(f"| {' | '.join(row)} |" for row in rows)]
 

@@ -1,87 +1,152 @@
-"""What the report of every claim gains: its doubts, before all else, and the verdict on its requirements.
+"""The report of every claim: its doubts before all else, its verdict, its subject, its numbers and its conditions.
 
-They are added here, around the claim's own report, so that no output of any kind of claim can lack them.
+Each kind of claim only describes itself. Every output is put together here, so that none can lack a doubt or a subset.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
-from vcexplore.features.certify.claim import wording as claims
+from vcexplore.features.certify.claim import wording
+from vcexplore.features.certify.claim.description import Description, shorten_title
 from vcexplore.features.certify.claim.result import Claim, Requirement
+from vcexplore.report.finding import report_of
 from vcexplore.report.model.numerals import Direction
-from vcexplore.report.model.summary import Line, Listing, Summary
+from vcexplore.report.model.summary import Brief, Line, Listing, Summary
 from vcexplore.report.model.table import Number, Row, ValueTable
+from vcexplore.report.writers.console import one_line
+from vcexplore.shared.command import capitalised
 from vcexplore.shared.result import plain
 
 if TYPE_CHECKING:
     from vcexplore.report.model.chart import Figure
 
+#: The rows of a table: in the terminal, where all must fit on one screen, and in a notebook or the explorer.
+_ROWS_IN_BRIEF, _ROWS_IN_SUMMARY = 6, 20
 _COLUMNS = ("requirement", "required", "limit", "held out", "outcome")
+
+
+class OwnReport(Protocol):
+    """What the `report.py` of a kind of claim holds. It knows nothing of doubts and requirements."""
+
+    def describe(self, claim: Any) -> Description: ...
+
+    def rows(self, claim: Any) -> list[dict[str, Any]]: ...
+
+    def tables(self, claim: Any) -> list[ValueTable]: ...
+
+    def charts(self, claim: Any) -> "list[Figure]": ...
 
 
 @dataclass(frozen=True)
 class ClaimReport:
-    #: The module that reports the claim as if it had no doubts and no requirements.
-    own: Any
+    """A claim's own report, with its doubts, its subset and its requirements added."""
+
+    own: OwnReport
 
     def summary(self, claim: Claim) -> Summary:
-        own: Summary = self.own.summary(claim)
-        lines, listings, sentence = [], [], own.sentence
-        if not claim.guaranteed:
-            lines.append(f"{claims.NOT_A_GUARANTEE}: {claim.doubts[0].shows}")
-            listings.append(_doubts_listing(claim))
-            sentence = f"{claims.doubts(claim)} What follows would hold only if that were not so. {sentence}"
-        if claim.requirements:
-            lines.append(claims.verdict(claim))
-            listings.append(_requirements_listing(claim))
-            sentence = f"{sentence} {claims.gate(claim)}"
-        headline = "\n".join([*lines, own.headline])
+        description = self.own.describe(claim)
+        headline = "\n".join(map(one_line, headline_lines(claim, description)))
+        facts = facts_listing(claim, description)
         written = [] if claim.report is None else [f"The report is in {claim.report}."]
-        asides = (*claims.prospects(claim), *own.asides, *written)
-        return Summary(headline, (*listings, *own.listings), sentence, asides)
+        asides = (*wording.prospects(claim), *written)
+        statement = " ".join(filter(None, [*_statement_sentences(claim, description), wording.gate(claim)]))
+        if not claim.guaranteed:
+            return Summary(headline, (facts,), statement, asides, Brief((facts,)))
+        required = [requirements_listing(claim, _ROWS_IN_SUMMARY)] if claim.requirements else []
+        first_table = required or [table(_ROWS_IN_BRIEF) for table in description.tables[:1]]
+        brief = Brief((facts, *first_table), tuple(condition.brief for condition in description.conditions))
+        listings = (facts, *required, *(table(_ROWS_IN_SUMMARY) for table in description.tables))
+        return Summary(headline, listings, statement, asides, brief)
 
     def rows(self, claim: Claim) -> list[dict[str, Any]]:
-        standing: dict[str, Any] = {"guaranteed": claim.guaranteed, "passed": claim.passed}
+        standing: dict[str, Any] = {"subset": claim.subset, "guaranteed": claim.guaranteed, "passed": claim.passed}
         if not claim.guaranteed:
-            standing["doubts"] = claims.doubts(claim)
+            standing["doubts"] = wording.doubts(claim)
         required = [{"row": "requirement"} | each for each in plain(claim.requirements)]
         return [row | standing for row in (*self.own.rows(claim), *required)]
 
     def tables(self, claim: Claim) -> list[ValueTable]:
+        if not claim.guaranteed:
+            rows = tuple(Row(pair) for pair in self.own.describe(claim).observed)
+            return [ValueTable(claim.statement, ("quantity", "value"), rows, mixed=True)]
         tables = [*self.own.tables(claim), *([_requirements_table(claim)] if claim.requirements else [])]
         return [
             table
-            if claim.guaranteed or table.caption.startswith(claims.NOT_A_GUARANTEE)
-            else replace(table, caption=f"{claims.NOT_A_GUARANTEE}: {claim.doubts[0].shows}. {table.caption}")
+            if claim.subset is None or claim.subset in table.caption
+            else replace(table, caption=f"{table.caption} This is only{wording.for_subset(claim)}.")
             for table in tables
         ]
 
     def charts(self, claim: Claim) -> "list[Figure]":
-        charts: list[Figure] = self.own.charts(claim)
-        return charts if claim.guaranteed else [_doubted(chart) for chart in charts]
+        return [_qualify_chart(chart, claim) for chart in self.own.charts(claim)]
 
 
-def extend_report(own: Any) -> ClaimReport:
+def extend_report(own: OwnReport) -> ClaimReport:
     """Return a claim's own report with its doubts and requirements added."""
     return ClaimReport(own)
 
 
-def _doubts_listing(claim: Claim) -> Listing:
-    lines = []
-    for doubt in claim.doubts:
-        lines += [Line(("not a guarantee", doubt.shows), "best"), Line(("what to do", doubt.remedy))]
-    return Listing((), tuple(lines))
+def describe(claim: Claim) -> Description:
+    """Return the parts from which a claim of any kind is worded."""
+    report = report_of(claim)
+    assert isinstance(report, ClaimReport)
+    return report.own.describe(claim)
 
 
-def _requirements_listing(claim: Claim) -> Listing:
+def headline_lines(claim: Claim, description: Description) -> list[str]:
+    """Return the first lines of every output: the verdict, the finding, and what they are about."""
+    verdict = [wording.verdict(claim)] if claim.requirements else []
+    subject, subset = capitalised(str(description.subject)), wording.for_subset(claim)
+    if not claim.guaranteed:
+        only = f", only{subset}" if subset else ""
+        return [f"{wording.NOT_A_GUARANTEE}: {claim.doubts[0].shows}", *verdict, subject + only]
+    finding = ", ".join(filter(None, (capitalised(description.finding) + subset, description.assurance)))
+    return [*verdict, finding, *description.further, subject]
+
+
+def facts_listing(claim: Claim, description: Description) -> Listing:
+    """Return what was counted, with the terms of the limit, or under a doubt with what to do about it."""
+    pairs = []
+    for index, doubt in enumerate(claim.doubts):
+        pairs += [*([("besides", doubt.shows)] if index else []), ("what to do", doubt.remedy)]
+    pairs += [*description.observed, *(description.terms if claim.guaranteed else ())]
+    return Listing((), tuple(map(Line, pairs)))
+
+
+def requirements_listing(claim: Claim, most_rows: int) -> Listing:
+    """Return the table of requirements. If it has no room for all, those that are missed come first."""
+    shown: Sequence[Requirement] = claim.requirements
+    if len(shown) > most_rows:
+        shown = sorted(shown, key=lambda each: (each.met, -(each.missed_by or 0)))[:most_rows]
     lines = tuple(
         Line(
-            (each.what, claims.required(each), claims.limit(each), claims.observed(each), claims.outcome(each)),
+            (each.what, wording.required(each), wording.limit(each), wording.observed(each), wording.outcome(each)),
             "plain" if each.met else "best",
         )
-        for each in claim.requirements
+        for each in shown
     )
-    return Listing(_COLUMNS, lines, claims.verdict(claim), (1, 2, 3))
+    is_whole = len(shown) == len(claim.requirements)
+    title = "" if is_whole else shorten_title("Requirements", len(shown), len(claim.requirements), "first or worst")
+    return Listing(_COLUMNS, lines, title, (1, 2, 3))
+
+
+def claim_sentences(claim: Claim, description: Description) -> list[str]:
+    """Return the statement up to its conditions, opening with any subset."""
+    first, *others = description.sentences
+    return [capitalised(first) if claim.subset is None else f"Only{wording.for_subset(claim)}: {first}", *others]
+
+
+def _statement_sentences(claim: Claim, description: Description) -> list[str]:
+    if not claim.guaranteed:
+        observed = "; ".join(f"{name}: {value}" for name, value in description.observed)
+        subject = f"{description.subject}{wording.for_subset(claim)}"
+        return [wording.doubts(claim), f"So nothing is certified for {subject}.", f"What was seen: {observed}."]
+    sentences = claim_sentences(claim, description)
+    if description.conditions:
+        *first, last = (f"({number}) {each.full}" for number, each in enumerate(description.conditions, start=1))
+        sentences.append(f"This holds provided that {'; '.join(first)}; and {last}.")
+    return [*sentences, *description.closing]
 
 
 def _requirements_table(claim: Claim) -> ValueTable:
@@ -92,20 +157,26 @@ def _requirements_table(claim: Claim) -> ValueTable:
         Row(
             (
                 each.what,
-                claims.required(each),
-                number(each, each.limit, claims.outward(each)),
+                wording.required(each),
+                number(each, each.limit, wording.outward(each)),
                 number(each, each.observed, "nearest"),
-                claims.outcome(each),
+                wording.outcome(each),
             )
         )
         for each in claim.requirements
     )
-    return ValueTable(f"{claims.verdict(claim)}. Each limit is one-sided, and holds on its own.", _COLUMNS, rows)
+    return ValueTable(f"{wording.verdict(claim)}. Each limit is one-sided, and holds on its own.", _COLUMNS, rows)
 
 
-def _doubted(chart: "Figure") -> "Figure":
-    from vcexplore.report.model.chart import IntervalChart
+def _qualify_chart(chart: "Figure", claim: Claim) -> "Figure":
+    """Return the chart with the claim's subset in its setting, and marked if the claim is no guarantee."""
+    from vcexplore.report.model.chart import Chart, IntervalChart
 
+    if claim.subset is not None and isinstance(chart, Chart | IntervalChart):
+        chart = replace(chart, setting=f"only {claim.subset}; {chart.setting}")
+    if claim.guaranteed:
+        return chart
     if isinstance(chart, IntervalChart):
-        chart = replace(chart, intervals=tuple(replace(each, style="approximate") for each in chart.intervals))
-    return replace(chart, title=f"{chart.title} (not a guarantee)")
+        dashed = tuple(replace(each, style="approximate", meaning="reference") for each in chart.intervals)
+        chart = replace(chart, intervals=dashed, interval_label="no guarantee")
+    return replace(chart, title=f"Not a guarantee: {chart.title[0].lower()}{chart.title[1:]}")

@@ -7,35 +7,46 @@ from vcexplore.report.model.numerals import Direction
 
 NOT_A_GUARANTEE = "This is not a guarantee"
 
+_MOST_NAMED = 3
+
 
 def doubts(claim: Claim) -> str:
-    """Why it is no guarantee and what to do, in whole sentences; nothing for a guarantee."""
+    """Return why the claim is no guarantee and what to do, in whole sentences; nothing for a guarantee."""
     openings = [NOT_A_GUARANTEE, *["Besides"] * len(claim.doubts)]
     return " ".join(f"{opening}: {doubt}." for opening, doubt in zip(openings, claim.doubts, strict=False))
 
 
+def for_subset(claim: Claim) -> str:
+    """Return a phrase such as " for the cases where site is A", or nothing if the claim is about all the cases."""
+    return "" if claim.subset is None else f" for {claim.subset}"
+
+
 def verdict(claim: Claim) -> str:
-    """In a line, for a claim that has requirements."""
+    """Return the verdict on a claim's requirements, in one line."""
     count, missed = len(claim.requirements), sum(not each.met for each in claim.requirements)
-    if claim.passed:
-        return "Passed: " + ("the requirement is shown" if count == 1 else f"all {count} requirements are shown")
     if not claim.guaranteed:
         return "Not passed: only a guarantee can show a requirement"
     if count == 1:
-        return "Not passed: the requirement is not shown"
-    return f"Not passed: {missed} of {count} requirements {'is' if missed == 1 else 'are'} not shown"
+        shown = "the requirement is shown" if claim.passed else "the requirement is not shown"
+    elif claim.passed:
+        shown = "both requirements are shown" if count == 2 else f"all {count:,} requirements are shown"
+    else:
+        shown = f"{missed:,} of {count:,} requirements {'is' if missed == 1 else 'are'} not shown"
+    return f"{'Passed' if claim.passed else 'Not passed'}: {shown}{for_subset(claim)}"
 
 
 def outward(requirement: Requirement) -> Direction:
+    """Return the direction in which a requirement's limit may be rounded."""
     return "up" if requirement.side == "at most" else "down"
 
 
 def required(requirement: Requirement) -> str:
+    """Format what is required, such as "at most 5%"."""
     return f"{requirement.side} {_amount(requirement, requirement.required, 'nearest', 12)}"
 
 
 def limit(requirement: Requirement) -> str:
-    """With digits enough that a limit which is met does not look as if it were not."""
+    """Format the limit, with enough digits that one which is met does not look as if it were not."""
     if requirement.limit is None:
         return "–"
     digits = 3
@@ -47,10 +58,12 @@ def limit(requirement: Requirement) -> str:
 
 
 def observed(requirement: Requirement) -> str:
+    """Format the result on the held-out cases."""
     return "–" if requirement.observed is None else _amount(requirement, requirement.observed, "nearest", 3)
 
 
 def outcome(requirement: Requirement) -> str:
+    """Return "shown", or by how much the requirement was missed."""
     if requirement.met:
         return "shown"
     if requirement.missed_by is None:
@@ -61,25 +74,34 @@ def outcome(requirement: Requirement) -> str:
 
 
 def prospects(claim: Claim) -> list[str]:
-    """For each requirement that was missed, whether more labels would help."""
-    lines = []
-    likely = f"would show it with a chance of about {POWER:.0%}, if the true rates are those that were seen"
-    for each in claim.requirements if claim.guaranteed else ():
-        if each.more_labels is not None:
-            lines.append(f"For {each.what}, {each.more_labels:,} more labels {likely}.")
-        elif each.new_set_size is not None:
-            lines.append(f"For {each.what}, a new set of {each.new_set_size:,} labels {likely}.")
-        elif each.missed_by is not None and not each.is_within_reach:
-            lines.append(f"For {each.what}, more labels would not help: the held-out result is {observed(each)}.")
-    if any(each.new_set_size for each in claim.requirements) and lines and not claim.allows_more_looks:
-        lines.append("Adding labels to this set would void the limit, unless it is a sequential one from the start.")
-    return lines
+    """Return sentences that say whether more labels would help the requirements that were missed."""
+    missed = [each for each in claim.requirements if claim.guaranteed and not each.met]
+    hopeless = [each.what for each in missed if each.missed_by is not None and not each.is_within_reach]
+    if claim.allows_more_looks:
+        sizes = [(f"{each.more_labels:,} more", each.what) for each in missed if each.more_labels]
+    else:
+        sizes = [(f"a new set of {each.new_set_size:,}", each.what) for each in missed if each.new_set_size]
+    sentences = []
+    if hopeless:
+        sentences.append(f"More labels would not help the {_some_of(hopeless)}: the held-out result itself misses.")
+    if sizes:
+        caution = "" if claim.allows_more_looks else " Adding labels to this set would void the limit."
+        shown = _some_of([f"{size} labels would show the {what}" for size, what in sizes])
+        sentences.append(f"At the rates seen, {shown} about {POWER:.0%} of the time.{caution}")
+    return sentences
+
+
+def _some_of(items: list[str]) -> str:
+    others = len(items) - _MOST_NAMED
+    return numerals.listed(items if others <= 0 else [*items[:_MOST_NAMED], f"{others:,} more"])
 
 
 def gate(claim: Claim) -> str:
-    """The verdict and each requirement, in whole sentences; nothing where there is no requirement."""
+    """Return the verdict and each requirement, in whole sentences; nothing where there is no requirement."""
     if not claim.requirements:
         return ""
+    if not claim.guaranteed:
+        return f"{verdict(claim)}."
     parts = [
         f"{each.what} {required(each)} is {'shown' if each.met else 'not shown'}"
         + ("" if each.limit is None else f" (limit {limit(each)})")
@@ -88,7 +110,7 @@ def gate(claim: Claim) -> str:
     together = ""
     if claim.passed and len(parts) > 1:
         together = " A false pass is no likelier than one wrong limit, though each of these holds only on its own."
-    return f"{verdict(claim).partition(':')[0]}: {'; '.join(parts)}.{together}"
+    return f"{verdict(claim).partition(':')[0]}{for_subset(claim)}: {'; '.join(parts)}.{together}"
 
 
 def _amount(requirement: Requirement, value: float, direction: Direction, digits: int) -> str:

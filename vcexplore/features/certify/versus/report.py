@@ -1,87 +1,135 @@
 """The report of `versus`."""
 
-import math
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
-import numpy as np
-
-from vcexplore.core.heldout.estimates import mean_intervals
 from vcexplore.core.heldout.losses import GAFFKE
-from vcexplore.core.heldout.paired import Disagreements
 from vcexplore.features.certify.certify import statement
-from vcexplore.features.certify.certify.command import CLAIM_DELTA
-from vcexplore.features.certify.versus.pairs import Ends, Pair, joint_level
-from vcexplore.features.certify.versus.query import VersusResult
+from vcexplore.features.certify.claim.conditions import NOT_COVERED, random_sample, right_labels, unseen_cases
+from vcexplore.features.certify.claim.description import Condition, Description, Subject, count_cases, shorten_title
+from vcexplore.features.certify.versus.charts import differences_chart, search_chart
+from vcexplore.features.certify.versus.contest import VersusResult
+from vcexplore.features.certify.versus.pairs import Ends, Pair
 from vcexplore.report.model import numerals
-from vcexplore.report.model.chart import Chart, Figure, Interval, IntervalChart, Series
-from vcexplore.report.model.summary import Line, Listing, Summary, facts
+from vcexplore.report.model.chart import Figure
+from vcexplore.report.model.summary import Line, Listing
 from vcexplore.report.model.table import Number, Row, ValueTable, outwards, share
 from vcexplore.report.writers.export import scalars
 from vcexplore.shared.result import plain
 
-_MOST_PAIRS = 15
+_MOST_CHARTED = 15
 _MOST_NAMES = 6
 _TEST_NAMES = {"mcnemar": "McNemar's exact test", GAFFKE.id: "Gaffke's test of the groups' error rates"}
-_NOT_EQUAL = "That does not mean that they are equal"
+_INTERVAL_METHOD = f"A proved interval is Gaffke's, and two-sided ({GAFFKE.origin})."
 
 
-def summary(result: VersusResult) -> Summary:
-    if len(result.pairs) == 1:
-        headline, details = _verdict_on_two(result, result.pairs[0])
-        listings: tuple[Listing, ...] = (_one_pair(result, result.pairs[0]),)
-    else:
-        headline = _verdict_on_many(result) if result.baseline is None else _verdict_on_rivals(result)
-        details = _method_for_many(result)
-        listings = _many_pairs(result)
-    asides = []
-    if len(result.pairs) > _MOST_PAIRS:
-        asides.append(f"Of {len(result.pairs):,} pairs, those of the best models are shown; JSON and CSV have all.")
-    scored = f"no more than {result.tried:,} models were scored on these cases"
-    if result.baseline is not None:
-        others = "one other model was" if result.tried == 1 else f"{result.tried:,} other models were"
-        scored = f"the baseline was named in advance, and no more than {others} scored on these cases"
-    fixed = f"{scored}, which had no part in making any of them"
-    conditions = statement.numbered([*statement.sampling(result.group), fixed])
-    brief = _in_brief(result.pairs[0]) if len(result.pairs) == 1 else headline
-    method = f"A proved interval is Gaffke's ({GAFFKE.origin})."
-    sentence = f"{headline}. {details} {method} This holds provided that {conditions}."
-    return Summary(brief, listings, sentence, tuple(asides))
+def describe(result: VersusResult) -> Description:
+    names = [model.name for model in result.models]
+    models = "two models" if not names else f"models {_list_names(names)}"
+    if len(names) > _MOST_NAMES:
+        models = f"{len(names):,} models"
+    subject = Subject(models, count_cases(result.holdout_size, result.groups), result.file, result.label)
+    return _describe_two(result, subject) if len(result.pairs) == 1 else _describe_many(result, subject)
 
 
-def _in_brief(pair: Pair) -> str:
-    verdict = "No difference shown" if pair.better is None else f"Better model: {pair.better}"
-    difference = (
-        f"{_points(pair.joint_difference)} points: the true error rate of {pair.first} minus that of {pair.second}"
-    )
-    return f"{verdict} (p = {_probability(pair.adjusted_p_value)})\n{difference}"
-
-
-def _verdict_on_two(result: VersusResult, pair: Pair) -> tuple[str, str]:
-    adjusted = f", adjusted for {result.tried:,} models tried" if result.tests > 1 else ""
-    test = f"p = {_probability(pair.adjusted_p_value)}{adjusted}, against δ = {numerals.given(result.delta)}"
-    tested = f"This is {_TEST_NAMES[result.test]}, on {_evidence(result)}."
-    first, second = _in_prose(result, pair.first), _in_prose(result, pair.second)
+def _describe_two(result: VersusResult, subject: Subject) -> Description:
+    (pair,) = result.pairs
+    first, second = _name_model(result, pair.first), _name_model(result, pair.second)
     low, high = pair.joint_difference
-    with_confidence = f"with confidence {numerals.confidence(result.delta)}"
+    assurance = statement.assurance(result.delta)
     rate = "true error rate" if result.groups is None else "true error rate, averaged over groups,"
     if pair.better is None:
-        return (
-            f"No difference is shown between {first} and {second} ({test})",
-            f"{_NOT_EQUAL}: {with_confidence}, the {rate} of {first} minus that of {second} is anywhere from "
-            f"{_points(pair.joint_difference)} percentage points. {tested}",
+        finding = f"no difference is shown between {first} and {second}"
+        meaning = (
+            f"That does not mean that they are equal: {assurance}, the {rate} of {first} minus that of {second} is "
+            f"anywhere from {_format_ends(pair.joint_difference)} percentage points."
         )
-    better, worse = (first, second) if pair.better == pair.first else (second, first)
-    least, most = (-high, -low) if pair.better == pair.first else (low, high)
-    caution = "; this interval is more cautious than the test, and still reaches 0" if least <= 0 else ""
-    return (
-        f"{better[0].upper()}{better[1:]} is better than {worse} ({test})",
-        f"{with_confidence.capitalize()}, its {rate} is lower by {_points((least, most))} percentage points{caution}. "
-        f"{tested}",
+    else:
+        better, worse = (first, second) if pair.better == pair.first else (second, first)
+        least, most = (-high, -low) if pair.better == pair.first else (low, high)
+        caution = "; this interval is more cautious than the test, and still reaches 0" if least <= 0 else ""
+        finding = f"{better} is better than {worse}"
+        lower_by = f"{_format_ends((least, most))} percentage points"
+        meaning = f"{assurance.capitalize()}, its {rate} is lower by {lower_by}{caution}."
+    p_value = f"p = {_format_probability(pair.adjusted_p_value)}"
+    adjusted = f", adjusted for {result.tried:,} models tried" if result.tests > 1 else ""
+    difference = f"{pair.first} minus {pair.second}"
+    return Description(
+        subject=subject,
+        observed=[
+            ("held-out difference", f"{_format_points(pair.observed_difference)} points of error rate, {difference}"),
+            ("wrong alone", f"{pair.first} in {pair.only_first:,} cases, {pair.second} in {pair.only_second:,}"),
+            *_errors_facts(result),
+        ],
+        finding=finding,
+        assurance=f"with {p_value}",
+        further=[f"True error rate, {difference}: {_format_ends(pair.joint_difference)} points, {assurance}"],
+        terms=_terms(result),
+        sentences=[
+            f"{finding} ({p_value}{adjusted}, against δ = {numerals.given(result.delta)}).",
+            f"This is {_TEST_NAMES[result.test]}, on {subject.evidence}.",
+            meaning,
+            _INTERVAL_METHOD,
+        ],
+        conditions=_list_conditions(result),
+        closing=[NOT_COVERED],
     )
+
+
+def _describe_many(result: VersusResult, subject: Subject) -> Description:
+    finding = _verdict_on_many(result) if result.baseline is None else _verdict_on_rivals(result)
+    sentences = [
+        f"{finding}.",
+        f"Each pair had {_TEST_NAMES[result.test]} on {subject.evidence}.",
+        f"Holm's method adjusts for {result.tests:,} pairs, so the chance that any two equally good models are told "
+        f"apart is at most {numerals.given(result.delta)}.",
+    ]
+    if any(pair.better is None for pair in result.pairs):
+        sentences.append(
+            "Where no difference is shown, the models need not be equal: see how far apart they may still be."
+        )
+    return Description(
+        subject=subject,
+        observed=_errors_facts(result),
+        finding=finding,
+        assurance=statement.assurance(result.delta),
+        terms=_terms(result),
+        tables=[partial(_pairs_listing, result), partial(_models_listing, result)],
+        sentences=[*sentences, _INTERVAL_METHOD],
+        conditions=_list_conditions(result),
+        closing=[NOT_COVERED],
+    )
+
+
+def _errors_facts(result: VersusResult) -> list[tuple[str, str]]:
+    """Return a row with the best models' held-out error rates, if they are known."""
+    rates = [f"{model.name} {statement.seen(model.observed_risk)}" for model in result.models[:_MOST_NAMES]]
+    more = ", …" if len(result.models) > _MOST_NAMES else ""
+    return [("held-out error rates", ", ".join(rates) + more)] if rates else []
+
+
+def _terms(result: VersusResult) -> list[tuple[str, str]]:
+    tried = [("models tried", f"{result.tried:,}, which p and the intervals allow for")] if result.tests > 1 else []
+    test = "McNemar's test; " if result.groups is None else ""
+    return [*tried, ("method", test + statement.PREPRINT[1])]
+
+
+def _list_conditions(result: VersusResult) -> list[Condition]:
+    conditions = [random_sample(result.subset, result.group), right_labels()]
+    if result.baseline is None:
+        return [*conditions, unseen_cases(f"{result.tried:,}")]
+    others = "one other model was" if result.tried == 1 else f"{result.tried:,} other models were"
+    unseen = "the cases had no part in making any of the models"
+    named = Condition(
+        f"the baseline was named in advance, and at most {others} scored",
+        f"the baseline was named in advance, and no more than {others} scored on these cases",
+    )
+    return [*conditions, named, Condition(unseen, unseen)]
 
 
 def _verdict_on_many(result: VersusResult) -> str:
+    """Return how the model with the fewest errors stands against each of the others."""
     best = result.models[0].name
     beaten: list[str] = []
     unsettled: list[str] = []
@@ -90,123 +138,86 @@ def _verdict_on_many(result: VersusResult) -> str:
             (beaten if pair.better == best else unsettled).append(pair.second if pair.first == best else pair.first)
     claims = []
     if beaten:
-        claims.append(f"it is better than {_names(beaten) if unsettled else 'each of the others'}")
+        claims.append(f"it is better than {_list_names(beaten) if unsettled else 'each of the others'}")
     if unsettled:
-        claims.append(f"no difference is shown from {_names(unsettled)}")
-    return f'Model "{best}" has the lowest held-out error rate; {", and ".join(claims)}'
+        claims.append(f"no difference is shown from {_list_names(unsettled)}")
+    return f'model "{best}" has the lowest held-out error rate; {", and ".join(claims)}'
 
 
 def _verdict_on_rivals(result: VersusResult) -> str:
-    better, worse, unsettled = (
-        [pair.first for pair in _best_first(result) if is_so(pair)]
-        for is_so in (_is_won_by_first, lambda pair: pair.better == pair.second, lambda pair: pair.better is None)
-    )
+    """Return how each model stands against the baseline."""
+    pairs = _best_first(result)
+    better = [pair.first for pair in pairs if pair.better == pair.first]
+    worse = [pair.first for pair in pairs if pair.better == pair.second]
+    unsettled = [pair.first for pair in pairs if pair.better is None]
     claims = [
-        f"{_names(names, 'models')} {'is' if len(names) == 1 else 'are'} {word}"
+        f"{_list_names(names, 'models')} {'is' if len(names) == 1 else 'are'} {word}"
         for names, word in ((better, "better"), (worse, "worse"))
         if names
     ]
     if unsettled:
-        claims.append(f"no difference is shown for {_names(unsettled, 'models')}")
-    return f'Against the baseline "{result.baseline}", {"; ".join(claims)}'
+        claims.append(f"no difference is shown for {_list_names(unsettled, 'models')}")
+    return f'against the baseline "{result.baseline}", {"; ".join(claims)}'
 
 
-def _is_won_by_first(pair: Pair) -> bool:
-    return pair.better == pair.first
-
-
-def _method_for_many(result: VersusResult) -> str:
-    details = (
-        f"Each pair had {_TEST_NAMES[result.test]} on {_evidence(result)}, adjusted by Holm's method for "
-        f"{result.tests:,} pairs, so the chance that any two equally good models are told apart is at most "
-        f"{numerals.given(result.delta)}."
+def _pairs_listing(result: VersusResult, most_rows: int) -> Listing:
+    lines = tuple(
+        Line(
+            (
+                f"{pair.first} − {pair.second}",
+                _format_points(pair.observed_difference),
+                _format_ends(pair.joint_difference),
+                _format_probability(pair.adjusted_p_value),
+                pair.verdict,
+            ),
+            "plain" if pair.better is None else "best",
+        )
+        for pair in _best_first(result)[:most_rows]
     )
-    if any(pair.better is None for pair in result.pairs):
-        details += " Where no difference is shown, the models need not be equal: see how far apart they may still be."
-    return details
+    title = shorten_title("Differences in error rate, in percentage points", most_rows, len(result.pairs), "best pairs")
+    return Listing(("pair", "held out", "true, all at once", "p", "verdict"), lines, title, (1, 2, 3))
 
 
-def _one_pair(result: VersusResult, pair: Pair) -> Listing:
-    lines = [
-        ("verdict", pair.verdict),
-        ("p-value", _probability(pair.p_value)),
-        *([(f"for {result.tried:,} models tried", _probability(pair.adjusted_p_value))] if result.tests > 1 else []),
-        (
-            f"{pair.first} minus {pair.second}",
-            f"{_point(pair.observed_difference)} percentage points of held-out error",
-        ),
-        ("true difference", f"{_points(pair.joint_difference)}, proved"),
-    ]
-    if pair.approximate_difference is not None and result.tests == 1:
-        lines.append(("by Tango", f"{_points(pair.approximate_difference)}, approximate"))
-    return facts(
-        *lines,
-        (f"only {pair.first} is wrong", f"{pair.only_first:,}"),
-        (f"only {pair.second} is wrong", f"{pair.only_second:,}"),
-        *((f"errors of {model.name}", f"{model.errors:,}") for model in result.models),
-        ("evidence", _evidence(result)),
-        ("confidence", numerals.confidence(result.delta)),
-    )
-
-
-def _many_pairs(result: VersusResult) -> tuple[Listing, ...]:
-    tests, intervals = [], []
-    for pair in _best_first(result)[:_MOST_PAIRS]:
-        name, approximate = f"{pair.first} − {pair.second}", pair.approximate_difference
-        wrong = f"{pair.only_first:,} : {pair.only_second:,}"
-        cells = (name, wrong, _probability(pair.p_value), _probability(pair.adjusted_p_value), pair.verdict)
-        tests.append(Line(cells, "plain" if pair.better is None else "best"))
-        ends = (_points(pair.joint_difference), _points(pair.difference), _points(approximate) if approximate else "–")
-        intervals.append(Line((name, _point(pair.observed_difference), *ends)))
-    models = tuple(
+def _models_listing(result: VersusResult, most_rows: int) -> Listing:
+    lines = tuple(
         Line((model.name, f"{model.errors:,}", statement.seen(model.observed_risk)))
-        for model in result.models[:_MOST_PAIRS]
+        for model in result.models[:most_rows]
     )
-    return (
-        Listing(("pair", "only one wrong", "p", "Holm's p", "verdict"), tuple(tests), "", (1, 2, 3)),
-        Listing(
-            ("pair", "held out", "all at once", "on its own", "Tango (approximate)"),
-            tuple(intervals),
-            "Differences in true error rate, in percentage points, "
-            f"with confidence {numerals.confidence(result.delta)}",
-            (1, 2, 3, 4),
-        ),
-        Listing(("model", "errors", "error rate"), models, f"On {_evidence(result)}", (1, 2)),
-    )
+    title = shorten_title("On the held-out cases", most_rows, len(result.models), "best")
+    return Listing(("model", "errors", "error rate"), lines, title, (1, 2))
 
 
 def _best_first(result: VersusResult) -> list[Pair]:
-    rank = {model.name: at for at, model in enumerate(result.models)}
+    """Return the pairs, those of the models with the fewest errors first."""
+    rank = {model.name: index for index, model in enumerate(result.models)}
     return sorted(result.pairs, key=lambda pair: sorted((rank.get(pair.first, 0), rank.get(pair.second, 0))))
 
 
-def _evidence(result: VersusResult) -> str:
-    if result.groups is None:
-        return numerals.plural(result.holdout_size, "held-out case")
-    return f"{numerals.plural(result.groups, 'held-out group')} ({result.holdout_size:,} rows)"
+def _name_model(result: VersusResult, name: str) -> str:
+    """Return what a sentence calls one of two models."""
+    if not result.models:
+        return f"the {name} model"
+    return f'the baseline "{name}"' if name == result.baseline else f'model "{name}"'
 
 
-def _in_prose(result: VersusResult, name: str) -> str:
-    kind = "baseline" if name == result.baseline else "model"
-    return f'{"the " * (kind != "model")}{kind} "{name}"' if result.models else f"the {name} model"
-
-
-def _names(names: list[str], kind: str = "others") -> str:
+def _list_names(names: list[str], kind: str = "others") -> str:
+    """Return the names in quotation marks, or only their number if they are many."""
     if len(names) > _MOST_NAMES:
         return f"{len(names):,} {kind}"
     return numerals.listed([f'"{name}"' for name in names])
 
 
-def _probability(value: float | str) -> str:
+def _format_probability(value: float | str) -> str:
     return numerals.number(Decimal(str(value)), 3, "up")
 
 
-def _point(share: float, direction: numerals.Direction = "nearest") -> str:
-    return numerals.percent(share + 0.0, direction, 3).removesuffix("%")
+def _format_points(difference: float, direction: numerals.Direction = "nearest") -> str:
+    """Format a difference of rates in percentage points. Adding 0.0 turns a negative zero into a plain one."""
+    return numerals.percent(difference + 0.0, direction, 3).removesuffix("%")
 
 
-def _points(ends: Ends) -> str:
-    return f"{_point(ends[0], 'down')} to {_point(ends[1], 'up')}"
+def _format_ends(ends: Ends) -> str:
+    return f"{_format_points(ends[0], 'down')} to {_format_points(ends[1], 'up')}"
 
 
 def rows(result: VersusResult) -> list[dict[str, Any]]:
@@ -248,41 +259,7 @@ def tables(result: VersusResult) -> list[ValueTable]:
 
 
 def charts(result: VersusResult) -> list[Figure]:
-    intervals = []
-    for pair in _best_first(result)[:_MOST_PAIRS]:
-        name, observed = f"{pair.first} − {pair.second}", pair.observed_difference
-        intervals.append(Interval(name, *pair.joint_difference, observed, "plain" if pair.better is None else "best"))
-        if pair.approximate_difference is not None and result.tests == 1:
-            intervals.append(Interval("by Tango", *pair.approximate_difference, observed, "approximate"))
-    setting = f"{_evidence(result)}, confidence {numerals.confidence(result.delta)}"
-    figures: list[Figure] = [
-        IntervalChart(
-            "The difference in true error rate",
-            "difference; below 0, the first is better",
-            tuple(intervals),
-            interval_label="proved" if result.tests == 1 else "proved, for all pairs at once",
-            value_label="held out",
-            percent=True,
-            borders=(0.0,),
-            setting=setting,
-        )
-    ]
-    return figures if result.groups is not None else [*figures, _search_chart(result, setting)]
-
-
-def _search_chart(result: VersusResult, setting: str) -> Chart:
-    """The interval for the two best models, had they been picked from more."""
-    pair, delta = _best_first(result)[0], CLAIM_DELTA.check(result.delta)
-    seen = Disagreements(pair.only_first, pair.only_second, result.holdout_size)
-    tried = np.unique(np.geomspace(1 if result.baseline else 2, max(10**4, result.tried), 20).round())
-    tests = [int(count) if result.baseline else math.comb(int(count), 2) for count in tried]
-    intervals = [mean_intervals([seen.estimate], joint_level(delta, count))[0] for count in tests]
-    low, high = 100 * np.array(intervals).T
-    series = (
-        Series("upper end", tried, high),
-        Series("lower end", tried, low),
-        Series("no difference", tried[[0, -1]], [0, 0]),
-        Series("yours", [result.tried] * 2, [100 * end for end in pair.joint_difference], "points"),
-    )
-    y_label = f"{pair.first} − {pair.second}, in points"
-    return Chart("The cost of trying more models", "models tried", y_label, series, log_x=True, setting=setting)
+    setting = f"{count_cases(result.holdout_size, result.groups)}, confidence {numerals.confidence(result.delta)}"
+    pairs = _best_first(result)[:_MOST_CHARTED]
+    differences = differences_chart(result, pairs, setting)
+    return [differences] if result.groups is not None else [differences, search_chart(result, pairs[0], setting)]

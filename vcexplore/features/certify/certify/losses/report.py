@@ -4,74 +4,76 @@ import math
 from functools import partial
 from typing import Any
 
-from vcexplore.features.certify.certify import charts as figures
-from vcexplore.features.certify.certify import report as counts
-from vcexplore.features.certify.certify import scored_report as scored
-from vcexplore.features.certify.certify import statement
+from vcexplore.core.heldout.losses import GAFFKE
+from vcexplore.features.certify.certify import scored_report, statement
+from vcexplore.features.certify.certify.charts import (
+    format_setting,
+    limit_intervals,
+    limits_chart,
+    other_model_intervals,
+    search_chart,
+)
 from vcexplore.features.certify.certify.losses.query import LossCertificate
+from vcexplore.features.certify.claim.conditions import NOT_COVERED, random_sample, right_labels
+from vcexplore.features.certify.claim.description import Condition, Description
 from vcexplore.params.numbers import written
 from vcexplore.report.model import numerals
-from vcexplore.report.model.chart import Figure, Interval
-from vcexplore.report.model.summary import Line, Listing, Summary, facts
+from vcexplore.report.model.chart import Figure
 from vcexplore.report.model.table import Row, ValueTable, rounded
 from vcexplore.shared.result import plain
 
-_ONE_BOUND = "Only the first bound certifies: the least of several, picked afterwards, is no guarantee."
 
-
-def summary(result: LossCertificate) -> Summary:
-    seen, upper = partial(_in_units, result, "nearest"), partial(_in_units, result, "up")
+def describe(result: LossCertificate) -> Description:
+    seen, upper = partial(_format_loss, result, "nearest"), partial(_format_loss, result, "up")
     low, high = map(written, result.loss_range)
+    subject, assurance = scored_report.find_subject(result, "loss", None), statement.assurance(result.delta)
     mean = "mean" if result.groups is None else "mean over groups"
     averaged = "" if result.groups is None else ", averaged over groups,"
     vacuous = ", which rules nothing out" if result.risk_limit >= result.loss_range[1] else ""
-    place = "" if result.file is None else f" of {result.file}"
-    claim = (
-        f'{statement.opening(result)}, the expected loss in column "{result.chosen}"{place}{averaged} is at most '
-        f"{upper(result.risk_limit)}{vacuous}"
+    limit = upper(result.risk_limit)
+    return Description(
+        subject=subject,
+        observed=[(f"held-out {mean}", seen(result.observed_risk))],
+        finding=f"expected loss{'' if result.groups is None else ' of a group'} at most {limit}",
+        assurance=assurance,
+        limit=limit,
+        terms=[
+            *statement.search_facts(result),
+            statement.PREPRINT if result.bound == GAFFKE.id else ("method", result.bound),
+        ],
+        tables=scored_report.models_tables(result, "mean", seen, upper),
+        sentences=[
+            f'{assurance}, the expected loss in column "{result.chosen}"{averaged} is at most {limit}{vacuous}.',
+            f"This is the one-sided {result.bound} limit for a {mean} of {seen(result.observed_risk)} in "
+            f"{subject.evidence} ({result.bounds[0].origin}).",
+            *statement.search_sentences(result),
+        ],
+        conditions=[
+            random_sample(result.subset, result.group),
+            right_labels(),
+            statement.unseen_condition(result),
+            Condition(
+                f"no loss can lie outside {low} to {high}, and the method was chosen in advance",
+                f"no case can have a loss outside {low} to {high}, and that range and the bound were not picked for "
+                "their result",
+            ),
+        ],
+        closing=[NOT_COVERED],
     )
-    more = [
-        f"no case can have a loss outside {low} to {high}",
-        "the range and the bound were not picked for their result",
-    ]
-    conditions = statement.conditions(result, drawn=statement.sampling(result.group), more=more)
-    paragraph = (
-        f"{claim}. This is the {result.bound} limit ({result.bounds[0].origin}) for a {mean} of "
-        f"{seen(result.observed_risk)} in {scored.evidence(result)}"
-        f"{statement.sharing(result)}. {conditions}"
-    )
-    cost = numerals.number(result.risk_limit - result.uncorrected_limit, 3)
-    answer = facts(
-        ("expected loss", f"at most {upper(result.risk_limit)}"),
-        *scored.chosen_fact(result),
-        (f"held-out {mean}", f"{seen(result.observed_risk)} in {scored.evidence(result)}"),
-        ("loss range", f"{low} to {high}"),
-        *counts.terms_facts(result, upper(result.uncorrected_limit), cost),
-    )
-    lines = tuple(
-        Line((each.id, "–", each.reason or ""), "faint")
-        if each.limit is None
-        else Line((each.id, upper(each.limit), each.origin), "best" if each.id == result.bound else "plain")
-        for each in result.bounds
-    )
-    bounds = Listing(("bound", "limit", ""), lines, f"What each bound gives for {result.chosen}", (1,))
-    listings = (answer, *scored.models_listing(result, "mean", seen, upper), bounds)
-    headline = f"Expected loss ≤ {upper(result.risk_limit)}, {counts.assurance(result)}{scored.chosen_line(result)}"
-    return Summary(headline, listings, paragraph, (_ONE_BOUND,))
 
 
-def _in_units(result: LossCertificate, direction: numerals.Direction, value: float) -> str:
-    """With more digits where the range lies far from 0."""
+def _format_loss(result: LossCertificate, direction: numerals.Direction, value: float) -> str:
+    """Format a loss, with more digits where its range lies far from 0."""
     low, high = result.loss_range
     extra = max(0, round(math.log10(max(abs(low), abs(high)) / (high - low))))
     return numerals.number(value, 4 + extra, direction)
 
 
 def rows(result: LossCertificate) -> list[dict[str, Any]]:
-    """A row for each model, and then one for each bound on the chosen model."""
+    """Return a row for each model, and then one for each bound on the chosen model."""
     bounds = [{"row": "bound", "name": result.chosen} | each for each in plain(result.bounds)]
     span = dict(zip(("loss_low", "loss_high"), result.loss_range, strict=True))
-    return scored.with_terms(result, [row | span for row in (*scored.model_rows(result), *bounds)])
+    return scored_report.add_terms(result, [row | span for row in (*scored_report.model_rows(result), *bounds)])
 
 
 def tables(result: LossCertificate) -> list[ValueTable]:
@@ -79,18 +81,15 @@ def tables(result: LossCertificate) -> list[ValueTable]:
         Row((each.id, rounded(each.limit, "up"), each.origin), each.id == result.bound, each.reason or "")
         for each in result.bounds
     )
-    caption = f"What each bound gives for {result.chosen}: {figures.setting(result)}. {_ONE_BOUND}"
+    caption = (
+        f"What each bound gives for {result.chosen}: {format_setting(result)}. Only the first bound certifies: the "
+        "least of several, picked afterwards, is no guarantee."
+    )
     bounds = ValueTable(caption, ("bound", "limit", "origin"), rows, cited=tuple(each.id for each in result.bounds))
-    return [scored.models_table(result, "mean", ""), bounds]
+    return [scored_report.models_values(result, "mean", ""), bounds]
 
 
 def charts(result: LossCertificate) -> list[Figure]:
     least = result.loss_range[0]
-    intervals = figures.limit_intervals(result, f"{result.chosen}: {result.bound}", least)
-    intervals += [
-        Interval(each.id, least, each.limit, result.observed_risk)
-        for each in result.bounds[1:]
-        if each.limit is not None
-    ]
-    intervals += figures.other_models(result, least)
-    return [figures.limits_chart(result, intervals, percent=False), figures.search_chart(result, percent=False)]
+    intervals = [*limit_intervals(result, result.chosen, least), *other_model_intervals(result, least)]
+    return [limits_chart(result, intervals, percent=False), search_chart(result, percent=False)]

@@ -3,93 +3,93 @@
 from dataclasses import replace
 from typing import Any
 
-from vcexplore.features.certify.certify import charts as figures
-from vcexplore.features.certify.certify import report as counts
-from vcexplore.features.certify.certify import statement
-from vcexplore.features.certify.certify.predictions import report as predictions
+from vcexplore.features.certify.certify import classes_report, statement
+from vcexplore.features.certify.certify.charts import limit_intervals, limits_chart, search_chart
 from vcexplore.features.certify.certify.statement import seen, upper
-from vcexplore.features.certify.certify.trained import statement as trained_statement
 from vcexplore.features.certify.certify.trained.result import MethodLimit, ModelCertificate
+from vcexplore.features.certify.certify.trained.statement import claim_sentences, closing_sentences, list_conditions
+from vcexplore.features.certify.claim.description import Description, Subject, count_cases
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Figure, Interval
-from vcexplore.report.model.summary import Line, Listing, Summary, facts
+from vcexplore.report.model.summary import Line, Listing
 from vcexplore.report.model.table import Cell, Row, ValueTable, share
 from vcexplore.shared.result import plain
 
 _TERMS = ("data", "future_size", "tried", "delta", "sharing_methods", "seed")
 
 
-def summary(result: ModelCertificate) -> Summary:
+def describe(result: ModelCertificate) -> Description:
+    examples, best = result.examples, result.best
+    subject = Subject(f"model {result.model_name}", _count_rows(result), result.data, examples.label)
+    inputs = numerals.plural(len(examples.columns), "input")
+    data = ("data", f"{examples.rows:,} rows, {inputs}, {len(examples.classes):,} classes")
+    reasons = [(method.id, f"does not apply, since {method.reason}") for method in result.methods if method.reason]
+    if best is None:
+        return Description(
+            subject=subject,
+            observed=[data],
+            finding="no method applies to this model",
+            assurance="",
+            terms=reasons,
+            sentences=[
+                f"Nothing is certified for {subject}: {'; '.join(' '.join(pair) for pair in reasons)}.",
+                "The methods holdout and compression take any model.",
+            ],
+        )
+    quantity = "true error rate" if result.group is None else "mean error rate of a group"
+    methods = [lambda most_rows: _methods_listing(result)] if len(result.methods) > 1 else []
+    return Description(
+        subject=subject,
+        observed=[data, (f"by {best.id}", _format_evidence(best)), *statement.guessing_facts(result)],
+        finding=f"{quantity} at most {upper(result.risk_limit)}",
+        assurance=statement.assurance(result.delta),
+        limit=upper(result.risk_limit),
+        further=[f"For {best.holds_for}", *statement.future_lines(result)],
+        terms=[*_terms(result, best), *reasons],
+        tables=[*methods, *classes_report.classes_tables(result.classes, _classes_title(result))],
+        sentences=claim_sentences(result, best, subject),
+        conditions=list_conditions(result, best),
+        closing=closing_sentences(result),
+    )
+
+
+def _count_rows(result: ModelCertificate) -> str:
+    """Return the cases that the chosen method's limit rests on, as a phrase."""
     if (best := result.best) is None:
-        listing = facts(("true error rate", "not certified"), ("model", result.model_name), ("data", _data(result)))
-        return Summary("No method applies to this model", (listing,), trained_statement.nothing_certified(result))
-    listings = [facts(*_facts(result, best))]
-    if len(result.methods) > 1:
-        listings.append(_methods_listing(result))
-    asides = [f"{method.id} does not apply: {method.reason}." for method in result.methods if method.reason]
-    if result.classes:
-        listings.append(predictions.classes_listing(result.classes, _classes_title(result)))
-        asides += predictions.classes_asides(result.classes)
-    quantity = "True error rate" if result.group is None else "Mean error rate of a group"
-    headline = f"{counts.headline(result, quantity)}\nBy {best.id}: for {best.holds_for}"
-    return Summary(headline, tuple(listings), trained_statement.paragraph(result, best), tuple(asides))
+        return numerals.plural(result.examples.rows, "row")
+    if best.id == "holdout":
+        return count_cases(result.holdout_size, best.groups)
+    return numerals.plural(best.certifying_size or 0, "training case")
 
 
-def _facts(result: ModelCertificate, best: MethodLimit) -> list[tuple[str, str]]:
-    lines = [("true error rate", f"at most {upper(result.risk_limit)}")]
-    if result.group is not None:
-        lines = [("true error rate of a group", f"at most {upper(result.risk_limit)} on average")]
-    if result.future_errors is not None and result.future_size is not None:
-        lines.append(
-            (f"errors on {statement.next_cases(result.future_size)}", _most(result.future_errors, result.future_size))
-        )
-    lines += [
-        ("model", result.model_name),
-        ("data", _data(result)),
-        ("method", _method(result, best)),
-        ("certifies", best.holds_for or ""),
-        ("evidence", _evidence(best)),
-    ]
+def _terms(result: ModelCertificate, best: MethodLimit) -> list[tuple[str, str]]:
+    terms = statement.search_facts(result)
+    if best.groups is not None:
+        terms.append(statement.PREPRINT)
     if best.family:
-        lines.append(("family", best.family))
+        terms += [("family", best.family), ("method", "hti-sharp, which is not peer-reviewed")]
     if result.refit_errors is not None and result.unlabelled_size is not None:
-        cases = numerals.plural(result.unlabelled_size, "unlabelled case")
-        lines.append(
-            ("refitted on all rows", f"{_most(result.refit_errors, result.unlabelled_size)} errors on the {cases}")
+        errors, rate = (
+            numerals.plural(result.refit_errors, "error"),
+            upper(result.refit_errors / result.unlabelled_size),
         )
-    lines += [(name, path) for name, path in (("saved in", result.save), ("refit saved in", result.save_refit)) if path]
-    return lines + counts.rate_terms(result)
-
-
-def _method(result: ModelCertificate, best: MethodLimit) -> str:
-    if result.already_fitted:
-        return "holdout, with every row held out"
-    return best.id if len(result.methods) == 1 else f"{best.id}, which has the lowest limit"
+        cases = numerals.plural(result.unlabelled_size, "unlabelled case")
+        terms.append(("refitted on all rows", f"at most {errors} ({rate}) on the {cases}"))
+    paths = (("saved in", result.save), ("refit saved in", result.save_refit))
+    return terms + [(name, path) for name, path in paths if path]
 
 
 def _classes_title(result: ModelCertificate) -> str:
-    averaged = "" if result.group is None else ", averaged over the groups that have it"
-    return f"On each class of the held-out rows{averaged}"
+    return "By class" if result.group is None else "By class, averaged over groups"
 
 
-def _most(errors: int, size: int) -> str:
-    return f"at most {errors:,} ({upper(errors / size)})"
-
-
-def _data(result: ModelCertificate) -> str:
-    examples = result.examples
-    inputs = numerals.plural(len(examples.columns), "input")
-    label = "" if examples.label is None else f" in {examples.label}"
-    return f"{result.data}: {examples.rows:,} rows, {inputs}, {len(examples.classes):,} classes{label}"
-
-
-def _evidence(method: MethodLimit) -> str:
+def _format_evidence(method: MethodLimit) -> str:
+    """Format the counts that a method's limit rests on."""
     errors, size = numerals.plural(method.errors or 0, "error"), method.certifying_size
     if method.picks is not None:
         return f"{numerals.plural(method.picks, 'pick')}, {errors} in {size:,}"
     if method.groups is not None:
-        groups = numerals.plural(method.groups, "held-out group")
-        return f"{seen(method.observed_risk or 0)} on average in {groups}; {errors} in their {size:,} rows"
+        return f"{seen(method.observed_risk or 0)} in the average group; {errors} in {size:,} rows"
     kind = "held out" if method.id == "holdout" else "trained on"
     return f"{errors} in {size:,} {kind} ({seen(method.observed_risk or 0)})"
 
@@ -104,18 +104,18 @@ def _methods_listing(result: ModelCertificate) -> Listing:
             continue
         future = [f"{method.future_errors:,}"] if has_future else []
         fitted = numerals.plural(method.training_size or 0, "row")
-        cells = (method.id, upper(method.risk_limit), *future, fitted, _evidence(method))
+        cells = (method.id, upper(method.risk_limit), *future, fitted, _format_evidence(method))
         lines.append(Line(cells, "best" if method.id == result.chosen else "plain"))
     title = "Each method certifies its own fit, and all hold at once"
     return Listing(columns, tuple(lines), title, tuple(range(1, len(columns) - 1)))
 
 
 def rows(result: ModelCertificate) -> list[dict[str, Any]]:
-    """A row for each method, one for the refitted model, and one for each class of the held-out rows."""
+    """Return a row for each method, one for the refitted model, and one for each class of the held-out rows."""
     found = [{"row": "method", "chosen": each["id"] == result.chosen} | each for each in plain(result.methods)]
     if result.refit_errors is not None:
         found.append({"row": "refit", "refit_errors": result.refit_errors, "unlabelled_size": result.unlabelled_size})
-    found += [{"row": "class", "id": result.chosen} | each for each in predictions.class_rows(result.classes)]
+    found += [{"row": "class", "id": result.chosen} | each for each in classes_report.class_rows(result.classes)]
     terms = {"model": result.model_name} | {name: getattr(result, name) for name in _TERMS}
     return [row | terms for row in found]
 
@@ -141,16 +141,17 @@ def charts(result: ModelCertificate) -> list[Figure]:
     if result.best is None:
         return []
     intervals = [
-        Interval(method.id, 0, method.risk_limit, method.observed_risk, "best" if method is result.best else "plain")
-        for method in result.methods
-        if method.risk_limit is not None
+        Interval(
+            each.id, 0, each.risk_limit, each.observed_risk, "best" if each is result.best else "plain", "classical"
+        )
+        for each in result.methods
+        if each.risk_limit is not None
     ]
-    intervals += figures.limit_intervals(result)[1:]
+    intervals += limit_intervals(result)[1:]
     if result.refit_errors is not None and result.unlabelled_size:
-        intervals.append(Interval("refit, on the unlabelled", 0, result.refit_errors / result.unlabelled_size))
+        most = result.refit_errors / result.unlabelled_size
+        intervals.append(Interval("refit, on the unlabelled", 0, most, meaning="transductive"))
     setting = f"{result.model_name} on {result.data}, confidence {numerals.confidence(result.delta)}"
-    limits = replace(figures.limits_chart(result, intervals), value_label="wrong or picked", setting=setting)
-    search = replace(figures.search_chart(result, observed="seen"), setting=setting)
-    if not result.classes:
-        return [limits, search]
-    return [limits, search, predictions.classes_chart(result.classes, _classes_title(result), setting)]
+    limits = replace(limits_chart(result, intervals), value_label="wrong or picked", setting=setting)
+    search = replace(search_chart(result, observed="seen"), setting=setting)
+    return [limits, search, *classes_report.classes_charts(result.classes, _classes_title(result), setting)]

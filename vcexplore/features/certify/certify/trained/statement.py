@@ -1,9 +1,11 @@
-"""The paragraph for an audit of a model that `certify` trained."""
+"""The sentences and conditions of a certificate for a model on data."""
 
 from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.features.certify.certify import statement
 from vcexplore.features.certify.certify.statement import seen
 from vcexplore.features.certify.certify.trained.result import MethodLimit, ModelCertificate
+from vcexplore.features.certify.claim.conditions import random_sample, right_labels
+from vcexplore.features.certify.claim.description import Condition, Subject
 from vcexplore.report.model import numerals
 
 _UNREVIEWED = "this project's own result, which has not been peer-reviewed"
@@ -18,24 +20,17 @@ _ASSUMPTIONS = {
 }
 
 
-def nothing_certified(result: ModelCertificate) -> str:
-    why = "; ".join(f"{method.id} does not apply, since {method.reason}" for method in result.methods)
-    return f"Nothing is certified: {why}. The methods holdout and compression take any model."
-
-
-def paragraph(result: ModelCertificate, best: MethodLimit) -> str:
-    fitted = f"The model is {result.model_name}, trained on {result.data} with seed {result.seed}"
-    if result.already_fitted:
-        fitted = f"The model is {result.model_name}, and all the rows of {result.data} were its held-out cases"
+def claim_sentences(result: ModelCertificate, best: MethodLimit, subject: Subject) -> list[str]:
+    """Return the statement up to its conditions."""
     averaged = "" if result.group is None else ", averaged over groups,"
+    made = "It was fitted beforehand" if result.already_fitted else f"It was trained with seed {result.seed}"
     sentences = [
-        f"{statement.rate_claim(result, f'{best.holds_for}{averaged}')}.",
-        f"{fitted}.",
-        f"This is {_evidence(best, result.already_fitted)}{_sharing(result)}.",
+        statement.rate_sentence(result, f"{best.holds_for}{averaged}"),
+        f"That is {subject}.",
+        f"{made}, and this is {_describe_evidence(best, result.already_fitted)}{_describe_choice(result)}.",
     ]
-    if best.future_errors is not None and result.future_size is not None:
-        bound = _FUTURE_BOUNDS[best.future_bound or ""]
-        sentences.append(statement.future_claim(best.future_errors, result.future_size, bound))
+    if best.future_bound is not None:
+        sentences += statement.future_sentences(result, _FUTURE_BOUNDS[best.future_bound])
     if result.refit_errors is not None and result.unlabelled_size is not None:
         sentences.append(
             f"As a claim of its own, with the same confidence, the model refitted on all {result.examples.rows:,} rows "
@@ -43,74 +38,74 @@ def paragraph(result: ModelCertificate, best: MethodLimit) -> str:
             f"{numerals.plural(result.unlabelled_size, 'unlabelled case')}: holdout's limit for them, plus the "
             f"{result.refit_disagreements:,} on which the two models disagree (Kääriäinen 2005)."
         )
-    subject = "This holds" if len(sentences) == 3 else "These hold"
+    return sentences
+
+
+def closing_sentences(result: ModelCertificate) -> list[str]:
+    """Return what the statement says after its conditions."""
     retrained = "any other fit of the model" if result.refit_errors is None else "the refitted model on other cases"
-    sentences += [
-        f"{subject} provided that {statement.numbered(_conditions(result, best))}.",
-        f"Nothing is claimed for {retrained}, or for cases that drift from that source.",
-        *statement.baseline(result),
-    ]
-    return " ".join(sentences)
+    not_covered = f"Nothing is claimed for {retrained}, or for cases that drift from that source."
+    return [not_covered, *statement.guessing_sentences(result)]
 
 
-def _evidence(best: MethodLimit, already_fitted: bool) -> str:
+def _describe_evidence(best: MethodLimit, already_fitted: bool) -> str:
+    """Return the name of the limit and the counts that it rests on."""
     held_out = "held out" if already_fitted else "held out at random"
-    errors, size = numerals.plural(best.errors or 0, "error"), best.certifying_size or 0
+    errors, rows = numerals.plural(best.errors or 0, "error"), numerals.plural(best.certifying_size or 0, "row")
     rate = seen(best.observed_risk or 0)
     if best.groups is not None:
         return (
-            f"Gaffke's limit ({GAFFKE.origin}) for a mean error rate of {rate} in "
+            f"Gaffke's one-sided limit ({GAFFKE.origin}) for a mean error rate of {rate} in "
             f"{numerals.plural(best.groups, 'group')} {held_out}, each of which counts once"
         )
     if best.id == "holdout":
-        rows = numerals.plural(size, "row")
         return f"the exact one-sided Clopper–Pearson limit for {errors} on {rows} {held_out} ({rate})"
     if best.id == "growth":
         return (
-            f"the limit hti-sharp ({_UNREVIEWED}) for {errors} on those rows ({rate}), which holds for all "
+            f"the one-sided limit hti-sharp ({_UNREVIEWED}) for {errors} on those rows ({rate}), which holds for all "
             f"{best.family} at once"
         )
-    return (
-        f"the limit of Campi and Garatti (2023) for Pick-to-Learn, with {numerals.plural(best.picks or 0, 'pick')} "
-        f"and {errors} among {numerals.plural(size, 'row')}"
-    )
+    picks = numerals.plural(best.picks or 0, "pick")
+    return f"the one-sided limit of Campi and Garatti (2023) for Pick-to-Learn, with {picks} and {errors} among {rows}"
 
 
-def _sharing(result: ModelCertificate) -> str:
+def _describe_choice(result: ModelCertificate) -> str:
+    """Return a clause on the methods and models that share δ, if there are several."""
     among = [f"{result.sharing_methods} methods"] if result.sharing_methods > 1 else []
     if result.was_searched:
         among.append(f"{statement.tried(result)} models")
     return f", corrected for the choice among {' and '.join(among)}" if among else ""
 
 
-def _conditions(result: ModelCertificate, best: MethodLimit) -> list[str]:
-    units = "rows" if result.group is None else f"groups (by {result.group})"
-    altered = "stratified, balanced or filtered" + (" in any other way" if result.subset else "")
-    drawn = (
-        f"the {units} were drawn independently and at random from the same source as the cases to come, not "
-        f"{altered}, and their labels are right"
-    )
-    if result.was_searched:
-        fixed = f"at most {statement.tried(result)} choices of model, settings and seed were tried on these rows"
-    else:
-        fixed = "no other model, setting or seed was tried on these rows"
-    conditions = [drawn, f"{fixed}, and they had no part in any scaling or choice of inputs made beforehand"]
-    if result.already_fitted:
-        others = f"at most {statement.tried(result)} models were" if result.was_searched else "no other model was"
-        conditions[1] = (
-            f"these rows had no part in training, preprocessing or tuning the model, and {others} scored on them"
-        )
-    conditions += [f"{_ASSUMPTIONS[name]}, which was stated and not checked" for name in result.assume]
+def list_conditions(result: ModelCertificate, best: MethodLimit) -> list[Condition]:
+    """Return everything that must be true for the chosen method's limit to hold."""
+    conditions = [random_sample(result.subset, result.group, "rows"), right_labels(), _unseen_condition(result)]
+    conditions += [
+        Condition(f"{_ASSUMPTIONS[name]}, as you stated", f"{_ASSUMPTIONS[name]}, which was stated and not checked")
+        for name in result.assume
+    ]
     if result.repeated_rows if result.group is None else result.repeated_across_split:
-        conditions.append(
-            f"rows with the same inputs are separate cases, not copies ({result.repeated_rows:,} of the "
-            f"{result.examples.rows:,} repeat an earlier one)"
-        )
+        separate = "rows with the same inputs are separate cases, not copies"
+        counted = f"{result.repeated_rows:,} of the {result.examples.rows:,} repeat an earlier one"
+        conditions.append(Condition(separate, f"{separate} ({counted})"))
     if result.refit_errors is not None:
-        conditions.append("the unlabelled cases are new, and were drawn from that source in the same way")
-    if result.subset:
-        conditions.append(f"the claim is used only for {result.subset}")
+        new = "the unlabelled cases are new, and were drawn from that source in the same way"
+        conditions.append(Condition(new, new))
     if best.id == "growth":
-        gaps = "" if set(result.examples.incomplete) - set(result.examples.categorical) else ", and no missing numbers"
-        conditions.append(f"the cases to come have no other classes{gaps}")
+        has_missing_numbers = set(result.examples.incomplete) - set(result.examples.categorical)
+        alike = "the cases to come have no other classes" + ("" if has_missing_numbers else ", and no missing numbers")
+        conditions.append(Condition(alike, alike))
     return conditions
+
+
+def _unseen_condition(result: ModelCertificate) -> Condition:
+    if result.already_fitted:
+        return statement.unseen_condition(result)
+    brief, full = "nothing else was tried", "no other model, setting or seed was tried"
+    if result.was_searched:
+        brief = f"at most {statement.tried(result)} runs were tried"
+        full = f"at most {statement.tried(result)} choices of model, settings and seed were tried"
+    return Condition(
+        f"{brief} on the rows, and no input was scaled or chosen by them",
+        f"{full} on these rows, and they had no part in any scaling or choice of inputs made beforehand",
+    )
