@@ -42,8 +42,10 @@ FROM_A_FILE = [name for name, (line, _, _) in KINDS.items() if ".csv" in line an
 def folder(tmp_path_factory):
     rng, path = np.random.default_rng(0), tmp_path_factory.mktemp("cases")
     is_dog = rng.random(ROWS) < 0.5
-    names = {"truth": 0, "svm": 0.08, "tree": 0.15, "net": 0.12}
-    cases = pd.DataFrame({name: np.where(is_dog ^ (rng.random(ROWS) < rate), "dog", "cat") for name, rate in names.items()})
+    names = {"target": 0, "svm": 0.08, "tree": 0.15, "net": 0.12}
+    cases = pd.DataFrame(
+        {name: np.where(is_dog ^ (rng.random(ROWS) < rate), "dog", "cat") for name, rate in names.items()}
+    )
     cases["risk"], cases["cost"] = (is_dog + rng.normal(0, 0.5, ROWS)).round(3), rng.random(ROWS).round(2) / 2
     cases["site"] = rng.choice(["A", "B"], ROWS)
     cases.to_csv(path / "a.csv", index=False)
@@ -51,10 +53,10 @@ def folder(tmp_path_factory):
     cases.assign(case_id=np.arange(ROWS) // 2).to_csv(path / "twice.csv", index=False)
     digits = rng.integers(0, 10, ROWS)
     predicted = np.where(rng.random(ROWS) < 0.08, rng.integers(0, 10, ROWS), digits)
-    pd.DataFrame({"truth": digits, "y_pred": predicted}).to_csv(path / "digits.csv", index=False)
-    rows = pd.DataFrame({"x": is_dog + rng.normal(0, 0.35, ROWS), "z": rng.normal(size=ROWS), "truth": cases["truth"]})
+    pd.DataFrame({"target": digits, "y_pred": predicted}).to_csv(path / "digits.csv", index=False)
+    rows = pd.DataFrame({"x": is_dog + rng.normal(0, 0.35, ROWS), "z": rng.normal(size=ROWS), "target": cases["target"]})
     rows.to_csv(path / "train.csv", index=False)
-    rows.assign(truth=rows["truth"].mask(np.arange(ROWS) % 9 == 0, "other")).to_csv(path / "other.csv", index=False)
+    rows.assign(target=rows["target"].mask(np.arange(ROWS) % 9 == 0, "other")).to_csv(path / "other.csv", index=False)
     rows.assign(case_id=np.arange(ROWS) // 2).to_csv(path / "train-twice.csv", index=False)
     return path
 
@@ -100,7 +102,7 @@ def test_the_first_lines_name_the_model_the_labels_the_cases_and_the_subset(line
     result = json.loads(run(f"{line} --json").out)
     printed = run(f"{line} --report {tmp_path}/r.md").out
     page = (tmp_path / "r.md").read_text()
-    wanted = [*names, subset, f"{result['holdout_size']} ", *([] if "--loss" in line else ['"truth"'])]
+    wanted = [*names, subset, f"{result['holdout_size']} ", *([] if "--loss" in line else ['"target"'])]
     opening = " ".join(re.split(r"(?<=[a-z)%\"])\. ", result["statement"])[:2])
     for first_lines in (printed.partition("\n\n")[0], opening, page.partition("\n## ")[0]):
         assert [words for words in wanted if words not in first_lines] == [], first_lines
