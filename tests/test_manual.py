@@ -8,7 +8,7 @@ import pytest
 
 from tests import oracle
 
-PAGES = [oracle.ROOT / "README.md", *sorted((oracle.ROOT / "docs").glob("*.md"))]
+PAGES = [oracle.ROOT / "README.md", *sorted((oracle.ROOT / "docs").rglob("*.md"))]
 
 
 def pages_with(marker):

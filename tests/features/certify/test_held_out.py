@@ -52,8 +52,8 @@ def test_a_percentage_of_errors_is_rounded_up_and_said():
 def test_the_paragraph_has_the_claim_the_confidence_and_the_conditions(cli):
     # The limit is 8.2049%, which must not be shown as 8.2%.
     assert oracle.binomial_limit(53, 1000, 0.05 / 200) == pytest.approx(0.08205, abs=5e-5)
-    paragraph = cli("certify --errors 53 --holdout-size 1000 --tried 200").out.splitlines()[-1]
-    assert paragraph == certify(errors=53, holdout_size=1000, tried=200).to_dict()["statement"]
+    assert "at most 8.21%" in cli("certify --errors 53 --holdout-size 1000 --tried 200").out.splitlines()[0]
+    paragraph = certify(errors=53, holdout_size=1000, tried=200).to_dict()["statement"]
     for words in ("confidence 95%", "at most 8.21%", "53 errors on 1,000", "200 models", "at random", "retrained"):
         assert words in paragraph
 
@@ -197,7 +197,7 @@ def test_every_output(line, keys, animals, cli, tmp_path):
     assert printed.keys() >= set(keys.split())
     header, *rows = csv.reader(io.StringIO(cli(*words, "--csv").out))
     assert rows and all(len(row) == len(header) for row in rows)
-    assert cli(*words, "--plot", tmp_path / "figure.svg").out.endswith(".\n")
+    assert cli(*words, "--plot", tmp_path / "figure.svg").out == cli(*words).out != ""
     assert "<svg" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
 
 

@@ -21,10 +21,10 @@ async def test_counts_answer_as_you_type_with_both_figures_in_view():
     async with explorer(pane="certify") as ui:
         await ui.fill(errors="0", holdout_size="300", certify_tried="20")
         assert ui.app.pane.result("certify").risk_limit == pytest.approx(stats.beta.isf(0.05 / 20, 1, 300))
-        for words in ("True error rate ≤ 1.98%", "uncorrected", "models tried"):
+        for words in ("True error rate at most 1.98%", "models tried"):
             assert words in ui.screen
         await ui.fill(errors="301")
-        assert "from 0 to 300" in ui.problem("errors") and "uncorrected" not in ui.screen
+        assert "from 0 to 300" in ui.problem("errors") and "1.98%" not in ui.screen
 
 
 async def test_the_paragraph_is_copied():
@@ -41,7 +41,7 @@ async def test_a_small_file_is_read_at_once_and_a_large_one_when_asked(file_with
         await ui.fill(certify_file=str(file_with("label,a\n0,0\n1,0.7\n", "bad.csv")))
         assert "looks like a probability" in ui.problem("prediction") + ui.problem("certify_file")
         await ui.fill(prediction="a,b", certify_file=str(file_with(ROWS)))
-        assert "Best model: a" in ui.headline
+        assert '"a", the best of 2' in ui.headline
         monkeypatch.setattr(certify, "_QUICK_FILE_BYTES", 10)
         await ui.fill(group="ward")
         assert "Ctrl+R" in ui.headline
@@ -54,7 +54,7 @@ async def test_training_waits_for_ctrl_r():
         await ui.fill(certify_task="train a model", certify_model="ridge")
         assert ui.app.pane.result("certify") is None and "Ctrl+R" in ui.headline
         await ui.press("ctrl+r")
-        assert ui.app.pane.result("certify").holdout_size == 171 and ui.headline.startswith("True error rate ≤")
+        assert ui.app.pane.result("certify").holdout_size == 171 and ui.headline.startswith("True error rate at most")
         await ui.fill(holdout="0.5")
         assert ui.app.pane.result("certify") is None
 

@@ -34,7 +34,7 @@ def test_it_has_everything_and_its_command_repeats_it(cli, tmp_path):
     shown = MarkdownIt().enable("table").render(page)
     assert "**Not passed: 1 of 2" in page and f"vcexplore {vcexplore.__version__} on 20" in page
     assert all(digest(file.read_bytes()) in page for file in files)
-    assert "provided that (1)" in shown and "highest value" in result.notes[0] and "highest value" in shown
+    assert "provided that:</p>\n<ol>" in shown and "highest value" in result.notes[0] and "highest value" in shown
     assert "<td>recall of 1</td>" in shown and "true precision" in shown
 
     _, *words = shlex.split(re.search(r"```sh\n(.*)\n```", page)[1])

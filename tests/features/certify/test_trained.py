@@ -358,7 +358,8 @@ def test_the_command_line(cli, tmp_path):
     assert answer["risk_limit"] == min(method["risk_limit"] for method in answer["methods"])
     assert pickle.loads((tmp_path / "model").read_bytes()).predict(load_iris().data[:1]).tolist() == [0]
     words = " ".join(cli(*command).out.split())
-    assert answer["statement"] in words and "choice among 3 methods" in words
+    assert answer["holds_for"] in words and "all hold at once" in words
+    assert "choice among 3 methods" in answer["statement"]
 
 
 def test_rows_tables_and_charts_show_every_method():

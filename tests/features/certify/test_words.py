@@ -54,7 +54,9 @@ def folder(tmp_path_factory):
     digits = rng.integers(0, 10, ROWS)
     predicted = np.where(rng.random(ROWS) < 0.08, rng.integers(0, 10, ROWS), digits)
     pd.DataFrame({"target": digits, "y_pred": predicted}).to_csv(path / "digits.csv", index=False)
-    rows = pd.DataFrame({"x": is_dog + rng.normal(0, 0.35, ROWS), "z": rng.normal(size=ROWS), "target": cases["target"]})
+    rows = pd.DataFrame(
+        {"x": is_dog + rng.normal(0, 0.35, ROWS), "z": rng.normal(size=ROWS), "target": cases["target"]}
+    )
     rows.to_csv(path / "train.csv", index=False)
     rows.assign(target=rows["target"].mask(np.arange(ROWS) % 9 == 0, "other")).to_csv(path / "other.csv", index=False)
     rows.assign(case_id=np.arange(ROWS) // 2).to_csv(path / "train-twice.csv", index=False)

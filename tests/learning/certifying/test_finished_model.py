@@ -106,7 +106,8 @@ def test_texts_that_a_pipeline_picks_are_not_called_categories():
 
 def test_unlabelled_cases_that_are_the_data_are_named():
     result = certify(model=SCALED, data=(SIZES[:, None], LABELS), unlabelled=SIZES[:, None])
-    assert "those of a labelled row" in result.doubts[0].shows and "cases are new" in result.statement
+    assert "those of a labelled row" in result.doubts[0].shows and "refitted" not in result.statement
+    assert "cases are new" in certify(model=SCALED, data=(SIZES[:, None], LABELS), unlabelled=[[0.123]]).statement
 
 
 def test_runs_are_not_resumed_once_the_columns_have_changed_names(tmp_path):

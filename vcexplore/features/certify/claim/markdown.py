@@ -20,33 +20,33 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 _EVERY_ROW = sys.maxsize
 #: Each term is explained if the page matches its pattern.
 _GLOSSARY = (
-    ("held.out", "A *held-out* case was kept from the model while it was made, so it tests the model fairly."),
+    ("held.out", "A “held-out” case was kept from the model while it was made, so it tests the model fairly."),
     (
         r"\btrue\b|expected",
-        "A *true* rate, or an *expected* loss, is that over all the cases to come. The cases that were checked are "
-        "only a sample of those, so their result can be better or worse by luck. A *limit* allows for that luck.",
+        "A “true” rate, or an “expected” loss, is that over all the cases to come. The cases that were checked are "
+        "only a sample of those, so their result can be better or worse by luck. A “limit” allows for that luck.",
     ),
     (
         "confidence",
-        "*Confidence* says how reliable the method is. At 95%, at most 1 sample in 20 leads to a limit that is wrong.",
+        "“Confidence” says how reliable the method is. At 95%, at most 1 sample in 20 leads to a limit that is wrong.",
     ),
     (
         "at (most|least)",
-        "A limit that says *at most* or *at least* is *one-sided*: it says how bad the model can be, and not how good.",
+        "A limit that says “at most” or “at least” is “one-sided”: it says how bad the model can be, and not how good.",
     ),
-    (r"\d%? to -?\d", "An interval from one number *to* another is *two-sided*: the true value lies between them."),
+    (r"\d%? to -?\d", "An interval from one number “to” another is “two-sided”: the true value lies between them."),
     (
         "requirement",
-        "A requirement is *shown* if its limit meets it. One that is not shown may still be met, but these cases do "
+        "A requirement is “shown” if its limit meets it. One that is not shown may still be met, but these cases do "
         "not prove it.",
     ),
-    ("recall", "*Recall* is the share of a class's cases that the model finds."),
-    ("precision", "*Precision* is the share of the cases taken for a class that do belong to it."),
-    (r"\bF1\b", "*F1* is one number for recall and precision together. It is high only if both are."),
-    (r"\bAUC\b", "*AUC* is the chance that a case of the class gets a higher score than a case outside it."),
-    ("regression of", "A *regression* is how much more often a model errs than the baseline, the model in use."),
-    (r"\bp = |\| p \|", "*p* is the chance of so large a difference between two models that are equally good."),
-    (r"\bpoints\b", "*Points* are percentage points: from 4% to 5% is 1 point."),
+    ("recall", "“Recall” is the share of a class's cases that the model finds."),
+    ("precision", "“Precision” is the share of the cases taken for a class that do belong to it."),
+    (r"\bF1\b", "“F1” is one number for recall and precision together. It is high only if both are."),
+    (r"\bAUC\b", "“AUC” is the chance that a case of the class gets a higher score than a case outside it."),
+    ("regression of", "A “regression” is how much more often a model errs than the baseline, the model in use."),
+    (r"\bp = |\| p \|", "“p” is the chance of so large a difference between two models that are equally good."),
+    (r"\bpoints\b", "“Points” are percentage points: from 4% to 5% is 1 point."),
 )
 
 
@@ -68,7 +68,7 @@ def as_markdown(claim: Claim, provenance: Provenance) -> str:
     blocks = [
         f"# Report of vcexplore {provenance.command.name}",
         *findings,
-        *(["## How to read this", _bullets(explained)] if claim.guaranteed else ()),
+        *(["## How to read this", _items(explained)] if claim.guaranteed else ()),
         *(["## How the input was read", _items(claim.notes)] if claim.notes else ()),
         "## How to repeat it",
         *_inputs(provenance),
@@ -105,13 +105,7 @@ def as_text(words: str) -> str:
 
 
 def _items(lines: Iterable[str]) -> str:
-    """Return a list of plain text."""
-    return _bullets(map(as_text, lines))
-
-
-def _bullets(lines: Iterable[str]) -> str:
-    """Return a list of lines that are Markdown already."""
-    return "\n".join(f"- {line}" for line in lines)
+    return "\n".join(f"- {as_text(line)}" for line in lines)
 
 
 def _table(listing: Listing) -> list[str]:
