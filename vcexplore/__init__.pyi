@@ -63,6 +63,8 @@ from .features.exact.interval.query import interval as interval
 from .features.learn.check_bound.query import BoundCheck as BoundCheck
 from .features.learn.check_bound.query import WorldFinding as WorldFinding
 from .features.learn.check_bound.query import check_bound as check_bound
+from .features.learn.handout.query import HandoutResult as HandoutResult
+from .features.learn.handout.query import handout as handout
 from .features.learn.shatter.query import ShatterResult as ShatterResult
 from .features.learn.shatter.query import shatter as shatter
 from .features.learn.simulate.query import simulate as simulate

@@ -8,7 +8,7 @@ import pytest
 from vcexplore import InputError, certify
 from vcexplore.cli.explore import explorer_for
 from vcexplore.shared.catalog import all_commands
-from vcexplore.tui.lessons.lesson import read_lesson
+from vcexplore.tui.lessons.reading import read_lesson
 
 COUNTS = "certify --errors 53 --holdout-size 1000"
 
@@ -69,7 +69,7 @@ def test_a_refusal_guesses_nothing_where_nothing_is_likely(flags, cli):
 
 def test_the_explorer_and_its_lessons_take_a_confidence(file_with):
     lesson = 'format = 2\n[[step]]\ntitle = "t"\npane = "interval"\ntext = "t"\nvalues = { confidence = "99%" }\n'
-    assert read_lesson(file_with(lesson, "lesson.toml")).steps[0].values == {"delta": "0.01"}
+    assert read_lesson(file_with(lesson, "lesson.toml")).steps[0].scene.values == {"delta": "0.01"}
     with pytest.raises(InputError, match="give only one"):
         explorer_for(all_commands()["interval"], {"confidence": "99%", "delta": "0.1"})
 

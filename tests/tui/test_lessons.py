@@ -4,12 +4,13 @@ import json
 
 import pytest
 
+import vcexplore
 from tests import oracle
 from tests.tui.driving import Driver, explorer
 from vcexplore.base.errors import InputError
 from vcexplore.tui.app import Explorer
 from vcexplore.tui.idle import drawn
-from vcexplore.tui.lessons.lesson import read_lesson, shipped_lesson
+from vcexplore.tui.lessons.reading import read_lesson, shipped_lesson
 from vcexplore.tui.lessons.shipped import SHIPPED
 from vcexplore.tui.lessons.values import field_text
 from vcexplore.tui.pages import PANES
@@ -46,10 +47,10 @@ async def test_every_step_fits_and_answers_and_the_users_values_come_back(name, 
         await ui.app.teach(lesson)
         for place, step in enumerate(lesson.steps, start=1):
             # A simulation goes on for as long as it is watched.
-            await (drawn(ui.app) if step.pane == "simulate" else ui.settle())
-            assert (ui.headline or step.pane == "simulate") and "No room" not in ui.screen
-            assert f"step {place} of {len(lesson.steps)}" in ui.screen and ui.app.pane.id == step.pane
-            assert step.watch in " ".join(ui.screen.split())
+            await (drawn(ui.app) if step.scene.pane == "simulate" else ui.settle())
+            assert (ui.headline or step.scene.pane == "simulate") and "No room" not in ui.screen
+            assert f"step {place} of {len(lesson.steps)}" in ui.screen and ui.app.pane.id == step.scene.pane
+            assert step.watch.replace("\\", "") in " ".join(ui.screen.split())
             assert not any(field.problem for field in ui.app.pane.fields.values())
             await ui.send("pagedown", draw=False)
         await ui.app.show("interval")
@@ -57,9 +58,11 @@ async def test_every_step_fits_and_answers_and_the_users_values_come_back(name, 
 
 
 def test_the_shipped_lessons_visit_what_they_promise():
-    tour = [step.pane for step in shipped_lesson("tour").steps]
+    tour = [step.scene.pane for step in shipped_lesson("tour").steps]
     assert {"surfaces", "effective"} < set(tour) and tour[-1] == "certify"
-    visited = {(step.pane, step.view) for name in ("paper", "classical") for step in shipped_lesson(name).steps}
+    visited = {
+        (step.scene.pane, step.scene.view) for name in ("paper", "classical") for step in shipped_lesson(name).steps
+    }
     assert {pane for pane, _ in visited} == PANES.keys() - {"build", "lessons", "certify"}
     assert {("shatter", view) for view in ("plane", "gallery", "counts", "margins")} < visited
 
@@ -92,7 +95,8 @@ async def test_a_teachers_lesson_sets_fields_but_neither_trains_nor_stays(tmp_pa
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("format = 1", "format = 3", "line 1, key format: 3 is newer"),
+        ("format = 1", "format = 4", "line 1, key format: 4 is newer"),
+        ('watch = "the dot."', 'question = "Why?"', "line 13, key question: it needs format = 3"),
         ("format = 1", 'format = "1"', "line 1, key format"),
         ("format = 1\n", "", "line 1, key format"),
         ('title = "Week 3"', 'plugin = "x.py"', "line 2, key plugin: there is no such key"),
@@ -127,14 +131,20 @@ def test_every_view_field_and_choice_that_a_released_lesson_can_name_is_there(na
     assert pane.views.views.keys() >= set(RELEASED[name]["views"])
     for field, choices in RELEASED[name]["fields"].items():
         assert (spec := pane.form.spec_for(field)), field
-        assert [field_text(spec, choice) for choice in choices] == choices
+        assert [field_text(spec, choice) for choice in choices] == [
+            "gaffke" if choice == "betting" else choice for choice in choices
+        ]
 
 
 def test_a_released_step_without_a_view_opens_the_one_that_it_did(file_with):
     opened = {name: pane["views"][0] for name, pane in RELEASED.items()} | {"interval": "tails"}
     step = '[[step]]\ntitle = "a"\ntext = "b"\npane = "{}"\n'.format
     text = "".join(["format = 1\n", *map(step, opened), step("interval"), 'view = "law"\n', step("interval")])
-    assert [step.view for step in read_lesson(file_with(text, "a.toml")).steps] == [*opened.values(), "law", "law"]
+    assert [step.scene.view for step in read_lesson(file_with(text, "a.toml")).steps] == [
+        *opened.values(),
+        "law",
+        "law",
+    ]
 
 
 def test_a_lesson_saved_on_windows_reads_the_same(file_with):
@@ -151,16 +161,92 @@ def test_the_flag_reports_a_bad_lesson_before_the_explorer_opens(cli, file_with)
 
 async def test_a_notice_hides_no_word_of_a_step_and_goes_with_it():
     lesson = shipped_lesson("tour")
-    place = [step.pane for step in lesson.steps].index("shatter")
+    place = [step.scene.pane for step in lesson.steps].index("shatter")
     app = Explorer(lesson=lesson._replace(steps=lesson.steps[place:]))
     async with app.run_test(size=(80, 24), notifications=True) as pilot:
         ui = Driver(pilot)
         await ui.settle()
         await ui.press("i")
         await pilot.pause()
-        assert "Add another" in ui.screen and lesson.steps[place].change in ui.screen
+        assert "Add another" in ui.screen and lesson.steps[place].change.replace("\\", "") in ui.screen
         await ui.press("space", "i")
         assert "No half-plane fits" in ui.headline
         await ui.press("pagedown")
         await pilot.pause()
         assert "Add another" not in ui.screen
+
+
+FORMAT_3 = SAMPLE.with_name("lesson-3.toml")
+
+
+async def test_format_3_has_text_alone_a_large_view_a_hidden_answer_and_a_run():
+    async with explorer(lesson=read_lesson(FORMAT_3)) as ui:
+        rows = [line.strip() for line in ui.lines if line.strip()]
+        assert rows[0] == "What will we see?" and rows[2:-1] == [
+            "A bound has two parts:",
+            "1. the training error, and",
+            "2. a price for capacity.",
+            "▌ risk ≤ training error + φ",
+            "▌ with probability 1 − δ",
+        ]
+        await ui.press("ctrl+r", "ctrl+s", "ctrl+d", "ctrl+t", "ctrl+l", "pagedown")
+        assert "Training points" not in ui.screen and "Does the interval double" in ui.screen
+        assert "square root" not in ui.screen and "PgDn Answer" in ui.screen
+        await ui.type("40")
+        assert ui.app.pane.result("interval") == vcexplore.interval(train_size=2000, train_errors="5%", vc_dim=40)
+        await ui.press("pagedown")
+        assert "Answer: No: it grows like the square root." in ui.screen and "step 2 of 4" in ui.screen
+        await ui.press("ctrl+l")
+        assert "Training points" in ui.screen
+        await ui.press("pagedown")
+        assert ui.app.pane.charts_on_show() and "Model" in ui.screen
+        await ui.press("pagedown")
+        assert not ui.app.pane.charts_on_show()
+        await ui.press("pageup", "pageup")
+        assert "square root" not in ui.screen
+        await ui.press("pageup", "escape")
+        assert "Training points" in ui.screen and "Week 5" not in ui.screen and ui.text("train_size") == "1000"
+
+
+async def test_a_large_view_shows_what_is_wrong_with_its_field():
+    async with explorer(lesson=read_lesson(FORMAT_3)) as ui:
+        await ui.press("pagedown", "x")
+        assert "must be" in ui.screen
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('question = "Does the interval double with h?"\n', "", "key answer: it needs a question"),
+        ('pane = "interval"\n', "", "line 18, key view: it needs a pane"),
+        ("form = true", 'form = "yes"', "key form: it must be true or false"),
+        ('text = "This one waits."\n', "", "key text: every step needs it"),
+        ('model = "interval"', 'model = "mine:Model"', "key model: in a lesson it must be one of"),
+        ('model = "interval"', 'data = "points.csv"', "key data: a lesson cannot name a file"),
+    ],
+)
+def test_a_bad_lesson_of_format_3_gets_its_key(old, new, words, file_with):
+    with pytest.raises(InputError, match=words):
+        read_lesson(file_with(FORMAT_3.read_text(encoding="utf-8").replace(old, new), "lesson.toml"))
+
+
+async def test_a_step_does_not_run_a_model_that_was_typed_in_the_step_before(file_with):
+    step = '[[step]]\ntitle = "t"\ntext = "t"\npane = "capacity"\nvalues = { pool_sizes = [4, 6] }\n'
+    lesson = read_lesson(
+        file_with(f'format = 3\n{step}[[step]]\ntitle="t"\ntext="t"\n{step}keep = ["model"]', "a.toml")
+    )
+    async with explorer(lesson=lesson) as ui:
+        for model, runs in (("interval", True), ("tests.learning.own_learners:Missing", False)):
+            await ui.fill(model=model)
+            await ui.press("pagedown", "pagedown")
+            assert ui.text("model") == model and bool(ui.app.pane.answers) is runs
+            assert not ui.app.pane.problem_messages()
+            await ui.press("pageup", "pageup")
+
+
+async def test_typed_rows_are_never_kept_as_the_name_of_a_file(file_with):
+    step = '[[step]]\ntitle = "t"\ntext = "t"\npane = "effective"\nrun = false\n'
+    text = f'format = 3\n{step}values = {{ deviation_rows = "runs.csv" }}\n{step}keep = ["file"]'
+    async with explorer(lesson=read_lesson(file_with(text, "a.toml"))) as ui:
+        await ui.press("pagedown")
+        assert "step 2 of 2" in ui.screen and ui.text("file") == ""

@@ -4,7 +4,7 @@ import pytest
 
 from vcexplore.tui.app import Explorer
 from vcexplore.tui.idle import settled
-from vcexplore.tui.lessons.lesson import shipped_lesson
+from vcexplore.tui.lessons.reading import shipped_lesson
 from vcexplore.tui.themes import DARK, LIGHT
 
 SMALL, LARGE = (80, 24), (140, 40)

@@ -61,7 +61,7 @@ def explorer_for(command: Command | None, given: dict[str, Any]) -> Explorer:
 
         chosen_table(arguments["tables"])
     if LESSON.name in given:
-        from vcexplore.tui.lessons.lesson import open_lesson
+        from vcexplore.tui.lessons.reading import open_lesson
 
         if command is not None:
             raise InputError(f"`lesson` sets the fields itself, so it cannot be used with {command.name}")

@@ -158,6 +158,7 @@ class Explorer(OrderedApp):
         """
         async with self._opening:
             self._set_enlarged(False)
+            self.screen_stack[0].remove_class("-text-alone")
             self._bar.mark(pane)
             if values:
                 self.session.values |= Form(PANES[pane].load().items()).setting(values, self.session.values)
@@ -221,53 +222,81 @@ class Explorer(OrderedApp):
         if self.pane is None or enlarged == screen.has_class("-enlarged"):
             return
         screen.set_class(enlarged, "-enlarged")
+        self.guide.show_step()
         if enlarged:
             self._focused_before_enlarging = screen.focused
-            if not self.pane.views.current.has_focus_within:
+            keeps_a_field = self.session.in_a_lesson and self.pane.query("Field.-featured:focus-within")
+            if not (self.pane.views.current.has_focus_within or keeps_a_field):
                 self.pane.views.focus_current()
         elif (before := self._focused_before_enlarging) is not None and self.pane.views not in before.ancestors:
             screen.set_focus(before)
 
-    def action_stop(self) -> None:
-        """Handle Esc: stop running work, or else leave the enlarged view, or else end the lesson."""
-        if self.screen_stack[0].has_class("-enlarged") and not (self.pane and self.pane.working):
+    async def action_stop(self) -> None:
+        """Handle Esc: stop running work, or else end the lesson, or else leave the enlarged view."""
+        is_idle = not (self.pane and self.pane.working)
+        if is_idle and self.screen_stack[0].has_class("-enlarged") and not self.session.in_a_lesson:
             self._set_enlarged(False)
-        elif self.guide.display and not (self.pane and self.pane.working):
-            self.action_end_tour()
+        elif is_idle and self.guide.display:
+            await self.action_end_tour()
         else:
             self.action_pane("stop")
 
     async def action_tour(self) -> None:
-        from vcexplore.tui.lessons.lesson import shipped_lesson
+        from vcexplore.tui.lessons.reading import shipped_lesson
 
         await self.teach(self._lesson or shipped_lesson("tour"))
 
     async def on_guide_called(self, event: Guide.Called) -> None:
-        await self.teach(event.lesson, event.place)
+        await self.teach(event.lesson, event.index)
 
-    async def teach(self, lesson: "Lesson", place: int = 0) -> None:
+    async def teach(self, lesson: "Lesson", index: int = 0) -> None:
+        """Show the lesson's step with that index."""
+        self._stop_what_the_step_started()
         self.clear_notifications()
-        step = self.guide.begin_step(lesson, place, self._panes)
-        await self.show(step.pane, step.values, view=step.view, focus=step.focus)
+        with self.batch_update():
+            if (scene := self.guide.begin_step(lesson, index, self._panes)) is None:
+                self._hide_the_pane()
+                return
+            pane = await self.show(scene.pane, scene.values, view=scene.view, focus=scene.focus)
+            pane.feature_field(scene.focus)
+            self._set_enlarged(scene.large)
+            if scene.runs:
+                pane.run_for_lesson()
+
+    def _stop_what_the_step_started(self) -> None:
+        """Stop the work of the step on show, whose answer could otherwise arrive under the words of another."""
+        step = self.guide.step
+        if step and step.scene and step.scene.runs and (pane := self._panes[step.scene.pane]).working:
+            pane.action_stop()
+            self.call_later(self.clear_notifications)
+
+    def _hide_the_pane(self) -> None:
+        """Give the whole window to a step's text."""
+        self._set_enlarged(False)
+        if self.pane is not None:
+            self.pane.display = False
+        self.pane = None
+        self.screen_stack[0].add_class("-text-alone").set_focus(None)
 
     async def action_tour_step(self, direction: int) -> None:
-        lesson, place = self.guide.lesson, self.guide.place + direction
+        lesson, index = self.guide.lesson, self.guide.index + direction
         if lesson is None:
             if direction > 0:
                 await self.action_tour()
-        elif place < 0 or (direction > 0 and self.guide.read_on()):
+        elif index < 0 or (direction > 0 and self.guide.read_on()):
             return
-        elif place < len(lesson.steps):
-            await self.teach(lesson, place)
+        elif index < len(lesson.steps):
+            await self.teach(lesson, index)
         else:
-            self.action_end_tour()
+            await self.action_end_tour()
 
-    def action_end_tour(self) -> None:
+    async def action_end_tour(self) -> None:
         had_begun = self.session.in_a_lesson
+        self._stop_what_the_step_started()
         self.guide.end()
-        if had_begun and self.pane is not None:
-            self.pane.activate()
-            self.notify("Your own values are back. The lessons are under Learn.")
+        if had_begun:
+            await self.show(self._bar.active)
+            self.call_later(self.notify, "Your own values are back. The lessons are under Learn.")
 
     def action_pane(self, action: str) -> None:
         if self.pane is not None:

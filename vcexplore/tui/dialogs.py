@@ -14,6 +14,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Label, Static
 
 from vcexplore.base.errors import InputError
+from vcexplore.report.drawing.figure import FIGURE_SUFFIXES
 from vcexplore.report.writers.console import printable
 from vcexplore.shared.output_files import protected_role
 from vcexplore.store.files import is_read_only, user_path
@@ -68,6 +69,7 @@ class SaveAs(ModalScreen[Path | None]):
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog", can_focus=False) as box:
             box.border_title = self._title
+            yield from self.compose_options()
             yield Label(f"File name, ending in {' '.join(self._suffixes)}")
             yield Input(self._suggestion, id="path", compact=True)
             yield Static(classes="problem", markup=False)
@@ -75,6 +77,10 @@ class SaveAs(ModalScreen[Path | None]):
                 yield Button("Save", "primary", id="save", compact=True)
                 yield Button("Cancel", id="cancel", compact=True)
                 yield Button("Replace", "error", id="replace", compact=True)
+
+    def compose_options(self) -> ComposeResult:
+        """Yield any fields that stand above the file's name."""
+        yield from ()
 
     def on_input_changed(self) -> None:
         self._show_problem("", may_replace=False)
@@ -90,7 +96,7 @@ class SaveAs(ModalScreen[Path | None]):
 
     def _save(self, replace: bool) -> None:
         try:
-            path = user_path(self.query_one(Input).value.strip())
+            path = user_path(self.query_one("#path", Input).value.strip())
             if path.suffix.lower() not in self._suffixes:
                 self._show_problem(f"The name must end in one of {' '.join(self._suffixes)}", may_replace=False)
             elif path.exists() and (role := protected_role(path, self._session.files_in_use())):
@@ -107,3 +113,18 @@ class SaveAs(ModalScreen[Path | None]):
         self.query_one(".problem", Static).update(printable(message))
         self.query_one("#replace").display = may_replace
         self.query_one("#save").display = not may_replace
+
+
+class SaveSlide(SaveAs):
+    """A dialog that asks for a slide's title and path."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("Export as a 16:9 slide", "slide.png", FIGURE_SUFFIXES, session)
+        self._title_input = Input(placeholder="none", id="slide-title", compact=True)
+
+    def compose_options(self) -> ComposeResult:
+        yield from (Label("Title of the slide"), self._title_input)
+
+    @property
+    def slide_title(self) -> str:
+        return self._title_input.value.strip()

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from vcexplore.base.errors import VcexploreError
 from vcexplore.report.drawing.figure import FIGURE_SUFFIXES, save_figure
 from vcexplore.report.finding import report_of
 from vcexplore.report.model.chart import Figure
@@ -31,11 +30,17 @@ def present(**results: Result | None) -> dict[str, Result]:
 
 def export(content: Export, path: Path) -> None:
     """Write the results or their figures to a file, in the format of its suffix."""
-    results, suffix = content.results, path.suffix.lower()
-    first = next(iter(results.values()))
-    if text_format := next((each for each in TEXT_FORMATS if each.suffix == suffix), None):
-        write_text(path, text_format.write(results))
-    elif figures := content.figures or report_of(first).charts(first):
-        save_figure(figures, path)
+    if text_format := next((each for each in TEXT_FORMATS if each.suffix == path.suffix.lower()), None):
+        write_text(path, text_format.write(content.results))
     else:
-        raise VcexploreError("there is nothing to draw")
+        save_figure(_figures_of(content), path)
+
+
+def export_slide(content: Export, title: str, path: Path) -> None:
+    """Write the figures as a 16:9 slide with that title."""
+    save_figure(_figures_of(content), path, slide_title=title)
+
+
+def _figures_of(content: Export) -> Sequence[Figure]:
+    first = next(iter(content.results.values()))
+    return content.figures or report_of(first).charts(first)

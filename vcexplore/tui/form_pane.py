@@ -69,7 +69,7 @@ class FormPane(Pane):
 
     def recompute(self) -> None:
         (question,) = self.questions()
-        # A lesson never sets a model running.
+        # In a lesson, the step decides whether a model runs.
         if self.is_quick(question) and not (self.session.in_a_lesson and question.trains):
             self._ask(question)
         elif self._asked.get(self.COMMAND) != question:
@@ -81,6 +81,11 @@ class FormPane(Pane):
         """Ask the question, even if it has been answered: a file may have changed since."""
         if not self.jobs[self.COMMAND].wanted:
             self.forget(self.COMMAND)
+        self._ask(*self.questions())
+        self.refresh_messages()
+
+    def run_for_lesson(self) -> None:
+        """Ask the question, unless an earlier step has had it answered."""
         self._ask(*self.questions())
         self.refresh_messages()
 

@@ -11,6 +11,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.message import Message
+from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Button
 
@@ -19,8 +20,10 @@ from vcexplore.report.model.chart import Figure
 from vcexplore.report.writers.console import printable
 from vcexplore.shared.catalog import all_commands, all_parameters
 from vcexplore.shared.command import Command
+from vcexplore.shared.parameters.data import DATA
+from vcexplore.shared.parameters.learner import MODEL
 from vcexplore.shared.result import Result
-from vcexplore.tui.exporting import EXPORT_SUFFIXES, Export, export
+from vcexplore.tui.exporting import EXPORT_SUFFIXES, Export, export, export_slide
 from vcexplore.tui.fields import Action, Item, label_of
 from vcexplore.tui.form import Form
 from vcexplore.tui.job import Job, Work
@@ -171,6 +174,17 @@ class Pane(Horizontal):
         parts = (self.fields[spec.name] if spec else self).query("*")
         self.screen.set_focus(next((part for part in parts if _can_take_focus(part)), None))
 
+    def feature_field(self, name: str | None) -> None:
+        """Choose the one field that stays on screen beside a lesson's large view."""
+        featured = self.form.spec_for(name) if name else None
+        for field in self.fields.values():
+            field.set_class(field.spec is featured, "-featured")
+
+    def run_for_lesson(self) -> None:
+        """Start the slow work that a lesson's step needs. By default, a pane that shows a learner or data runs."""
+        if {MODEL.name, DATA.name} & self._panel.counting().keys():
+            self.action_run()
+
     def on_field_edited(self, event: Field.Edited) -> None:
         edited = event.field.spec
         self.session.values[edited.name] = event.field.text
@@ -260,6 +274,10 @@ class Pane(Horizontal):
         fields = [shown[name] for name in files if name in shown]
         return fields[0] if len(fields) == 1 else None
 
+    def problem_messages(self) -> list[str]:
+        """Return why each job that failed has no answer."""
+        return [self.wording(error) for error in self._problems.values()]
+
     def refresh_messages(self) -> None:
         """Update the big answer, the headline and the error messages under the fields."""
         beside: dict[str | None, str] = {}
@@ -331,16 +349,31 @@ class Pane(Horizontal):
         return [(title, about) for name, title, about in self.ACTIONS if focused and name == focused.id] + sections
 
     def action_export(self) -> None:
+        if content := self._finished_export():
+            self.save_as("Export", self.export_name(), EXPORT_SUFFIXES, lambda path: export(content, path))
+
+    def action_export_slide(self) -> None:
+        from vcexplore.tui.dialogs import SaveSlide
+
+        if content := self._finished_export():
+            dialog = SaveSlide(self.session)
+            self._write_where_chosen(dialog, lambda path: export_slide(content, dialog.slide_title, path))
+
+    def _finished_export(self) -> Export | None:
+        """Return what there is to export, or else tell the user that there is nothing yet."""
         content = self.exported()
-        if not content.results or self.working:
-            self.notify("There is no finished answer to export yet.", severity="warning")
-            return
-        self.save_as("Export", self.export_name(), EXPORT_SUFFIXES, lambda path: export(content, path))
+        if content.results and not self.working:
+            return content
+        self.notify("There is no finished answer to export yet.", severity="warning")
+        return None
 
     def save_as(self, title: str, suggestion: str, suffixes: tuple[str, ...], write: Callable[[Path], None]) -> None:
         """Ask for a file name, call `write` with it in the background, and report how that went."""
         from vcexplore.tui.dialogs import SaveAs
 
+        self._write_where_chosen(SaveAs(title, suggestion, suffixes, self.session), write)
+
+    def _write_where_chosen(self, dialog: Screen[Path | None], write: Callable[[Path], None]) -> None:
         def chosen(path: Path | None) -> None:
             def finish(outcome: Exception | None) -> None:
                 message = self.wording(outcome) if outcome else f"Saved {path}"
@@ -349,7 +382,7 @@ class Pane(Horizontal):
             if path is not None:
                 Job(self).start(lambda _: write(path), finish)
 
-        self.app.push_screen(SaveAs(title, suggestion, suffixes, self.session), chosen)
+        self.app.push_screen(dialog, chosen)
 
 
 def _format_progress(done: int, total: int) -> str:

@@ -12,6 +12,7 @@ import matplotlib.figure
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.legend import Legend
 from matplotlib.transforms import ScaledTranslation
 
 from vcexplore.base.version import __version__
@@ -32,7 +33,6 @@ _STYLE = {
     "lines.linewidth": 1.1,
     "lines.markersize": 4,
     "axes.axisbelow": True,
-    "savefig.dpi": 300,
     # TrueType, because publishers refuse Type 3.
     "pdf.fonttype": 42,
     "ps.fonttype": 42,
@@ -57,12 +57,14 @@ class Page(matplotlib.figure.Figure):
 
     #: What the user should be told about the drawing.
     notes: tuple[str, ...] = ()
+    saved_dpi = 300
 
     def savefig(self, fname: Any, **options: Any) -> None:
         named = PurePath(fname).suffix[1:] if isinstance(fname, str | PurePath) else ""
         if metadata := _METADATA.get((options.get("format") or named).lower()):
             options.setdefault("metadata", metadata)
-        with _own_style():
+        options.setdefault("dpi", self.saved_dpi)
+        with own_style():
             super().savefig(fname, **options)
 
     def _repr_png_(self) -> bytes:
@@ -73,7 +75,8 @@ class Page(matplotlib.figure.Figure):
 
 
 def draw_page(charts: Sequence[Figure]) -> Page:
-    charts = [_within_reason(chart) for chart in charts]
+    """Return the charts as the panels of one figure for a paper."""
+    charts = [cut_to_most_rows(chart) for chart in charts]
     # The names beside intervals need the whole width.
     stacked = any(isinstance(chart, IntervalChart) for chart in charts)
     columns = 1 if stacked else min(2, len(charts))
@@ -81,31 +84,35 @@ def draw_page(charts: Sequence[Figure]) -> Page:
     heights = [_axes_height(chart) for chart in charts[::columns]]
     shared = charts[0].setting if len(charts) > 1 and len({chart.setting for chart in charts}) == 1 else ""
     lettering = Lettering()
-    with _own_style():
+    with own_style():
         page = Page(figsize=(width, sum(heights)), layout="constrained")
         FigureCanvasAgg(page)
         grid = page.add_gridspec(len(heights), columns, height_ratios=heights)
-        panels = [page.add_subplot(grid[divmod(at, columns)]) for at in range(len(charts))]
+        panels = [page.add_subplot(grid[divmod(index, columns)]) for index in range(len(charts))]
         room = _LONE_WIDTH if stacked else width / columns
         for axes, chart in zip(panels, charts, strict=True):
-            _draw_panel(axes, replace(chart, setting="") if shared else chart, lettering, room)
+            if entries := draw_panel(axes, replace(chart, setting="") if shared else chart, lettering, room):
+                add_legend_below(axes, entries, lettering, room)
         above = 0.0
         if shared:
             text = lettering.lines(shared, int(width * (_CHARACTERS_PER_INCH + 2)))
             above = page.suptitle(text, fontsize=8, **lettering.style).get_window_extent().height / page.dpi + 0.1
-        rows = (panels[at : at + columns] for at in range(0, len(panels), columns))
-        page.set_figheight(round(sum(heights) + above + sum(max(map(_trimmings, row)) + 0.15 for row in rows), 1))
-        _lay_out(page)
+        rows = (panels[index : index + columns] for index in range(0, len(panels), columns))
+        page.set_figheight(
+            round(sum(heights) + above + sum(max(map(measure_trimmings, row)) + 0.15 for row in rows), 1)
+        )
+        fix_layout(page)
     page.notes = lettering.notes
     return page
 
 
-def _own_style() -> AbstractContextManager[None]:
-    """The user's matplotlibrc has no say, so that a command gives one figure everywhere."""
+def own_style() -> AbstractContextManager[None]:
+    """Return a context in which the user's matplotlibrc has no say, so that a command gives one figure everywhere."""
     return matplotlib.style.context(["default", _STYLE])
 
 
-def _within_reason(chart: Figure) -> Figure:
+def cut_to_most_rows(chart: Figure) -> Figure:
+    """Return the chart with no more rows than a figure has room for."""
     if not isinstance(chart, IntervalChart) or len(chart.intervals) <= _MOST_ROWS:
         return chart
     title = f"{chart.title} (the first {_MOST_ROWS} of {len(chart.intervals):,})"
@@ -116,7 +123,8 @@ def _axes_height(chart: Figure) -> float:
     return _ROW_HEIGHT * (len(chart.intervals) + 1) if isinstance(chart, IntervalChart) else _AXES_HEIGHT
 
 
-def _draw_panel(axes: Axes, chart: Figure, lettering: Lettering, room: float) -> None:
+def draw_panel(axes: Axes, chart: Figure, lettering: Lettering, room: float) -> Entries:
+    """Draw a chart with its title in `room` inches of width, and return the entries of its legend."""
     if isinstance(chart, Chart):
         entries = draw_chart(axes, chart, lettering)
     elif isinstance(chart, IntervalChart):
@@ -129,19 +137,17 @@ def _draw_panel(axes: Axes, chart: Figure, lettering: Lettering, room: float) ->
     heading = "\n".join(lettering.lines(text, characters) for text in (chart.title, chart.setting) if text)
     axes.set_title(heading, **lettering.style)
     axes.set_xlabel(lettering.lines(chart.x_label, characters), **lettering.style)
-    if entries:
-        _add_legend(axes, entries, lettering, room)
+    return entries
 
 
-def _add_legend(axes: Axes, entries: Entries, lettering: Lettering, room: float) -> None:
-    """Below the axis' label, where it can cover nothing, in as many columns as fit."""
+def add_legend_below(axes: Axes, entries: Entries, lettering: Lettering, room: float) -> None:
+    """Put the legend below the axis' label, where it can cover nothing, in as many columns as fit."""
     page = axes.figure
     under = axes.xaxis.get_tightbbox()
     drop = round((axes.bbox.y0 - under.y0) / page.dpi + 0.05, 2) if under else 0.05
     anchor = axes.transAxes + ScaledTranslation(0, -drop, page.dpi_scale_trans)
     labels = [lettering.lines(label, int(room * _CHARACTERS_PER_INCH), 3) for _, label in entries]
     for columns in range(min(3, len(entries)), 0, -1):
-        # Labels are set afterwards, since matplotlib drops one that starts with an underscore.
         legend = axes.legend(
             [artist for artist, _ in entries],
             ["label"] * len(entries),
@@ -150,20 +156,25 @@ def _add_legend(axes: Axes, entries: Entries, lettering: Lettering, room: float)
             bbox_to_anchor=(0.5, 0),
             bbox_transform=anchor,
         )
-        for text, label in zip(legend.get_texts(), labels, strict=True):
-            text.set(text=label, **lettering.style)
+        set_legend_labels(legend, labels, lettering)
         if legend.get_window_extent().width / page.dpi <= room - 0.6:
             return
 
 
-def _trimmings(axes: Axes) -> float:
-    """The inches that a panel's title, labels and legend add to its height."""
+def set_legend_labels(legend: Legend, labels: Sequence[str], lettering: Lettering) -> None:
+    """Replace a legend's labels. Given at the start, matplotlib would drop one that begins with an underscore."""
+    for text, label in zip(legend.get_texts(), labels, strict=True):
+        text.set(text=label, **lettering.style)
+
+
+def measure_trimmings(axes: Axes) -> float:
+    """Return the inches that a panel's title, labels and legend add to its height."""
     whole = axes.get_tightbbox(for_layout_only=True)
     return float(whole.height - axes.bbox.height) / axes.figure.dpi if whole else 0.0
 
 
-def _lay_out(page: Page) -> None:
-    """Once and for all, and rounded: the solver's last digits differ between runs, and would reach the file."""
+def fix_layout(page: Page) -> None:
+    """Lay the page out once, and round the positions: the solver's last digits vary, and would reach the file."""
     page.draw_without_rendering()
     page.set_layout_engine("none")
     for axes in page.axes:

@@ -1,6 +1,7 @@
 """What a lesson may put in a field. It cannot name a file, an address or code to load."""
 
 import re
+from collections.abc import Mapping
 from decimal import Decimal
 
 from vcexplore.base.errors import InputError, quoted
@@ -10,14 +11,19 @@ from vcexplore.report.writers.console import one_line
 from vcexplore.shared.parameters.data import DATA
 from vcexplore.shared.parameters.learner import PARAM
 from vcexplore.tui.fields import Spec
+from vcexplore.tui.form import Form
+from vcexplore.tui.pages import PANES
 
 #: A model's parameter could name a class or a file, unless it is a number.
 _OF_A_MODEL = (PARAM.name, "sweep")
 _NUMBER = r"-?[0-9.]+(e-?[0-9]+)?"
 _NUMBERS_BY_NAME = re.compile(rf"\w+ ?= ?{_NUMBER}(, ?{_NUMBER})*")
+#: Choices that stored lessons may name, by field, with what has taken their place.
+_REPLACED_CHOICES = {("loss_bound", "betting"): "gaffke"}
 
 
 def field_text(spec: Spec, value: object) -> str:
+    """Return a lesson's value as the field's text, or raise an `InputError` if a lesson may not set it."""
     parameter, items = spec.parameter, value if isinstance(value, list) else [value]
     if not all(isinstance(item, str | int | Decimal) for item in items):
         raise InputError("it must be a number, text, true or false")
@@ -29,16 +35,29 @@ def field_text(spec: Spec, value: object) -> str:
         raise InputError("it takes one value, and not a list")
     # A Decimal would show 1e4 as 1E+4.
     text = spec.text_of(value).lower().replace("e+", "e") if isinstance(value, Decimal) else spec.text_of(value)
+    text = _REPLACED_CHOICES.get((parameter.name, text), text)
     if spec.rows or text in spec.choices or (not text.strip() and not spec.is_needed):
         return text
     if isinstance(parameter.domain, Free) and not parameter.domain.is_plain:
-        _check_that_it_leads_nowhere(parameter, text)
+        _refuse_files_and_code(parameter, text)
         return text
     checked = parameter.check(text)
     return spec.text_of(checked) if spec.choices else one_line(text)
 
 
-def _check_that_it_leads_nowhere(parameter: Parameter[object], text: str) -> None:
+def are_built_in(pane: str, texts: Mapping[str, str]) -> bool:
+    """Return whether a lesson could itself have put these texts in the pane's fields."""
+    form = Form(PANES[pane].load().items())
+    try:
+        for name, text in texts.items():
+            if spec := form.spec_for(name):
+                field_text(spec, text)
+    except InputError:
+        return False
+    return True
+
+
+def _refuse_files_and_code(parameter: Parameter[object], text: str) -> None:
     if parameter.name == DATA.name:
         from vcexplore.learning.experiments.examples import BUNDLED
 

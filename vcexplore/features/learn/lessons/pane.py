@@ -15,7 +15,8 @@ from vcexplore.store.files import user_path
 from vcexplore.tui.exporting import Export
 from vcexplore.tui.fields import Action, Buttons, Only, Spec
 from vcexplore.tui.lessons.guide import Guide
-from vcexplore.tui.lessons.lesson import Lesson, read_lesson, shipped_lesson
+from vcexplore.tui.lessons.lesson import Lesson
+from vcexplore.tui.lessons.reading import read_lesson, shipped_lesson
 from vcexplore.tui.lessons.shipped import SHIPPED
 from vcexplore.tui.pages import PANES
 from vcexplore.tui.pane import Pane
@@ -39,7 +40,7 @@ _FIRST = Parameter("first_step", Whole(1, 10_000), label="From step", help="the 
 class _Plan(NamedTuple):
     lesson: Lesson
     about: str
-    place: int
+    first: int
 
 
 class LessonsPane(Pane):
@@ -75,7 +76,7 @@ class LessonsPane(Pane):
         def show(plan: _Plan | None) -> None:
             self.query_one(Words).show_text(_outline(plan) if plan else "")
             if plan and start:
-                self.post_message(Guide.Called(plan.lesson, plan.place))
+                self.post_message(Guide.Called(plan.lesson, plan.first))
 
         self.ask(_JOB, None, work, show)
 
@@ -94,7 +95,7 @@ class LessonsPane(Pane):
 def _outline(plan: _Plan) -> Table:
     table = Table.grid(padding=(0, 1))
     table.add_column(justify="right")
-    for place, step in enumerate(plan.lesson.steps):
-        cells = str(place + 1), Text(step.title), Text(PANES[step.pane].tab, "dim")
-        table.add_row(*cells, style="bold" if place == plan.place else "")
+    for index, step in enumerate(plan.lesson.steps):
+        cells = str(index + 1), Text(step.title), Text(PANES[step.scene.pane].title if step.scene else "", "dim")
+        table.add_row(*cells, style="bold" if index == plan.first else "")
     return table

@@ -1,0 +1,28 @@
+"""What a handout holds, whichever language it is written in."""
+
+from typing import NamedTuple
+
+from vcexplore.report.model.markdown import Block
+
+
+class Section(NamedTuple):
+    """One step of a lesson, on paper."""
+
+    title: str
+    #: The step's text, which stands above its figure.
+    text: list[Block]
+    #: The path of the figure, as the sheet names it.
+    figure: str | None
+    #: For a view that is no figure, such as a table: its rows, as the terminal shows them.
+    rows: tuple[str, ...]
+    #: The page's answer in words, with what it assumes.
+    caption: str
+    #: What to try, to watch and to answer.
+    tasks: list[Block]
+    #: Whether to leave room for the reader's answer.
+    has_open_question: bool
+
+
+class Sheet(NamedTuple):
+    title: str
+    sections: list[Section]
