@@ -87,7 +87,9 @@ def split_table(file: InputFile, asked: Asked) -> Table:
     sheet = sheet_of(text_in(file, asked.sheet), asked.names, asked.listing)
     lines = [row.line for row in sheet.rows]
     cells = [np.array(sheet.texts(index), dtype=object) for index in range(sheet.width)]
-    return Table(file.name, sheet.header, cells, len(lines), sheet.notes, lambda: lines, sheet.decimal_mark)
+    table = Table(file.name, sheet.header, cells, len(lines), sheet.notes, lambda: lines, sheet.decimal_mark)
+    table.may_have_header = sheet.may_have_header
+    return table
 
 
 @dataclass
@@ -140,7 +142,7 @@ class _Body:
         if not np.isnan(beyond).all() or _has_empty_row(cells) or _repeats_header(sheet, cells):
             raise _Irregular
         table = Table(file.name, sheet.header, cells, rows, sheet.notes, self.find_lines, sheet.decimal_mark)
-        table.find_texts = self.find_texts
+        table.find_texts, table.may_have_header = self.find_texts, sheet.may_have_header
         return table
 
     def find_lines(self) -> Sequence[int]:

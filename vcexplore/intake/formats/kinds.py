@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from vcexplore.base.errors import InputError
+from vcexplore.base.errors import InputError, listed
 from vcexplore.intake.files import TEXT_SUFFIXES, InputFile, PathLike, in_memory, open_file
 from vcexplore.intake.formats import arff, arrow, delimited, json_files, numpy_arrays
 from vcexplore.intake.formats.frames import table_in_memory
@@ -52,8 +52,8 @@ def read_table(
 
     `name` is what messages call a source that has none. `sheet` chooses within a workbook or a zip archive.
     `expected` has the names of columns that the user asked for; they help to tell a header from a row. A `listing`
-    is likely to have one value on each line, so blanks within its words separate nothing. `of_classes` only
-    makes it quicker to read classes from many columns.
+    is likely to have one value on each line, so blanks within its words separate nothing. `of_classes` is for
+    held-out cases: any column may hold classes, and the caller settles `Table.may_have_header`.
 
     >>> table = read_table(Text("typed", "Run 3\\ntruth;loss\\ncat;0,25\\n\\ndog;?\\n"), expected=["loss"])
     >>> table.names, table.column(0).words, table.column(1).values.tolist(), table.where(1)
@@ -84,7 +84,17 @@ def table_in(
     """Read the table in an open file. The arguments are those of `read_table`."""
     table = format_of(file).read(file, Asked(_sheet_name(sheet), _list_header_names(expected), listing, of_classes))
     table.file, table.notes[:] = file, dict.fromkeys([*file.notes, *table.notes])
+    if table.may_have_header and not of_classes:
+        raise build_header_error(table)
     return table
+
+
+def build_header_error(table: Table) -> InputError:
+    """Return the refusal of a table whose first row, 0, 1, 2 and so on, may be a header."""
+    return InputError(
+        f"{table.name}, {table.where(0)}: {listed(list(map(str, range(table.width))))} could be the header or a row of "
+        "data. Put a line of names in its place if it is the header, and above it if it is data"
+    )
 
 
 def _sheet_name(sheet: object) -> str | None:

@@ -232,7 +232,7 @@ class _FirstRows:
         if not cells[0] and len(below) > 2 and len({other[0] for other in below} - {""}) == len(below):
             return cells[1:] == ["0"] or _is_ordered(cells[1:])
         numbered = {position: cell for position, cell in enumerate(cells) if not is_word(cell)}
-        if not numbered or not _counts_from_zero(list(numbered.values())):
+        if not numbered or not counts_from_zero(list(numbered.values())):
             return False
         words = [fit for cell, fit in self._compare_cells(index) if is_word(cell)]
         if words:
@@ -274,16 +274,14 @@ class _FirstRows:
                 f"{self.layout.name}, line {row.line}: {listed(row.cells)} could be the header or a row of data. If it "
                 "is the header, give a column by its name, which must be a word; if not, add a header above it"
             )
-        # pandas heads unnamed columns with 0, 1, 2. The reader of confusion matrices settles that for a square table.
-        may_be_numbered = _counts_from_zero(row.cells) and len(below) > self.width + 1
         is_lone_word = self.width == 1 and is_new and is_word(row.cells[0])
         is_lone_word = is_lone_word and all(other.cells != row.cells for other in self.rows[index + 1 :])
-        if may_be_numbered or (is_lone_word and fits[0][1] is _Fit.UNLIKE):
+        if is_lone_word and fits[0][1] is _Fit.UNLIKE:
             raise InputError(
                 f"{self.layout.name}, line {row.line}: {listed(row.cells)} could be the header or a row of data. Put a "
                 "line of names such as label or prediction in its place if it is the header, and above it if it is data"
             )
-        if _counts_from_zero(row.cells) or is_lone_word:
+        if is_lone_word:
             self.notes.append(f"line {row.line} was taken as data")
 
 
@@ -301,7 +299,8 @@ def _compare_cell(cell: str, column: Counter[str], seen: Collection[str]) -> _Fi
     return _Fit.UNLIKE if is_closed or not words else _Fit.UNKNOWN
 
 
-def _counts_from_zero(cells: list[str]) -> bool:
+def counts_from_zero(cells: list[str]) -> bool:
+    """Return whether the cells are 0, 1, 2 and so on."""
     return cells == [str(count) for count in range(len(cells))]
 
 

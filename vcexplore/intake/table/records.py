@@ -13,7 +13,7 @@ from vcexplore.base.types import Bools, Floats, Ints
 from vcexplore.core.data.cells import MISSING
 from vcexplore.intake.table.body import body_of
 from vcexplore.intake.table.columns import to_float
-from vcexplore.intake.table.heading import find_heading, is_index
+from vcexplore.intake.table.heading import counts_from_zero, find_heading, is_index
 from vcexplore.intake.table.rows import TextRow, split_rows
 from vcexplore.intake.text import Text
 from vcexplore.params.exact import Exact
@@ -46,6 +46,11 @@ class Sheet:
     @property
     def width(self) -> int:
         return len(self.rows[0].cells)
+
+    @property
+    def may_have_header(self) -> bool:
+        """Whether the first row may be pandas' header for unnamed columns. A square table is a matrix's to settle."""
+        return self.header is None and len(self.rows) > self.width + 2 and counts_from_zero(self.rows[0].cells)
 
     def find(self, meaning: str, vocabulary: Vocabulary) -> int | None:
         """Return the index of the column with that meaning, or None. Two such columns are refused."""

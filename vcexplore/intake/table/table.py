@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -59,6 +60,8 @@ class Table:
     file: InputFile | None = None
     #: Gives the text of a column in so many first rows, if some of `cells` are numbers that were parsed from it.
     find_texts: Callable[[int, int], Any] | None = None
+    #: Whether its first row is 0, 1, 2 and so on, which is also how pandas heads columns that have no names.
+    may_have_header: bool = False
     #: The table from which these rows were taken, and their indices in it.
     _whole: "tuple[Table, Ints] | None" = None
     _typed: dict[tuple[int, bool], Column] = field(default_factory=dict)
@@ -110,9 +113,9 @@ class Table:
         is_rounded = column.values.dtype.kind == "f" and bool((np.abs(column.values) >= EXACT_WHOLES).any())
         return None if column.words is not None or is_rounded else column.values
 
-    def take(self, rows: Bools) -> "Table":
-        """Return some of the rows. Messages still give their lines in the whole table, and the notes are shared."""
-        positions = np.flatnonzero(rows)
+    def take(self, rows: Bools | Ints) -> "Table":
+        """Return the rows of a mask, or at these indices. Messages still give their old lines, and notes are shared."""
+        positions = np.flatnonzero(rows) if rows.dtype == np.bool_ else rows.astype(np.intp)
         cells = [_take_cells(each, positions) for each in self.cells]
         frame = None if self.frame is None else self.frame.iloc[positions]
         return replace(
@@ -133,6 +136,13 @@ class Table:
             raise self.error(int(column.missing.argmax()), index, "the value is missing; fill it in or remove the row")
         self.require(index, ~np.isinf(column.values), "a finite number")
         return np.asarray(column.values, dtype=np.float64)
+
+    def try_numbers(self, index: int) -> Floats | None:
+        """Return a column's numbers, with NaN for missing values, or None if it holds anything else."""
+        with suppress(InputError):
+            if (column := self.column(index)).words is None:
+                return np.asarray(column.values, dtype=np.float64)
+        return None
 
     def first_word(self, index: int) -> int:
         """Return the first row of a column of text that holds no number, or 0 if all do."""

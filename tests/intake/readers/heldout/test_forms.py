@@ -264,7 +264,7 @@ def test_counted_rows_compare_as_their_cases_do():
         ("label,a,b\na,0.2,0.8\nb,,0.3\na,0.5,0.5\n", "", "line 3, column 2 (a): the probability is missing"),
         ("label,model\n0,0\n,1\n", "", "line 3, column 1 (label): the label is missing"),
         ("label,model\n", "", "no rows"),
-        ("label,model\n0.31,0.3\n2.7,2.5\n", "", "for regression give each case's error to certify with --loss"),
+        ("label,model\n0.31,0.3\n2.7,2.5\n", "", "for regression, give a column of each case's error as --loss"),
         ("a,b\n0,0\n1,1\n", "", "--label is needed"),
         ("id,correct\n0,0\n1,1\n", "", "name it with --correct"),
         ("label,target,pred\n0,0,0\n1,1,0\n", "", "--label must say which is meant"),

@@ -16,7 +16,7 @@ from vcexplore.intake.readers.examples.holders import is_column, open_examples
 from vcexplore.intake.readers.examples.ignored_labels import KeptLabels, keep_labelled_rows
 from vcexplore.intake.readers.examples.matching import add_new_categories, match_feature_columns, match_label_column
 from vcexplore.intake.readers.heldout.arrays import table_of_arrays
-from vcexplore.intake.readers.heldout.cases import check_roles, groups_in
+from vcexplore.intake.readers.heldout.cases import groups_in
 from vcexplore.intake.readers.heldout.doubts import twin_groups
 from vcexplore.intake.table.labels import Labels, label_column, labels_in, note_odd_classes, refuse_a_summary
 from vcexplore.intake.table.table import Table
@@ -51,7 +51,8 @@ def read_dataset(data: Any, reading: Reading, name: str = "data") -> Dataset:
     table, apart, first_index = open_examples(name, data, reading.label, reading.sheet, reading.encoding)
     label_index = None if apart else label_column(table, reading.label)
     group_index = table.find("group", reading.group) if reading.group is not None and is_column(reading.group) else None
-    check_roles(table, label=[label_index], group=[group_index])
+    if group_index is not None and group_index == label_index:
+        raise InputError(f"`group` and `label` must not both be {table.column_name(group_index)}")
     if reading.certifies:
         kept = keep_labelled_rows(apart or table, label_index or 0, reading.ignore_label)
     else:

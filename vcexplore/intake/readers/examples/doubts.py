@@ -14,7 +14,7 @@ from vcexplore.core.data.dependence import streak_strength, tally_column
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.intake.formats.frames import table_in_memory
 from vcexplore.intake.table.classes import classes_in
-from vcexplore.intake.table.names import Role, role_of
+from vcexplore.intake.table.names import Role, role_of, says_weight
 from vcexplore.intake.table.records import plain_name
 from vcexplore.intake.table.repeated_ids import find_repeats, flag_for
 from vcexplore.intake.table.table import Table
@@ -126,13 +126,14 @@ def _is_relabelling(values: Floats, labels: Ints) -> bool:
 
 def _holds_counts_or_weights(table: Table, index: int) -> bool:
     """Return whether a column's name and values both suggest a count or a weight for each row."""
-    if not table.header or role_of(table.header[index]) not in (Role.COUNT, Role.WEIGHT):
+    name = table.header[index] if table.header else ""
+    if role_of(name) is not Role.COUNT and not says_weight(name):
         return False
     column = table.column(index)
     values, counts = np.unique(column.values[~column.missing], return_counts=True)
-    if column.words is not None or len(values) < 2 or values[0] < 0:
+    if column.words is not None or len(values) < 2 or values[0] < 0 or (values[0] == 0 and not role_of(name)):
         return False
-    if plain_name(table.header[index]) not in _MEASURES:
+    if role_of(name) and plain_name(name) not in _MEASURES:
         return True
     # Weights are mostly 1, or average 1, or add up to 1, or have one value for each of a few strata.
     total, rows = float(values @ counts), int(counts.sum())

@@ -7,7 +7,8 @@ import numpy as np
 from vcexplore.base.errors import InputError, quoted
 from vcexplore.base.types import Bools
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.intake.readers.heldout.rows import ignored_codes, ignored_values, keeps_every_label, likely_padding
+from vcexplore.intake.readers.heldout.marks import likely_padding
+from vcexplore.intake.readers.heldout.rows import ignored_codes, ignored_values, keeps_every_label
 from vcexplore.intake.table.classes import classes_in
 from vcexplore.intake.table.labels import Labels, labels_in
 from vcexplore.intake.table.table import Table

@@ -9,20 +9,28 @@ from typing import Any
 import numpy as np
 
 from vcexplore.base.errors import InputError, listed, quoted
-from vcexplore.base.types import Bools, Ints
+from vcexplore.base.types import Bools, Floats, Ints
 from vcexplore.core.data.cells import MISSING
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.formats.frames import cells_of
 from vcexplore.intake.formats.kinds import read_table
 from vcexplore.intake.readers.heldout.arrays import table_of_arrays
-from vcexplore.intake.readers.heldout.doubts import doubts_in, repeated_labels, twin_groups
-from vcexplore.intake.readers.heldout.label_file import join_label_file, label_column, usual_label, with_header
+from vcexplore.intake.readers.heldout.doubts import Outcomes, doubts_in, twin_groups
+from vcexplore.intake.readers.heldout.first_row import settle_first_row, settle_first_rows
+from vcexplore.intake.readers.heldout.label_file import (
+    find_id_columns,
+    join_label_file,
+    label_column,
+    match_ids,
+    usual_label,
+)
+from vcexplore.intake.readers.heldout.marks import doubt_labels
 from vcexplore.intake.readers.heldout.source import HeldOutSource
+from vcexplore.intake.readers.heldout.splits import doubt_name
 from vcexplore.intake.table.classes import Classes, classes_in, lookalikes
-from vcexplore.intake.table.names import USUAL_NAMES, is_truth_name, role_of, says_prediction, says_right
+from vcexplore.intake.table.names import USUAL_NAMES, is_truth_name, role_of, says_prediction, says_right, says_score
 from vcexplore.intake.table.records import plain_name
-from vcexplore.intake.table.repeated_ids import flag_for, uneven_copies
 from vcexplore.intake.table.table import Table
 
 MAX_MODELS = 10_000
@@ -85,6 +93,8 @@ class CaseTable:
         self.roles: dict[int, str] = {}
         self.rivals: list[str] = []
         self.stacked = 1
+        #: False once the user has said that every label is a class.
+        self.checks_labels = True
         #: Clauses that complete "the cases …".
         self.restrictions: list[str] = []
         self._label_index: int | None = None
@@ -92,8 +102,10 @@ class CaseTable:
         self._label_classes: dict[bool, Classes] = {}
         given = {name: value for name, value in {**arguments, "group": source.group}.items() if value is not None}
         label = given.pop("label", None) if source.label_file is not None else None
+        if source.id is not None and (source.file is None or source.label_file is None):
+            raise InputError("`id` matches the rows of a `file` of predictions to those of a `label_file`; give both")
         if source.file is not None:
-            expected = [*_expected_names(given | {"drop": source.drop}), also_expected]
+            expected = [*_expected_names(given | {"drop": source.drop}), also_expected, *self._id_names]
             self.table, self.named = self._open_table(source.file, source.sheet, expected), given
         elif source.sheet is not None:
             raise InputError("`file` is needed: the workbook that has that `sheet`")
@@ -105,6 +117,8 @@ class CaseTable:
         self.index_columns = self._add_index()
         if source.label_file is not None:
             self._join_labels(label)
+        else:
+            self.table = settle_first_row(self.table, self.named)
         self.dropped = self.table.find_all("drop", self.named["drop"])
         self.assign("drop", self.dropped)
         self.group_index = self.column("group")
@@ -150,18 +164,29 @@ class CaseTable:
         return table
 
     def _join_labels(self, label: Any) -> None:
-        """Read `label_file`, find its column of labels, and add its other relevant columns to the table."""
-        labels = self._open_table(self.source.label_file, None, _expected_names({"label": label}))
+        """Read `label_file`, match its rows, find its labels, and add its other relevant columns to the table."""
+        source = self.source
+        labels = self._open_table(source.label_file, None, [*_expected_names({"label": label}), *self._id_names])
         self.table.notes += labels.notes
         labels.notes = self.table.notes
-        self._label_table, self._label_index = label_column(labels, label)
-        self.table = with_header(self.table, self._label_table, self._label_index)
+        their_ids = []
+        if source.id is not None:
+            own, theirs = find_id_columns(self.table, labels, source.id)
+            labels, their_ids = match_ids(self.table, labels, own, theirs), [theirs]
+            self.assign("id", [own])
+        labels, self._label_index = label_column(labels, label, self.table, their_ids)
+        if self._label_index in their_ids:
+            raise InputError(f"`label` and `id` must not both be {labels.column_name(self._label_index)}")
+        self.table, self._label_table = settle_first_rows(self.table, labels, self._label_index)
         self.has_header = self.table.header is not None
-        wanted = [*(column for column, _ in self.source.conditions), *_expected_names({"drop": self.source.drop})]
-        wanted.append(self.source.group if isinstance(self.source.group, str) else "")
-        self.table = join_label_file(
-            self.table, self._label_table, self._label_index, {plain_name(str(name)) for name in wanted}
-        )
+        wanted = [*(column for column, _ in source.conditions), *_expected_names({"drop": source.drop})]
+        wanted.append(source.group if isinstance(source.group, str) else "")
+        names = {plain_name(str(name)) for name in wanted}
+        self.table = join_label_file(self.table, self._label_table, self._label_index, names, their_ids)
+
+    @property
+    def _id_names(self) -> list[str]:
+        return [] if self.source.id is None else str(self.source.id).split("=")
 
     def find_labels(self, *, required: bool) -> None:
         """Find the column of labels. Where they are not `required`, they serve only to reveal rows of padding."""
@@ -185,6 +210,7 @@ class CaseTable:
             hint = "".join(
                 f". If {quoted(name)} says which are right, name it with `correct`" for name in self.results[:1]
             )
+            hint += "".join(f". {advice}" for advice in self.advice_on_losses)
             raise self.table.refusal(f"{message}. If they are in another file, give that as `label_file`{hint}")
 
     @property
@@ -205,6 +231,15 @@ class CaseTable:
     def results(self) -> list[str]:
         """Return the free columns whose names say that they tell which cases are right."""
         return [self.table.names[index] for index in self.free if says_right(self.table.names[index])]
+
+    @property
+    def advice_on_losses(self) -> list[str]:
+        """Return a sentence that points to `loss`, if any free column holds fractions."""
+        start = self.table.start(_SAMPLE_ROWS)
+        numbers = {self.table.names[index]: start.try_numbers(index) for index in self.unexplained}
+        names = [name for name, values in numbers.items() if values is not None and (values > np.floor(values)).any()]
+        names = [name for name in names if not says_score(name)]
+        return [f"For a loss on each case, as in {listed(names)}, give `loss` and `loss_range`"] if names else []
 
     def header_of(self, index: int) -> str:
         """Return a column's name as it is written, or its number if the table has no header."""
@@ -265,20 +300,23 @@ class CaseTable:
         self._label_table = self._label_table and self._label_table.take(rows)
         self._label_classes = {}
 
-    def held_out(self, counts: Ints | None = None, predicted: tuple[Ints, Ints] | None = None) -> HeldOut:
-        """Return the cases with their notes and doubts. Call it last, with the labels and a model's classes."""
+    def held_out(self, losses: Floats | None, predicted: Ints | None = None, counts: Ints | None = None) -> HeldOut:
+        """Return the cases with their notes and doubts. Call it last, with the first model's losses and classes."""
         table, column_index = self.table, self.group_index
         groups = None if column_index is None else groups_in(table, column_index)
+        labels = self.label_classes(literal=True) if self.labels else Classes(np.zeros(table.rows, dtype=np.int64), [])
+        # Beside right and wrong alone, an empty label is no fault. It is then one more code.
+        codes = np.where(labels.codes < 0, len(labels.names), labels.codes) if labels.codes.min() < 0 else labels.codes
+        seen = Outcomes(Classes(codes, labels.names), losses, predicted)
+        doubts = doubt_labels(*self.labels, seen) if self.labels and self.checks_labels else []
+        doubts += self.doubts
+        used = [table.names[index] for index, role in self.roles.items() if role in ("label", "prediction", "loss")]
+        doubts += list(filter(None, map(doubt_name, used)))[:1]
         others = [index for index in range(table.width) if self.roles.get(index) in (None, "where")]
-        labels = self.label_classes(literal=True) if self.labels else Classes(np.zeros(0, dtype=np.int64), [])
-        doubts = doubts_in(table, others, self.index_columns[:1], groups, labels.names, counted=counts is not None)
+        keys = [*self.index_columns[:1], *(index for index, role in self.roles.items() if role == "id")]
+        doubts += doubts_in(table, others, keys, groups, seen, counted=counts is not None)
         if column_index is not None:
             doubts += twin_groups(table, column_index)
-        if not doubts and counts is None:
-            doubts += repeated_labels(table, others, labels, groups)
-        if not doubts and counts is None and groups is None and predicted is not None:
-            copies = next(uneven_copies(table, self.unexplained, *predicted), None)
-            doubts += [copies.doubt(f"with --drop {flag_for(table, copies.column_index)}")] if copies else []
         if self.dropped:
             names = listed([table.names[column_index] for column_index in self.dropped])
             table.notes.append(f"{table.name}: left out by --drop, and not checked: {names}.")
@@ -289,7 +327,7 @@ class CaseTable:
             None if column_index is None else table.names[column_index],
             groups,
             tuple(dict.fromkeys(table.notes)),
-            (*self.doubts, *doubts),
+            tuple(doubts),
             tuple(self.inputs),
             "the cases " + " and ".join(self.restrictions) if self.restrictions else None,
             tuple(self.rivals),
@@ -320,15 +358,6 @@ def note_lookalikes(table: Table, index: int, names: list[str], kind: str) -> No
     """Add a note if two names look alike, as `Cat` and `cat` do, which may be a slip."""
     if len(names) <= _MOST_COMPARED_WORDS and (pair := lookalikes(names)):
         table.note(index, f"has both {pair}, which were taken as different {kind}")
-
-
-def check_roles(table: Table, **roles: Iterable[int | None]) -> None:
-    """Raise InputError if one column serves two arguments."""
-    taken: dict[int, str] = {}
-    for argument, columns in roles.items():
-        for index in columns:
-            if index is not None and taken.setdefault(index, argument) != argument:
-                raise InputError(f"`{argument}` and `{taken[index]}` must not both be {table.column_name(index)}")
 
 
 def _expected_names(given: Mapping[str, Any]) -> list[object]:

@@ -1,5 +1,6 @@
 """Rows that stand for several cases each."""
 
+import re
 import shlex
 from collections.abc import Sequence
 
@@ -9,14 +10,14 @@ from vcexplore.base.errors import InputError, quoted
 from vcexplore.base.types import Ints
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.intake.readers.heldout.cases import CaseTable
-from vcexplore.intake.readers.heldout.doubts import may_be_counts
 from vcexplore.intake.table.classes import Classes, classes_in
 from vcexplore.intake.table.names import Role, role_of, says_result
-from vcexplore.intake.table.repeated_ids import distinct_count
+from vcexplore.intake.table.repeated_ids import sample_values
 from vcexplore.intake.table.table import Table
 
 MAX_COUNTED_CASES = 10**11
 _FIRST_ROWS = 2000
+_WHOLE = re.compile(r"\d+([\s,.'’]\d{3})*([.,]0)?")
 
 
 def counts_in(table: Table, index: int) -> Ints:
@@ -75,11 +76,7 @@ def find_count_column(cases: CaseTable, columns: Sequence[Ints], classes: int) -
     ]
     if not possible or not (_all_differ([column[:_FIRST_ROWS] for column in columns]) and _all_differ(columns)):
         return None
-    possible = [
-        index
-        for index in possible
-        if may_be_counts(table, index) or (roles[index] is Role.COUNT and _varies(table, index))
-    ]
+    possible = [index for index in possible if _may_be_counts(table, index, roles[index] is Role.COUNT)]
     named = [index for index in possible if roles[index] is Role.COUNT]
     # Single cases differ too, if nearly each has a class of its own.
     is_tally = 2 * table.rows >= 3 * classes
@@ -96,8 +93,15 @@ def find_count_column(cases: CaseTable, columns: Sequence[Ints], classes: int) -
     )
 
 
-def _varies(table: Table, index: int) -> bool:
-    return distinct_count(table, index) > 1
+def _may_be_counts(table: Table, index: int, is_named_so: bool) -> bool:
+    """Return whether most values are whole numbers, so that one empty or mistyped cell cannot hide counts."""
+    sample = sample_values(table, index)
+    if is_named_so and len(sample) > 1:
+        return True
+    if (values := table.try_numbers(index)) is None:
+        return 2 * sum(bool(_WHOLE.fullmatch(value)) for value in sample) >= len(sample) > 0
+    present = values[np.isfinite(values)]
+    return 2 * len(present) >= table.rows and bool(((present >= 0) & (present % 1 == 0)).all() and (values != 1).any())
 
 
 def _all_differ(columns: Sequence[Ints]) -> bool:

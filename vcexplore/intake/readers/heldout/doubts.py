@@ -1,58 +1,63 @@
-"""What the other columns of a table show against a guarantee: repeated cases, pooled fits, rows of the training set."""
+"""What the other columns of a table show against a guarantee: repeated cases, pooled fits, splits and weights."""
 
 import re
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from vcexplore.base.errors import listed, quoted
-from vcexplore.base.types import Ints
+from vcexplore.base.types import Floats, Ints
 from vcexplore.core.data.doubt import Doubt
+from vcexplore.intake.readers.heldout.splits import doubt_split
+from vcexplore.intake.readers.heldout.weights import doubt_weights
 from vcexplore.intake.table.classes import Classes, classes_in, first_twins
-from vcexplore.intake.table.columns import Column
 from vcexplore.intake.table.names import Role, is_index_name, role_of
 from vcexplore.intake.table.records import plain_name
-from vcexplore.intake.table.repeated_ids import distinct_count, even_copies, find_repeats, flag_for
+from vcexplore.intake.table.repeated_ids import doubt_stems, find_copies, find_repeats, flag_for, sample_values
 from vcexplore.intake.table.table import Table
 
-_TRAINING = re.compile(r"(?i)(train|training|trn)([\W_]?(set|data))?|in[\W_]?sample")
-_HELD_OUT = re.compile(r"(?i)(test|testing|h[eo]ld[\W_]?out)([\W_]?(set|data))?|out[\W_]?of[\W_]?sample")
-_TUNING = re.compile(r"(?i)(val|valid|validation|dev|eval|calibration)([\W_]?(set|data))?")
 _FOLD = re.compile(r"(?i)(fold|resample|bootstrap|repeat|epoch|checkpoint)[\W_]?\d+\b.*|train/test split")
-_WHOLE = re.compile(r"\d+([\s,.'’]\d{3})*([.,]0)?")
+_PADDING_TOKENS = ("[PAD]", "<pad>", "<PAD>")
 _MODEL_NAMES = ("model", "method", "classifier", "algorithm", "learner")
-_FIRST_ROWS = 50
+_FIRST_ROWS, _NAMED_ROWS = 50, 1000
 # A shorter or more regular sequence of labels can come again by design.
 _LEAST_CHANGES, _MOST_STACKED = 20, 100
 
 
+class Outcomes(NamedTuple):
+    """The labels, and how the first model did on each row."""
+
+    #: Without labels, there are no names and every code is 0.
+    labels: Classes
+    #: For predictions, 1 for an error and otherwise 0. None if there is only a score.
+    losses: Floats | None
+    predicted: Ints | None = None
+
+
 def doubts_in(
-    table: Table,
-    columns: Sequence[int],
-    index_columns: Sequence[int],
-    groups: Ints | None,
-    classes: Collection[str],
-    *,
-    counted: bool,
+    table: Table, columns: Sequence[int], keys: Collection[int], groups: Ints | None, seen: Outcomes, *, counted: bool
 ) -> list[Doubt]:
     """Return what the `columns`, which serve no argument, show against a guarantee.
 
-    The `index_columns` were a frame's index. If the rows are `counted`, each stands for several cases.
+    The `keys` identify the rows whatever their names. If the rows are `counted`, each stands for several cases.
     """
-    header = table.header or table.names
-    roles = {
-        index: role_of(header[index]) or (Role.IDENTIFIER if index in index_columns else None) for index in columns
-    }
-    start = table.start(_FIRST_ROWS)
-    doubts = [doubt for index in columns if (doubt := _doubt_mixed_rows(table, start, index, roles[index], classes))]
-    unused = [doubt for index in columns if (doubt := _unused_amounts(table, index, roles[index]))]
+    header, labels, start = table.header or table.names, seen.labels.codes, table.start(_NAMED_ROWS)
+    roles = {index: role_of(header[index]) or (Role.IDENTIFIER if index in keys else None) for index in columns}
+    doubts = [doubt for index in columns if (doubt := _doubt_mixed_rows(table, index, roles[index], seen))]
+    weights = [doubt for index in columns if (doubt := doubt_weights(table, start, index, labels, seen.losses))]
     if counted:
-        return doubts + unused
-    identifiers = [index for index in columns if roles[index] is Role.IDENTIFIER and not _are_folds(start, index)]
+        return doubts + weights
+    # The column id of tidymodels names the fold.
+    identifiers = [index for index in columns if roles[index] is Role.IDENTIFIER and not _names_folds(start, index)]
+    unnamed = [index for index in columns if roles[index] is None]
     repeats = [found for index in identifiers if (found := find_repeats(table, index, groups))]
     if not repeats and not doubts and groups is None:
-        repeats = list(even_copies(table, [index for index in columns if roles[index] is None]))[:1]
-    return doubts + [found.doubt(f"with --drop {flag_for(table, found.column_index)}") for found in repeats] + unused
+        repeats = [found for index in unnamed if (found := find_copies(table, index, labels, seen.predicted))][:1]
+    doubts += [found.doubt(f"with --drop {flag_for(table, found.column_index)}") for found in repeats] + weights
+    if not doubts and groups is None:
+        doubts = [doubt for index in identifiers + unnamed if (doubt := doubt_stems(start, index, labels))][:1]
+    return doubts or repeated_labels(table, [*columns, *keys], seen.labels, groups)
 
 
 def names_fitted_models(name: str) -> bool:
@@ -97,113 +102,33 @@ def is_irregular(codes: Ints, classes: int) -> bool:
     return int(np.count_nonzero(np.diff(codes))) >= max(_LEAST_CHANGES, 2 * classes) and not has_cycle
 
 
-def _overrule(table: Table, index: int, condition: str) -> str:
-    """Return the clause that tells the user how to overrule a doubt about a column."""
-    return f"if {condition}, overrule this with --drop {flag_for(table, index)}"
+def _names_folds(table: Table, index: int) -> bool:
+    sample = sample_values(table, index)
+    return bool(sample) and all(map(_FOLD.fullmatch, sample))
 
 
-def _doubt_mixed_rows(
-    table: Table, start: Table, index: int, role: Role | None, classes: Collection[str]
-) -> Doubt | None:
-    """Return a doubt if a column shows that the rows come from several fitted models or from the training set."""
+def _doubt_mixed_rows(table: Table, index: int, role: Role | None, seen: Outcomes) -> Doubt | None:
+    """Return a doubt if a column shows rows of padding, of several fitted models, or of the training set."""
+    sample, overrule = sample_values(table, index), f"overrule this with --drop {flag_for(table, index)}"
+    if token := next((value for value in sample if value in _PADDING_TOKENS), None):
+        remedy = f"remove those rows, and give each token's sequence as --group; if they are cases, {overrule}"
+        return Doubt(f"{table.column_name(index)} has {quoted(token)}, so some rows are padding", remedy)
     is_model_name = plain_name(table.names[index]) in _MODEL_NAMES
-    if role is Role.SPLIT or _are_splits(start, index):
-        return _doubt_split(table, index, role is Role.SPLIT)
-    if role is Role.FOLD or _are_folds(start, index):
+    if role is Role.FOLD or (sample and all(map(_FOLD.fullmatch, sample))):
         values = classes_in(table, index).names
     elif role is Role.SETTING or is_model_name:
         codes, values = classes_in(table, index)
         sizes = np.bincount(codes[codes >= 0], minlength=1)
-        is_stacked = not set(values) <= set(classes) if is_model_name else sizes.min() == sizes.max() > 1
+        is_stacked = not set(values) <= set(seen.labels.names) if is_model_name else sizes.min() == sizes.max() > 1
         if not is_stacked:
             return None
     else:
-        return None
+        return doubt_split(table, index, sample, seen.labels.codes, seen.losses)
     if len(values) < 2:
         return None
     return Doubt(
-        f"{_describe_several_values(table, index, values)} fitted models",
+        f"{table.column_name(index)} has several values ({listed(values)}), so the rows seem to pool several fitted "
+        "models",
         f"certify one fitted model on cases that it never saw, as with --where {flag_for(table, index, values[-1])}; "
-        + _overrule(table, index, "one fitted model made every row"),
+        f"if one fitted model made every row, {overrule}",
     )
-
-
-def _describe_several_values(table: Table, index: int, values: list[str]) -> str:
-    return f"{table.column_name(index)} has several values ({listed(values)}), so the rows seem to pool several"
-
-
-def _are_splits(start: Table, index: int) -> bool:
-    words = start.column(index).words if _is_text(start, index) else None
-    return bool(words) and all(map(_is_split, words or ()))
-
-
-def _are_folds(start: Table, index: int) -> bool:
-    words = start.column(index).words if _is_text(start, index) else None
-    return bool(words) and all(map(_FOLD.fullmatch, words or ()))
-
-
-def _is_text(table: Table, index: int) -> bool:
-    """Return whether a column starts with a word, without parsing it, which could refuse an unused column."""
-    first = table.cells[index].words if isinstance(table.cells[index], Column) else np.asarray(table.cells[index][:1])
-    return first is not None and len(first) > 0 and isinstance(first[0], str) and first[0].strip()[:1].isalpha()
-
-
-def _is_split(word: str) -> bool:
-    return any(pattern.fullmatch(word) for pattern in (_TRAINING, _HELD_OUT, _TUNING))
-
-
-def _doubt_split(table: Table, index: int, is_named_so: bool) -> Doubt | None:
-    """Return a doubt if a column marks rows of the training set, or several splits."""
-    values, name = classes_in(table, index).names, plain_name(table.names[index])
-    if name.startswith(("is", "in", "train")) and is_named_so:
-        marks = ("1", "true", "yes") if "train" in name else ("0", "false", "no")
-        training = [value for value in values if value.lower() in marks]
-    else:
-        training = [value for value in values if _TRAINING.fullmatch(value)]
-    # A train among cars is no split, and a benchmark's subsets may be its topics.
-    if not any(map(_is_split, values)) and name.endswith("set"):
-        return None
-    if not is_named_so and not all(map(_is_split, values)):
-        return None
-    others = sorted(set(values) - set(training), key=lambda value: (not _HELD_OUT.fullmatch(value), value))
-    if training:
-        shows = f"{table.column_name(index)} marks rows of the training set ({quoted(training[0])})"
-    elif len(values) > 1:
-        shows = f"{_describe_several_values(table, index, values)} splits"
-    else:
-        return None
-    choice = f", as with --where {flag_for(table, index, others[0])}" if others else ""
-    return Doubt(
-        shows,
-        f"use only cases that had no part in training or tuning the model{choice}; "
-        + _overrule(table, index, "that is true of every row"),
-    )
-
-
-def _unused_amounts(table: Table, index: int, role: Role | None) -> Doubt | None:
-    """Return a doubt about a column of counts or weights, unless it says that every row counts once."""
-    if role not in (Role.COUNT, Role.WEIGHT):
-        return None
-    if distinct_count(table, index) <= 1 and (role is Role.WEIGHT or table.cell(0, index) in ("1", "")):
-        return None
-    return Doubt(
-        f"{table.column_name(index)} is named like a {'count' if role is Role.COUNT else 'weight'}, but each row was "
-        "counted once",
-        f"if it counts separate cases, give predictions with --count {flag_for(table, index)}; "
-        + _overrule(table, index, "each row is one case of a random sample"),
-    )
-
-
-def may_be_counts(table: Table, index: int) -> bool:
-    """Return whether most cells are whole numbers, so that one empty or mistyped cell cannot hide counts."""
-    if _is_text(table, index) and role_of(table.names[index]) is not Role.COUNT:
-        return False
-    column = table.column(index)
-    values = column.values
-    if column.words is None:
-        is_whole = (values >= 0) & (values == np.floor(values))
-        if (np.isfinite(values) & ~is_whole).any() or (values == 1).all():
-            return False
-    else:
-        is_whole = np.array([*(bool(_WHOLE.fullmatch(word)) for word in column.words), False])[values]
-    return 2 * int(is_whole.sum()) >= table.rows

@@ -11,11 +11,10 @@ from vcexplore.base.types import Floats
 from vcexplore.core.data.cells import SUMMARIES
 from vcexplore.intake.readers.examples.features import numbers_or_truths
 from vcexplore.intake.readers.heldout.cases import CaseTable, HeldOut, require_present
-from vcexplore.intake.readers.heldout.models import numbers_in
 from vcexplore.intake.readers.heldout.rows import keep_wanted_rows, leave_out_unlabelled
 from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.intake.table.columns import Column
-from vcexplore.intake.table.names import says_prediction, says_right, says_wrong
+from vcexplore.intake.table.names import says_prediction, says_right, says_wrong, split_words
 from vcexplore.intake.table.table import Table
 from vcexplore.params.numbers import written
 
@@ -24,10 +23,16 @@ _SAMPLE_ROWS = 1000
 _MOST_SUMMARIES, _LEAST_SUMMED = 10, 5
 
 
-def losses_in(source: HeldOutSource, loss: Any, span: tuple[float, float]) -> tuple[HeldOut, dict[str, Floats]]:
-    """Return the cases, and the losses in each column that `loss` names."""
-    cases = CaseTable(source, {"loss": loss})
+def losses_in(
+    source: HeldOutSource, loss: Any, span: tuple[float, float], baseline: Any = None
+) -> tuple[HeldOut, dict[str, Floats]]:
+    """Return the cases, and the losses in each column that `loss` names. Those of a `baseline` come last."""
+    cases = CaseTable(source, {"loss": loss}, also_expected=baseline)
     columns = cases.columns("loss")
+    if baseline is not None:
+        standard = cases.table.find("baseline", baseline)
+        columns = [*(index for index in columns if index != standard), standard]
+        cases.assign("loss", columns)
     cases.find_labels(required=False)
     keep_wanted_rows(cases)
     leave_out_unlabelled(cases)
@@ -36,12 +41,12 @@ def losses_in(source: HeldOutSource, loss: Any, span: tuple[float, float]) -> tu
     _refuse_summaries(table, columns[0], losses[table.names[columns[0]]])
 
     def has_losses(index: int) -> bool:
-        values = numbers_in(start, index)
+        values = start.try_numbers(index)
         is_in_range = values is not None and not ((values < span[0]) | (values > span[1])).any()
         return is_in_range and (says_wrong(table.names[index]) or not says_prediction(table.names[index]))
 
     cases.find_rivals(columns, says_wrong, has_losses)
-    return cases.held_out(), losses
+    return cases.held_out(next(iter(losses.values()))), losses
 
 
 def _refuse_summaries(table: Table, index: int, losses: Floats) -> None:
@@ -54,7 +59,7 @@ def _refuse_summaries(table: Table, index: int, losses: Floats) -> None:
     wanted = np.zeros(table.rows, dtype=np.bool_)
     wanted[: min(first, _SAMPLE_ROWS)] = wanted[first:] = True
     ends = table.take(wanted)
-    texts = [ends.spelled(other) for other in range(table.width) if numbers_in(ends, other) is None]
+    texts = [ends.spelled(other) for other in range(table.width) if ends.try_numbers(other) is None]
     for row in range(first, len(losses)):
         value = float(losses[row])
         is_sum = summed >= _LEAST_SUMMED and math.isclose(value, total)
@@ -85,6 +90,12 @@ def _read_losses(table: Table, index: int, low: float, high: float) -> Floats:
         raise InputError(
             f"`loss` must be lower for a better model, and {table.column_name(index)} of {table.name} is named for "
             "what is right; give it as `correct`, or rename or invert it"
+        )
+    if re.search(r"\b(err|errors?|resid\w*)$", split_words(table.names[index])) and values.min() < 0:
+        raise table.error(
+            int(values.argmin()),
+            index,
+            "this error is negative, and errors with a sign cancel out; give their absolute values or squares",
         )
     if high > 1 and table.column(index).remark and any("%" in word for word in table.spelled(index).words or ()):
         raise InputError(

@@ -3,19 +3,19 @@
 A model is named by the user, or is certain: its name says so, or nothing else in the table is unexplained.
 """
 
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from vcexplore.base.errors import InputError, UnclearColumns, listed, quoted
-from vcexplore.base.types import Floats, Ints
+from vcexplore.base.types import Ints
 from vcexplore.core.data.cells import plain_number
 from vcexplore.intake.readers.heldout.cases import CaseTable, require_present
 from vcexplore.intake.readers.heldout.probabilities import ClassScores, class_scores_in, is_one_hot, predict_likeliest
 from vcexplore.intake.table.classes import Classes, classes_in
 from vcexplore.intake.table.names import (
     is_truth_name,
+    names_learner,
     role_of,
     says_model,
     says_prediction,
@@ -31,7 +31,10 @@ Model = int | ClassScores
 
 _AS_NUMBER = {"False": "0", "True": "1"}
 _AS_TRUTH = {number: truth for truth, number in _AS_NUMBER.items()}
+_YES_OR_NO = {"0", "1", "false", "true", "no", "yes", "n", "y"}
 _SAMPLE_ROWS = 1000
+_FEW_CLASSES, _LEAST_CORRELATION = 20, 0.3
+FOR_REGRESSION = "for regression, give a column of each case's error as `loss`, with `loss_range`"
 _NAME_THEM = "; if it holds no predictions, name the columns that do with `prediction`"
 
 
@@ -88,7 +91,9 @@ class ModelFinder:
             return [*with_classes]
         # A loss, like a score, shows that there is a model, but not that it is one of these columns.
         has_losses = any(says_result(self._header(index)) and not self._is_binary(index) for index in self.cases.free)
-        if rest and plain == rest and not sets and not has_losses:
+        if len(with_classes) == 1 and any(self._is_likeliest(with_classes[0], each) for each in named_sets):
+            return [*with_classes]
+        if rest and plain == rest and not sets and not has_losses and not self._may_be_input(plain):
             self._refuse_one_hot(plain)
             return [*plain]
         if self.cases.source.score is not None:
@@ -147,6 +152,7 @@ class ModelFinder:
         """Return the class that a model predicts for each case. `is_named` says whether the user named it."""
         if isinstance(model, int):
             advice = "" if is_named else _NAME_THEM
+            self._refuse_quantities(model)
             _refuse_scores(self.start, model, self.labels.names, advice)
             return _read_predicted_codes(self.table, model, self.labels.names, advice)
         predicted = predict_likeliest(self.table, model, self.labels)
@@ -156,6 +162,36 @@ class ModelFinder:
                 "every row, as a copy of the labels does; name the columns of predictions with `prediction`"
             )
         return predicted
+
+    def refuse_a_lone_model(self, name: str, *, is_named: bool) -> None:
+        """Refuse to compare one model, and offer the other columns that have the classes, if there are any."""
+        others = [self.table.names[index] for index in self.cases.unexplained if self._has_classes(index)]
+        if others := [*self.cases.rivals, *others]:
+            ways = [] if is_named else [{"prediction": ",".join([name, *others])}]
+            raise UnclearColumns(
+                f"{self.table.name}: only {name} is named as a model, and a comparison needs two. Name the others too "
+                f"with `prediction`, or one as `baseline`; the labels' classes are also in {listed(others)}",
+                [*ways, {"baseline": others[-1]}],
+            )
+
+    def _refuse_quantities(self, index: int) -> None:
+        """Refuse many numeric classes, if they are no codes from 0 or 1 and the predictions mostly come near them."""
+        names, guesses = self.labels.names, self.start.try_numbers(index)
+        if guesses is None or len(names) <= _FEW_CLASSES or not self.cases.checks_labels:
+            return
+        numbers = np.array([plain_number(name) for name in names], dtype=np.float64)
+        truths = numbers[self.labels.codes[: len(guesses)]]
+        missed = np.isfinite(guesses) & (guesses != truths)
+        are_codes = numbers[0] in (0, 1) and (np.diff(numbers) == 1).all()
+        if are_codes or np.isnan(numbers).any() or 2 * missed.sum() <= len(guesses):
+            return
+        with np.errstate(all="ignore"):
+            are_near = np.corrcoef(truths[missed], guesses[missed])[0, 1] > _LEAST_CORRELATION
+        if are_near:
+            raise InputError(
+                f"{self.table.name}: the labels are {len(names):,} numbers that {self.table.column_name(index)} comes "
+                f"near, so they look like a quantity; {FOR_REGRESSION}. If they are classes, give `ignore_label` none"
+            )
 
     def _unclear(self, with_classes: list[int], sets: list[ClassScores]) -> InputError:
         """Return the refusal of a table whose models are not certain, with the likely ways to name them."""
@@ -180,7 +216,8 @@ class ModelFinder:
         told = ", or ".join(" ".join(f"`{name}` {value}" for name, value in way.items()) for way in ways)
         advice = f"Name the model's column, as with {told}" if ways else "Name the model's column with `prediction`"
         if not ways and any(says_score(name) for name in table.names):
-            advice += ", or find a cut-off for its scores with `score`"
+            advice += ", or give certify its scores with `score`"
+        advice += "".join(f". {sentence}" for sentence in self.cases.advice_on_losses if not ways)
         return UnclearColumns(table.refusal(f"{table.name} {', and '.join(found)}. {advice}").args[0], ways)
 
     def _refuse_one_hot(self, columns: list[int]) -> None:
@@ -196,6 +233,19 @@ class ModelFinder:
         """Return whether a column is named for scores or for the truth. Beside a file of labels, `label` is neither."""
         name = self._header(index)
         return says_score(name) or (says_truth(name) and not (self.cases.source.label_file and is_truth_name(name)))
+
+    def _may_be_input(self, columns: list[int]) -> bool:
+        """Return whether a lone column of yes and no may be an input, such as smoker, and no model."""
+        classes = {name.lower() for name in self.labels.names}
+        is_alone = len(columns) == 1 and self.cases.has_header and self.cases.source.label_file is None
+        return is_alone and classes <= _YES_OR_NO and not names_learner(self._header(columns[0]))
+
+    def _is_likeliest(self, index: int, scores: ClassScores) -> bool:
+        """Return whether a column has the class with the highest score in each of the first rows."""
+        highest = np.array([self.start.column(column).values for column in scores.columns]).argmax(axis=0)
+        codes, names = classes_in(self.start, index, self.labels.names)
+        is_same = np.array([*names, ""])[codes] == np.array(self.labels.names)[highest]
+        return bool(is_same.all()) and not self._is_copy(index)
 
     def _is_copy(self, index: int) -> bool:
         """Return whether a column equals the labels in every row, if need be with True for 1."""
@@ -226,21 +276,21 @@ class ModelFinder:
 
     def _is_binary(self, index: int) -> bool:
         """Return whether a column holds both 0 and 1, or both False and True, and nothing else."""
-        values = numbers_in(self.start, index)
+        values = self.start.try_numbers(index)
         is_possible = values is None or bool(np.isin(values, (0, 1)).all())
         return is_possible and classes_in(self.table, index).names in (["0", "1"], ["False", "True"])
 
     def _is_number(self, index: int) -> bool:
-        return numbers_in(self.start, index) is not None
+        return self.start.try_numbers(index) is not None
 
     def _is_score(self, index: int) -> bool:
         """Return whether a column of fractions is left alone because the user asks for a cut-off."""
-        values = numbers_in(self.start, index)
+        values = self.start.try_numbers(index)
         return self.cases.source.score is not None and values is not None and bool((values > np.floor(values)).any())
 
     def _has_classes(self, index: int) -> bool:
         """Return whether most of a column's values are among the labels' classes."""
-        if (values := numbers_in(self.start, index)) is not None:
+        if (values := self.start.try_numbers(index)) is not None:
             present = values[~np.isnan(values)]
             return 2 * int(np.isin(present, self._numbers).sum()) >= len(present) > 0
         for table in (self.start, self.table):
@@ -262,14 +312,6 @@ def _names_scores(scores: ClassScores) -> bool:
 def columns_of(model: Model) -> list[int]:
     """Return all the columns that belong to a model."""
     return [*model.columns, *model.further] if isinstance(model, ClassScores) else [model]
-
-
-def numbers_in(table: Table, index: int) -> Floats | None:
-    """Return a column's numbers, or None if it holds anything else."""
-    with suppress(InputError):
-        if (column := table.column(index)).words is None:
-            return np.asarray(column.values, dtype=np.float64)
-    return None
 
 
 def _read_predicted_codes(table: Table, index: int, classes: list[str], advice: str) -> Ints:
@@ -310,6 +352,6 @@ def _refuse_scores(table: Table, index: int, classes: list[str], advice: str) ->
             row,
             index,
             f"{quoted(values[codes[row]])} looks like a {kind}, not a class ({listed(classes)}). Give a column for "
-            f"each class, or turn each {kind} into a class by a rule that was fixed without these cases, or let "
-            f"certify find a cut-off with `score`{advice}",
+            f"each class; or give it to certify as `score`, with a `cutoff` that was fixed without these cases or to "
+            f"find one; or, {FOR_REGRESSION}{advice}",
         )

@@ -13,11 +13,12 @@ from vcexplore.core.data.cells import plain_number
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.intake.readers.heldout.cases import CaseTable, HeldOut, note_lookalikes, require_present
 from vcexplore.intake.readers.heldout.counts import counts_in, find_count_column, grand_total, refuse_totals
+from vcexplore.intake.readers.heldout.cutoff import classify_scores
 from vcexplore.intake.readers.heldout.matrix import COLUMNS, matrix_in
-from vcexplore.intake.readers.heldout.models import Model, ModelFinder, columns_of, numbers_in
+from vcexplore.intake.readers.heldout.models import FOR_REGRESSION, Model, ModelFinder, columns_of
 from vcexplore.intake.readers.heldout.probabilities import ClassScores
 from vcexplore.intake.readers.heldout.rows import keep_wanted_rows, keeps_every_label, leave_out_unlabelled
-from vcexplore.intake.readers.heldout.source import HeldOutSource
+from vcexplore.intake.readers.heldout.source import Cutoff, HeldOutSource
 from vcexplore.intake.table.classes import Classes, classes_in, find_class, rough_spelling
 from vcexplore.intake.table.labels import refuse_a_summary
 from vcexplore.intake.table.names import says_prediction, says_result, says_wrong
@@ -33,6 +34,7 @@ _ONLY_SINGLE_CASES = "it needs a row for each case"
 _CLASHES = (
     *(("correct", other, _ONLY_RESULTS) for other in ("prediction", "label_file")),
     *((other, "count", _ONLY_SINGLE_CASES) for other in ("group", "score")),
+    *((other, "cutoff", "the predictions then come from `score`") for other in ("prediction", "correct")),
 )
 _NOT_FOR_A_MATRIX = ("prediction", "correct", "count", "score", "group", "where", "drop", "label_file")
 
@@ -56,6 +58,8 @@ class Predictions:
     scores: Floats | None = None
     #: The one of `models` that the others are to be compared with.
     baseline: str | None = None
+    #: How the first of `models` was made from `scores`, if it was.
+    cutoff: Cutoff | None = None
 
     def wrong(self, model: str) -> Bools:
         """Return a mask of the rows that a model gets wrong."""
@@ -71,13 +75,16 @@ class _Scored:
     labels: Classes
     models: dict[str, Ints]
     baseline: str | None
+    cutoff: Cutoff | None = None
 
 
-def predictions_in(source: HeldOutSource, baseline: Any = None, gated: Sequence[object] = ()) -> Predictions:
+def predictions_in(
+    source: HeldOutSource, baseline: Any = None, gated: Sequence[object] = (), *, compares: bool = False
+) -> Predictions:
     """Return the labels and each model's predictions.
 
     `baseline` names one more model, which need not be among those of `prediction` or `correct`. `gated` has the
-    classes that requirements name, as the user typed them.
+    classes that requirements name, as the user typed them. If the caller `compares`, it needs two models.
     """
     cases = _open_cases(source, baseline)
     score_index, count_index = cases.column("score"), cases.column("count")
@@ -92,14 +99,18 @@ def predictions_in(source: HeldOutSource, baseline: Any = None, gated: Sequence[
     keep_wanted_rows(cases)
     leave_out_unlabelled(cases)
 
-    score = _read_results if "correct" in cases.named else _read_predictions
+    def score() -> _Scored:
+        if "correct" in cases.named:
+            return _read_results(cases, baseline)
+        return _read_predictions(cases, baseline, gated, compares=compares)
+
     counts = None if count_index is None else _read_counts(cases, count_index)
-    scored = score(cases, baseline)
+    scored = score()
     columns = [scored.labels.codes, *scored.models.values()]
     if count_index is None and (count_index := find_count_column(cases, columns, len(scored.labels.names))) is not None:
         cases.assign("count", [count_index])
         if len(counts := _read_counts(cases, count_index)) < len(scored.labels.codes):
-            scored = score(cases, baseline)
+            scored = score()
     if counts is not None and not cases.is_matrix:
         others = [
             index for index in range(cases.table.width) if cases.roles.get(index) in ("label", "prediction", "correct")
@@ -108,12 +119,18 @@ def predictions_in(source: HeldOutSource, baseline: Any = None, gated: Sequence[
         refuse_totals(cases.table, [*others, *cases.unexplained], counts)
     if counts is not None and cases.labels and not keeps_every_label(source.ignore_label):
         cases.doubts += grand_total(scored.labels, next(iter(scored.models.values())), counts)
-    if source.prediction is None and source.correct is None:
+    if source.prediction is None and source.correct is None and source.cutoff is None:
         _note_unused_columns(cases)
     cases.doubts += _twins_of(cases, scored.labels.names, gated)
     scores = None if score_index is None else cases.table.numbers(score_index)
+    predicted = next(iter(scored.models.values()), None)
+    errors = None if predicted is None else (predicted != scored.labels.codes).astype(np.float64)
+    if errors is not None and not scored.labels.names and cases.labels:
+        # Beside right and wrong, the file also has labels. An error predicts some other class.
+        codes, names = cases.label_classes(literal=True)
+        predicted = np.where(errors, len(names) + 1, np.where(codes < 0, len(names), codes))
     return Predictions(
-        cases.held_out(counts, (columns[0], columns[1]) if scored.models else None),
+        cases.held_out(errors, predicted, counts),
         _label_name(*cases.labels) if cases.labels and scored.labels.names else None,
         scored.labels.names,
         scored.labels.codes,
@@ -121,6 +138,7 @@ def predictions_in(source: HeldOutSource, baseline: Any = None, gated: Sequence[
         counts,
         scores,
         scored.baseline,
+        scored.cutoff,
     )
 
 
@@ -129,6 +147,8 @@ def _open_cases(source: HeldOutSource, baseline: Any) -> CaseTable:
     for argument, other, reason in _CLASHES:
         if getattr(source, argument) is not None and getattr(source, other) is not None:
             raise InputError(f"`{argument}` cannot be used with `{other}`: {reason}")
+    if source.cutoff is not None and source.score is None:
+        raise InputError("`score` is needed: the column that `cutoff` turns into classes")
     if source.file is None and source.matrix is not None:
         raise InputError("`file` is needed: the confusion matrix")
     if source.file is None and source.label is None and source.label_file is None and source.correct is None:
@@ -158,7 +178,7 @@ def _label_name(table: Table, index: int) -> str:
     return table.names[index] if table.header or table.width > 1 else table.name
 
 
-def _read_predictions(cases: CaseTable, baseline: Any) -> _Scored:
+def _read_predictions(cases: CaseTable, baseline: Any, gated: Sequence[object], *, compares: bool) -> _Scored:
     """Return the labels, and the predictions of the models that are named or certain."""
     table, labels = cases.table, _read_labels(cases)
     finder, is_named = ModelFinder(cases, labels), "prediction" in cases.named
@@ -168,7 +188,9 @@ def _read_predictions(cases: CaseTable, baseline: Any) -> _Scored:
         index: argument for index, argument in cases.roles.items() if argument not in ("prediction", "rival")
     }
     cases.rivals = []
-    found = finder.named("prediction", cases.named["prediction"]) if is_named else finder.certain()
+    found: list[Model] = []
+    if (cutoff := cases.source.cutoff) is None:
+        found = finder.named("prediction", cases.named["prediction"]) if is_named else finder.certain()
     chosen = list(found)
     standard = [] if baseline is None else finder.named("baseline", baseline)
     if len(standard) > 1:
@@ -194,9 +216,16 @@ def _read_predictions(cases: CaseTable, baseline: Any) -> _Scored:
         return "prediction" if table.width == 1 and table.header is None else table.names[model]
 
     models = dict(zip(map(name, found), predicted, strict=True))
-    if not is_named:
+    if score is not None and cutoff is not None:
+        if score in found:
+            raise InputError(f"`baseline` and `score` must not both be {table.column_name(score)}")
+        from_scores, cutoff = classify_scores(table, score, labels, cutoff, gated)
+        models = {table.names[score]: from_scores} | models
+    elif not is_named:
         finder.refuse_other_results(models)
-    return _Scored(labels, models, name(standard[0]) if standard else None)
+    if compares and len(models) == 1:
+        finder.refuse_a_lone_model(next(iter(models)), is_named=is_named)
+    return _Scored(labels, models, name(standard[0]) if standard else None, cutoff)
 
 
 def _twins_of(cases: CaseTable, classes: list[str], gated: Sequence[object]) -> list[Doubt]:
@@ -266,8 +295,8 @@ def _refuse_measurements(table: Table, index: int) -> None:
         raise table.error(
             row,
             index,
-            f"{names[codes[row]]} looks like a measurement or a probability, not a class; check `label`, or for "
-            "regression give each case's error to certify with `loss` and `loss_range`",
+            f"{names[codes[row]]} looks like a measurement or a probability, not a class; check `label`, or, "
+            + FOR_REGRESSION,
         )
 
 
@@ -293,7 +322,7 @@ def _read_results(cases: CaseTable, baseline: Any) -> _Scored:
 
 def _are_results(start: Table, index: int) -> bool:
     """Return whether a column holds nothing but words for right and wrong."""
-    if (values := numbers_in(start, index)) is not None:
+    if (values := start.try_numbers(index)) is not None:
         return bool(np.isin(values, (0, 1)).all())
     return {name.lower() for name in classes_in(start, index).names} <= {*_RIGHT, *_WRONG}
 

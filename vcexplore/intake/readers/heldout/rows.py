@@ -1,15 +1,13 @@
 """The rows that are left out before any is scored: those of another split or setting, and padding."""
 
-import re
-import shlex
-
 import numpy as np
 
 from vcexplore.base.errors import InputError, listed, quoted
-from vcexplore.core.data.cells import ALWAYS_MISSING, MISSING, plain_number
+from vcexplore.core.data.cells import plain_number
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.intake.readers.heldout.cases import CaseTable
 from vcexplore.intake.readers.heldout.doubts import is_irregular, names_fitted_models
+from vcexplore.intake.readers.heldout.marks import NO_LABEL, PADDED_TOKEN
 from vcexplore.intake.readers.heldout.source import several
 from vcexplore.intake.table.classes import Classes, classes_in, find_class
 from vcexplore.intake.table.names import is_truth_name, role_of, says_prediction, says_result, says_score
@@ -17,9 +15,6 @@ from vcexplore.intake.table.table import Table
 
 #: The label that PyTorch's losses and Hugging Face's collators give to padding.
 _PADDING = "-100"
-_PADDED_TOKEN = re.compile(r"(?i)[<\[_]+pad[>\]_]*|padding|(?-i:PAD)|-100")
-_NO_CLASS = re.compile(r"(?i)[<\[_]*(ignored?|unlabell?ed)[>\]_]*|-99+")
-_NO_LABEL = "none"
 _HOLDS = {"label": "labels", "prediction": "predictions", "correct": "results", "loss": "losses", "score": "scores"}
 
 
@@ -104,12 +99,9 @@ def leave_out_unlabelled(cases: CaseTable) -> None:
     found = cases.label_classes(literal=True)
     values = ignored_values(cases.source.ignore_label, found.names)
     ignored = ignored_codes(table, index, found.names, values)
-    if not any(map(keeps_every_label, values)):
-        if _PADDING in found.names and all(name.isdecimal() for name in found.names if name != _PADDING):
-            ignored.add(found.names.index(_PADDING))
-        cases.doubts += likely_padding(
-            table, index, [name for code, name in enumerate(found.names) if code not in ignored]
-        )
+    cases.checks_labels = not any(map(keeps_every_label, values))
+    if cases.checks_labels and {name for name in found.names if not name.isdecimal()} == {_PADDING}:
+        ignored.add(found.names.index(_PADDING))
     rows = np.isin(found.codes, list(ignored))
     if rows.all():
         raise InputError(f"{table.name}: every row has a label that is ignored, so no case is left; see `ignore_label`")
@@ -120,7 +112,7 @@ def leave_out_unlabelled(cases: CaseTable) -> None:
         index, f"is {' or '.join(names)} in {np.count_nonzero(rows):,} of {table.rows:,} rows, which were left out"
     )
     cases.restrictions.append(f"whose label is not {' or '.join(names)}")
-    if cases.group_index is None and (padding := next(filter(_PADDED_TOKEN.fullmatch, names), None)):
+    if cases.group_index is None and (padding := next(filter(PADDED_TOKEN.fullmatch, names), None)):
         shows = f"the label {quoted(padding)} marks padding, so the rows are tokens and not independent cases"
         cases.doubts.append(Doubt(shows, "give the column that tells the sequences apart as --group"))
     cases.keep(~rows)
@@ -128,7 +120,7 @@ def leave_out_unlabelled(cases: CaseTable) -> None:
 
 def keeps_every_label(ignore_label: object) -> bool:
     """Return whether the user says that every label is a class, even one such as NA."""
-    return isinstance(ignore_label, str) and ignore_label.strip().lower() == _NO_LABEL
+    return isinstance(ignore_label, str) and ignore_label.strip().lower() == NO_LABEL
 
 
 def ignored_values(ignore_label: object, classes: list[str]) -> list[object]:
@@ -142,7 +134,7 @@ def ignored_codes(table: Table, index: int, classes: list[str], values: list[obj
     """Return the codes of the classes that these values name, with −1 for an empty cell."""
     codes = set()
     for value in values:
-        if value == _NO_LABEL:
+        if value == NO_LABEL:
             continue
         if (code := find_class(value, classes)) is not None:
             codes.add(code)
@@ -151,30 +143,3 @@ def ignored_codes(table: Table, index: int, classes: list[str], values: list[obj
         elif not keeps_every_label(value):
             table.note(index, f"has no label {quoted(value)}, so --ignore-label left no row out for it")
     return codes
-
-
-def likely_padding(table: Table, index: int, classes: list[str]) -> list[Doubt]:
-    """Return a doubt about a label that is unlike all the others. A model is always right about padding."""
-    numbers = [int(name) for name in classes if name.isdecimal()]
-    odd = [name for name in classes if not name.isdecimal()]
-    marks = [name for name in classes if _PADDED_TOKEN.fullmatch(name) or _NO_CLASS.fullmatch(name)]
-    # Two negative numbers belong to a scale, and several words to a set such as the ranks of cards.
-    unlike = [name for name in odd if re.fullmatch(r"[-−]\d+|\D+", name)]
-    if len(numbers) > 1 and len(odd) <= 2 and sum(name[-1].isdecimal() for name in odd) < 2:
-        marks += unlike
-    # Masks of images mark the pixels without a label by the greatest byte, and surveys by nines.
-    if len(numbers) > 2 and not odd and re.fullmatch("255|99+", classes[-1]) and numbers[-1] - numbers[-2] > 55:
-        marks.append(classes[-1])
-    # Beside codes such as EU, NA may be one of them, or R's missing value.
-    marks += [name for name in classes if name == "NA"]
-    # Among words, none can be a class like any other, and - is one beside +.
-    if len(classes) > 1 and "+" not in classes:
-        marks += [name for name in classes if name.lower() in MISSING - ALWAYS_MISSING - {_NO_LABEL}]
-    return [
-        Doubt(
-            f"{table.column_name(index)} has the label {quoted(mark)}, which seems to mark rows without a class",
-            f"leave those rows out with --ignore-label={shlex.quote(mark)}; if it is a class, overrule this with "
-            f"--ignore-label {_NO_LABEL}",
-        )
-        for mark in marks[:1]
-    ]

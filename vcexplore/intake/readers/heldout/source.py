@@ -2,9 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from vcexplore.base.errors import InputError, quoted
+
+
+class Cutoff(NamedTuple):
+    """A value that was fixed beforehand, at or above which a score predicts the `positive` class."""
+
+    value: float
+    #: None until it is named, or found to be certain.
+    positive: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,10 +29,12 @@ class HeldOutSource:
     where: Any = None
     ignore_label: Any = None
     label_file: Any = None
+    id: Any = None
     correct: Any = None
     count: Any = None
     matrix: str | None = None
     score: Any = None
+    cutoff: Cutoff | None = None
 
     @property
     def conditions(self) -> list[tuple[object, object]]:
