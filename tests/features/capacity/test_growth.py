@@ -9,9 +9,9 @@ from sklearn.linear_model import LinearRegression
 
 import vcexplore
 from tests import oracle
-from tests.learning.exact_learners import intervals, labelings_by_intervals
+from tests.learning.exact_learners import half_space, intervals, labelings_by_intervals
 from vcexplore.core.effective.degree import growth_degree, why_no_degree
-from vcexplore.features.capacity.growth import report as report
+from vcexplore.features.capacity.growth import report
 
 RNG = np.random.default_rng(5)
 POINTS = np.sort(RNG.normal(size=(10, 1)), axis=0)
@@ -34,6 +34,11 @@ def best_interval(points, labels):
 def best_plane(points, labels):
     model = LinearRegression().fit(points, 2.0 * labels - 1)
     return lambda new: model.predict(new) > 0
+
+
+def smallest_box(points, labels):
+    low, high = points[labels == 1].min(axis=0), points[labels == 1].max(axis=0)
+    return lambda new: ((low <= new) & (new <= high)).all(axis=1)
 
 
 def brute_force(train, points, training):
@@ -121,11 +126,7 @@ def test_an_exact_learner_is_counted_point_by_point_on_large_pools():
     level = Fraction(1, 20) / Fraction(pool.card)
     assert pool.epsilon_from_card == max(oracle.epsilon(100, 50, p, level, "two") for p in range(101)) / 2500
     assert "eq. 9" in result.statement and "heuristic" in result.statement
-    assert [series.label for series in report.charts(result)[0].series] == [
-        "all 2^m patterns",
-        "Sauer, h = 2",
-        "counted",
-    ]
+    assert [series.label for series in report.charts(result)[0].series] == ["all 2^m", "Sauer, h = 2", "counted"]
 
 
 def test_a_plain_function_gets_a_dimension_once_the_pool_is_large_enough():
@@ -134,6 +135,24 @@ def test_a_plain_function_gets_a_dimension_once_the_pool_is_large_enough():
     slope = math.log(labelings_by_intervals(64, 3) / labelings_by_intervals(16, 3)) / math.log(4)
     assert result.degree == pytest.approx(slope, rel=0.1) and "exceeds Sauer's sum" in result.notes[0]
     assert vcexplore.growth(**question, pool_sizes=[16]).statement.startswith("Saturated")
+
+
+@pytest.mark.parametrize(
+    ("model", "inputs", "vc_dim", "degree"),
+    [("threshold", 1, 1, 1), ("interval", 1, 2, 2), (half_space, 2, 3, 2), (smallest_box, 2, 4, 4)],
+)
+def test_without_sizes_an_exact_learner_gets_its_vc_dimension(model, inputs, vc_dim, degree):
+    result = vcexplore.growth(model=model, inputs=inputs, repeats=1, jobs=1)
+    assert (result.exact, result.estimated_vc_dim, round(result.degree)) == (True, vc_dim, degree)
+    assert f"VC dimension is about {vc_dim}." in result.statement and "h − 1 for half-spaces" in result.statement
+
+
+def test_without_sizes_any_other_learner_gets_small_pools_and_a_lower_limit():
+    result = vcexplore.growth(model="least-squares", data=(RNG.normal(size=(19, 2)), np.arange(19) % 2), repeats=1)
+    assert [pool.pool_size for pool in result.pools] == [8, 12, 16] and result.estimated_vc_dim is None
+    result = vcexplore.growth(model=LinearRegression(), inputs=6, repeats=1, jobs=1)
+    assert (result.exact, result.vc_dim, result.pools[-1].pool_size) == (False, 7, 20) and 3 <= result.least_vc_dim <= 7
+    assert "not exact" in result.statement and "measure" in result.statement
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """h by counting, through `measure`, `fit`, the sweep and `curve`."""
 
+import math
 import shutil
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 import pytest
 
 from tests import oracle
+from tests.learning.exact_learners import half_space
 from vcexplore import InputError, curve, fit, measure
 from vcexplore.learning.learners.learner import Learner
 from vcexplore.report.writers.paper import charts_of
@@ -130,14 +132,47 @@ def test_a_sweep_keeps_to_one_reading_and_draws_both():
     assert {"h", "counted h"} < {series.label for series in charts_of(mixed)[0].series}
 
 
+@pytest.mark.parametrize(
+    ("model", "param", "proved"),
+    [
+        ("sklearn.svm.LinearSVC", None, 4),
+        ("sklearn.linear_model.LinearRegression", None, 4),
+        ("sklearn.preprocessing.PolynomialFeatures,sklearn.linear_model.RidgeClassifier", None, math.comb(5, 2)),
+        ("sklearn.svm.SVC", None, None),
+        (TREE, "max_depth=2", None),
+    ],
+)
+def test_a_model_of_scikit_learn_has_the_h_that_is_proved_for_it(model, param, proved):
+    assert measure(model=model, param=param, inputs=3, **FEW).proved_vc_dim == proved
+
+
+def test_no_h_is_proved_where_the_data_decide_the_inputs():
+    frame = pd.DataFrame({"x": np.arange(80) * 7 % 13 / 3, "kind": list("abcd") * 20, "label": [0, 1, 1, 0, 1] * 16})
+    assert measure(model="sklearn.svm.LinearSVC", data=frame, **FEW).proved_vc_dim is None
+    frame = frame.drop(columns="kind").assign(x=frame.x.mask(frame.index < 5))
+    assert measure(model="sklearn.svm.LinearSVC", data=frame, **FEW).proved_vc_dim == 3
+
+
+def test_the_opposite_labels_are_spared_only_where_they_always_fit():
+    trainings = []
+
+    def counted_half_space(points, labels):
+        trainings.append(len(points))
+        return half_space(points, labels)
+
+    result = measure(model=counted_half_space, inputs=2, sizes="20,40", jobs=1)
+    (batch, tally), *_ = (group for group in result.trials if group[0].stage == "count")
+    assert result.vc_dim == pytest.approx(3, rel=0.05) and trainings.count(batch.points) < 1.25 * tally.trials
+    (tally,) = (tally for batch, tally in measure(model="interval").trials if batch.stage == "count")
+    assert tally.fitted_both < 0.8 * tally.fitted
+
+
 def test_curve_draws_no_measured_dimension_above_the_proved_one():
     rows = np.random.default_rng(1).normal(size=(100, 1))
-    question = {
-        "model": "sklearn.linear_model.RidgeClassifier",
-        "data": (rows, np.arange(100) % 2),
-        "seed": 0,
-        "jobs": 1,
-    }
-    assert measure(**question).vc_dim > 2
-    result = curve(**question, measure_h=True, repeats=1)
-    assert {limits.vc_dim_is: limits.vc_dim for limits in result.gap_limits} == {"proved": 2, "measured": 2}
+    question = {"model": "sklearn.linear_model.RidgeClassifier", "data": (rows, np.arange(100) % 2), "jobs": 1}
+    alone = measure(**question)
+    assert alone.overfits_like > 2 == alone.vc_dim
+    for asked in ({"measure_h": True}, {"vc_dim": 7.5}):
+        result = curve(**question, **asked, repeats=1)
+        assert {limits.vc_dim_is: limits.vc_dim for limits in result.gap_limits} == {"proved": 2, "measured": 2}
+    assert "lowered to the proved one" in result.notes[-1]

@@ -10,7 +10,9 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
-from vcexplore.base.types import MAX_POOL_SIZE
+import numpy as np
+
+from vcexplore.base.types import MAX_POOL_SIZE, Floats
 
 #: `search` looks for the number of points, `exactness` tests the learner there, and `count` gives the estimate.
 #: A learner that memorises every size has only the stage `limit`, for its least VC dimension.
@@ -38,7 +40,7 @@ class Tally(NamedTuple):
     trials: int = 0
     #: The trials in which every label was fitted.
     fitted: int = 0
-    #: Those in which the opposite labels were tried, and fitted too.
+    #: Those in which the opposite labels were fitted too, or are taken to be, since they always were before.
     fitted_both: int = 0
     #: Those in which the learner raised an error. They count as not fitted.
     failed: int = 0
@@ -60,6 +62,8 @@ class Count(NamedTuple):
     exact: bool | None = None
     #: False if there were no trials at all, as for deviations that were typed in.
     attempted: bool = True
+    #: The trials that give this count again, as one batch for each stage and number of points.
+    trials: tuple[tuple[Batch, Tally], ...] = ()
 
 
 def parse_batch(cells: Mapping[str, str]) -> tuple[Batch, Tally]:
@@ -108,6 +112,31 @@ def half_fitted_size(points: int, share: float) -> int:
 
 def count_dimension(trials: Mapping[Batch, Tally]) -> Count:
     """Return the counted h. It rests only on trials that were made after their number of points was chosen."""
+    return _solve_count(trials)._replace(trials=_merge_batches(trials))
+
+
+def expected_shares(points: Floats, vc_dim: float, both: bool) -> Floats:
+    """Return the most of the labelings that a class of that dimension fits, or with `both`, fits with their opposites.
+
+    >>> expected_shares(np.array([3.0, 4.0, 6.0]), 3, both=True).tolist()
+    [1.0, 0.875, 0.5]
+    """
+    from scipy.special import betainc
+
+    return np.where(points > vc_dim, betainc(np.maximum(points - vc_dim, 1e-9), vc_dim + (not both), 0.5), 1.0)
+
+
+def _merge_batches(trials: Mapping[Batch, Tally]) -> tuple[tuple[Batch, Tally], ...]:
+    """Return one batch for each number of points in the search, and one for each other stage's largest group."""
+    searched = sorted(_group_by_points(trials, "search").items())
+    merged = [(Batch("search", points, 0), add_up(tallies)) for points, tallies in searched]
+    for stage in STAGES[1:]:
+        if group := _largest_group(trials, stage):
+            merged.append((Batch(stage, group[0], 0), group[1]))
+    return tuple(merged)
+
+
+def _solve_count(trials: Mapping[Batch, Tally]) -> Count:
     exactness = _largest_group(trials, "exactness")
     exact = None if exactness is None else shows_exact(exactness[1])
     counted = _largest_group(trials, "count")
@@ -131,14 +160,19 @@ def _largest_group(trials: Mapping[Batch, Tally], stage: Stage) -> tuple[int, Ta
     A measurement that was resumed with other sizes may have tried several. The one with the most batches is taken,
     so that the choice does not depend on how the trials came out.
     """
-    groups: dict[int, list[Tally]] = {}
-    for batch, tally in trials.items():
-        if batch.stage == stage:
-            groups.setdefault(batch.points, []).append(tally)
+    groups = _group_by_points(trials, stage)
     if not groups:
         return None
     points = max(groups, key=lambda points: (len(groups[points]), points))
     return points, add_up(groups[points])
+
+
+def _group_by_points(trials: Mapping[Batch, Tally], stage: Stage) -> dict[int, list[Tally]]:
+    groups: dict[int, list[Tally]] = {}
+    for batch, tally in trials.items():
+        if batch.stage == stage:
+            groups.setdefault(batch.points, []).append(tally)
+    return groups
 
 
 def _share_with_interval(successes: int, trials: int) -> tuple[float, float, float]:

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from vcexplore.base.types import Floats, Ints
+from vcexplore.core.capacity.sauer import log_sauer
 from vcexplore.core.effective.fitting import CONFIDENCE
 
 
@@ -42,6 +43,22 @@ def final_degree(log_counts: Floats) -> tuple[float, float | None, float | None]
 
     reach = float(stdtrit(len(slopes) - 1, (1 + CONFIDENCE) / 2) * slopes.std(ddof=1)) / math.sqrt(len(slopes))
     return degree, max(0.0, degree - reach), degree + reach
+
+
+def dimension_with_degree(degree: float, size: int) -> int:
+    """Return the h whose Sauer's sum comes closest to this degree over the last two doublings up to `size`.
+
+    On a finite pool the sum grows a little faster than its power h:
+
+    >>> dimension_with_degree(21.5, 256)
+    20
+    """
+    start = size // 4
+
+    def distance(vc_dim: int) -> float:
+        return abs((log_sauer(size, vc_dim) - log_sauer(start, vc_dim)) / math.log(size / start) - degree)
+
+    return min(range(max(0, math.ceil(degree)) + 2), key=distance)
 
 
 def still_doubles(log_counts: Floats) -> bool:

@@ -3,6 +3,7 @@
 import hashlib
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -124,11 +125,16 @@ class Experiment:
         """Whether many trainings are done at once. Those that are each encoded in their own way cannot be."""
         return self.learner.vectorised and (isinstance(self.source, Gaussian) or self.source.encoder is None)
 
-    @property
+    @cached_property
     def proved_vc_dim(self) -> int | None:
         """A proved upper limit on the learner's VC dimension on these inputs, or None."""
         holds = isinstance(self.source, Gaussian) or self.source.fixed_inputs
-        return self.learner.vc_dim(self.source.inputs) if holds else None
+        declared = self.learner.vc_dim(self.source.inputs) if holds else None
+        if declared is not None or not hasattr(self.learner, "estimator"):
+            return declared
+        from vcexplore.learning.experiments.proved import prove_vc_dim
+
+        return prove_vc_dim(self.learner, self.source.examples or self.source.inputs)
 
     @property
     def fingerprint(self) -> Fingerprint:

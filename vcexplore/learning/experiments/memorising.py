@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,9 @@ TRIALS_TIMES_DIMENSION, LEAST_TRIALS, MOST_TRIALS = 2400, 32, 448
 # Each block of trials gives the first six points each of their labelings once.
 _BALANCED_POINTS = 6
 _BLOCK = 2**_BALANCED_POINTS
+# A learner that fits the opposite of each of at least so many labelings in the first block is taken to be symmetric.
+_LEAST_OPPOSITES = 20
+_FIRST_POINTS = 16
 _CHECKING_BATCHES, _MOST_CHECKS = 4, 3
 # Nearly any learner fits every labeling of two points, which would tell nothing.
 _LEAST_POINTS = 3
@@ -30,9 +33,17 @@ _LEAST_EXACTNESS_POINTS = 16
 _TRIAL_STREAM, _BLOCK_STREAM = 7002, 7003
 
 
-def run_batch(experiments: Sequence[Experiment], job: tuple[int, Batch]) -> tuple[Batch, Tally]:
-    """Run one batch of trials of the experiment with that index."""
-    index, batch = job
+class Bracket(NamedTuple):
+    """Two numbers of points, between which the learner stops memorising random labels."""
+
+    memorised: int
+    #: None if it memorised the most that were tried.
+    too_many: int | None
+
+
+def run_batch(experiments: Sequence[Experiment], job: tuple[int, Batch, bool]) -> tuple[Batch, Tally]:
+    """Run one batch of trials. The job is the experiment's index, the batch, and whether the learner is symmetric."""
+    index, batch, symmetric = job
     experiment = experiments[index]
     if batch.stage == "exactness":
         return batch, run_exactness_batch(experiment, batch.points, batch.number)
@@ -41,11 +52,14 @@ def run_batch(experiments: Sequence[Experiment], job: tuple[int, Batch]) -> tupl
     patterns = experiment.rng(batch.points, block, _BLOCK_STREAM, stage).permutation(_BLOCK)
     rng = experiment.rng(batch.points, batch.number, _TRIAL_STREAM, stage)
     own_patterns = patterns[first : first + TRIALS_PER_BATCH].tolist()
-    return batch, add_up(_run_trial(experiment, batch, pattern, rng) for pattern in own_patterns)
+    return batch, add_up(_run_trial(experiment, batch, pattern, symmetric, rng) for pattern in own_patterns)
 
 
-def _run_trial(experiment: Experiment, batch: Batch, pattern: int, rng: np.random.Generator) -> Tally:
-    """Train on fresh points with random labels; and for the count, on the opposite labels if those were fitted."""
+def _run_trial(experiment: Experiment, batch: Batch, pattern: int, symmetric: bool, rng: np.random.Generator) -> Tally:
+    """Train on fresh points with random labels; and for the count, on the opposite labels if those were fitted.
+
+    A `symmetric` learner is taken to fit the opposite labels too, which saves that training.
+    """
     checkpoint()
     inputs, _labels = experiment.source.draw(batch.points, rng)
     labels, seed = _draw_labels(inputs, pattern, rng), int(rng.integers(2**31))
@@ -56,7 +70,7 @@ def _run_trial(experiment: Experiment, batch: Batch, pattern: int, rng: np.rando
 
     try:
         fitted = fits(labels)
-        return Tally(1, int(fitted), int(fitted and batch.stage == "count" and fits(~labels)))
+        return Tally(1, int(fitted), int(fitted and batch.stage == "count" and (symmetric or fits(~labels))))
     except LearnerError:
         return Tally(trials=1, failed=1)
 
@@ -88,13 +102,22 @@ class Counting:
     progress: Progress
     trials: Trials
 
-    def count(self, deviations: Mapping[Task, float], most_points: int, runs: int | None) -> None:
+    def find_bracket(self, most_points: int) -> Bracket:
+        """Double the number of points until most of a few trials fail to fit their labels."""
+        memorised, points = 1, min(_FIRST_POINTS, most_points)
+        while points > memorised:
+            if not _needs_more_points(self._run_batches("search", points, range(1))):
+                return Bracket(memorised, points)
+            memorised, points = points, min(2 * points, most_points)
+        return Bracket(memorised, None)
+
+    def count(self, bracket: Bracket, most_points: int, runs: int | None = None, unlimited: bool = False) -> None:
         """Find the number of points at which half the labelings are fitted, and run most of the trials there.
 
-        The label-switching runs in `deviations` say where to look. If the user asked for a number of `runs`, the
-        trials grow or shrink with it.
+        If the user asked for a number of `runs`, the trials grow or shrink with it. A learner whose capacity seems
+        `unlimited` gets few trials and no test of exactness, since its count cannot be the estimate.
         """
-        memorised, too_many = _bracket_memorised_size(deviations)
+        memorised, too_many = bracket
         if too_many is None:
             self._run_batches("limit", memorised, range(1))
             return
@@ -103,18 +126,21 @@ class Counting:
             return
         # On hardly more points than it can memorise, any learner would give its answers back.
         tested_on = min(max(4 * points, _LEAST_EXACTNESS_POINTS), most_points)
-        exact = tested_on >= 2 * points and decide_exactness(
-            lambda batch: self._run_batches("exactness", tested_on, batch)
+        exact = (
+            not unlimited
+            and tested_on >= 2 * points
+            and decide_exactness(lambda batch: self._run_batches("exactness", tested_on, batch))
         )
-        self._run_batches("count", points, range(_plan_trials(points, exact, runs) // TRIALS_PER_BATCH))
+        batches = range((LEAST_TRIALS if unlimited else _plan_trials(points, exact, runs)) // TRIALS_PER_BATCH)
+        first = self._run_batches("count", points, batches[: _BLOCK // TRIALS_PER_BATCH])
+        self._run_batches("count", points, batches, symmetric=first.fitted_both == first.fitted >= _LEAST_OPPOSITES)
 
     def _bisect(self, low: int, high: int) -> int:
         """Return a rough number of points at which half the trials succeed. The share falls over about √m points."""
         while high - low > math.sqrt(high):
             middle = (low + high) // 2
-            tally = self._run_batches("search", middle, range(1))
-            # A learner that raises an error is taken to need more points.
-            low, high = (middle, high) if tally.failed or 2 * tally.fitted >= tally.trials else (low, middle)
+            too_few = _needs_more_points(self._run_batches("search", middle, range(1)))
+            low, high = (middle, high) if too_few else (low, middle)
         return (low + high + 1) // 2
 
     def _refine_points(self, points: int, most_points: int) -> int | None:
@@ -129,10 +155,10 @@ class Counting:
                 break
         return points
 
-    def _run_batches(self, stage: Stage, points: int, numbers: range) -> Tally:
+    def _run_batches(self, stage: Stage, points: int, numbers: range, symmetric: bool = False) -> Tally:
         """Return the tally of those batches, after running the ones that are missing."""
         batches = [Batch(stage, points, number) for number in numbers]
-        missing = [(self.index, batch) for batch in batches if batch not in self.trials]
+        missing = [(self.index, batch, symmetric) for batch in batches if batch not in self.trials]
         self.progress(0, 0)
         with closing(self.run(run_batch, missing)) as answers:
             for done, (batch, tally) in enumerate(answers, start=1):
@@ -143,14 +169,19 @@ class Counting:
         return add_up(self.trials[batch] for batch in batches)
 
 
-def _bracket_memorised_size(deviations: Mapping[Task, float]) -> tuple[int, int | None]:
-    """Return the most points that the first runs mostly memorised, and the next size tried. None if there is none."""
+def _needs_more_points(tally: Tally) -> bool:
+    """Return whether at least half the trials fitted their labels. An error is taken to mean too few points, too."""
+    return bool(tally.failed) or 2 * tally.fitted >= tally.trials
+
+
+def bracket_memorised_size(deviations: Mapping[Task, float]) -> Bracket:
+    """Return the bracket that the first label-switching runs give."""
     perfect: dict[int, list[bool]] = {}
     for (size, number), deviation in deviations.items():
         if number < PILOT_RUNS:
             perfect.setdefault(2 * size, []).append(deviation == 1)
     memorised = max((points for points, runs in perfect.items() if 2 * sum(runs) > len(runs)), default=1)
-    return memorised, min((points for points in perfect if points > memorised), default=None)
+    return Bracket(memorised, min((points for points in perfect if points > memorised), default=None))
 
 
 def _plan_trials(points: int, exact: bool, runs: int | None) -> int:

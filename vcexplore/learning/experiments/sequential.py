@@ -49,7 +49,7 @@ class _Count(NamedTuple):
 def count_sequentially(pool_size: int, pools: int, run: Run, progress: Progress) -> Floats:
     """Return ln of the number of labelings on the first 0, 1, …, `pool_size` points of each pool, a row for each.
 
-    `run` comes from `workers`, with an `Experiment` whose learner is exact. For any other the count is far too low.
+    `run` comes from `Workers.start`, with an `Experiment` whose learner is exact. For any other it counts too few.
     """
     counts = [_Count(number, pool_size, np.empty((1, 0), dtype=np.bool_), (0.0,), True) for number in range(pools)]
     stages = math.ceil(pool_size / _STAGE_POINTS)

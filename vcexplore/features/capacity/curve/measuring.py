@@ -10,10 +10,11 @@ from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.repeats import row_kinds
 from vcexplore.core.effective.forecast import HALVINGS, CurvePoint
 from vcexplore.features.capacity.curve.command import CURVE_GROUP, CURVE_REPEATS, CURVE_SIZES, MEASURE_H
-from vcexplore.features.capacity.curve.gap_limits import Dimension, prove_dimension
+from vcexplore.features.capacity.curve.gap_limits import Dimension
 from vcexplore.features.capacity.curve.points import LearningCurve, Origin, require_enough_sizes
 from vcexplore.features.capacity.measure.plan import Callbacks, Plan
 from vcexplore.features.capacity.measure.single import MeasureQuestion, measure_learner
+from vcexplore.learning.experiments.proved import prove_vc_dim
 from vcexplore.learning.experiments.validation import FOLDS, Fit, FitErrors, Validation, error_rates, list_fits
 from vcexplore.learning.experiments.workers import Run, Workers
 from vcexplore.learning.learners.learner import Learner
@@ -72,7 +73,7 @@ class CurveToMeasure:
         with self.workers.start(validation, progress, threads=False) as run:
             points = _measure_points(run, sizes, self.repeats, progress, notes)
         require_enough_sizes([point.size for point in points], "`sizes`, without those at which the learner fails,")
-        proved = prove_dimension(self.learner, dataset)
+        proved = prove_vc_dim(self.learner, dataset.examples) if len(dataset.classes) == 2 else None
         return LearningCurve(
             points=points,
             cases=len(dataset.features) if dataset.groups is None else int(dataset.groups.max()) + 1,
@@ -85,19 +86,19 @@ class CurveToMeasure:
                 repeats=self.repeats,
                 seed=self.seed,
             ),
-            proved=proved,
-            measured=self._measure_dimension(proved, progress, notes) if self.measure_h else None,
+            proved=None if proved is None else Dimension(proved, "proved"),
+            measured=self._measure_dimension(progress, notes) if self.measure_h else None,
         )
 
-    def _measure_dimension(self, proved: Dimension | None, progress: Progress, notes: list[str]) -> Dimension | None:
-        """Return the measured h, at most the proved one. None if the measurement is not to be trusted."""
+    def _measure_dimension(self, progress: Progress, notes: list[str]) -> Dimension | None:
+        """Return the measured h, or None if the measurement is not to be trusted."""
         experiment = experiment_on(self.learner, self.dataset, self.seed, notes)
         question = MeasureQuestion(plan=Plan(workers=self.workers), experiment=experiment)
         found = measure_learner(question, Callbacks(progress))
         if found.status != "ok" or found.vc_dim is None:
             notes.append(f"No bounds are drawn at a measured h, since its status is {found.status}; measure says more.")
             return None
-        return Dimension(found.vc_dim if proved is None else min(found.vc_dim, proved.value), "measured")
+        return Dimension(found.vc_dim, "measured")
 
 
 def _choose_sizes(given: list[int] | None, largest: int, dataset: Dataset) -> list[int]:

@@ -7,7 +7,7 @@ from typing import Any
 from vcexplore.base.types import Missing, Progress, no_progress
 from vcexplore.core.effective.forecast import forecast, is_rising
 from vcexplore.features.capacity.curve.command import CURVE, TIMES
-from vcexplore.features.capacity.curve.gap_limits import compute_gap_limits
+from vcexplore.features.capacity.curve.gap_limits import Dimension, compute_gap_limits
 from vcexplore.features.capacity.curve.points import LearningCurve
 from vcexplore.features.capacity.curve.question import CurveQuestion
 from vcexplore.features.capacity.curve.result import CurveResult, Forecast, MeasuredErrors
@@ -80,7 +80,8 @@ def compute_curve(question: CurveQuestion, progress: Progress) -> CurveResult:
     """Read or measure the curve, and return it with its forecasts and the bounds on its gap."""
     notes = list(question.notes)
     found = question.source.find_curve(progress, notes)
-    dimensions = list(filter(None, (found.proved, found.measured, question.dimension)))
+    known = filter(None, (found.proved, found.measured, question.dimension))
+    dimensions = [_cap_estimate(dimension, found.proved, notes) for dimension in known]
     if question.times[-1] > _MOST_TIMES_TESTED:
         notes.append(f"The forecast was tested only up to {_MOST_TIMES_TESTED} times the rows.")
     return CurveResult(
@@ -96,6 +97,14 @@ def compute_curve(question: CurveQuestion, progress: Progress) -> CurveResult:
         **found.origin,
         notes=tuple(notes),
     )
+
+
+def _cap_estimate(dimension: Dimension, proved: Dimension | None, notes: list[str]) -> Dimension:
+    """Return the dimension, lowered with a note if it is an estimate above the proved h."""
+    if proved is None or dimension.origin != "measured" or dimension.value <= proved.value:
+        return dimension
+    notes.append(f"The measured h, {dimension.value:.3g}, was lowered to the proved one, {proved.value:,}.")
+    return Dimension(proved.value, "measured")
 
 
 def _make_forecast(found: LearningCurve, times: float) -> Forecast:

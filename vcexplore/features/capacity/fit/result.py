@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypedDict
 
-from vcexplore.core.effective.counted import Count
+from vcexplore.core.effective.counted import Batch, Count, Tally
 from vcexplore.core.effective.curves import LINEAR_OFFSET
 from vcexplore.core.effective.fitting import LINEAR_MOST_MEAN, CurveFit, Fit, Status
 from vcexplore.core.effective.measurements import Measurements
@@ -52,6 +52,8 @@ class FitResult(Result):
     overfits_like: float | None
     #: The three curves as they pass through the means, whatever is proved.
     curves: dict[str, CurveFit] = field(metadata=INTERNAL, repr=False)
+    #: The trials behind the counted h, summed by stage and number of points.
+    trials: tuple[tuple[Batch, Tally], ...] = field(metadata=INTERNAL, repr=False)
     #: The slope of ln(h from each size alone) on ln l; None with fewer than two usable sizes.
     drift: float | None
     #: Its standard error; None also where the data show no spread.
@@ -89,6 +91,7 @@ class FitFields(TypedDict):
     memorises: int | None
     overfits_like: float | None
     curves: dict[str, CurveFit]
+    trials: tuple[tuple[Batch, Tally], ...]
     drift: float | None
     drift_error: float | None
     scale: float
@@ -114,6 +117,7 @@ def fit_fields(evidence: Evidence, reading: Reading, scale: float, seed: int, no
         memorises=count.memorises,
         overfits_like=curves.fits["linear"].vc_dim,
         curves=curves.fits,
+        trials=count.trials,
         drift=curves.drift,
         drift_error=curves.drift_error,
         scale=scale,

@@ -20,7 +20,7 @@ POOL_SIZES = Parameter(
     help="pool sizes to count at",
     detail="The learner is trained on every split of each pool into halves. A pool of 20 has 184,756 splits; "
     "larger ones are counted point by point if the learner is exact, and otherwise sampled, up to 256 points.",
-    default=(8, 12, 16, 20),
+    unset="8,12,16,20, or for an exact learner up to a pool that shows its degree",
 )
 TRAINING = Parameter(
     "training",
@@ -52,8 +52,8 @@ UNION_ETA = ETA.within(Probability(Decimal("1e-300")))
 GROWTH = Command(
     "growth",
     position=4,
-    purpose="count the patterns of errors that a learner reaches as the pool grows, and test the union bound",
-    example="growth --model interval --pool-sizes 8,12,16,20",
+    purpose="count the patterns of errors that a learner reaches as the pool grows, and find its VC dimension",
+    example="growth --model interval",
     parameters=(
         *(*LEARNER, POOL_SIZES, TRAINING, REPEATS, SPLITS),
         *(UNION_ETA, DELTA, CONFIDENCE, SIDE, VC_DIM, JOBS, SCHEDULER, SEED),

@@ -6,16 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from vcexplore.base.errors import InputError
 from vcexplore.base.types import Missing, Progress, Side, Training, no_progress, progress_within
-from vcexplore.core.effective.degree import final_degree, growth_degree, still_doubles, why_no_degree
+from vcexplore.core.effective.degree import (
+    dimension_with_degree,
+    final_degree,
+    growth_degree,
+    still_doubles,
+    why_no_degree,
+)
 from vcexplore.core.numerics.level import Level
-from vcexplore.features.capacity.growth.command import GROWTH, MAX_SAMPLED_POOL, POOL_SIZES, TRAINING
+from vcexplore.features.capacity.growth.command import GROWTH, TRAINING
 from vcexplore.features.capacity.growth.pools import list_cautions, summarise_sequential, summarise_splits
 from vcexplore.features.capacity.growth.question import GrowthQuestion
 from vcexplore.features.capacity.growth.result import GrowthPoint, GrowthResult
+from vcexplore.features.capacity.growth.sizes import choose_sizes
 from vcexplore.learning.experiments.counting import count_pools
-from vcexplore.learning.experiments.exactness import is_exact
 from vcexplore.learning.experiments.sequential import count_sequentially
 from vcexplore.learning.experiments.splits import Pool
 from vcexplore.learning.learners.built_in import Params
@@ -40,7 +45,7 @@ def growth(
     keep: Any = None,
     missing: Missing = MISSING.default,
     sheet: str | int | None = None,
-    pool_sizes: str | Sequence[Number] = POOL_SIZES.default,
+    pool_sizes: str | Sequence[Number] | None = None,
     training: Training = TRAINING.default,
     repeats: Number | None = None,
     splits: Number | None = None,
@@ -60,12 +65,14 @@ def growth(
     Its degree of growth with the pool's size is the effective VC dimension as Bottou, Cortes and Vapnik
     (1994) define it. Training is "ordinary", or "flip", which maximises the deviation. A pool with too many
     splits has them sampled. But if the learner is exact, training is "flip" and `splits` is not given, its labelings
-    are counted point by point, on pools of up to 4,096. The learner and the examples are given as for `measure`.
+    are counted point by point, on pools of up to 4,096. Without `pool_sizes`, such a learner gets a pool that is large
+    enough to show its degree. The learner and the examples are given as for `measure`.
 
     Returns
     -------
     GrowthResult
-        `pools` has the count at each size, and `degree` is the power of the size with which it grows.
+        `pools` has the count at each size, and `degree` is the power of the size with which it grows. For an exact
+        learner, `estimated_vc_dim` is the VC dimension that this suggests.
 
     References
     ----------
@@ -76,6 +83,8 @@ def growth(
     >>> result = growth(model="threshold", pool_sizes=[8, 12, 16])
     >>> round(result.degree), all(pool.exhaustive and pool.card <= pool.pool_size + 1 for pool in result.pools)
     (1, True)
+    >>> growth(model="interval").estimated_vc_dim
+    2
     """
     return compute_growth(GrowthQuestion.read(Arguments(locals())), progress)
 
@@ -83,7 +92,7 @@ def growth(
 def compute_growth(question: GrowthQuestion, progress: Progress) -> GrowthResult:
     """Count the error vectors on pools of each size, and return the counts with their degree of growth."""
     experiment = question.experiment
-    by_splits, sequential = _divide_sizes(question)
+    by_splits, sequential, memorised = choose_sizes(question, progress)
     pools = [
         Pool(size, number, min(question.most_splits, math.comb(size, size // 2)), _BLOCK[experiment.vectorised])
         for size in by_splits
@@ -109,6 +118,14 @@ def compute_growth(question: GrowthQuestion, progress: Progress) -> GrowthResult
         large_pools, curve = summarise_sequential(question, sequential, log_counts)
         summaries += large_pools
     degree, low, high = (None, None, None) if no_degree else slope
+    proved = math.inf if experiment.proved_vc_dim is None else experiment.proved_vc_dim
+    least = None if memorised is None else int(min(memorised.least_vc_dim, proved))
+    counted = estimated = None
+    if sequential and memorised is not None and memorised.estimate is not None:
+        counted = min(memorised.estimate[0], proved)
+        by_degree = 0 if saturated or degree is None else dimension_with_degree(degree, sequential[-1])
+        # Each reading is too low for some classes, and neither is too high but by chance.
+        estimated = int(min(max(round(counted), by_degree), proved))
     return GrowthResult(
         model=experiment.learner.name,
         data=experiment.source.name,
@@ -121,6 +138,10 @@ def compute_growth(question: GrowthQuestion, progress: Progress) -> GrowthResult
         seed=experiment.seed,
         repeats=question.repeats,
         vc_dim=question.vc_dim,
+        exact=None if memorised is None else bool(sequential) or memorised.exact,
+        counted_vc_dim=counted,
+        estimated_vc_dim=estimated,
+        least_vc_dim=least,
         degree=degree,
         degree_low=low,
         degree_high=high,
@@ -130,34 +151,3 @@ def compute_growth(question: GrowthQuestion, progress: Progress) -> GrowthResult
         curve=curve,
         notes=(*question.notes, *list_cautions(summaries)),
     )
-
-
-def _divide_sizes(question: GrowthQuestion) -> tuple[list[int], list[int]]:
-    """Return the pool sizes whose splits are tried, and those that are counted point by point.
-
-    Refuse a pool that is too large to sample, if it cannot be counted point by point.
-    """
-    sizes = list(question.pool_sizes)
-    large = [size for size in sizes if math.comb(size, size // 2) > question.most_splits]
-    if not large:
-        return sizes, []
-    if (obstacle := _find_obstacle(question, large[-1])) is None:
-        return sizes[: -len(large)], large
-    if large[-1] > MAX_SAMPLED_POOL:
-        raise InputError(
-            f"`pool_sizes` must be at most {MAX_SAMPLED_POOL}, not {large[-1]:,}. Larger pools are counted point by "
-            f"point, which cannot be done here, since {obstacle}"
-        )
-    return sizes, []
-
-
-def _find_obstacle(question: GrowthQuestion, pool_size: int) -> str | None:
-    """Return why a pool of this size cannot be counted point by point, or None if it can."""
-    if question.training != "flip":
-        return "`training` is ordinary"
-    if question.splits is not None:
-        return "`splits` is given"
-    if not is_exact(question.experiment, pool_size):
-        name = question.experiment.learner.name
-        return f"{name} is not exact on so many: it failed the test of giving back its own answers"
-    return None

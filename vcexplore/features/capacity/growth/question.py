@@ -29,7 +29,7 @@ class GrowthQuestion:
     """The checked arguments of `growth`."""
 
     experiment: Experiment
-    #: In rising order.
+    #: In rising order. Empty unless the user chose them.
     pool_sizes: tuple[int, ...]
     training: Training
     #: The number of pools of each size.
@@ -53,7 +53,7 @@ class GrowthQuestion:
         allowed = Whole(2, largest, "the rows of the data" if largest < MAX_COUNTED_POOL else "")
         return cls(
             experiment=experiment,
-            pool_sizes=tuple(sorted(set(given.read(POOL_SIZES.each_within(allowed))))),
+            pool_sizes=tuple(sorted(set(given.read_optional(POOL_SIZES.each_within(allowed)) or ()))),
             training=training,
             repeats=given.read_optional(REPEATS) or _USUAL_REPEATS[experiment.vectorised],
             splits=given.read_optional(SPLITS),

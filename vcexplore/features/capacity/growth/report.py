@@ -12,6 +12,7 @@ from vcexplore.base.types import Floats
 from vcexplore.features.capacity.growth.result import GrowthResult, PoolCount
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Chart, Figure, Series
+from vcexplore.report.model.palette import Meaning
 from vcexplore.report.model.summary import Line, Listing, Summary
 from vcexplore.report.model.table import Row, ValueTable, rounded, times
 from vcexplore.report.writers.export import with_scalars
@@ -28,37 +29,63 @@ def summary(result: GrowthResult) -> Summary:
     counts = Listing(
         ("m", "count", "ε by count", "ε by h", "splits"),
         tuple(map(_count_line, result.pools)),
-        _setting(result),
+        _describe_setting(result),
         (0, 1, 2, 3),
     )
     listings = [counts]
     if checked := _checked_pools(result):
-        title = f"The union bound: splits on which any vector exceeds its ε at δ/count; {_levels(result)}"
+        title = f"The union bound: splits on which any vector exceeds its ε at δ/count; {_describe_levels(result)}"
         union = tuple(_union_line(result, pool) for pool in checked)
         listings.append(Listing(_UNION_COLUMNS, union, title, (0, 1, 2, 3, 4)))
     if result.vc_dim is not None:
         forms = tuple(result.pools[0].growth_limits)
-        lines = tuple(Line((str(pool.pool_size), *map(_number, pool.growth_limits.values()))) for pool in result.pools)
+        lines = tuple(
+            Line((str(pool.pool_size), *map(_format_number, pool.growth_limits.values()))) for pool in result.pools
+        )
         title = f"Limits on the count by each growth bound, for h = {numerals.given(result.vc_dim)}"
         listings.insert(1, Listing(("m", *forms), lines, title, (0, 1, 2, 3, 4)))
-    growth = _growth(result)
-    meaning = ""
+    finding = describe_interval(result) if result.curve else describe_looseness(result)
+    lead = [describe_growth(result)]
+    if result.estimated_vc_dim is not None:
+        lead.insert(int(result.saturated), f"On random points, the VC dimension is about {result.estimated_vc_dim:,}")
+    sentences = [*lead, *_relate_to_dimension(result), finding]
+    return Summary("\n".join([*lead, finding]), tuple(listings), ". ".join(sentences) + ".")
+
+
+def _relate_to_dimension(result: GrowthResult) -> list[str]:
+    """Return sentences on what the counts say about the learner's VC dimension."""
+    sentences = []
     if result.degree is not None and not result.saturated:
-        meaning = " That degree is the learner's effective dimension, at these pool sizes only."
-    finding = _heuristic_interval(result) if result.curve else _looseness(result)
-    return Summary(f"{growth}\n{finding}", tuple(listings), f"{growth}.{meaning} {finding}.")
+        sentences.append(
+            "That degree is the learner's effective dimension, at these pool sizes only. On large pools it is at most "
+            "the VC dimension h: it is h for unions of intervals, but h − 1 for half-spaces"
+        )
+    if result.counted_vc_dim is not None:
+        counted = (
+            f"The random labels that the learner can memorise give h = {numerals.number(result.counted_vc_dim, 3)}"
+        )
+        larger = "" if result.saturated else ", and the larger reading was taken"
+        sentences.append(f"{counted}{larger}; a class that shatters only special sets of points can have more")
+    elif result.least_vc_dim is not None:
+        why = "is not exact, so only small pools were counted" if result.exact is False else "gave no estimate here"
+        sentences.append(
+            f"The learner {why}. Its VC dimension is at least {result.least_vc_dim:,} (with 95% confidence), and the "
+            "command measure can estimate it"
+        )
+    return sentences
 
 
-def _setting(result: GrowthResult) -> str:
+def _describe_setting(result: GrowthResult) -> str:
     pools = numerals.plural(result.repeats, "pool")
     return f"{result.model} on {result.data}, {result.training} training, mean of {pools}"
 
 
-def _levels(result: GrowthResult) -> str:
+def _describe_levels(result: GrowthResult) -> str:
     return f"η = {numerals.given(result.eta)}, δ = {numerals.given(result.delta)}, side {result.side}"
 
 
-def _growth(result: GrowthResult) -> str:
+def describe_growth(result: GrowthResult) -> str:
+    """Return the degree of growth in words, or why there is none."""
     largest = result.pools[-1].pool_size
     if result.saturated and result.curve:
         return (
@@ -82,7 +109,8 @@ def _growth(result: GrowthResult) -> str:
     return f"The count grows with degree {result.degree:.2f} ({spread}){where}"
 
 
-def _heuristic_interval(result: GrowthResult) -> str:
+def describe_interval(result: GrowthResult) -> str:
+    """Return in words how far eq. 9 lets the two errors part on the largest pool."""
     pool = result.pools[-1]
     points = numerals.number(100 * pool.epsilon_from_card, 3, "up")
     relation = {"two": "within {} of", "upper": "at most {} above", "lower": "at most {} below"}[result.side]
@@ -97,15 +125,16 @@ def _checked_pools(result: GrowthResult) -> list[PoolCount]:
     return [pool for pool in result.pools if pool.method != "sequential"]
 
 
-def _ratio(result: GrowthResult, pool: PoolCount) -> float | None:
+def _looseness_ratio(result: GrowthResult, pool: PoolCount) -> float | None:
     """Return δ over the share of splits that fail at δ/count, or None if none does. Below 1, δ was exceeded."""
     if not pool.union_probability_at_delta:
         return None
     return float(Fraction(str(result.delta)) / Fraction(pool.union_probability_at_delta))
 
 
-def _looseness(result: GrowthResult) -> str:
-    ratios = {pool.pool_size: ratio for pool in result.pools if (ratio := _ratio(result, pool)) is not None}
+def describe_looseness(result: GrowthResult) -> str:
+    """Return in words how much the union bound gives away."""
+    ratios = {pool.pool_size: ratio for pool in result.pools if (ratio := _looseness_ratio(result, pool)) is not None}
     if not ratios:
         return "The union bound was not put to the test: at δ/count, no split exceeded ε"
     if exceeded := [str(size) for size, ratio in ratios.items() if ratio < 1]:
@@ -114,7 +143,7 @@ def _looseness(result: GrowthResult) -> str:
     return f"The union bound δ is {' to '.join(ends)} times the real share of splits that fail"
 
 
-def _number(value: float | None) -> str:
+def _format_number(value: float | None) -> str:
     return "–" if value is None else numerals.number(value, 3)
 
 
@@ -130,11 +159,13 @@ def _count_line(pool: PoolCount) -> Line:
 
 
 def _union_line(result: GrowthResult, pool: PoolCount) -> Line:
-    ratio = _ratio(result, pool)
+    ratio = _looseness_ratio(result, pool)
     verdict = "–" if ratio is None else "exceeded" if ratio < 1 else f"{ratio:,.1f}×"
     about = "" if pool.union_exhaustive else "≈"
-    at_delta, at_eta = (about + _number(share) for share in (pool.union_probability_at_delta, pool.union_probability))
-    return Line((str(pool.pool_size), at_delta, verdict, at_eta, _number(pool.union_bound)))
+    at_delta, at_eta = (
+        about + _format_number(share) for share in (pool.union_probability_at_delta, pool.union_probability)
+    )
+    return Line((str(pool.pool_size), at_delta, verdict, at_eta, _format_number(pool.union_bound)))
 
 
 def rows(result: GrowthResult) -> list[dict[str, Any]]:
@@ -155,7 +186,7 @@ def tables(result: GrowthResult) -> list[ValueTable]:
         return Row(cells, remark="" if pool.exhaustive else "The splits were sampled, so the count may be too low")
 
     def union(pool: PoolCount) -> Row:
-        ratio = _ratio(result, pool)
+        ratio = _looseness_ratio(result, pool)
         verdict = "exceeded" if ratio is not None and ratio < 1 else times(ratio)
         at_eta = rounded(pool.union_probability), rounded(pool.union_bound)
         cells = (pool.pool_size, rounded(pool.union_probability_at_delta), verdict, *at_eta)
@@ -163,14 +194,16 @@ def tables(result: GrowthResult) -> list[ValueTable]:
 
     made = [
         ValueTable(
-            f"Error vectors reached by {_setting(result)}; {_levels(result)}. {_growth(result)}.",
+            f"Error vectors reached by {_describe_setting(result)}; {_describe_levels(result)}. {describe_growth(result)}.",
             ("m", "count (Card Δ)", "ε by count", "ε by h", "splits", "share unseen"),
             tuple(map(count, result.pools)),
             cited=("effective-dimension",),
         ),
     ]
     if checked := _checked_pools(result):
-        caption = f"The share of splits on which any vector exceeds its ε at δ/count, and at η; {_levels(result)}."
+        caption = (
+            f"The share of splits on which any vector exceeds its ε at δ/count, and at η; {_describe_levels(result)}."
+        )
         made.append(ValueTable(caption, _UNION_COLUMNS, tuple(map(union, checked))))
     if result.vc_dim is not None:
         limits = tuple(
@@ -188,10 +221,12 @@ def charts(result: GrowthResult) -> list[Figure]:
     if checked := _checked_pools(result):
         sizes = [pool.pool_size for pool in checked]
         shares = [pool.union_probability_at_delta or np.nan for pool in checked]
-        bound = Series("union bound δ", sizes, [float(Fraction(str(result.delta)))] * len(sizes))
+        bound = Series(
+            "union bound δ", sizes, [float(Fraction(str(result.delta)))] * len(sizes), meaning="transductive"
+        )
         union = bound, Series("real share", sizes, shares, "points")
         made.append(Chart("The union bound", "pool size m", "share of splits beyond ε", union, log_x=True, log_y=True))
-    return [replace(chart, setting=f"{_setting(result)}; {_levels(result)}") for chart in made]
+    return [replace(chart, setting=f"{_describe_setting(result)}; {_describe_levels(result)}") for chart in made]
 
 
 def _curve_series(result: GrowthResult) -> tuple[Series, ...]:
@@ -201,13 +236,14 @@ def _curve_series(result: GrowthResult) -> tuple[Series, ...]:
     sauer = np.array([point.log10_sauer for point in result.curve], dtype=np.float64)
     top = min(_MOST_DIGITS, np.nanmax([*counted, *sauer]) + 1)
 
-    def series(label: str, log10_counts: Floats) -> Series:
-        return Series(label, sizes, 10 ** np.where(log10_counts <= top, log10_counts, np.nan))
+    def series(label: str, log10_counts: Floats, meaning: Meaning = "reference") -> Series:
+        counts = 10 ** np.where(log10_counts <= top, log10_counts, np.nan)
+        return Series(label, sizes, counts, chosen=meaning == "measured", meaning=meaning)
 
-    limits = [series("all 2^m patterns", sizes * math.log10(2))]
+    limits = [series("all 2^m", sizes * math.log10(2))]
     if result.vc_dim is not None:
         limits.append(series(f"Sauer, h = {numerals.given(result.vc_dim)}", sauer))
-    return (*limits, series("counted", counted))
+    return (*limits, series("counted", counted, "measured"))
 
 
 def _pool_series(result: GrowthResult) -> tuple[Series, ...]:
@@ -216,12 +252,12 @@ def _pool_series(result: GrowthResult) -> tuple[Series, ...]:
     series = []
     if result.degree is not None:
         centre = np.log(cards).mean() + result.degree * (np.log(sizes) - np.log(sizes).mean())
-        series.append(Series(f"slope {result.degree:.2f}", sizes, np.exp(centre)))
+        series.append(Series(f"slope {result.degree:.2f}", sizes, np.exp(centre), chosen=True, meaning="measured"))
     if result.vc_dim is not None:
         sauer = [pool.growth_limits["sauer"] or np.nan for pool in result.pools]
-        series.append(Series(f"Sauer, h = {numerals.given(result.vc_dim)}", sizes, sauer))
+        series.append(Series(f"Sauer, h = {numerals.given(result.vc_dim)}", sizes, sauer, meaning="reference"))
     if sizes.min() <= _LARGEST_POOL_FOR_ALL:
         small = np.linspace(sizes.min(), min(sizes.max(), _LARGEST_POOL_FOR_ALL), 9)
-        series.append(Series("all 2^m patterns", small, 2.0**small))
+        series.append(Series("all 2^m", small, 2.0**small, meaning="reference"))
     series.append(Series("counted", sizes, cards, "points"))
     return tuple(series)

@@ -69,6 +69,14 @@ class GrowthResult(Result):
     repeats: int
     #: The h behind `growth_limits`: the one given, or else a proved upper limit.
     vc_dim: float | None
+    #: Whether the learner gives back its own answers, as a count point by point needs. None if that was not tested.
+    exact: bool | None = None
+    #: For an exact learner: the h from the random labels that it can memorise, as `measure` counts it.
+    counted_vc_dim: float | None = None
+    #: The larger of that and the h that the degree shows, as a whole number. It is never above a proved h.
+    estimated_vc_dim: int | None = None
+    #: A 95% lower limit on the VC dimension of any learner, from those same trials.
+    least_vc_dim: int | None = None
     #: The slope of ln E[Card Δ] on ln m; for a sequential count, over the last two doublings. None if unsupported.
     degree: float | None
     #: Its 95% interval over the choice of pools. None unless the pools of some size gave different counts.

@@ -15,7 +15,7 @@ from vcexplore.features.capacity.measure.command import MAX_SIZE, RUNS, RUNS_OUT
 from vcexplore.intake.text import PathLike
 from vcexplore.learning.estimators.fingerprint import Fingerprint
 from vcexplore.learning.experiments.examples import Experiment
-from vcexplore.learning.experiments.memorising import Counting
+from vcexplore.learning.experiments.memorising import Counting, bracket_memorised_size
 from vcexplore.learning.experiments.resuming import find_objection
 from vcexplore.learning.experiments.switching import LEAST_RUNS, RUNS_BESIDE_COUNT, Design, Protocol
 from vcexplore.learning.experiments.workers import Run, Workers
@@ -116,7 +116,8 @@ class Plan:
         protocol.measure(sizes, first_runs)
         most_points = 2 * min(_largest_possible_size(experiment)[0], self.max_size or USUAL_MAX_SIZE)
         for counting, deviations in zip(countings, protocol.deviations, strict=True):
-            counting.count({task: deviations[task] for task in protocol.shared}, most_points, self.runs)
+            bracket = bracket_memorised_size({task: deviations[task] for task in protocol.shared})
+            counting.count(bracket, most_points, self.runs, unlimited=not sizes)
         if not all(count_dimension(counting.trials).exact for counting in countings):
             protocol.measure(sizes, all_runs)
         if earlier:
