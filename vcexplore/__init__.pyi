@@ -13,6 +13,7 @@ from .core.data.doubt import Doubt as Doubt
 from .core.effective.fitting import CurveFit as CurveFit
 from .features.bounds.cite.query import CiteResult as CiteResult
 from .features.bounds.cite.query import cite as cite
+from .features.bounds.compare.formula.result import FormulaResult as FormulaResult
 from .features.bounds.compare.query import compare as compare
 from .features.bounds.compare.ranking import BoundLimit as BoundLimit
 from .features.bounds.compare.ranking import CompareResult as CompareResult

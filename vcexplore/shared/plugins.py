@@ -9,13 +9,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from vcexplore.base.errors import InputError, VcexploreError, quoted
 from vcexplore.core.bibliography import Source
 from vcexplore.core.bounds import BOUNDS, TARGETS, Setting, Target, bound_inputs, built_in_bounds
-from vcexplore.core.bounds.base import UNSTATED_SCOPE
-from vcexplore.core.bounds.registry import Decorated, declare
+from vcexplore.core.bounds.base import UNSTATED_SCOPE, Formula
+from vcexplore.core.bounds.formula.expression import Symbol
+from vcexplore.core.bounds.registry import register
 from vcexplore.params.domains import Choice, Whole
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.arguments import Arguments
@@ -26,6 +27,7 @@ from vcexplore.store.files import user_path
 
 ENTRY_POINT_GROUP = "vcexplore.bounds"
 
+Decorated = TypeVar("Decorated", bound=Formula)
 Plugins = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_.+-]{0,39}")
@@ -75,7 +77,8 @@ def bound(
     name : str
         For legends; the id unless given.
     formula, origin, about : str
-        For the explorer's description. `about` is the function's docstring unless given.
+        For the explorer's description. Unless they are given, `formula` is read from the function, and `about` is
+        its docstring.
     sources : sequence of Source
         What `cite` gives for it.
     sides : int
@@ -119,12 +122,17 @@ def bound(
 
     def add(compute: Decorated) -> Decorated:
         _check_id(id, replace)
-        return declare(
+        from vcexplore.core.bounds.formula.transcript import transcribe
+
+        symbols = {own.name: _as_symbol(own.name, outer) for outer, own in zip(own_inputs, declared, strict=True)}
+        register(
+            compute,
             id,
             target=checked_target,
             name=name or id,
             holds_for=holds_for,
-            formula=formula,
+            stated_formula=formula,
+            transcript=transcribe(compute, symbols),
             origin=origin,
             about=about or (compute.__doc__ or "A bound of your own.").strip().partition("\n")[0],
             examples=(),
@@ -135,9 +143,15 @@ def bound(
             reviewed=bool(reviewed),
             caveat=caveat,
             built_in=False,
-        )(compute)
+        )
+        return compute
 
     return add
+
+
+def _as_symbol(name: str, parameter: Parameter[Any]) -> Symbol:
+    """Return the symbol that stands for an input in a formula."""
+    return Symbol(name, parameter.help, lambda setting: setting.inputs.get(parameter.name, parameter.default))
 
 
 def _check_id(bound_id: object, replace: bool) -> None:

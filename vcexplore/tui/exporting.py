@@ -7,7 +7,9 @@ from typing import NamedTuple
 from vcexplore.report.drawing.figure import FIGURE_SUFFIXES, save_figure
 from vcexplore.report.finding import report_of
 from vcexplore.report.model.chart import Figure
+from vcexplore.report.model.working import Working
 from vcexplore.report.writers.outputs import TEXT_FORMATS
+from vcexplore.report.writers.working import working_as_latex
 from vcexplore.shared.result import Result
 from vcexplore.store.files import write_text
 
@@ -21,6 +23,8 @@ class Export(NamedTuple):
     results: dict[str, Result]
     #: The charts on show. Without any, a figure is what `--plot` draws for the first result.
     figures: Sequence[Figure] = ()
+    #: The formula on show. LaTeX then holds it in place of the results' tables.
+    working: Working | None = None
 
 
 def present(**results: Result | None) -> dict[str, Result]:
@@ -30,7 +34,9 @@ def present(**results: Result | None) -> dict[str, Result]:
 
 def export(content: Export, path: Path) -> None:
     """Write the results or their figures to a file, in the format of its suffix."""
-    if text_format := next((each for each in TEXT_FORMATS if each.suffix == path.suffix.lower()), None):
+    if path.suffix.lower() == ".tex" and content.working is not None:
+        write_text(path, working_as_latex(content.working))
+    elif text_format := next((each for each in TEXT_FORMATS if each.suffix == path.suffix.lower()), None):
         write_text(path, text_format.write(content.results))
     else:
         save_figure(_figures_of(content), path)

@@ -12,7 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from vcexplore.core.limits.compression import compression_limit, stable_risk_limit, stable_test_errors
+from vcexplore.core.bounds import BOUNDS, Setting
+from vcexplore.core.capacity.growth import Capacity
+from vcexplore.core.limits.compression import stable_risk_limit, stable_test_errors
 from vcexplore.core.numerics.level import Level
 
 deltas = st.sampled_from(["0.999999", "0.9", "0.5", "0.25", "0.05", "1e-3", "1e-12", "1e-400"])
@@ -28,7 +30,7 @@ def test_any_scheme_is_clopper_pearson_on_the_other_points(size, share, rate, de
     used = min(size, round(30 * share))
     errors = round(rate * (size - used))
     shared = float(delta) / (size * comb(size, used))
-    found = compression_limit(size, used, errors, level(delta))
+    found = BOUNDS["compression"].limit(Setting(size, 1, errors, Capacity(), level(delta), {"compression_size": used}))
     if errors == size - used:
         assert found == 1
     else:

@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 
 import vcexplore
 from tests import oracle
+from vcexplore.core.bounds import BOUNDS, Setting
+from vcexplore.core.bounds.formula.expression import Values
+from vcexplore.core.bounds.ghost_sample import sharp_beta
 from vcexplore.core.capacity.growth import Capacity
-from vcexplore.core.limits import ghost
 from vcexplore.core.numerics.level import Level
 
 
@@ -19,6 +21,16 @@ from vcexplore.core.numerics.level import Level
 def _precise():
     with mpmath.workdps(40):
         yield
+
+
+def limit_of(name, size, ghost_size, errors, capacity, level):
+    return BOUNDS[name].limit(Setting(size, size, errors, capacity, level, {"ghost_size": ghost_size}))
+
+
+def errors_from_a_part(size, test_size, ghost_size, errors, capacity, level):
+    """The first branch of hypergeometric-sharp, also where the bound would not choose it."""
+    setting = Setting(size, test_size, errors, capacity, level, {"ghost_size": ghost_size})
+    return round(BOUNDS["hypergeometric-sharp"].expression.operands[0](setting) * test_size)
 
 
 def lower_tail(size, ghost_size, errors, pool_errors):
@@ -52,7 +64,7 @@ def test_the_sharp_limit_is_just_above_its_definition(question):
     errors = round(share**2 * size)
     beta, level = sharp_constants(size, ghost_size, errors, oracle.sauer(size + ghost_size, vc_dim), delta)
     needed = least_ruled_out(size, ghost_size, errors, Fraction(mpmath.nstr(level, 35)))
-    found = ghost.sharp_limit(size, ghost_size, errors, Capacity(vc_dim), Level.of(Decimal(delta)))
+    found = limit_of("hti-sharp", size, ghost_size, errors, Capacity(vc_dim), Level.of(Decimal(delta)))
 
     def chance(risk):
         return mpmath.betainc(needed, ghost_size - needed + 1, 0, risk, regularized=True)
@@ -69,7 +81,7 @@ def test_the_relative_limit_is_just_above_its_definition(question):
     rate, u = mpmath.mpf(errors) / size, mpmath.mpf(errors + needed - 1) / pool
     eta = max(1 / mpmath.sqrt(ghost_size), pool * (u - rate) / mpmath.sqrt(u) / ghost_size if u else 0)
     expected = rate + eta**2 / 2 + eta / 2 * mpmath.sqrt(eta**2 + 4 * rate)
-    found = ghost.relative_limit(size, ghost_size, errors, Capacity(vc_dim), Level.of(Decimal(delta)))
+    found = limit_of("hti-relative", size, ghost_size, errors, Capacity(vc_dim), Level.of(Decimal(delta)))
     assert expected <= found <= expected * (1 + 1e-13)
 
 
@@ -91,7 +103,7 @@ def sharp_test_errors(size, test_size, ghost_size, errors, count, delta):
 def test_the_sharp_limit_on_test_errors_is_its_definition(question, more):
     size, ghost_size, share, vc_dim, delta = question
     sizes, errors = (size, ghost_size + more, ghost_size), round(share**2 * size)
-    found = ghost.sharp_test_errors(*sizes, errors, Capacity(vc_dim), Level.of(Decimal(delta)))
+    found = errors_from_a_part(*sizes, errors, Capacity(vc_dim), Level.of(Decimal(delta)))
     assert found == sharp_test_errors(*sizes, errors, oracle.sauer(size + ghost_size, vc_dim), delta)
 
 
@@ -119,7 +131,7 @@ def test_hypergeometric_sharp_equals_a_separate_program_and_yields_a_tie(setting
 def test_the_sharp_limit_on_test_errors_holds_over_every_split_of_a_pool(size, test_size, ghost_size):
     """The class is two error vectors, at their worst: each may err on any number of points, from its own end."""
     pool, capacity, delta = size + test_size, Capacity(card=Decimal(2)), Level.of(Decimal("0.5"))
-    limits = [ghost.sharp_test_errors(size, test_size, ghost_size, k, capacity, delta) for k in range(size + 1)]
+    limits = [errors_from_a_part(size, test_size, ghost_size, k, capacity, delta) for k in range(size + 1)]
     splits = [sum(1 << point for point in chosen) for chosen in combinations(range(pool), size)]
 
     def failing(vector):
@@ -134,7 +146,8 @@ def test_the_sharp_limit_on_test_errors_holds_over_every_split_of_a_pool(size, t
 @given(st.integers(1, 10**9), st.integers(1, 10**10), st.floats(-20, 20))
 def test_beta_never_rises_with_the_training_errors(size, ghost_size, log_complexity):
     counts = sorted({min(size, 3**power - 1) for power in range(20)})
-    betas = [ghost.sharp_log_beta(size, ghost_size, count, math.exp(log_complexity)) for count in counts]
+    level, inputs = Level(-math.exp(log_complexity)), {"ghost_size": ghost_size}
+    betas = [sharp_beta.log(Values(Setting(size, size, count, Capacity(), level, inputs))) for count in counts]
     # Where it is flat, the last digit may go either way.
     assert all(later <= earlier * (1 - 1e-15) < 0 for earlier, later in pairwise(betas))
 
@@ -166,7 +179,7 @@ def log_tail(log_first, ratio):
 @pytest.mark.parametrize(("size", "errors", "vc_dim"), [(10**9, 0, 1), (10**9, 3 * 10**8, 10), (10**8, 10**6, 10**5)])
 def test_the_sharp_limit_at_the_largest_sizes(size, errors, vc_dim, delta):
     capacity, level = Capacity(vc_dim, growth_bound="exponential"), Level.of(Decimal(delta))
-    ghost_size = ghost.sharp_ghost_size(size, capacity, level)
+    ghost_size = BOUNDS["hti-sharp"].constants(Setting(size, size, errors, capacity, level))["ghost_size"]
     pool, choose = size + ghost_size, mpmath.binomial
     beta, allowed = sharp_constants(size, ghost_size, errors, (mpmath.e * pool / vc_dim) ** vc_dim, delta)
 
@@ -187,5 +200,5 @@ def test_the_sharp_limit_at_the_largest_sizes(size, errors, vc_dim, delta):
         )
         return log_tail(mpmath.log(first), lambda i: (ghost_size - needed - i) / (needed + i + 1) * risk / (1 - risk))
 
-    found = ghost.sharp_limit(size, ghost_size, errors, capacity, level)
+    found = limit_of("hti-sharp", size, ghost_size, errors, capacity, level)
     assert log_chance(found) >= mpmath.log(beta) > log_chance(found * (1 - 1e-9))

@@ -6,8 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from vcexplore.core.bounds import BOUNDS, Setting
+from vcexplore.core.capacity.growth import Capacity
 from vcexplore.core.limits import pac_bayes
 from vcexplore.core.numerics.divergence import kl, kl_inverse
+from vcexplore.core.numerics.level import Level
 
 sizes = st.one_of(st.integers(20, 300), st.integers(20, 10**9), st.just(10**9))
 shares = st.one_of(st.floats(0, 1), st.sampled_from([0, 1e-9, 1e-6, 0.5, 1 - 1e-9, 1]))
@@ -19,6 +22,12 @@ log_deltas = st.sampled_from([-1e-9, -0.1, -3.0, -1000.0, -2302585.0])
 def _precise():
     with mpmath.workdps(50):
         yield
+
+
+def limit_of(name, size, rate, divergence, log_delta, constant=1, test_size=1):
+    inputs = {"kl": divergence, "catoni_c": constant}
+    setting = Setting(size, test_size, math.ceil(rate * size), Capacity(), Level(log_delta), inputs, mean_rate=rate)
+    return BOUNDS[f"pac-bayes-{name}"].compute(setting)
 
 
 def exact_kl(rate, risk):
@@ -62,7 +71,7 @@ def test_the_kl_limit_over_the_whole_range(size):
     log_moment = mpmath.log(exact_moment(size))
     assert pac_bayes.log_moment(size) == pytest.approx(float(log_moment), abs=1e-14)
     for rate, divergence, log_delta in [(0, 0, -0.1), (0.1, 5, -3.0), (0.5, 1e6, -2302585.0), (0.999, 0, -3.0)]:
-        found = pac_bayes.kl_limit(size, rate, divergence, log_delta)
+        found = limit_of("kl", size, rate, divergence, log_delta)
         allowed = (divergence + log_moment - log_delta) / size
         assert_just_above_the_root(found, rate, lambda risk, rate=rate: exact_kl(rate, risk), allowed)
 
@@ -74,10 +83,10 @@ def test_closed_forms_round_upwards(size, share, divergence, log_delta, constant
     cost = (divergence + mpmath.log(2 * mpmath.sqrt(size)) - log_delta) / size
     exponent = constant * rate + (mpmath.mpf(divergence) - log_delta) / size
     pairs = [
-        (pac_bayes.mcallester_limit(*given), rate + mpmath.sqrt(cost / 2)),
+        (limit_of("mcallester", *given), rate + mpmath.sqrt(cost / 2)),
         # The least value over λ, in closed form.
-        (pac_bayes.lambda_limit(*given), rate + cost + mpmath.sqrt(cost * (cost + 2 * rate))),
-        (pac_bayes.catoni_limit(*given, constant), (1 - mpmath.exp(-exponent)) / (1 - mpmath.exp(-constant))),
+        (limit_of("lambda", *given), rate + cost + mpmath.sqrt(cost * (cost + 2 * rate))),
+        (limit_of("catoni", *given, constant), (1 - mpmath.exp(-exponent)) / (1 - mpmath.exp(-constant))),
     ]
     for found, expected in pairs:
         assert expected <= found <= expected * (1 + 1e-13)
@@ -93,5 +102,5 @@ def test_the_transductive_limit_is_just_above_its_root(size, test, share, diverg
         return size * exact_kl(rate, pool_rate) + test * exact_kl(test_rate, pool_rate)
 
     allowed = divergence + mpmath.log(3 * mpmath.log(size) * mpmath.sqrt(mpmath.mpf(size) * test / pool)) - log_delta
-    found = pac_bayes.transductive_limit(size, test, errors / size, divergence, log_delta)
+    found = limit_of("transductive", size, errors / size, divergence, log_delta, test_size=test)
     assert_just_above_the_root(found, rate, used, allowed)

@@ -24,9 +24,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from tests import oracle
 from vcexplore import Cancelled, InputError, LearnerError, certify
+from vcexplore.core.bounds import BOUNDS, Setting
 from vcexplore.core.capacity.families import Linear, Tree
 from vcexplore.core.capacity.growth import Capacity
-from vcexplore.core.limits.ghost import sharp_ghost_size, sharp_limit
 from vcexplore.core.numerics.level import Level
 from vcexplore.report.finding import report_of
 
@@ -92,8 +92,7 @@ def test_methods_share_delta_and_the_best_one_is_handed_over():
     assert np.allclose(growth.model.coef_, LogisticRegression().fit(inputs, labels).coef_)
     assert growth.errors == (growth.model.predict(inputs) != labels).sum()
     planes, level = Capacity.of_family(Linear(2)), Level.of(Fraction(1, 60))
-    ghosts = sharp_ghost_size(120, planes, level)
-    assert growth.risk_limit == pytest.approx(sharp_limit(120, ghosts, growth.errors, planes, level))
+    assert growth.risk_limit == pytest.approx(BOUNDS["hti-sharp"].limit(Setting(120, 1, growth.errors, planes, level)))
     cover = 2 * sum(math.comb(219, i) for i in range(3))
     assert growth.future_errors == most_future_errors(growth.errors, 120, 100, 0.05 / 3 / cover)
 
@@ -148,8 +147,9 @@ def test_a_tree_pays_for_the_leaves_that_it_chose():
     leaves = result.model.get_n_leaves()
     trees, level = Capacity.of_family(Tree(2, leaves, 2)), 0.05 * 6 / (math.pi * leaves) ** 2
     at_that_level = Level(math.log(level))
-    ghosts = sharp_ghost_size(400, trees, at_that_level)
-    assert result.risk_limit == pytest.approx(sharp_limit(400, ghosts, result.errors, trees, at_that_level))
+    assert result.risk_limit == pytest.approx(
+        BOUNDS["hti-sharp"].limit(Setting(400, 1, result.errors, trees, at_that_level))
+    )
     assert result.future_errors == most_future_errors(result.errors, 400, 300, level / math.exp(trees.log_count(700)))
 
 

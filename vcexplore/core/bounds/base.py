@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 from vcexplore.base.errors import quoted
 from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.core.bibliography import Source
+from vcexplore.core.bounds.formula.expression import Expression
+from vcexplore.core.bounds.formula.notation import general_formula
 from vcexplore.core.bounds.kinds import KINDS, STABLE, Kind
 from vcexplore.core.bounds.scopes import Scope, with_provisos
 from vcexplore.core.bounds.setting import TARGETS, DoesNotApply, Setting, Target
@@ -49,6 +51,18 @@ class Reference(NamedTuple):
     tolerance: float = 1e-9
 
 
+class Transcript(NamedTuple):
+    """What could be read of a user's function."""
+
+    #: Its statements as Python; empty if its source is not to be had.
+    code: str = ""
+    #: None unless it is plain arithmetic: assignments, refusals and one result.
+    expression: Expression | None = None
+
+
+NO_TRANSCRIPT = Transcript()
+
+
 class Outcome(NamedTuple):
     """A bound's limit, or the reason why it gives none."""
 
@@ -66,7 +80,6 @@ class Description:
     name: str
     kind: Kind
     about: str
-    formula: str
     needs: tuple[str, ...]
     #: Short forms of `Bound.cautions`, for a cell or a legend.
     warnings: tuple[str, ...]
@@ -88,6 +101,7 @@ class Description:
 class Bound:
     """An upper limit on a target that holds with probability at least 1−δ."""
 
+    #: An `Expression` for a built-in bound, and a function for a user's.
     compute: Formula
     id: str
     _: KW_ONLY
@@ -96,7 +110,9 @@ class Bound:
     name: str
     #: Completes "This holds for …". In text, {name} stands for the value of one of its inputs.
     holds_for: Scope | str
-    formula: str
+    #: A user's own words for the formula, and what could be read from the function.
+    stated_formula: str = ""
+    transcript: Transcript = NO_TRANSCRIPT
     origin: str
     #: One sentence on what it is good for.
     about: str
@@ -124,6 +140,18 @@ class Bound:
     built_in: bool = True
     #: Raise it whenever the values change, so that stored tables are no longer trusted for this bound.
     revision: int = 1
+
+    @property
+    def expression(self) -> Expression | None:
+        """The formula as an expression, if it is one or could be read as one."""
+        return self.compute if isinstance(self.compute, Expression) else self.transcript.expression
+
+    @cached_property
+    def formula(self) -> str:
+        """The formula for all settings, as text."""
+        if self.stated_formula or self.expression is None:
+            return self.stated_formula or self.transcript.code
+        return general_formula(self.expression)
 
     @cached_property
     def required_inputs(self) -> list[Parameter[Any]]:
@@ -178,7 +206,6 @@ class Bound:
             self.name,
             self.kind,
             self.about,
-            self.formula,
             tuple(self.needs),
             tuple(filter(None, (standing, self.caveat))),
             has_own_capacity=not self.built_in and self.kind == "class" and bool(self.required_inputs),
@@ -223,8 +250,7 @@ class Bound:
         lower = setting.side == "lower"
         try:
             self._require_inputs(setting)
-            counted = setting if self.kind == "compression" else setting.on_all_points()
-            asked = counted.opposite(self.kind) if lower else counted
+            asked = self.setting_for_formula(setting)
             self._require_conditions(asked, lower)
             outcome = (
                 Outcome(self.compute(asked, **self.values(asked))) if self.built_in else self._run_user_formula(asked)
@@ -237,6 +263,11 @@ class Bound:
             wanted = f"a limit of at least {1 - self.greatest_limit:g}" if lower else self.needs[-1]
             return Outcome(None, f"needs {wanted}")
         return Outcome(_complement(outcome.limit, setting.test_size)) if lower else outcome
+
+    def setting_for_formula(self, setting: Setting) -> Setting:
+        """Return the setting that the formula gets: with the errors that it counts, and for an upper limit."""
+        counted = setting if self.kind == "compression" else setting.on_all_points()
+        return counted.opposite(self.kind) if setting.side == "lower" else counted
 
     def _require_inputs(self, setting: Setting) -> None:
         if self.kind not in setting.kinds:

@@ -8,6 +8,7 @@ from vcexplore.core.bounds.base import Bound, Outcome
 from vcexplore.core.bounds.setting import Setting
 from vcexplore.core.heldout.binomial import log_at_most_at_odds
 from vcexplore.core.numerics.budget import Budget
+from vcexplore.core.numerics.level import Level
 from vcexplore.core.numerics.rounding import SAFETY
 from vcexplore.core.numerics.search import first_true_around
 
@@ -15,13 +16,19 @@ from vcexplore.core.numerics.search import first_true_around
 RISK_SHARE = Fraction(9, 10)
 
 
+def split_delta(setting: Setting) -> tuple[Setting, Level]:
+    """Return the setting for the limit on the true risk, and the level that is left for the test points' luck."""
+    budget = Budget(setting.delta)
+    return replace(setting, delta=budget.part(RISK_SHARE)), budget.part(1 - RISK_SHARE)
+
+
 def limit_on_test(bound: Bound, setting: Setting) -> Outcome:
     """Convert a bound on the true risk into a limit on the test error, on the side that the setting asks for."""
-    budget = Budget(setting.delta)
-    on_risk = bound.evaluate(replace(setting, delta=budget.part(RISK_SHARE)))
+    for_risk, for_luck = split_delta(setting)
+    on_risk = bound.evaluate(for_risk)
     if (risk := on_risk.limit) is None:
         return on_risk
-    size, log_level = setting.test_size, budget.part(1 - RISK_SHARE).log
+    size, log_level = setting.test_size, for_luck.log
     if not 0 < risk < 1:
         return Outcome(min(1.0, risk))
     log_odds = math.log(risk) - math.log1p(-risk)
@@ -31,7 +38,7 @@ def limit_on_test(bound: Bound, setting: Setting) -> Outcome:
 
 
 def _most_events(trials: int, log_odds: float, log_level: float) -> int:
-    """The least j with Pr{Binomial(trials, q) > j} at most the level, from the log-odds of q."""
+    """Return the least j with Pr{Binomial(trials, q) > j} at most the level, from the log-odds of q."""
     against = -log_odds - SAFETY
 
     def is_enough(count: int) -> bool:

@@ -1,36 +1,29 @@
 """The bounds that are known, and what follows from them."""
 
 from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, ParamSpec
 
-from vcexplore.core.bounds.base import Bound, Formula
+from vcexplore.core.bounds.base import Bound
 from vcexplore.params.parameter import Parameter
 
 Fields = ParamSpec("Fields")
-Decorated = TypeVar("Decorated", bound=Formula)
 
 #: By id, in the order of their declarations: the built-in ones, and then the user's own.
 BOUNDS: dict[str, Bound] = {}
 
 
-def _make_decorator(
-    make: Callable[Concatenate[Formula, Fields], Bound],
-) -> Callable[Fields, Callable[[Decorated], Decorated]]:
-    """Return a decorator factory that takes the arguments of `make`, and registers the bound in `BOUNDS`."""
+def _registering(make: Callable[Fields, Bound]) -> Callable[Fields, None]:
+    """Return a function that takes the arguments of `make`, and adds the bound to `BOUNDS`."""
 
-    def declare(*positional: Fields.args, **named: Fields.kwargs) -> Callable[[Decorated], Decorated]:
-        def add(compute: Decorated) -> Decorated:
-            bound = make(compute, *positional, **named)
-            BOUNDS[bound.id] = bound
-            return compute
+    def add(*positional: Fields.args, **named: Fields.kwargs) -> None:
+        bound = make(*positional, **named)
+        BOUNDS[bound.id] = bound
 
-        return add
-
-    return declare
+    return add
 
 
-#: Decorates a formula. Its arguments are the fields of `Bound`, from `id` on.
-declare = _make_decorator(Bound)
+#: Declares a bound. Its arguments are the fields of `Bound`.
+register = _registering(Bound)
 
 
 def built_in_bounds() -> dict[str, Bound]:

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from vcexplore.core.exact.hypergeometric import Law, Tail
 from vcexplore.core.exact.ties import exact_probability
-from vcexplore.core.heldout.binomial import log_at_most_at_odds, log_pmf_at_odds, rate_of, rate_with_at_most
+from vcexplore.core.heldout.binomial import log_at_most_at_odds, log_pmf_at_odds, rate_of
 from vcexplore.core.numerics.level import Level
 from vcexplore.core.numerics.rounding import SAFETY
 from vcexplore.core.numerics.search import first_true
@@ -17,16 +17,6 @@ from vcexplore.core.numerics.stirling import log_choose
 
 # A near tie is settled in whole numbers up to this pool size, and taken on the safe side above it.
 _MOST_EXACT_POOL = 5000
-
-
-def compression_limit(train_size: int, compression_size: int, train_errors: int, delta: Level) -> float:
-    """The limit on the true risk for any scheme: Clopper–Pearson on the other l−s points, at δ/(l·C(l,s)).
-
-    >>> round(compression_limit(1000, 10, 100, Level(math.log(0.05))), 4)
-    0.2376
-    """
-    log_schemes = math.log(train_size) + log_choose(train_size, compression_size)
-    return rate_with_at_most(train_errors, train_size - compression_size, delta.log - log_schemes)
 
 
 def stable_risk_limit(train_size: int, kept: int, delta: Level) -> float:

@@ -47,6 +47,7 @@ _MATHEMATICS = {
     # TeX has no name for a Greek letter that looks like a Latin one.
     **{greek: rf"\mathrm{{{latin}}}" for greek, latin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)},
     "−": "-",
+    "′": "{}'",
     "°": r"^{\circ}",
     "½": r"\frac{1}{2}",
     "¼": r"\frac{1}{4}",
@@ -81,6 +82,25 @@ def prose(text: str) -> str:
         parts += [escape(text[done : match.start()]), f"${match['letter'] or power(match['digits'], match['power'])}$"]
         done = match.end()
     return "".join([*parts, escape(text[done:])]).replace(" = ", "~=~")
+
+
+def mathematics(text: str) -> str:
+    r"""Return a symbol or a short claim as LaTeX, for use within mathematics. Words and names stay upright.
+
+    >>> print(mathematics("true risk ≤ φ(h, n, δ)"))
+    \mbox{true risk} \leq \varphi (h, n, \delta )
+    """
+
+    def typeset(match: re.Match[str]) -> str:
+        part = match[0]
+        if len(part) > 1:
+            return rf"\mbox{{{escape(part)}}}"
+        if part.isascii() and (part.isalnum() or part in "()+,./"):
+            return part
+        escaped = _escape_character(part)
+        return f"{escaped[1:-1]} " if escaped.startswith("$") else rf"\mbox{{{escaped}}}"
+
+    return " ".join(re.sub(r"[A-Za-z_][A-Za-z0-9_]+(?: [a-z]{2,})*|\S", typeset, text).split())
 
 
 def power(digits: str, exponent: int | str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from vcexplore.core.bounds import BOUNDS, KINDS, Approach, LimitSide, bound_inputs
+from vcexplore.core.bounds import BOUNDS, KINDS, Approach, Description, LimitSide, bound_inputs
 from vcexplore.core.bounds.setting import Quantity
 from vcexplore.report.model import numerals
 from vcexplore.report.model.table import Row, ValueTable
@@ -65,6 +65,11 @@ def inputs_in_words(result: BoundsResult) -> dict[str, str]:
 def bound_name(bound_id: str) -> str:
     """A bound's name in print, with the warnings that must travel with it. One that is gone by now was a user's."""
     return BOUNDS[bound_id].description.name_with_warnings if bound_id in BOUNDS else bound_id
+
+
+def name_and_id(bound_id: str, description: Description) -> str:
+    """Return a bound's name in words with its id beside it, such as "Tail inversion (hti)"."""
+    return bound_id if description.name == bound_id else f"{description.name} ({bound_id})"
 
 
 def proviso(result: CapacityResult, quantity: Quantity) -> str:

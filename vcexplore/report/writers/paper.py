@@ -13,6 +13,10 @@ from vcexplore.shared.result import Result, Results
 
 
 def latex_of(results: Results) -> str:
+    """Return the results' tables as LaTeX, unless there is one result whose report writes its own."""
+    first, *others = results.values()
+    if not others and (write := getattr(report_of(first), "latex", None)) is not None:
+        return str(write(first))
     return as_latex([table for result in results.values() for table in tables_of(result)])
 
 

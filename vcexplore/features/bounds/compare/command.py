@@ -5,7 +5,16 @@ from vcexplore.params.domains import Choice, Free, Switch
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.bounds import PUBLISHED
-from vcexplore.shared.parameters.common import BOUND_SPLIT, CAPACITY, CHOSEN_BOUNDS, DELTA, PLUGIN, TABLES, TRAIN_ERRORS
+from vcexplore.shared.parameters.common import (
+    BOUND_ID,
+    BOUND_SPLIT,
+    CAPACITY,
+    CHOSEN_BOUNDS,
+    DELTA,
+    PLUGIN,
+    TABLES,
+    TRAIN_ERRORS,
+)
 from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.shared.parameters.families import FAMILY_PARAMETERS
 from vcexplore.shared.parameters.figures import SHOW_AS
@@ -38,6 +47,12 @@ ON_TEST = Parameter(
     "more than a transductive one: i.i.d. data, and a model that never saw the test points.",
     default=False,
 )
+FORMULA = Parameter(
+    "formula",
+    BOUND_ID,
+    label="Formula of",
+    help="show this bound's formula, and then the same with your numbers in it, term by term",
+)
 
 COMPARE = Command(
     "compare",
@@ -56,6 +71,7 @@ COMPARE = Command(
         PUBLISHED,
         ON_TEST,
         SWEEP,
+        FORMULA,
         PLUGIN,
         TABLES,
     ),

@@ -41,6 +41,7 @@ class RankedPane(Pane):
     ACTIONS = (Action("toggle_curve", "Curve on/off", "Show or hide the curve of the bound under the cursor"),)
     WITHOUT_FIELD: ClassVar[Mapping[str, str]] = {
         "bounds": "all are ranked, and the ranking chooses the curves",
+        "formula": "the ranking chooses it",
         "on_test": "it is what tells the two pages apart",
     }
     #: The name under which the session keeps which curves are on, and those that are on at first.

@@ -7,11 +7,13 @@ from vcexplore.base.types import Progress, no_progress
 from vcexplore.core.bounds import LimitSide
 from vcexplore.core.capacity.growth import GrowthBound
 from vcexplore.features.bounds.compare.command import COMPARE, LIMIT_SIDE
+from vcexplore.features.bounds.compare.formula.result import FormulaResult
 from vcexplore.features.bounds.compare.question import CompareQuestion
 from vcexplore.features.bounds.compare.ranking import CompareResult, rank_bounds
 from vcexplore.features.bounds.compare.sweep.result import SweepResult
 from vcexplore.intake.text import PathLike
 from vcexplore.params.numbers import Number
+from vcexplore.report.wording.formula import work_out
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.parameters.common import DELTA, GROWTH_BOUND
 from vcexplore.shared.plugins import Plugins
@@ -43,6 +45,7 @@ def compare(
     estimated: bool = ...,
     on_test: bool = ...,
     sweep: None = ...,
+    formula: None = ...,
     plugin: Plugins | None = ...,
     tables: PathLike | None = ...,
     progress: Progress = ...,
@@ -52,6 +55,10 @@ def compare(
 
 @overload
 def compare(*, sweep: Sweep, **others: Any) -> SweepResult: ...
+
+
+@overload
+def compare(*, formula: str, **others: Any) -> FormulaResult: ...
 
 
 @COMPARE.documents
@@ -78,11 +85,12 @@ def compare(
     estimated: bool = False,
     on_test: bool = False,
     sweep: Sweep | None = None,
+    formula: str | None = None,
     plugin: Plugins | None = None,
     tables: PathLike | None = None,
     progress: Progress = no_progress,
     **own_inputs: Number | bool | None,
-) -> CompareResult | SweepResult:
+) -> CompareResult | SweepResult | FormulaResult:
     """Transductive against classical: every bound's limit at confidence 1−δ, ranked within its target.
 
     A transductive bound limits the error on the n test points, and assumes that the split was random. A classical
@@ -96,9 +104,9 @@ def compare(
 
     Returns
     -------
-    CompareResult or SweepResult
+    CompareResult, SweepResult or FormulaResult
         `bounds` has a row for each bound, with its `limit` and what it `holds_for`. A sweep has such a result
-        for each of its `points`.
+        for each of its `points`. With `formula`, `working` has the steps from your numbers to that bound's limit.
 
     References
     ----------
@@ -114,12 +122,18 @@ def compare(
     (0.211, 0.194)
     >>> round(compare(train_size=1000, train_errors=100, kl=5)["pac-bayes-kl"].limit, 4)
     0.152
+    >>> compare(train_size=1000, train_errors=50, vc_dim=10, formula="vc-phi").working.steps[-1].lines
+    ('r + φ(h, n, δ)', '0.05 + 0.69532', '0.74532')
     """
     return compute_compare(CompareQuestion.read(Arguments(locals())), progress)
 
 
-def compute_compare(question: CompareQuestion, progress: Progress) -> CompareResult | SweepResult:
+def compute_compare(question: CompareQuestion, progress: Progress) -> CompareResult | SweepResult | FormulaResult:
     """Rank the bounds at the question's one point, or at each point of its sweep."""
+    if question.shows_formula:
+        comparison = rank_bounds(question, question.points[0])
+        working = work_out(question.bounds[0], question.points[0].setting, on_test=question.on_test)
+        return FormulaResult(working=working, comparison=comparison, notes=comparison.notes)
     if question.sweep is None:
         return rank_bounds(question, question.points[0])
     results = []

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, cast
 
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import MAX_POOL_SIZE
-from vcexplore.core.bounds import Bound, Setting
+from vcexplore.core.bounds import BOUNDS, Bound, Setting
 from vcexplore.core.bounds.kinds import COMPRESSION_SIZE
 from vcexplore.core.exact.epsilon import count_at_least, nearest_count
 from vcexplore.core.numerics.interruption import checkpoint
 from vcexplore.core.numerics.level import Level
-from vcexplore.features.bounds.compare.command import LIMIT_SIDE, ON_TEST, SWEEP
+from vcexplore.features.bounds.compare.command import FORMULA, LIMIT_SIDE, ON_TEST, SWEEP
 from vcexplore.features.bounds.compare.sweep.axes import axes, parse_sweep
 from vcexplore.intake.text import PathLike
 from vcexplore.params.domains import Errors, Rate
@@ -53,6 +53,8 @@ class CompareQuestion:
     bounds: tuple[Bound, ...]
     published: bool
     on_test: bool
+    #: Whether to work out the formula of the one bound.
+    shows_formula: bool
     table: TableFile
     #: The name of the argument that varies. Without one, there is a single point.
     sweep: str | None
@@ -61,7 +63,12 @@ class CompareQuestion:
     @classmethod
     def read(cls, given: Arguments) -> "CompareQuestion":
         read_plugins(given)
-        bounds = read_bounds(given)
+        given.refuse_together(SWEEP, FORMULA)
+        bounds, formula = read_bounds(given), given.read_optional(FORMULA)
+        if formula is not None:
+            if BOUNDS[formula] not in bounds:
+                raise InputError(f"`formula` {formula} is left out by `bounds` or `published`")
+            bounds = (BOUNDS[formula],)
         table = chosen_table(cast("PathLike | None", given.unchecked(TABLES)))
         if given.unchecked(SWEEP) is None:
             axis, points = None, [_read_point(given, bounds)]
@@ -74,6 +81,7 @@ class CompareQuestion:
             bounds=bounds,
             published=given.read(PUBLISHED),
             on_test=given.read(ON_TEST),
+            shows_formula=formula is not None,
             table=table,
             sweep=axis,
             points=tuple(points),

@@ -210,7 +210,6 @@ def describe(entry: BoundLimit) -> list[tuple[str, str]]:
         ("Kind", f"{entry.approach}, so it assumes {ASSUMPTIONS[entry.approach].plain}"),
         ("On this scale", _MOVED if entry.approach != TARGETS[entry.target].approach else None),
         ("From below", _MIRRORED if entry.side == "lower" else None),
-        ("Formula", bound.formula),
         ("Limits", f"{TARGETS[entry.target].meaning}, {'one' if entry.sides == 1 else 'two'}-sided"),
         ("Needs", "; ".join(bound.needs) or "nothing more"),
         ("Origin", entry.origin),

@@ -1,0 +1,1 @@
+"""A formula as an expression, which gives both a bound's number and the way it is written."""
