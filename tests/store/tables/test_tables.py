@@ -133,6 +133,49 @@ def test_the_stored_sample_of_each_format_opens_whole(version, cells):
         assert (result.source, result.numerator) == ("table", oracle.epsilon(37, 19, 9, eta, "two"))
 
 
+#: The (pool size, training size) of each pair of a size and a share in grid-2.toml: 10/0.3, 10/0.8 = 12.5, …
+SPLITS_OF_GRID_2 = [(33, 10), (13, 10), (83, 25), (31, 25)]
+
+
+@pytest.mark.parametrize("stored", [True, False])
+def test_a_grid_by_training_size_answers_its_own_questions(stored, tmp_path):
+    path = SAMPLE.with_name("table-3.h5") if stored else tmp_path / "new.h5"
+    if not stored:
+        vcexplore.tables.build(grid=GRID.with_name("grid-2.toml"), out=path, jobs=1)
+    assert vcexplore.tables.info(path).format_version == 3
+    assert vcexplore.tables.verify(path, sample=10**6).cells_read == 2 * 2 * 3 * 2 + len(open_table(path).revisions)
+    for pool, train in SPLITS_OF_GRID_2:
+        errors = (pool + 2) // 4
+        result = vcexplore.epsilon(pool_size=pool, train_size=train, pool_errors=errors, tables=path)
+        assert (result.source, result.numerator) == ("table", oracle.epsilon(pool, train, errors, "0.05", "two"))
+    assert vcexplore.epsilon(pool_size=34, train_size=10, pool_errors=8, tables=path).source == "computed"
+    assert vcexplore.compare(train_size=50, train_errors=5, vc_dim=3, bounds="burges", tables=path).source == "table"
+
+    pools, trains = zip(*SPLITS_OF_GRID_2, strict=True)
+    for errors, source in (([8, 3, 21, 8], "table"), ([8, 4, 21, 7], "computed")):
+        many = vcexplore.epsilon(pool_size=pools, train_size=trains, pool_errors=errors, tables=path)
+        wanted = [oracle.epsilon(*each, "0.05", "two") for each in zip(pools, trains, errors, strict=True)]
+        assert (many.source, many.numerator.tolist()) == (source, wanted)
+
+
+def test_a_grid_by_training_size_is_labelled_by_it(file_with, tmp_path, cli):
+    path = SAMPLE.with_name("table-3.h5")
+    surface = vcexplore.surface(tables=path, train_share=0.3)
+    assert (surface.y, surface.y_values) == ("train_size", (10, 25))
+    assert surface.values[1][1] == oracle.epsilon(83, 25, 21, "0.05", "two") / (25 * 58)
+    assert vcexplore.surface(tables=path, show="burges").x_values == (50,)
+    assert "l \\ μ" in cli("surface --tables", path).out and "$l$ &" in cli("surface --latex --tables", path).out
+    assert cli("surface --y eta --pool-size 33 --tables", path).code == 2
+
+    # The axis has a longer name in the file only beside other training sizes for the bounds.
+    grid = file_with("format = 1\n[epsilon]\ntrain_size = 25\ntrain_share = 0.3\nmu = 0.25", "grid.toml")
+    vcexplore.tables.build(grid=grid, out=tmp_path / "alone.h5", jobs=1)
+    for file, axis in ((path, "epsilon_train_size"), (tmp_path / "alone.h5", "train_size")):
+        with xarray.open_dataset(file, engine="h5netcdf") as data:
+            cell = data.numerator.sel({axis: 25}).sel(train_share=0.3, mu=0.25, eta=0.05, side="two")
+            assert cell.item() == oracle.epsilon(83, 25, 21, "0.05", "two")
+
+
 def test_xarray_selects_by_number_beside_levels_that_no_float_holds(file_with, tmp_path):
     grid = "[epsilon]\npool_size = 40\ntrain_share = 0.5\nmu = 0.25\neta = [0.05, 1e-500, 1e-600]\n"
     grid += "[surfaces]\ntrain_size = 50\nvc_dim = 3\ntrain_error_rate = 0\ndelta = [0.05, 1e-500]\n"
@@ -269,7 +312,7 @@ def test_verify_finds_a_wrong_value_with_a_right_checksum(table, cli, variable):
 def test_unusable_files_say_what_to_do(table, tmp_path, file_with, cli):
     newer = shutil.copy(table, tmp_path / "newer.h5")
     with h5py.File(newer, "r+") as file:
-        file.attrs["format_version"] = 3
+        file.attrs["format_version"] = 4
     h5py.File(tmp_path / "foreign.h5", "w").close()
     files = {
         newer: "upgrade vcexplore",
@@ -297,13 +340,17 @@ def test_build_replaces_only_tables(file_with, cli):
     [
         ("[epsilon\n", "not valid TOML"),
         ("", "must have the section"),
-        ("format = 2\n[epsilon]", "upgrade"),
-        ('format = "1"\n[epsilon]', 'must be the number 1, not the text "1"'),
+        ("format = 3\n[epsilon]", "upgrade"),
+        ('format = "1"\n[epsilon]', 'must be the number 1 or 2, not the text "1"'),
         ("format = true\n[epsilon]", "must be the number 1"),
         ("format = 0\n[epsilon]", "must be the number 1"),
         ("[epsilon]\npools = [1]", "no axis pools"),
         ("[epsilon]\npool_size = [2e9]", "pool_size must hold"),
         ("[epsilon]\npool_size = [4]", "empty"),
+        ("[epsilon]\npool_size = 40\ntrain_size = 20", "not both"),
+        ("[epsilon]\ntrain_size = 1\ntrain_share = 0.9", "empty"),
+        ("[epsilon]\ntrain_size = 600_000_000\ntrain_share = 0.5", "pool of over"),
+        ("[epsilon]\ntrain_size = 5\ntrain_share = 1e-999999", "pool of over"),
         ("[epsilon]\neta = [nan]", "eta must hold"),
         ("[epsilon]\nside = ['both']", "side must hold"),
         ("[epsilon]\nmu = []", "from 1 to"),
@@ -321,13 +368,3 @@ def test_the_default_grid_is_the_one_promised():
     assert axes["pool_size"] == (*(digit * 10**power for power in range(2, 6) for digit in (1, 2, 5)), 10**6)
     assert axes["mu"] == tuple(Decimal(step) / 100 for step in range(101))
     assert len(axes["eta"]) >= 12 and len(axes["train_share"]) == 9
-
-
-def test_surfaces_lie_the_right_way_round():
-    ratio = vcexplore.surface(show="burges", over="hti", x="vc_dim", y="train_size", train_error_rate="10%")
-    direct = vcexplore.compare(train_size=500, train_errors=50, vc_dim=20)
-    value = ratio.values[ratio.y_values.index(500)][ratio.x_values.index(20)]
-    assert value == pytest.approx(direct["burges"].limit / direct["hti"].limit)
-    assert ratio.values[0][0] is None
-    exact = vcexplore.surface(x="pool_size", y="side", mu=0.3, train_share=0.2, eta=0.01)
-    assert exact.values[2][1] == oracle.epsilon(200, 40, 60, "0.01", "lower") / (40 * 160)

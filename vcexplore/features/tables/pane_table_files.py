@@ -24,11 +24,12 @@ _MOST_LISTED = 200
 
 
 def name_of(path: Path) -> str:
+    """Return a table's file name, marked if it is the shipped table."""
     return f"{path.name} (shipped)" if path == default_table_path() else one_line(path.name)
 
 
 def use_table(session: Session, path: Path) -> None:
-    """As if `--tables` had named it. The shipped table needs no name, unless the environment names another."""
+    """Make this the session's table, as `--tables` would. The shipped one is named only to overrule the environment."""
     if path == default_table_path() and not os.environ.get(TABLES_VARIABLE):
         session.arguments.pop(TABLES.name, None)
     else:
@@ -36,7 +37,7 @@ def use_table(session: Session, path: Path) -> None:
 
 
 class OpenTable(ModalScreen[Path | None]):
-    """A path to type, over the tables and folders that begin with it. It closes only on a table that can be read."""
+    """A dialog that takes a path and lists the tables and folders that match. It accepts only a readable table."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "dismiss", "Cancel"),
@@ -62,7 +63,7 @@ class OpenTable(ModalScreen[Path | None]):
 
     def on_input_changed(self) -> None:
         typed = self._typed.value.strip()
-        self._listed = ([] if typed else [default_table_path()]) + _beginning_with(typed)
+        self._listed = ([] if typed else [default_table_path()]) + _complete_path(typed)
         self._list.set_options(Content(name_of(path) + os.sep * os.path.isdir(path)) for path in self._listed)  # noqa: PTH112
         self._list.highlighted = None
         self._problem.update("")
@@ -94,8 +95,8 @@ class OpenTable(ModalScreen[Path | None]):
             self._problem.update(printable(str(error)))
 
 
-def _beginning_with(typed: str) -> list[Path]:
-    """The tables first, and then the folders."""
+def _complete_path(typed: str) -> list[Path]:
+    """Return the tables, and then the folders, whose paths begin with the typed text."""
     folder, start = os.path.split(typed)
     try:
         found = sorted(path for path in user_path(folder).iterdir() if path.name.startswith(start))

@@ -55,6 +55,8 @@ class ValueTable:
     cited: tuple[str, ...] = ()
     #: Each row is another quantity, so the numbers of a column do not share their decimals.
     mixed: bool = False
+    #: Every column holds the same quantity, so all the numbers share their decimals.
+    uniform: bool = False
 
 
 def rounded(value: float | None, direction: Direction = "nearest", digits: int = 3) -> Number | None:

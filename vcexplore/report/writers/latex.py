@@ -51,7 +51,7 @@ def as_latex(tables: Sequence[ValueTable]) -> str:
 def _write_floats(table: ValueTable) -> Iterator[list[str]]:
     """Yield the lines of one `table` environment for each page that the table takes."""
     marks = _assign_footnote_marks(table.rows)
-    columns = [_format_column(table, index, marks) for index in range(len(table.columns))]
+    columns = [_format_column(table, index, marks, decimals) for index, decimals in enumerate(_choose_decimals(table))]
     caption = [rf"\caption{{{tex.prose(table.caption)}{_cite_in_caption(table)}}}"]
     for page in _paginate(_split_columns(columns), len(table.caption) // _PAGE_WIDTH):
         lines = [r"\begin{table}[htbp]", r"\centering\small\setlength{\tabcolsep}{4pt}", *caption]
@@ -131,9 +131,8 @@ def _assign_footnote_marks(rows: Sequence[Row]) -> dict[str, str]:
     return {remark: ascii_lowercase[index] if index < 26 else str(index + 1) for index, remark in enumerate(remarks)}
 
 
-def _format_column(table: ValueTable, index: int, marks: dict[str, str]) -> _Column:
+def _format_column(table: ValueTable, index: int, marks: dict[str, str], decimals: int | None) -> _Column:
     values = [row.cells[index] for row in table.rows]
-    decimals = None if table.mixed else _column_decimals(values)
     cells, heights, widths = [], [], []
     for row, value in zip(table.rows, values, strict=True):
         # The names of quantities are the product's own words, and may hold its notation.
@@ -184,6 +183,15 @@ def _estimate_width(written: str) -> float:
     narrow = sum(character in "fijlrt.,:;()[]- '" for character in shown)
     wide = sum(character.isupper() or character in "mw+=" for character in shown)
     return len(re.sub(r"[{}$^_]", "", shown)) - 0.35 * narrow + 0.55 * wide
+
+
+def _choose_decimals(table: ValueTable) -> list[int | None]:
+    """Return the decimals of each column's numbers, or None for a column in which each number has its own."""
+    indices = range(len(table.columns))
+    if table.uniform:
+        needs = (_decimals_of(cell) for row in table.rows for cell in row.cells if isinstance(cell, Number))
+        return [min(_MOST_DECIMALS, max(needs, default=0))] * len(indices)
+    return [None if table.mixed else _column_decimals([row.cells[index] for row in table.rows]) for index in indices]
 
 
 def _column_decimals(cells: Sequence[Cell]) -> int | None:

@@ -16,7 +16,7 @@ from vcexplore.store.files import replacing
 from vcexplore.store.seal import append_seal
 from vcexplore.store.tables.cells import Slab, compute_slab, slabs
 from vcexplore.store.tables.grid import Axes, Grid
-from vcexplore.store.tables.layout import EXACT_SUFFIX, FORMAT_NAME, FORMAT_VERSION, VARIABLES, stored_axes
+from vcexplore.store.tables.layout import EXACT_SUFFIX, FORMAT_NAME, VARIABLES, layout_of, stored_axes
 from vcexplore.store.tables.writer import hdf5_writer
 
 # The title by which netCDF knows a dimension that has no values of its own.
@@ -24,16 +24,17 @@ _BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable."
 
 
 def build_table(grid: Grid, path: Path, jobs: int | None = None, progress: Progress = no_progress) -> None:
-    """The same grid and engine give the same bytes, so a table in version control changes only with its content."""
+    """Compute a grid into a table file. The same grid and engine always give the same bytes."""
     with replacing(path) as temporary:
         _write_table(grid, temporary, jobs, progress)
         append_seal(temporary, "tables build", "out")
 
 
 def _write_table(grid: Grid, path: Path, jobs: int | None, progress: Progress) -> None:
+    """Compute the slabs in parallel, and write them in order, so that the bytes do not depend on the workers."""
     tasks = slabs(grid)
     with hdf5_writer(path) as write, closing(on_cores(partial(compute_slab, grid), tasks, jobs)) as answers:
-        write(_lay_out, grid)
+        write(_create_variables, grid)
         waiting, written = {}, 0
         progress(0, len(tasks))
         for done, (slab, parts) in enumerate(answers, start=1):
@@ -49,25 +50,24 @@ def _write_slab(file: h5py.File, slab: Slab, parts: dict[str, np.ndarray]) -> No
         file[name][slab[1:]] = values.astype(VARIABLES[name].dtype)
 
 
-def _lay_out(file: h5py.File, grid: Grid) -> None:
+def _create_variables(file: h5py.File, grid: Grid) -> None:
+    """Write the file's attributes and axes, and create its empty variables."""
     revisions = {bound.id: bound.revision for bound in tabled_bounds().values()} if grid.surfaces else {}
+    layout = layout_of(grid, tuple(revisions))
     # HDF5 checksums text of fixed length, up to 64 KB. A longer grid is vouched for by the axes, which repeat it.
     file.attrs["format"] = np.bytes_(FORMAT_NAME)
-    file.attrs["format_version"] = FORMAT_VERSION
+    file.attrs["format_version"] = layout.version
     file.attrs["grid"] = np.bytes_(grid.to_toml())
     file.attrs["bound_revisions"] = np.bytes_(json.dumps(revisions))
 
-    axes = grid.epsilon | grid.surfaces | ({"bound": tuple(revisions)} if revisions else {})
-    _write_axes(file, axes)
+    _write_axes(file, layout.axes)
 
-    for name, variable in VARIABLES.items():
-        if variable.axes[0] not in axes:
-            continue
-        shape = tuple(len(axes[axis]) for axis in variable.axes)
+    for name, axes in layout.variables.items():
+        shape = tuple(len(layout.axes[axis]) for axis in axes)
         dataset = file.create_dataset(
             name,
             shape,
-            variable.dtype,
+            VARIABLES[name].dtype,
             chunks=(1, 1, *shape[2:]),
             compression="gzip",
             compression_opts=6,
@@ -75,13 +75,13 @@ def _lay_out(file: h5py.File, grid: Grid) -> None:
             fletcher32=True,
             track_times=False,
         )
-        dataset.attrs["long_name"] = np.bytes_(variable.meaning)
-        for dimension, axis in zip(dataset.dims, variable.axes, strict=True):
+        dataset.attrs["long_name"] = np.bytes_(layout.meanings[name])
+        for dimension, axis in zip(dataset.dims, axes, strict=True):
             dimension.attach_scale(file[axis])
 
 
 def _write_axes(file: h5py.File, axes: Axes) -> None:
-    """Text axes are netCDF character arrays: the one form of text that has checksums and that xarray decodes."""
+    """Write the axes. Text goes in netCDF character arrays, the one form that has checksums and that xarray decodes."""
     numbers = count()
 
     def dimension(name: str, data: np.ndarray, title: str) -> h5py.Dataset:

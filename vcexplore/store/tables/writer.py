@@ -1,4 +1,4 @@
-"""Write an HDF5 file without ever letting the library see a failure, after which it crashes the process."""
+"""Write an HDF5 file while hiding disk errors from the library, which would crash the process after one."""
 
 import io
 import os
@@ -16,7 +16,10 @@ Write = Callable[..., Any]
 
 @contextmanager
 def hdf5_writer(path: Path) -> Iterator[Write]:
-    """The library runs in a thread of its own, since Ctrl+C would otherwise raise inside one of its writes."""
+    """Create the file, and yield a function that runs h5py calls on it and raises any disk error afterwards.
+
+    The calls run in a thread of their own, since Ctrl+C would otherwise raise inside one of the library's writes.
+    """
     opened: list[h5py.File] = []
 
     def create() -> None:
@@ -42,7 +45,7 @@ def hdf5_writer(path: Path) -> Iterator[Write]:
 
 
 class _UnfailingFile(io.FileIO):
-    """Notes the first failure. What is written from then on stays in memory, where it can still be read back."""
+    """A file that records its first write error in place of raising it, and keeps later writes in memory."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(path, "r+")
@@ -65,10 +68,10 @@ class _UnfailingFile(io.FileIO):
     def readinto(self, buffer: Any, /) -> int:
         start, view = self.tell(), memoryview(buffer).cast("B")
         view[:] = self.read(len(view)).ljust(len(view), b"\0")
-        for place, content in self._unwritten:
-            low, high = max(start, place), min(start + len(view), place + len(content))
+        for offset, content in self._unwritten:
+            low, high = max(start, offset), min(start + len(view), offset + len(content))
             if low < high:
-                view[low - start : high - start] = content[low - place : high - place]
+                view[low - start : high - start] = content[low - offset : high - offset]
         return len(view)
 
     def truncate(self, size: int | None = None, /) -> int:

@@ -8,14 +8,14 @@ from textual.message import Message
 
 from vcexplore.tui.widgets.drawn import Drawn
 
-#: (column, row), with the least value of each axis at 0.
+#: (column, row), counted from the top left.
 Cell = tuple[int, int]
 _FAR = 10**9
 
 
 class CellView(Drawn, can_focus=True):
-    #: 1 where the rows run down the screen, and −1 where they run up.
-    DOWN: ClassVar[int] = 1
+    """A view of a table whose cursor follows the arrow keys and the mouse."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "move(-1, 0)", show=False),
         Binding("right", "move(1, 0)", show=False),
@@ -45,10 +45,11 @@ class CellView(Drawn, can_focus=True):
         self.shape = (0, 0)
 
     def cell_at(self, x: int, y: int) -> Cell | None:
+        """Return the cell that is drawn at a position in the widget, or None."""
         raise NotImplementedError
 
-    def place(self, cell: Cell) -> None:
-        """Put the cursor there, and tell nobody."""
+    def move_cursor(self, cell: Cell) -> None:
+        """Move the cursor to a cell, without posting a message."""
         if cell != self.cursor:
             self.cursor = cell
             self.refresh()
@@ -56,7 +57,7 @@ class CellView(Drawn, can_focus=True):
     def action_move(self, across: int, down: int) -> None:
         (column, row), (columns, rows) = self.cursor, self.shape
         if columns:
-            self.place((min(columns - 1, max(0, column + across)), min(rows - 1, max(0, row + self.DOWN * down))))
+            self.move_cursor((min(columns - 1, max(0, column + across)), min(rows - 1, max(0, row + down))))
             self.post_message(self.Moved(self.cursor))
 
     def action_open(self) -> None:
@@ -67,7 +68,7 @@ class CellView(Drawn, can_focus=True):
         if event.chain > 1:
             self.action_open()
         elif self.shape[0] and (cell := self.cell_at(event.x, event.y)) is not None:
-            self.place(cell)
+            self.move_cursor(cell)
             self.post_message(self.Moved(cell))
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:

@@ -43,6 +43,8 @@ class Field(Widget):
         self.set_class(spec.rows or cell_len(spec.label) > LABEL_WIDTH, "-stacked")
         self.spec = spec
         self._text = text
+        #: What the field holds until the user changes it.
+        self.usual_text = spec.example
         self.problem = ""
         self._remark: Static | None = None
         self._control: Widget | None = None
@@ -91,7 +93,7 @@ class Field(Widget):
     @property
     def is_changed(self) -> bool:
         """Whether it holds something other than the text that it opens with."""
-        return self._text.strip() != self.spec.example.strip()
+        return self._text.strip() != self.usual_text.strip()
 
     def edit(self, text: str) -> None:
         """Set the text as if the user had typed it."""
@@ -211,7 +213,8 @@ class ChoiceField(Field):
 
     def offer(self, choices: tuple[str, ...], chosen: str, captions: Mapping[str, str]) -> None:
         """Replace the choices and select one, without reporting an edit."""
-        if (choices, chosen) == (self._chooser.choices, self._text) and not captions:
+        known = captions.items() <= self._chooser.captions.items()
+        if known and (choices, chosen) == (self._chooser.choices, self._text):
             return
         self._chooser.captions |= captions
         self._chooser.choices = choices

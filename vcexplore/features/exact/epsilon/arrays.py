@@ -118,7 +118,7 @@ def find_epsilons(
 ) -> Epsilons:
     """Read the cells that are on the table's grid, and compute the others."""
     logs = [Level.of(level) for level in levels]
-    if not any(table.position("pool_size", size) is not None for size in set(pool.ravel().tolist())):
+    if not table.sizes_on_grid(pool, train):
         numerator, exact = quantiles(pool, train, errors, logs, level_index, side, progress)
         return Epsilons(numerator, exact, np.zeros(exact.shape, dtype=np.bool_))
     pool, train, errors, level_index = np.broadcast_arrays(pool, train, errors, level_index)

@@ -1,18 +1,17 @@
 """The pane Build: from a grid to a table file, which is then the one in use."""
 
-import math
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import Progress
-from vcexplore.features.tables.build import pane_form as build_form
+from vcexplore.features.tables.axes import list_axes
 from vcexplore.features.tables.build.command import GRID, TABLE_OUT, TABLES_BUILD
+from vcexplore.features.tables.build.pane_form import FORM, FROM_FILE, KIND, split_message, typed_grid
 from vcexplore.features.tables.build.query import read_grid
 from vcexplore.features.tables.info.query import TableInfo
 from vcexplore.features.tables.pane_table_files import TABLE_SUFFIXES, use_table
-from vcexplore.features.tables.surface.table_page import grid_listings
 from vcexplore.report.model import numerals
 from vcexplore.report.model.summary import Summary
 from vcexplore.shared.parameters.common import ENCODING, FORCE
@@ -22,13 +21,11 @@ from vcexplore.tui.dialogs import SaveAs
 from vcexplore.tui.fields import Action
 from vcexplore.tui.pane import Pane
 from vcexplore.tui.question import Question
+from vcexplore.tui.widgets.answer import BigAnswer
 from vcexplore.tui.widgets.views import View
 from vcexplore.tui.widgets.words import Words
 
-_WHY = (
-    "The table gets a cell for every combination of these values. When it is built it opens, and every pane looks "
-    "its answers up there. A question that is not on the grid is computed, and never interpolated."
-)
+_REMARK = "Every page reads its answers from the new table, and computes those that are not on its grid."
 
 
 class _Plan(NamedTuple):
@@ -41,7 +38,7 @@ class BuildPane(Pane):
         "Build a table of your own, for sizes or levels that the shipped one lacks. List the values of each axis, or "
         "name a TOML file that lists them. Esc stops the work, and a file that was there before then stays as it was."
     )
-    FORM = build_form.FORM
+    FORM = FORM
     ACTIONS = (
         Action("run", "Build (Ctrl+R)", "Compute the table, and open it"),
         Action("export", "Save grid", "Save the grid as a TOML file"),
@@ -50,12 +47,13 @@ class BuildPane(Pane):
     _out = Path("mine.h5")
 
     def make_views(self) -> Iterable[View]:
-        yield View("grid", "The grid", "The values of each axis, as they have been understood.", Words())
+        yield View("grid", "Grid", "The values of each axis, as they have been understood.", Words())
 
     def _question(self) -> Question:
+        """Return the question of `tables build`, with the typed grid as its file unless a file is named."""
         question, texts = self.question(TABLES_BUILD.name), self.form.texts(self.session.values)
-        if texts[build_form.KIND.name] != build_form.FROM_FILE:
-            question = question.but(**{GRID.name: build_form.typed_grid(texts)})
+        if texts[KIND.name] != FROM_FILE:
+            question = question.but(**{GRID.name: typed_grid(texts)})
         return question.but(**{TABLE_OUT.name: str(self._out)})
 
     def questions(self) -> list[Question]:
@@ -78,25 +76,28 @@ class BuildPane(Pane):
         self.ask("grid", None, plan, self._show_plan)
 
     def _show_plan(self, plan: _Plan | None) -> None:
-        listings = grid_listings(plan.grid) if plan else ()
-        self.query_one(Words).show(plan and Summary("", listings, _WHY), plan.notes if plan else (), tables_first=True)
+        listings = list_axes(plan.grid) if plan else ()
+        self.query_one(Words).show(
+            plan and Summary("", listings, _REMARK), plan.notes if plan else (), tables_first=True
+        )
 
     def field_to_blame(self, job: str, error: Exception) -> str | None:
-        if name := build_form.field_named_in(str(error)):
-            return name
+        if found := split_message(str(error)):
+            return found[0]
         return GRID.name if job == "grid" and self.fields[GRID.name].display else super().field_to_blame(job, error)
 
     def wording(self, error: Exception) -> str:
         words = super().wording(error)
-        return "It " + words.split(" ", 3)[3] if build_form.field_named_in(words) else words
+        return f"It {found[1]}" if (found := split_message(words)) else words
+
+    def big_answer(self) -> BigAnswer | None:
+        if (plan := self.answers.get("grid")) is None:
+            return None
+        step = f"Building {self._out}" if self.jobs["build"].wanted else "Ctrl+R builds its table"
+        return BigAnswer(str(plan.grid.cells), f"A grid of {numerals.plural(plan.grid.cells, 'cell')}", (step,))
 
     def headline(self) -> str:
-        if self.jobs["build"].wanted:
-            return f"Building {self._out}"
-        if (plan := self.answers.get("grid")) is None:
-            return ""
-        cells = sum(math.prod(map(len, axes.values())) for axes in (plan.grid.epsilon, plan.grid.surfaces) if axes)
-        return f"A grid of {numerals.plural(cells, 'cell')}: Ctrl+R builds its table"
+        return ""
 
     def action_run(self) -> None:
         if self.jobs["build"].wanted:
@@ -114,14 +115,14 @@ class BuildPane(Pane):
         return "grid" in self.answers
 
     def _build(self, out: Path | None) -> None:
-        """The dialog has asked before a file is replaced."""
+        """Start building into that file. The dialog has already confirmed that an existing file may be replaced."""
         if out is not None:
             self._out = out
             self.forget("build")
-            self.ask("build", None, self._question().but(**{FORCE.name: out.exists()}).ask, self._built)
+            self.ask("build", None, self._question().but(**{FORCE.name: out.exists()}).ask, self._open_built_table)
             self.refresh_messages()
 
-    def _built(self, table: TableInfo | None) -> None:
+    def _open_built_table(self, table: TableInfo | None) -> None:
         if table is None:
             return
         self.notify(f"Built {table.file}" + ("" if self.display else ". Open it in Tables."), markup=False)

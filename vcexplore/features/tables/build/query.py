@@ -62,7 +62,7 @@ def build(
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     grid = pathlib.Path(folder, "grid.toml")
-    ...     _ = grid.write_text("format = 1\\n[epsilon]\\npool_size = [20]\\ntrain_share = [0.5]\\n"
+    ...     _ = grid.write_text("[epsilon]\\npool_size = [20]\\ntrain_share = [0.5]\\n"
     ...                         "mu = [0.1, 0.2]\\neta = [0.05]\\nside = ['two']")
     ...     build(grid=grid, out=pathlib.Path(folder, "mine.h5"), jobs=1).cells
     2

@@ -10,7 +10,6 @@ from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.table import chosen_table
 from vcexplore.shared.parameters.common import TABLES
 from vcexplore.shared.result import Result
-from vcexplore.store.tables.layout import VARIABLES
 from vcexplore.store.tables.table import TableFile
 
 
@@ -68,7 +67,7 @@ def read_named_table(given: Arguments) -> TableFile:
 
 def describe_table(table: TableFile) -> TableInfo:
     """Return a table's size, variables and axes, with a note for each bound that has changed since it was built."""
-    variables = {name: VARIABLES[name].axes for name in table.variables}
+    variables = dict(table.variables)
     revised = [name for name in table.revisions if not table.is_current(name)]
     return TableInfo(
         file=str(table.path),

@@ -3,6 +3,7 @@
 from typing import Any
 
 from vcexplore.base.errors import InputError
+from vcexplore.features.tables.axes import abridge
 from vcexplore.features.tables.info.query import TableInfo
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Figure
@@ -23,7 +24,7 @@ def summary(result: TableInfo) -> Summary:
         *((name, " × ".join(axes)) for name, axes in result.variables.items()),
         best=-1,
     )
-    lines = tuple(Line((name, f"{len(values):,}", some_of(plain(values)))) for name, values in result.axes.items())
+    lines = tuple(Line((name, f"{len(values):,}", abridge(values))) for name, values in result.axes.items())
     cells = numerals.plural(result.cells, "cell")
     sentence = f"The table has {cells}. A question on this grid is read from it; any other is computed."
     return Summary(cells, (about, Listing(("axis", "length", "values"), lines, "", (1,))), sentence)
@@ -50,9 +51,3 @@ def tables(result: TableInfo) -> list[ValueTable]:
         quantities(caption, *about, *variables),
         ValueTable("The axes of the table.", ("axis", "length", "values"), lines),
     ]
-
-
-def some_of(values: list[Any]) -> str:
-    """Return an axis's values as text, with the middle of a long one left out."""
-    shown = [numerals.given(value) for value in values]
-    return "  ".join(shown if len(shown) <= 5 else [*shown[:3], "…", shown[-1]])

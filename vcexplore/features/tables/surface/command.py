@@ -35,8 +35,8 @@ OVER = Parameter(
     help="divide by this bound's limit",
     detail="Shows the ratio of two limits: above 1, the bound that you divide by is the tighter.",
 )
-ACROSS = Parameter("x", Free("AXIS"), label="Columns", help="the axis that runs across")
-UPWARDS = Parameter("y", Free("AXIS"), label="Rows", help="the axis of the rows, which runs upwards in a heat map")
+COLUMNS = Parameter("x", Free("AXIS"), label="Columns", help="the axis that runs across")
+ROWS = Parameter("y", Free("AXIS"), label="Rows", help="the axis that runs down")
 TRAIN_SHARE = Parameter(
     "train_share", Rate(), label="Train share", help="l as a share of the pool", detail="l divided by m."
 )
@@ -57,6 +57,6 @@ SURFACE = Command(
     position=1,
     purpose="the exact gap ε, a bound or a ratio of bounds, over two axes of a precomputed table",
     example="surface --show vc-original --over hti-quantile --x train_size --y vc_dim",
-    parameters=(SHOW, OVER, ACROSS, UPWARDS, *map(_fixed_axis, AXIS_PARAMETERS), CONFIDENCE, TABLES),
+    parameters=(SHOW, OVER, COLUMNS, ROWS, *map(_fixed_axis, AXIS_PARAMETERS), CONFIDENCE, TABLES),
     pane="surfaces",
 )

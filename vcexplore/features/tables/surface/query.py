@@ -9,7 +9,7 @@ import numpy as np
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import Side
 from vcexplore.core.bounds import BOUNDS, Bound
-from vcexplore.features.tables.surface.command import ACROSS, AXIS_PARAMETERS, OVER, SHOW, SURFACE, UPWARDS
+from vcexplore.features.tables.surface.command import AXIS_PARAMETERS, COLUMNS, OVER, ROWS, SHOW, SURFACE
 from vcexplore.intake.text import PathLike
 from vcexplore.params.domains import Choice, refusal
 from vcexplore.params.numbers import Number, as_exact
@@ -17,12 +17,8 @@ from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.table import chosen_table
 from vcexplore.shared.parameters.common import TABLES
 from vcexplore.shared.result import Result, Source, plain
-from vcexplore.store.tables.layout import EPSILON_AXES, SURFACE_AXES
 from vcexplore.store.tables.table import TableFile
 
-#: For ε and for the bounds: the axes, and the two that are drawn unless others are chosen.
-AXES = {"epsilon": EPSILON_AXES, "limit": SURFACE_AXES[:-1]}
-DEFAULT_PLANE = {"epsilon": ("mu", "pool_size"), "limit": ("train_size", "vc_dim")}
 #: An axis that is not drawn is held at this value, or at the nearest that the table has.
 USUAL = {
     "pool_size": 1000,
@@ -48,7 +44,7 @@ class SurfaceQuestion:
     x: str
     y: str
     #: For each other axis, the index at which it is held.
-    positions: dict[str, int]
+    indices: dict[str, int]
 
     @classmethod
     def read(cls, given: Arguments) -> "SurfaceQuestion":
@@ -58,14 +54,14 @@ class SurfaceQuestion:
         if given.has(OVER) and variable == "epsilon":
             raise InputError("`over` divides one bound by another, so `show` must be a bound, not epsilon")
         over = given.read_optional(OVER.within(Choice([name for name in surfaces_in(table) if name != "epsilon"])))
-        x, y = plane_of(variable, given.read_optional(ACROSS), given.read_optional(UPWARDS))
+        x, y = plane_of(table, variable, given.read_optional(COLUMNS), given.read_optional(ROWS))
         values = {axis.name: given.unchecked(axis) for axis in AXIS_PARAMETERS}
-        held = [axis for axis in AXES[variable] if axis not in (x, y)]
+        held = [axis for axis in table.axes_of(variable) if axis not in (x, y)]
         for name, value in values.items():
             if value is not None and name not in held:
                 raise InputError(f"`{name}` is not one of the axes held fixed here, which are {', '.join(held)}")
-        positions = {axis: _find_position(table, axis, values[axis]) for axis in held}
-        return cls(table=table, show=show, over=over, x=x, y=y, positions=positions)
+        indices = {axis: _find_index(table, variable, axis, values[axis]) for axis in held}
+        return cls(table=table, show=show, over=over, x=x, y=y, indices=indices)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,7 +85,7 @@ class SurfaceResult(Result):
     source: Source = "table"
 
     def cell(self, column: int, row: int) -> dict[str, Any]:
-        """The value of every axis at one cell."""
+        """Return the value of every axis at one cell."""
         return self.fixed | {self.x: self.x_values[column], self.y: self.y_values[row]}
 
 
@@ -147,13 +143,14 @@ def surface(
 
 def read_surface(question: SurfaceQuestion) -> SurfaceResult:
     """Return the slice of the table that the question asks for."""
-    table, shown, over, positions = question.table, question.show, question.over, question.positions
-    across, upwards, variable = question.x, question.y, variable_of(shown)
-    where = tuple(positions.get(axis, slice(None)) for axis in AXES[variable])
+    table, shown, over, indices = question.table, question.show, question.over, question.indices
+    across, down, variable = question.x, question.y, variable_of(shown)
+    axes = table.axes_of(variable)
+    where = tuple(indices.get(axis, slice(None)) for axis in axes)
 
     def plane(name: str) -> np.ndarray:
-        cells = table.read(variable, where if name == "epsilon" else (*where, table.position("bound", name)))
-        return cells.T if AXES[variable].index(across) < AXES[variable].index(upwards) else cells
+        cells = table.read(variable, where if name == "epsilon" else (*where, table.axes["bound"].index(name)))
+        return cells.T if list(axes).index(across) < list(axes).index(down) else cells
 
     with np.errstate(divide="ignore", invalid="ignore"):
         cells = plane(shown) if over is None else plane(shown) / plane(over)
@@ -162,10 +159,10 @@ def read_surface(question: SurfaceQuestion) -> SurfaceResult:
         show=shown,
         over=over,
         x=across,
-        y=upwards,
-        x_values=tuple(plain(table.axes[across])),
-        y_values=tuple(plain(table.axes[upwards])),
-        fixed={axis: plain(table.axes[axis][index]) for axis, index in positions.items()},
+        y=down,
+        x_values=tuple(plain(axes[across])),
+        y_values=tuple(plain(axes[down])),
+        fixed={axis: plain(axes[axis][index]) for axis, index in indices.items()},
         values=tuple(tuple(value if math.isfinite(value) else None for value in row) for row in cells.tolist()),
         bounds={name: _provenance(BOUNDS[name]) for name in (shown, over) if name in BOUNDS},
         notes=("One of these bounds limits the test error and the other the true risk.",) if mixed else (),
@@ -182,32 +179,33 @@ def _provenance(bound: Bound) -> dict[str, Any]:
     }
 
 
-def plane_of(variable: str, x: str | None, y: str | None) -> tuple[str, str]:
-    """Return the two axes to draw, with the usual one for each that is not given."""
-    across, upwards = (
-        None if given is None else Choice(AXES[variable]).check(name, str(given).replace("-", "_"))
+def plane_of(table: TableFile, variable: str, x: str | None, y: str | None) -> tuple[str, str]:
+    """Return the axes of the columns and of the rows, with the usual one for each that is not given."""
+    across, down = (
+        None if given is None else Choice(tuple(table.axes_of(variable))).check(name, str(given).replace("-", "_"))
         for name, given in (("x", x), ("y", y))
     )
-    if across is not None and across == upwards:
+    if across is not None and across == down:
         raise InputError(f"`y` must differ from `x`, but both are {across}")
-    across = across or next(axis for axis in DEFAULT_PLANE[variable] if axis != upwards)
-    return across, upwards or next(axis for axis in reversed(DEFAULT_PLANE[variable]) if axis != across)
+    usual = ("mu", table.grid.size_axis) if variable == "epsilon" else ("train_size", "vc_dim")
+    across = across or next(axis for axis in usual if axis != down)
+    return across, down or next(axis for axis in reversed(usual) if axis != across)
 
 
-def usual_position(table: TableFile, axis: str) -> int:
+def usual_index(table: TableFile, variable: str, axis: str) -> int:
     """Return the index on an axis of the value nearest to the usual one."""
     if axis not in USUAL:
         return 0
-    return int(np.argmin([abs(float(value) - USUAL[axis]) for value in table.axes[axis]]))
+    return int(np.argmin([abs(float(value) - USUAL[axis]) for value in table.axes_of(variable)[axis]]))
 
 
-def _find_position(table: TableFile, axis: str, value: object) -> int:
+def _find_index(table: TableFile, variable: str, axis: str, value: object) -> int:
     """Return the index of a value on an axis, or raise an `InputError` that lists the axis's values."""
     if value is None:
-        return usual_position(table, axis)
-    position = table.position(axis, value if axis == "side" else as_exact(value))
-    if position is None:
-        values = [str(value) for value in plain(table.axes[axis])]
+        return usual_index(table, variable, axis)
+    index = table.index_of(variable, axis, value if axis == "side" else as_exact(value))
+    if index is None:
+        values = [str(value) for value in plain(table.axes_of(variable)[axis])]
         listed = values if len(values) <= 16 else [*values[:3], "…", values[-1]]
         raise refusal(axis, value, f"on the table's grid ({', '.join(listed)})")
-    return position
+    return index
