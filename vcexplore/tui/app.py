@@ -25,7 +25,7 @@ from vcexplore.tui.pages import PANES
 from vcexplore.tui.pane import Pane
 from vcexplore.tui.session import Session, restored
 from vcexplore.tui.tabs import Tabs, bar_of_pages
-from vcexplore.tui.widgets.bar import Bar
+from vcexplore.tui.widgets.bar import Bar, Item
 
 if TYPE_CHECKING:
     from textual.command import Provider
@@ -38,6 +38,8 @@ _BY_HEIGHT = [(0, "-too-short"), (LEAST_HEIGHT, "-short"), (34, "-tall")]
 _SAVE_SECONDS = 5.0
 _REPEAT_SECONDS = 2.0
 _FIRST_FRAME_PATIENCE_SECONDS = 0.25
+# Each item is named after its action.
+_ON_A_VISIT = (Item("", "These values are for this page only."), Item("stop", "Back", "Esc"), Item("keep", "Keep them"))
 _TOO_SMALL = (
     f"The window is too small. The explorer needs {LEAST_WIDTH}×{LEAST_HEIGHT}, and is at ease from 80×24. "
     "Ctrl+L shows one view alone, and Ctrl+Q quits."
@@ -98,13 +100,15 @@ class Explorer(OrderedApp):
         first = pane or (command and all_commands()[command].pane) or last
         self._bar = Tabs(first)
         self._stage = Container(id="stage")
+        self._visit_bar = Bar(_ON_A_VISIT, id="visit")
         self._interrupted_at = -_REPEAT_SECONDS
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
         self.theme = settings.theme if settings.theme in self.available_themes else themes.DARK.name
 
     def compose(self) -> ComposeResult:
-        yield from (self._bar, self._stage, self.guide, Static(_TOO_SMALL, id="too-small"), keys.KeyBar())
+        yield from (self._bar, self._stage, self._visit_bar)
+        yield from (self.guide, Static(_TOO_SMALL, id="too-small"), keys.KeyBar())
 
     async def on_mount(self) -> None:
         # joblib starts no worker while standard error claims the descriptor −1, as Textual's stand-in does. Textual
@@ -150,18 +154,33 @@ class Explorer(OrderedApp):
             return
 
     async def show(
-        self, pane: str, values: Mapping[str, str] | None = None, *, view: str | None = None, focus: str | None = None
+        self,
+        pane: str,
+        values: Mapping[str, str] | None = None,
+        *,
+        view: str | None = None,
+        focus: str | None = None,
+        as_visit: bool = False,
+        from_examples: bool = False,
     ) -> Pane:
         """Open a pane with those texts in its fields, that view on top, and the focus on that field.
 
-        A field goes by its own name or its parameter's. One that is hidden is brought into view.
+        A field goes by its own name or its parameter's. One that is hidden is brought into view. With `as_visit`, the
+        texts and any edits to them last only until the pane is left. With `from_examples`, its other fields are reset.
         """
         async with self._opening:
             self._set_enlarged(False)
             self.screen_stack[0].remove_class("-text-alone")
-            self._bar.mark(pane)
+            self._end_visit()
             if values:
-                self.session.values |= Form(PANES[pane].load().items()).setting(values, self.session.values)
+                form = Form(PANES[pane].load().items())
+                examples = form.texts({}) if from_examples else {}
+                changes = examples | form.setting(values, self.session.values | examples)
+                if as_visit:
+                    self.session.begin_visit(self._bar.active, [*form.specs, *changes])
+                    self._visit_bar.display = True
+                self.session.values |= changes
+            self._bar.mark(pane)
             with self.batch_update():
                 if pane not in self._panes:
                     self._panes[pane] = PANES[pane].load()(pane, self.session)
@@ -179,10 +198,22 @@ class Explorer(OrderedApp):
             return self.pane
 
     async def on_bar_picked(self, event: Bar.Picked) -> None:
-        await self.show(event.name)
+        if event.bar is not self._visit_bar:
+            await self.show(event.name)
+        elif event.name:
+            await self.run_action(event.name)
 
     async def on_pane_go_to(self, event: Pane.GoTo) -> None:
-        await self.show(event.pane, event.values)
+        await self.show(event.pane, event.values, as_visit=True, from_examples=event.from_examples)
+
+    def _end_visit(self) -> None:
+        self.session.end_visit()
+        self._visit_bar.display = False
+
+    def action_keep(self) -> None:
+        """Make the values of a visit the user's own, for every page."""
+        self.session.visit = None
+        self._end_visit()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Return whether a key's action applies now. Actions on the pane are off while a dialog is open."""
@@ -232,10 +263,12 @@ class Explorer(OrderedApp):
             screen.set_focus(before)
 
     async def action_stop(self) -> None:
-        """Handle Esc: stop running work, or else end the lesson, or else leave the enlarged view."""
+        """Handle Esc: stop running work, or else leave the enlarged view, the visit or the lesson."""
         is_idle = not (self.pane and self.pane.working)
         if is_idle and self.screen_stack[0].has_class("-enlarged") and not self.session.in_a_lesson:
             self._set_enlarged(False)
+        elif is_idle and self.session.visit:
+            await self.show(self.session.visit.origin)
         elif is_idle and self.guide.display:
             await self.action_end_tour()
         else:
@@ -252,6 +285,7 @@ class Explorer(OrderedApp):
     async def teach(self, lesson: "Lesson", index: int = 0) -> None:
         """Show the lesson's step with that index."""
         self._stop_what_the_step_started()
+        self._end_visit()
         self.clear_notifications()
         with self.batch_update():
             if (scene := self.guide.begin_step(lesson, index, self._panes)) is None:
@@ -329,6 +363,7 @@ class Explorer(OrderedApp):
 
     def action_reset(self) -> None:
         """Reset the fields to their examples. Typed rows are the user's work, so they stay."""
+        self._end_visit()
         forms = (Form(entry.load().items()) for entry in PANES.values())
         typed = {name for form in forms for name, spec in form.specs.items() if spec.rows}
         self.session.values = {name: text for name, text in self.session.values.items() if name in typed}

@@ -48,7 +48,7 @@ SHORTCUTS = (
     Shortcut("ctrl+t", "next_view", "Next view", "show the next view of the results", "View"),
     Shortcut("ctrl+l", "enlarge", "Enlarge", "give the view the whole window, or go back", "Large"),
     Shortcut("ctrl+r", "pane('run')", "Run", "start slow work"),
-    Shortcut("escape", "stop", "Stop", "stop the work under way, or leave a lesson or a large view", priority=False),
+    Shortcut("escape", "stop", "Stop", "stop the work under way, or else go back", priority=False),
     Shortcut("ctrl+y", "copy_command", "Copy as command", "copy the command that prints this answer", "Copy"),
     Shortcut("ctrl+s", "pane('export')", "Export", "save the answer as a table or a figure", "Export"),
     Shortcut("ctrl+d", "pane('export_slide')", "Export as a slide", "save the figure as a 16:9 slide, with your title"),

@@ -57,6 +57,8 @@ def offers(screen: Screen[object]) -> Iterator[Offer]:
         for pane in screen.query(Pane):
             yield from _offers_of_pane(pane) if pane.display else ()
         yield action("Guided tour", "See step by step why a bound holds", "tour", "lesson tutorial")
+        if screen.query_one("#visit").display:
+            yield action("Keep these values", "Use the looked-up values on every page, in place of your own", "keep")
         yield action("Reset values", "Go back to the worked examples", "reset")
     for shortcut in keys.SHORTCUTS:
         if shortcut.title and (on_the_pane or shortcut.anywhere):

@@ -58,10 +58,11 @@ class Pane(Horizontal):
     class GoTo(Message):
         """Asks the explorer to open another pane with these values."""
 
-        def __init__(self, pane: str, values: Mapping[str, str]) -> None:
+        def __init__(self, pane: str, values: Mapping[str, str], from_examples: bool) -> None:
             super().__init__()
             self.pane = pane
             self.values = values
+            self.from_examples = from_examples
 
     def __init__(self, name: str, session: Session) -> None:
         super().__init__(id=name)
@@ -135,8 +136,12 @@ class Pane(Horizontal):
         """Whether an answer is still to come."""
         return any(job.wanted for job in self.jobs.values())
 
-    def go_to(self, pane: str, values: Mapping[str, str]) -> None:
-        self.post_message(self.GoTo(pane, values))
+    def go_to(self, pane: str, values: Mapping[str, str], *, from_examples: bool = False) -> None:
+        """Open another pane. Any values are only lent to it: when it is left, the user's own come back.
+
+        With `from_examples`, its other fields show their examples meanwhile.
+        """
+        self.post_message(self.GoTo(pane, values, from_examples))
 
     def perform(self, action: str) -> None:
         """Run one of the pane's actions by its name."""

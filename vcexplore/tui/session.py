@@ -1,5 +1,6 @@
-"""What the panes have in common."""
+"""The state that all panes share."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,26 @@ from vcexplore.tui.fields import BY_CARD, CAPACITY_KIND, Texts
 FOR_THE_SESSION = (PLUGIN.name, TABLES.name)
 
 
+@dataclass(frozen=True)
+class Visit:
+    """A pane that is open on values which another pane looked up, and how to undo that."""
+
+    #: The id of the pane to go back to.
+    origin: str
+    #: The session's own dictionary of texts, which the visit changes in place.
+    values: dict[str, str]
+    #: What each of the visited pane's fields held before, or None if it had not been set.
+    before: Mapping[str, str | None]
+
+    def undone(self) -> dict[str, str]:
+        """Return a copy of the values as they would be without the visit."""
+        return {name: text for name, text in {**self.values, **self.before}.items() if text is not None}
+
+
 @dataclass
 class Session:
+    """The values and arguments that all panes share."""
+
     #: The text of every field that has been set, by name. The others show their example.
     values: dict[str, str] = field(default_factory=dict)
     #: The values of the parameters that hold for the whole session, by name.
@@ -22,6 +41,7 @@ class Session:
     put_aside: dict[str, str] | None = None
     #: What `--lesson` named.
     lesson_file: str | None = None
+    visit: Visit | None = None
 
     @property
     def in_a_lesson(self) -> bool:
@@ -29,7 +49,21 @@ class Session:
 
     @property
     def own_values(self) -> dict[str, str]:
-        return self.values if self.put_aside is None else self.put_aside
+        """The texts that the user set, without those of a lesson or a visit."""
+        own = self.values if self.put_aside is None else self.put_aside
+        return self.visit.undone() if self.visit and self.visit.values is own else own
+
+    def begin_visit(self, origin: str, fields: Iterable[str]) -> None:
+        """Remember what these fields hold, so that `end_visit` can put it back."""
+        self.visit = Visit(origin, self.values, {name: self.values.get(name) for name in fields})
+
+    def end_visit(self) -> None:
+        """Put back what the visited pane's fields held, if there is a visit."""
+        if self.visit is not None:
+            own = self.visit.undone()
+            self.visit.values.clear()
+            self.visit.values.update(own)
+            self.visit = None
 
     @property
     def tables(self) -> str | None:
@@ -47,7 +81,7 @@ class Session:
 
 
 def restored(stored: Texts) -> dict[str, str]:
-    """Stored values as the fields take them, also from releases whose fields differ."""
+    """Return stored values as today's fields take them, converting those of earlier releases."""
     values = dict(stored)
     if values.get(CARD.name) and values.get(VC_DIM.name) == "":
         values.setdefault(CAPACITY_KIND.name, BY_CARD)

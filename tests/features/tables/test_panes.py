@@ -81,10 +81,37 @@ async def test_a_cell_opens_in_the_pane_that_computes_it():
         ui.app.session.values["side"] = "lower"
         await ui.app.show("surfaces", {"surface_show": "hypergeometric"})
         await ui.settle()
-        assert at_the_cursor(ui) == "21.10%" and "Test error ≤ 21.1%" in ui.headline and "≥100%" in ui.screen
+        assert at_the_cursor(ui) == "21.10%" and "Test error ≤ 21.1%" in ui.headline
+        assert "≥100%" in ui.screen
         await ui.press("enter")
         limits = {bound.id: bound.limit for bound in ui.app.pane.result("ranking").bounds}
         assert (ui.app.pane.id, limits["hypergeometric"]) == ("compare", pytest.approx(0.211))
+
+
+@pytest.mark.parametrize("kind", ["ε", "Bound surfaces"])
+async def test_opening_a_cell_changes_no_question_that_was_typed(kind, tmp_path):
+    typed = {"train_size": "2000", "test_size": "500", "train_errors": "80", "growth_bound": "power"}
+    async with explorer("interval", typed, settings_file=tmp_path / "settings.json") as ui:
+        answer = ui.headline
+        await ui.app.show("surfaces", {"surface_kind": kind})
+        await ui.settle()
+        before = dict(ui.app.session.values)
+        await ui.press("enter")
+        assert ui.text("train_size") != "2000" and "for this page only" in ui.screen
+        await ui.fill(train_size="700")
+        assert ui.app.session.own_values == before
+        await ui.press("escape")
+        assert ui.app.pane.id == "surfaces" and "for this page only" not in ui.screen
+        await ui.press("enter")
+        await ui.app.show("interval")
+        await ui.settle()
+        assert (ui.headline, ui.app.session.values) == (answer, before)
+
+        await ui.press("f4", "enter")
+        looked_up = ui.text("train_size")
+        await ui.click_on("Keep them")
+        await ui.app.show("interval")
+        assert ui.text("train_size") == looked_up
 
 
 async def test_the_first_choice_is_between_epsilon_and_the_bounds():

@@ -35,8 +35,9 @@ class Bar(Widget):
     COMPONENT_CLASSES: ClassVar[set[str]] = {"bar--key", "bar--active"}
 
     class Picked(Message):
-        def __init__(self, name: str) -> None:
+        def __init__(self, bar: "Bar", name: str) -> None:
             super().__init__()
+            self.bar = bar
             self.name = name
 
     def __init__(self, items: Sequence[Item] = (), active: str = "", id: str | None = None) -> None:
@@ -82,7 +83,7 @@ class Bar(Widget):
         x, y = event.get_content_offset_capture(self)
         for item, (column, row) in self.places(self.size.width).items():
             if row == y and column <= x < column + item.width:
-                self.post_message(self.Picked(item.name))
+                self.post_message(self.Picked(self, item.name))
 
 
 def _count_rows(places: dict[Item, tuple[int, int]]) -> int:

@@ -74,7 +74,7 @@ class RowsField(Field):
         return _Rows(text, id=self.spec.name, compact=True, soft_wrap=False, placeholder=self.spec.placeholder)
 
     def on_text_area_changed(self, event: TextArea.Changed) -> None:
-        self._edited(event.text_area.text)
+        self._report_edit(event.text_area.text)
 
     def _display(self, text: str) -> None:
         # Not `load_text`, which would put the old rows beyond the reach of undo.

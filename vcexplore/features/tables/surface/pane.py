@@ -283,7 +283,7 @@ class SurfacesPane(Pane):
             errors = count_at_least(Rate().check("rate", cell["train_error_rate"]), cell["train_size"])
             pane, values = "compare", {axis: cell[axis] for axis in ("train_size", "delta")}
             values |= {"test_size": "", "train_errors": errors, "vc_dim": cell["vc_dim"] or "", "side": "upper"}
-        self.go_to(pane, {name: str(value) for name, value in values.items()})
+        self.go_to(pane, {name: str(value) for name, value in values.items()}, from_examples=True)
 
     def exported(self) -> Export:
         return Export(present(surface=self._surface()))
