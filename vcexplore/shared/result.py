@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from vcexplore.shared.parameters.figures import Scale, ShownAs
 
 Source = Literal["table", "computed"]
+Record = TypeVar("Record", covariant=True)
 
 INEXACT_NOTE = (
     "A probability was so close to the allowed chance of failure that an exact comparison was too costly, so the "
@@ -37,11 +38,12 @@ class _Outputs(Protocol):
     def as_latex(self, result: Any) -> str: ...
     def as_figure(self, result: Any, **shape: object) -> "Figure": ...
     def as_html(self, result: Any) -> str: ...
+    def as_text(self, result: Any) -> str: ...
 
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """The base of every result. It is frozen, and shows as a table in a notebook."""
+    """The base of every result. It is frozen, prints as its command does, and shows as a table in a notebook."""
 
     #: The output format that the command prints unless another is asked for; None for words.
     PRINTED_AS: ClassVar[str | None] = None
@@ -49,18 +51,28 @@ class Result:
     #: Remarks on how the input was taken. The commands print them on standard error.
     notes: tuple[str, ...] = ()
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        # `dataclass` gives every class a `__repr__` that lists its fields, unless the class itself has one.
+        if "__repr__" not in vars(cls):
+            cls.__repr__ = Result.__repr__  # type: ignore[method-assign]
+
+    def __repr__(self) -> str:
+        """Return the answer in words, as the command prints it, followed by any notes."""
+        return self._outputs().as_text(self)
+
     @property
     def shortfall(self) -> str | None:
-        """For a check that did not pass, words that say so. The command then prints its answer and exits with 1."""
+        """Why a check did not pass, or None. The command prints its answer, then this, and exits with 1."""
         return None
 
     @property
     def unmet(self) -> str | None:
-        """Words for a requirement that is not shown. The command then prints its answer and exits with 3."""
+        """Which requirements are not shown, or None. The command prints its answer, then this, and exits with 3."""
         return None
 
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return what `--json` prints."""
         content: dict[str, Any] = plain(self)
         content["version"] = __version__
         content["notes"] = content.pop("notes")
@@ -68,7 +80,7 @@ class Result:
 
     @staticmethod
     def _outputs() -> "_Outputs":
-        """Users look for a result's outputs on the result itself. This is the one import against the layers."""
+        """Return the module that writes results. Users expect its outputs here, so this import defies the layers."""
         from vcexplore.report.writers import notebook
 
         return notebook
@@ -79,15 +91,15 @@ class Result:
         return self._outputs().as_statement(self)
 
     def to_frame(self) -> "DataFrame":
-        """The rows that `--csv` prints, as a pandas data frame."""
+        """Return the rows that `--csv` prints, as a pandas data frame."""
         return self._outputs().as_frame(self)
 
     def to_latex(self) -> str:
-        """The tables that `--latex` prints."""
+        """Return the tables that `--latex` prints."""
         return self._outputs().as_latex(self)
 
     def plot(self, *, show_as: "ShownAs | None" = None, scale_y: "Scale | None" = None) -> "Figure":
-        """The figure that `--plot` saves, as a matplotlib Figure. It needs the extra 'plot'.
+        """Return the figure that `--plot` saves, as a matplotlib Figure. It needs the extra 'plot'.
 
         Parameters
         ----------
@@ -106,10 +118,32 @@ class Result:
 Results = Mapping[str, Result]
 
 
+class Records(tuple[Record, ...]):
+    """A tuple of a result's rows, such as its `classes`, that can also be had as a data frame."""
+
+    __slots__ = ()
+
+    def to_frame(self) -> "DataFrame":
+        """Return a pandas data frame with a row for each item. An interval becomes the columns `…_low` and `…_high`."""
+        from pandas import DataFrame
+
+        return DataFrame([split_intervals(row) for row in plain(self)])
+
+
+def split_intervals(row: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a row of JSON with each pair of ends under two keys, such as `recall_low` and `recall_high`."""
+    flat: dict[str, Any] = {}
+    for name, value in row.items():
+        flat |= {f"{name}_low": value[0], f"{name}_high": value[1]} if isinstance(value, list) else {name: value}
+    return flat
+
+
 def plain(value: Any) -> Any:
-    """A value as JSON's own types."""
+    """Convert a value to JSON's own types."""
     if value is None or type(value) in (str, float, int, bool):
         return value
+    if isinstance(value, str):
+        return str(value)
     if is_dataclass(value):
         names, spread = _json_fields(value.__class__)
         content = {name: plain(getattr(value, name)) for name in names}
@@ -127,11 +161,11 @@ def plain(value: Any) -> Any:
 
 @cache
 def _json_fields(kind: Any) -> tuple[list[str], list[str]]:
-    """The fields that JSON shows, and those of them that are spread."""
-    shown = [at for at in fields(kind) if at.metadata != INTERNAL]
-    return [at.name for at in shown], [at.name for at in shown if at.metadata == SPREAD]
+    """Return the names of the fields that JSON shows, and those of them that are spread."""
+    shown = [field for field in fields(kind) if field.metadata != INTERNAL]
+    return [field.name for field in shown], [field.name for field in shown if field.metadata == SPREAD]
 
 
 def log10(natural_log: float) -> float:
-    """Adding 0.0 turns a negative zero into a plain one."""
+    """Convert a natural logarithm to base 10. Adding 0.0 turns a negative zero into a plain one."""
     return natural_log / math.log(10) + 0.0

@@ -7,8 +7,10 @@ import re
 import shlex
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from markdown_it import MarkdownIt
 
 import vcexplore
@@ -53,6 +55,22 @@ def test_a_trained_model_has_the_checksum_of_its_data(tmp_path):
     pd.DataFrame({"x": [0.37 * row % 1 for row in range(40)], "label": [0, 1] * 20}).to_csv("data.csv", index=False)
     certify(model="stump", data="data.csv", report="r.md")
     assert digest((tmp_path / "data.csv").read_bytes()) in (tmp_path / "r.md").read_text()
+
+
+def test_it_gives_its_verdict_once_and_says_which_limits_are_one_sided(tmp_path):
+    certify(DATA / "scored.csv", max_error="25%", report="r.md")
+    page = (tmp_path / "r.md").read_text()
+    assert len(re.findall("(?i)passed", page)) == 1 and "| one-sided limit |" in page
+    assert all(f"“{term}”" in page for term in ("one-sided", "two-sided", "Recall", "held-out")) and "“AUC”" not in page
+    assert f"numpy {np.__version__}, " in page and f"scikit-learn {sklearn.__version__}" in page
+
+
+def test_it_has_the_checksum_of_a_saved_model_only_if_this_run_saved_it(tmp_path):
+    asked = {"model": "ridge", "data": "sklearn:breast_cancer", "save": "model.pkl", "report": "r.md"}
+    certify(**asked)
+    saved = digest((tmp_path / "model.pkl").read_bytes())
+    assert f"| model.pkl | {(tmp_path / 'model.pkl').stat().st_size:,} | `{saved}` |" in (tmp_path / "r.md").read_text()
+    assert not certify(**asked, max_error="0.1%") and saved not in (tmp_path / "r.md").read_text()
 
 
 def test_no_guarantee_is_the_first_thing_that_it_says(tmp_path):

@@ -1,12 +1,15 @@
-"""What a result itself offers in Python: its statement, HTML, a data frame, LaTeX and a figure."""
+"""What a result itself offers in Python: its words, its statement, HTML, a data frame, LaTeX and a figure."""
 
 import html
+import shutil
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from rich.console import Console
+
 from vcexplore.report.finding import report_of
 from vcexplore.report.model.summary import Listing
-from vcexplore.report.writers.console import BEFORE_CONDITIONS, one_line
+from vcexplore.report.writers.console import BEFORE_CONDITIONS, as_words, one_line
 from vcexplore.report.writers.export import rows_of
 from vcexplore.report.writers.paper import charts_of, latex_of
 from vcexplore.shared.result import Result
@@ -16,25 +19,41 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _STYLES = {"plain": "", "best": "font-weight:bold", "faint": "opacity:0.6"}
+_MOST_PRINTED_LINES = 60
 
 
 def as_frame(result: Result) -> "DataFrame":
+    """Return a result's rows of CSV as a data frame."""
     from pandas import DataFrame
 
     return DataFrame(rows_of(result))
 
 
 def as_latex(result: Result) -> str:
+    """Return a result's tables as LaTeX."""
     return latex_of({type(result).__name__: result})
 
 
 def as_figure(result: Result, **shape: object) -> "Figure":
+    """Return a result's charts as a matplotlib figure."""
     from vcexplore.report.drawing.figure import draw_figure
 
     return draw_figure(charts_of(result, **shape))
 
 
+def as_text(result: Result) -> str:
+    """Return a result as its command prints it but without styles, followed by its notes."""
+    width = shutil.get_terminal_size(fallback=(120, 24)).columns
+    console = Console(width=width, color_system=None, force_jupyter=False, highlight=False)
+    lines = as_words(result, console).splitlines()
+    if len(lines) > _MOST_PRINTED_LINES:
+        kept = _MOST_PRINTED_LINES // 3
+        lines[kept:-kept] = [f"… {len(lines) - 2 * kept:,} more lines; to_frame() has every row …"]
+    return "\n".join([*lines, *(f"note: {one_line(note)}" for note in result.notes)])
+
+
 def as_statement(result: Result) -> str:
+    """Return a result's closing sentences, on one line."""
     return one_line(report_of(result).summary(result).sentence)
 
 

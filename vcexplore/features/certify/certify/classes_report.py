@@ -9,7 +9,7 @@ from vcexplore.features.certify.claim.description import Table, shorten_title
 from vcexplore.report.model.chart import Figure, Interval, IntervalChart
 from vcexplore.report.model.summary import Line, Listing
 from vcexplore.report.model.table import Row, ValueTable, outwards, share
-from vcexplore.shared.result import plain
+from vcexplore.shared.result import plain, split_intervals
 
 _COLUMNS = ("class", "cases", "recall", "true recall", "precision", "true precision")
 _MOST_CHARTED = 12
@@ -40,12 +40,7 @@ def _select_classes(classes: Sequence[ClassLimits], most: int) -> Sequence[Class
 
 def class_rows(classes: Sequence[ClassLimits]) -> list[dict[str, Any]]:
     """Return a row of CSV for each class."""
-    rows = []
-    for each in plain(classes):
-        for name in ("recall", "precision"):
-            each[f"{name}_low"], each[f"{name}_high"] = each.pop(name)
-        rows.append({"class": each.pop("label")} | each)
-    return rows
+    return [{"class": row.pop("label")} | split_intervals(row) for row in plain(classes)]
 
 
 def classes_values(classes: Sequence[ClassLimits], caption: str) -> ValueTable:

@@ -2,31 +2,46 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar
 
-from vcexplore.base.types import no_progress
-from vcexplore.features.certify.certify.pane_form import ASK, FORM, LABELS, MORE, TASKS, TRAINING
+from rich.text import Text
+
+from vcexplore.features.certify.certify.pane_answer import Shown, answer_question, explain_chart, iterate_charts
+from vcexplore.features.certify.certify.pane_form import ASK, FORM, GATED, LABELS, TASKS, TRAINING
 from vcexplore.features.certify.certify.question import refuse_unproved
 from vcexplore.features.certify.certify.result import BINOMIAL
-from vcexplore.report.model.chart import IntervalChart
+from vcexplore.features.certify.claim.audit import write_report
+from vcexplore.features.certify.claim.result import Claim
+from vcexplore.report.model.chart import Figure
 from vcexplore.shared.command import Command
-from vcexplore.store.files import user_path
+from vcexplore.store.files import replacing, user_path
 from vcexplore.tui.exporting import Export, present
-from vcexplore.tui.fields import Action, Spec
+from vcexplore.tui.fields import Action
 from vcexplore.tui.form import Form
-from vcexplore.tui.form_pane import Answer, FormPane
+from vcexplore.tui.form_pane import FormPane
 from vcexplore.tui.question import Question
+from vcexplore.tui.widgets.answer import BigAnswer
+from vcexplore.tui.widgets.caption import Caption
 from vcexplore.tui.widgets.plot import Plot
-from vcexplore.tui.widgets.views import View
+from vcexplore.tui.widgets.views import View, Views
 from vcexplore.tui.widgets.words import Words
 
 #: A larger file waits for Ctrl+R, since each key would have it read again.
 _QUICK_FILE_BYTES = 2_000_000
-_LINES_AROUND_INTERVALS = 5
+_VERDICT = "(?m)^(Passed|Not passed|This is not a guarantee)"
+#: The views after the first, in the order of a result's charts, and what each says where there is no such chart.
+_LATER_CHARTS = {
+    "search": "This answer has no such curve.",
+    "classes": "Recall and precision are drawn for a file of predictions, or for a model's held-out rows.",
+}
 
 
 class CertifyPane(FormPane):
+    """One form asks `certify`, `versus` or `samples`, as its first field chooses."""
+
     COMMAND = "certify"
     ABOUT = (
         "A held-out error is one sample, and the truth may be worse. This pane gives the limit that you can promise, "
@@ -42,13 +57,13 @@ class CertifyPane(FormPane):
     ACTIONS = (
         Action("run", "Train", "Train the model and certify it, or read the file again (Ctrl+R)"),
         Action("stop", "Stop", "Stop the work (Esc)"),
-        Action("copy_statement", "Copy the paragraph", "Copy the claim and its conditions, for an audit"),
+        Action("copy_statement", "Copy the claim", "Copy the claim and its conditions, for an audit"),
         Action("report", "Report", "Write a page in Markdown, for an audit or a model card"),
     )
 
     @classmethod
     def opening(cls, command: Command, given: Mapping[str, Any]) -> dict[str, str]:
-        """The last task whose signs are given, and failing that the command's first."""
+        """Return the fields' texts, for the last task whose signs are given, or else for the command's first."""
         own = [name for name, task in TASKS.items() if task.command == command.name]
         chosen = next((name for name in reversed(own) if given.keys() & TASKS[name].signs), own[0])
         if command.name == cls.COMMAND:
@@ -58,23 +73,30 @@ class CertifyPane(FormPane):
             for line in Form(cls.FORM).lines
             if all(chosen in condition.choices.get(ASK.name, (chosen,)) for condition in line.conditions)
         ]
-        needs_more = any(
-            MORE.name in condition.choices
-            for line in lines
-            if isinstance(line.item, Spec) and line.item.parameter.name in given
-            for condition in line.conditions
-        )
         texts = Form(line.item for line in lines).opening(command, given)
-        return texts | {ASK.name: chosen, MORE.name: Spec(MORE).text_of(needs_more)}
+        return texts | {ASK.name: chosen, GATED.name: "yes"}
 
     def make_views(self) -> Iterable[View]:
-        about = (
-            "The answer, with what was seen as a point; and below, what it would be had more models been tried. "
-            "For a score, the trade-off."
+        yield View(
+            "limits",
+            "Answer",
+            "What was seen on the held-out cases, as a point, and how far the truth may lie from it. For a score it is "
+            "the trade-off between the cut-offs, and for a plan the chance of success at each size.",
+            Plot("limits"),
+            Caption(id="explanation", classes="remark"),
+            needs_headline=True,
         )
-        yield View("limits", "Limits", about, Plot("limits"), Plot("search"))
-        yield View("words", "In words", "Every number, and the paragraph for an audit.", Words())
+        yield View(
+            "search",
+            "Search",
+            "The answer for the same held-out result, had it been the best of more models.",
+            Plot("search"),
+            Caption(
+                "The best of many models looks better than it is. Allowing for that costs little.", classes="remark"
+            ),
+        )
         yield View("classes", "Classes", "Recall and precision, each with its interval.", Plot("classes"))
+        yield View("words", "Details", "The paragraph for an audit, every number, and the notes.", Words())
 
     @property
     def _task_name(self) -> str:
@@ -86,6 +108,7 @@ class CertifyPane(FormPane):
         return [question.but(bounds=BINOMIAL) if self._task_name == LABELS else question]
 
     def is_quick(self, question: Question) -> bool:
+        """Return whether to answer at each key: for counts and small files, and never for training."""
         if not TASKS[self._task_name].without_file:
             return self._task_name != TRAINING
         if not (path := question.arguments["file"]):
@@ -94,7 +117,21 @@ class CertifyPane(FormPane):
             return user_path(path).stat().st_size <= _QUICK_FILE_BYTES
         return True
 
-    def headline(self) -> str:
+    @property
+    def _shown(self) -> Shown | None:
+        return self.answers.get(self.COMMAND)
+
+    def _ask(self, question: Question) -> None:
+        self.ask(self.COMMAND, question, partial(answer_question, question), self.show)
+
+    def big_answer(self) -> BigAnswer | None:
+        return self._shown.big_answer if self._shown else None
+
+    def headline(self) -> Text | str:  # type: ignore[override]
+        if self._shown:
+            text = Text(self._shown.headline)
+            text.highlight_regex(_VERDICT, "bold")
+            return text
         headline = super().headline()
         if headline != self.INVITATION:
             return headline
@@ -103,24 +140,40 @@ class CertifyPane(FormPane):
         (question,) = self.questions()
         return headline if question.arguments.get("file", True) else TASKS[self._task_name].without_file
 
-    def show(self, answer: Answer | None) -> None:
-        super().show(answer)
-        limits, search, classes = self.query(Plot)
-        # Intervals take a line each, and leave the rest to the curve.
-        rows = len(limits.chart.intervals) if isinstance(limits.chart, IntervalChart) and search.chart else 0
-        limits.styles.height = rows + _LINES_AROUND_INTERVALS if rows else "1fr"
-        limits.styles.max_height = "60%" if rows else None
-        search.display = search.chart is not None
-        if answer is not None and limits.chart is None:
-            limits.show(None, "There is no limit to draw; In words says why.")
-        if answer is not None and classes.chart is None:
-            classes.show(None, "Recall and precision are drawn for a file of predictions, or by holdout.")
+    def show(self, answer: object) -> None:
+        """Show the latest answer, or clear the views if there is none."""
+        shown = self._shown
+        instead = "There is no limit to draw; Details says why." if shown else ""
+        self.query_one("#limits", Plot).show(shown.chart if shown else None, instead)
+        self.query_one("#explanation", Caption).say(explain_chart(shown) if shown else "")
+        self.query_one(Words).show(shown.summary if shown else None, shown.result.notes if shown else ())
+        self._ask_for_later_charts()
+
+    def on_views_changed(self, event: Views.Changed) -> None:
+        self._ask_for_later_charts()
+
+    def _ask_for_later_charts(self) -> None:
+        """Compute the charts after the first only while one of them is on show, since they take the longest."""
+        shown = self._shown
+        if shown is None or self.views.current.key not in _LATER_CHARTS:
+            self.forget("charts")
+            self._show_later_charts(None)
+        else:
+            self.ask(
+                "charts", None, lambda _: list(islice(iterate_charts(shown.result), 1, None)), self._show_later_charts
+            )
+
+    def _show_later_charts(self, charts: list[Figure] | None) -> None:
+        for index, (key, instead) in enumerate(_LATER_CHARTS.items()):
+            chart = charts[index] if charts and index < len(charts) else None
+            self.query_one(f"#{key}", Plot).show(chart, "" if charts is None else instead)
 
     def exported(self) -> Export:
         (question,) = self.questions()
         return Export(present(**{question.command: self.result(self.COMMAND)}), self.charts_on_show())
 
     def action_copy_statement(self) -> None:
+        """Copy the paragraph for an audit, and show it."""
         from vcexplore.tui.dialogs import HelpPage
 
         answer = self.answers.get(self.COMMAND)
@@ -133,17 +186,17 @@ class CertifyPane(FormPane):
         )
 
     def action_report(self) -> None:
-        """The question is asked again, so that the checksums are those of the files behind the numbers."""
-        (question,) = self.questions()
+        """Write the report of the answer on show. Its files are not read again, since they may have changed."""
+        shown = self._shown
         if self._task_name == LABELS:
             self.notify("A plan has no report. Ctrl+S exports it.", severity="warning")
-        elif self.COMMAND not in self.answers or self.working:
+        elif shown is None or self.working:
             self.notify("There is no finished answer to report yet.", severity="warning")
         else:
-            # The yes to replacing a file is about the report alone.
-            question = question.but(save="", save_refit="")
+            self.save_as("Report", "report.md", (".md",), partial(_save_report, shown))
 
-            def write(path: Path) -> None:
-                question.but(report=str(path), force=path.exists()).ask(no_progress)
 
-            self.save_as("Report", "report.md", (".md",), write)
+def _save_report(shown: Shown, path: Path) -> None:
+    assert isinstance(shown.result, Claim) and shown.provenance is not None
+    with replacing(path) as temporary:
+        write_report(temporary, shown.result, shown.provenance)

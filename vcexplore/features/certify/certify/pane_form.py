@@ -17,10 +17,12 @@ from vcexplore.shared.parameters import data as data_parameters
 from vcexplore.shared.parameters.common import ENCODING
 from vcexplore.shared.parameters.data import DROP, GROUP, KEEP, LABEL, MISSING, SHEET
 from vcexplore.shared.parameters.learner import PARAM
-from vcexplore.tui.fields import Buttons, Item, Only, Spec, Texts
+from vcexplore.tui.fields import MORE, Buttons, Item, Only, Spec, Texts
 
 
 class _Task(NamedTuple):
+    """One of the questions that the page can ask."""
+
     command: str
     #: On a command line, any of these arguments asks for it.
     signs: tuple[str, ...] = ()
@@ -52,13 +54,14 @@ ASK = Parameter(
     "of losses, or by training it here. A or B compares models on the same cases. Labels needed plans a held-out set.",
     example=_COUNTS,
 )
-MORE = Parameter(
+GATED = Parameter(
+    # Lessons and settings know it by this name.
     "certify_more",
     Switch(),
-    label="Gate and more",
-    help="show the requirements of a release, how the test set was made, and how to read the file",
-    detail="They count only while they are shown.",
-    default=False,
+    label="Gate a release",
+    help="judge the requirements below",
+    detail="Switch it off to see the answer without them. They are kept for when you switch it on again.",
+    default=True,
 )
 _TRUE_RATE = ASSUMED_RATE.but(
     label="True error rate",
@@ -75,10 +78,13 @@ _FILES = (_PREDICTIONS, _LOSSES, _RIVALS)
 
 
 def _for(*tasks: str, show: Iterable[Item]) -> Only:
+    """Return items that are shown only for these tasks."""
     return Only({ASK.name: tasks}, *show)
 
 
 def _with_method(method: trained.Method, *items: Item) -> Only:
+    """Return items that are shown only while that method of training is chosen."""
+
     def is_chosen(texts: Texts) -> bool:
         return method in (texts[trained.METHOD.name].strip().lower() or trained.METHOD.unset)
 
@@ -86,103 +92,73 @@ def _with_method(method: trained.Method, *items: Item) -> Only:
 
 
 def _names_a_file(texts: Texts) -> bool:
-    """The reader tells a workbook or an archive by its content, so a file of any name may have sheets."""
+    """Return whether a file is named. One of any name may have sheets, since a workbook is known by its content."""
     path = texts["certify_data" if texts[ASK.name] == TRAINING else "certify_file"].strip()
     return bool(texts["certify_sheet"]) or path not in ("", _USUAL_DATA)
 
 
 def _own(parameter: Parameter[Any], opens_with: str | None = None, if_empty: str | None = None) -> Spec:
-    """A field whose value the other panes do not share, since it means something else there."""
+    """Return a field whose value the other panes do not share, since it means something else there."""
     return Spec(parameter, opens_with, if_empty, stored_as=f"certify_{parameter.name}")
 
 
-def _more(*items: Item) -> Only:
-    return Only({MORE.name: "yes"}, *items)
-
-
-def _allows_next_cases(texts: Texts) -> bool:
-    """The field opens with a number, so it gives way to the others, where the command would refuse them."""
-    task = texts[ASK.name]
-    if task != _COUNTS and texts[GROUP.name].strip():
-        return False
-    if texts[MORE.name] != "yes" or task == TRAINING:
-        return True
-    by_class = task == _PREDICTIONS and (texts[gate.PREVALENCE.name].strip() or texts[gate.SCORE.name].strip())
-    return not by_class and texts[gate.SEQUENTIAL.name] != "yes"
-
-
-_EVIDENCE: tuple[Item, ...] = (
-    "What you have",
+#: Each task shows at most six of these fields.
+_QUESTION: tuple[Item, ...] = (
     ASK,
     _for(_COUNTS, show=[certifying.ERRORS]),
     _for(_PAIR, show=[versus.ONLY_FIRST, versus.ONLY_SECOND]),
     _for(_COUNTS, _PAIR, show=[certifying.HOLDOUT_SIZE]),
     _for(*_FILES, show=[_own(HELD_OUT_FILE, if_empty="its path")]),
-    _for(TRAINING, show=[_own(trained.MODEL, _USUAL_MODEL), _own(PARAM), _own(trained.DATA, _USUAL_DATA)]),
-    _for(*_FILES, TRAINING, show=[Only(_names_a_file, _own(SHEET))]),
+    _for(TRAINING, show=[_own(trained.MODEL, _USUAL_MODEL), _own(trained.DATA, _USUAL_DATA)]),
     _for(_PREDICTIONS, _RIVALS, TRAINING, show=[_own(LABEL)]),
     _for(_PREDICTIONS, _RIVALS, show=[PREDICTION]),
-    _for(
-        _LOSSES,
-        show=[
-            Spec(certifying.LOSS, if_empty="its name"),
-            Spec(certifying.LOSS_RANGE, if_empty="low,high"),
-            Spec(certifying.LOSS_BOUND, certifying.LOSS_BOUND.unset),
-        ],
-    ),
-    _for(*_FILES, TRAINING, show=[GROUP]),
-    _for(
-        TRAINING,
-        show=[
-            trained.METHOD,
-            _with_method("holdout", trained.HOLDOUT),
-            _with_method("compression", trained.SET_ASIDE, trained.MAX_PICKS),
-            Buttons("run", "stop"),
-        ],
-    ),
+    _for(_LOSSES, show=[Spec(certifying.LOSS, if_empty="its name"), Spec(certifying.LOSS_RANGE, if_empty="low,high")]),
     _for(LABELS, show=[_own(_TRUE_RATE, "5%"), _own(_WANTED_MARGIN, "1%"), samples_command.POWER]),
-)
-_CLAIM: tuple[Item, ...] = (
-    _for(
-        _COUNTS, _PREDICTIONS, TRAINING, show=[Only(_allows_next_cases, Spec(certifying.FUTURE_SIZE, if_empty="none"))]
-    ),
     _for(_COUNTS, _PREDICTIONS, _LOSSES, TRAINING, LABELS, show=[_own(certifying.MODELS_TRIED, "", "just these")]),
     _for(_PAIR, _RIVALS, show=[Spec(versus.COMPARED_TRIED, "", "just these", stored_as="versus_tried")]),
     certifying.CLAIM_DELTA,
-    _for(TRAINING, show=[trained.SPLIT_SEED]),
-    _for(_COUNTS, _PAIR, *_FILES, TRAINING, show=[MORE]),
+    _for(TRAINING, show=[Buttons("run", "stop")]),
 )
-_GATE: tuple[Item, ...] = (
-    _for(_COUNTS, _PAIR, *_FILES, TRAINING, show=["A release must show"]),
+_REQUIREMENTS: tuple[Item, ...] = (
     _for(_COUNTS, _PREDICTIONS, TRAINING, show=[gate.MAX_ERROR]),
     _for(_LOSSES, show=[Spec(gate.MAX_ERROR.but(label="Loss at most"), stored_as="max_loss")]),
     _for(_PREDICTIONS, TRAINING, show=[gate.MIN_RECALL, gate.MIN_PRECISION]),
     _for(_PREDICTIONS, show=[gate.SCORE]),
     _for(_PAIR, _RIVALS, show=[versus.BASELINE, versus.MAX_REGRESSION]),
-    _for(_COUNTS, _PREDICTIONS, show=["How the set was made", gate.SEQUENTIAL]),
+)
+_CASES: tuple[Item, ...] = (
+    _for(_COUNTS, *_FILES, TRAINING, show=["The cases"]),
+    _for(_COUNTS, _PREDICTIONS, TRAINING, show=[Spec(certifying.FUTURE_SIZE, "", "none")]),
+    _for(*_FILES, TRAINING, show=[GROUP]),
+    _for(_COUNTS, _PREDICTIONS, show=[gate.SEQUENTIAL]),
     _for(_PREDICTIONS, show=[gate.PREVALENCE]),
+    _for(_LOSSES, show=[Spec(certifying.LOSS_BOUND, certifying.LOSS_BOUND.unset)]),
+)
+_TRAINING: tuple[Item, ...] = (
+    "Training",
+    _own(PARAM),
+    trained.METHOD,
+    _with_method("holdout", trained.HOLDOUT),
+    _with_method("compression", trained.SET_ASIDE, trained.MAX_PICKS),
+    trained.SPLIT_SEED,
+    trained.ASSUME,
+    trained.SAVE,
+    _with_method("holdout", trained.UNLABELLED, trained.SAVE_REFIT),
 )
 _READING: tuple[Item, ...] = (
-    _for(*_FILES, TRAINING, show=["Reading the file"]),
+    _for(*_FILES, TRAINING, show=["Reading the file", Only(_names_a_file, _own(SHEET))]),
     _for(*_FILES, show=[data_parameters.WHERE]),
     _for(_PREDICTIONS, _RIVALS, show=predictions.PREDICTION_READING),
     _for(*_FILES, show=[Spec(versus.UNCHECKED, stored_as="held_out_drop")]),
+    _for(TRAINING, show=map(_own, (DROP, KEEP, MISSING, predictions.IGNORE_LABEL))),
     _for(*_FILES, TRAINING, show=[_own(ENCODING)]),
 )
 FORM: tuple[Item, ...] = (
-    *_EVIDENCE,
-    *_CLAIM,
-    _more(*_GATE, *_READING),
+    *_QUESTION,
+    MORE,
     Buttons("copy_statement", "report"),
-    _for(
-        TRAINING,
-        show=[
-            "The columns",
-            *map(_own, (DROP, KEEP, MISSING, predictions.IGNORE_LABEL)),
-            "The model",
-            trained.ASSUME,
-            trained.SAVE,
-            _with_method("holdout", trained.UNLABELLED, trained.SAVE_REFIT),
-        ],
-    ),
+    _for(_COUNTS, _PAIR, *_FILES, TRAINING, show=[GATED, Only({GATED.name: "yes"}, *_REQUIREMENTS)]),
+    *_CASES,
+    _for(TRAINING, show=_TRAINING),
+    *_READING,
 )

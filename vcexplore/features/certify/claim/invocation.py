@@ -14,33 +14,34 @@ _MOST_ITEMS_SHOWN = 12
 
 
 def invocation(command: Command, arguments: Mapping[str, Any]) -> tuple[str, str]:
-    """The language, and the line."""
+    """Return the language, "sh" or "python", and the line that runs the command with these arguments."""
     parameters = command.by_name
     # Without a file to name columns of, a list holds the values themselves.
-    has_columns = any(_is_word(arguments.get(name)) for name in ("file", "data"))
+    has_columns = any(_is_typeable(arguments.get(name)) for name in ("file", "data"))
     typed = {name: _as_typed(parameters[name], value, has_columns) for name, value in arguments.items()}
     if None in typed.values():
-        listed = ", ".join(f"{name}={_in_python(value)}" for name, value in arguments.items())
+        listed = ", ".join(f"{name}={_format_as_python(value)}" for name, value in arguments.items())
         return "python", f"vcexplore.{command.name}({listed})"
     words = ["vcexplore", command.name]
     for name in sorted(typed, key=lambda name: not parameters[name].positional):
         words += [word for text in typed[name] or () for word in _with_flag(parameters[name], text)]
-    return "sh", " ".join(map(_for_a_shell, words))
+    return "sh", " ".join(map(_quote_for_shell, words))
 
 
-def _is_word(value: object) -> bool:
+def _is_typeable(value: object) -> bool:
+    """Return whether a value can be written as one word of a command line."""
     return isinstance(value, str | Number | os.PathLike)
 
 
 def _as_typed(parameter: Parameter[Any], value: Any, has_columns: bool) -> list[str] | None:
-    """What follows each use of the flag. None if no text says the same."""
-    if _is_word(value) or parameter.is_switch:
+    """Return the text that follows each use of the flag, or None if no text says the same."""
+    if _is_typeable(value) or parameter.is_switch:
         return [str(value)]
     if isinstance(parameter.domain, File):
         return None
     if parameter.repeatable and isinstance(value, Mapping):
-        return [f"{key}={item}" for key, item in value.items()] if all(map(_is_word, value.values())) else None
-    if not isinstance(value, list | tuple) or not all(map(_is_word, value)):
+        return [f"{key}={item}" for key, item in value.items()] if all(map(_is_typeable, value.values())) else None
+    if not isinstance(value, list | tuple) or not all(map(_is_typeable, value)):
         return None
     items = list(map(str, value))
     if parameter.repeatable:
@@ -51,6 +52,7 @@ def _as_typed(parameter: Parameter[Any], value: Any, has_columns: bool) -> list[
 
 
 def _with_flag(parameter: Parameter[Any], text: str) -> list[str]:
+    """Return the words that give a parameter this text, so that it cannot be taken for a flag itself."""
     if parameter.positional:
         return [f"./{text}" if text.startswith("-") and text != "-" else text]
     if parameter.is_switch:
@@ -58,7 +60,8 @@ def _with_flag(parameter: Parameter[Any], text: str) -> list[str]:
     return [f"{parameter.flag}={text}"] if text.startswith("-") else [parameter.flag, text]
 
 
-def _for_a_shell(word: str) -> str:
+def _quote_for_shell(word: str) -> str:
+    """Quote a word for a shell, spelling out any control character."""
     if word.isprintable():
         return shlex.quote(word)
     return (
@@ -68,11 +71,11 @@ def _for_a_shell(word: str) -> str:
     )
 
 
-def _in_python(value: Any) -> str:
-    """Values in memory stand as their type, in angle brackets."""
+def _format_as_python(value: Any) -> str:
+    """Format a value as Python. Data in memory is shown as its type, in angle brackets."""
     if isinstance(value, os.PathLike):
         return repr(os.fspath(value))
     if isinstance(value, dict) and len(value) <= _MOST_ITEMS_SHOWN:
-        return "{" + ", ".join(f"{key!r}: {_in_python(item)}" for key, item in value.items()) + "}"
-    is_short = isinstance(value, list | tuple) and len(value) <= _MOST_ITEMS_SHOWN and all(map(_is_word, value))
-    return repr(value) if _is_word(value) or is_short else f"<{type(value).__name__}>"
+        return "{" + ", ".join(f"{key!r}: {_format_as_python(item)}" for key, item in value.items()) + "}"
+    is_short = isinstance(value, list | tuple) and len(value) <= _MOST_ITEMS_SHOWN and all(map(_is_typeable, value))
+    return repr(value) if _is_typeable(value) or is_short else f"<{type(value).__name__}>"

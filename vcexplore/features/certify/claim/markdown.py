@@ -3,14 +3,16 @@
 import html
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from vcexplore.base.version import __version__
 from vcexplore.features.certify.claim import report, wording
 from vcexplore.features.certify.claim.description import Description
 from vcexplore.features.certify.claim.invocation import invocation
-from vcexplore.features.certify.claim.result import Claim, Provenance
+from vcexplore.features.certify.claim.provenance import Checksum, Provenance, find_versions
+from vcexplore.features.certify.claim.result import Claim
+from vcexplore.report.model.numerals import listed
 from vcexplore.report.model.summary import Listing
 from vcexplore.report.writers.console import one_line
 
@@ -65,14 +67,16 @@ def as_markdown(claim: Claim, provenance: Provenance) -> str:
     ]
     page = "\n".join(findings)
     explained = [words for pattern, words in _GLOSSARY if re.search(pattern, page, re.IGNORECASE)]
+    versions = as_text(listed([" ".join(pair) for pair in find_versions(getattr(claim, "model", None)).items()]))
     blocks = [
         f"# Report of vcexplore {provenance.command.name}",
         *findings,
         *(["## How to read this", _items(explained)] if claim.guaranteed else ()),
         *(["## How the input was read", _items(claim.notes)] if claim.notes else ()),
         "## How to repeat it",
-        *_inputs(provenance),
-        f"Made by vcexplore {__version__} on {provenance.date:%Y-%m-%d at %H:%M} UTC, with:",
+        _checksums("input", provenance.inputs) or "No file was read, so there is no SHA-256 to give.",
+        _checksums("saved model", provenance.saved_models),
+        f"Made by vcexplore {__version__} on {provenance.date:%Y-%m-%d at %H:%M} UTC, with {versions}, by running:",
         _code(*invocation(provenance.command, provenance.arguments)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -115,13 +119,13 @@ def _table(listing: Listing) -> list[str]:
     return [listing.title and f"### {as_text(listing.title)}", "\n".join(f"| {' | '.join(row)} |" for row in rows)]
 
 
-def _inputs(provenance: Provenance) -> list[str]:
-    if not provenance.files:
-        return ["No file was read, so there is no SHA-256 to give."]
-    rows = (f"| {as_text(file.name)} | {file.size:,} | `{file.sha256}` |" for file in provenance.files)
-    return ["\n".join(["| input | bytes | SHA-256 |", "| --- | ---: | --- |", *rows])]
+def _checksums(title: str, files: Sequence[Checksum]) -> str:
+    """Return a table of the files, or nothing if there are none."""
+    rows = [f"| {as_text(file.name)} | {file.size:,} | `{file.sha256}` |" for file in files]
+    return "\n".join([f"| {title} | bytes | SHA-256 |", "| --- | ---: | --- |", *rows]) if rows else ""
 
 
 def _code(language: str, line: str) -> str:
+    """Return a block of code, with a fence that nothing in the line can close."""
     fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", line)))
     return f"{fence}{language}\n{line}\n{fence}"

@@ -1,5 +1,6 @@
 """The report of `versus`."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -258,8 +259,9 @@ def tables(result: VersusResult) -> list[ValueTable]:
     return [ValueTable(caption, columns, rows, cited=tuple(dict.fromkeys((result.test, GAFFKE.id, "holm"))))]
 
 
-def charts(result: VersusResult) -> list[Figure]:
+def charts(result: VersusResult) -> Iterator[Figure]:
     setting = f"{count_cases(result.holdout_size, result.groups)}, confidence {numerals.confidence(result.delta)}"
     pairs = _best_first(result)[:_MOST_CHARTED]
-    differences = differences_chart(result, pairs, setting)
-    return [differences] if result.groups is not None else [differences, search_chart(result, pairs[0], setting)]
+    yield differences_chart(result, pairs, setting)
+    if result.groups is None:
+        yield search_chart(result, pairs[0], setting)

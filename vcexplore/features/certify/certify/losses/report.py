@@ -1,6 +1,7 @@
 """The report of a certificate from losses."""
 
 import math
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -89,7 +90,8 @@ def tables(result: LossCertificate) -> list[ValueTable]:
     return [scored_report.models_values(result, "mean", ""), bounds]
 
 
-def charts(result: LossCertificate) -> list[Figure]:
+def charts(result: LossCertificate) -> Iterator[Figure]:
     least = result.loss_range[0]
     intervals = [*limit_intervals(result, result.chosen, least), *other_model_intervals(result, least)]
-    return [limits_chart(result, intervals, percent=False), search_chart(result, percent=False)]
+    yield limits_chart(result, intervals, percent=False)
+    yield search_chart(result, percent=False)

@@ -1,5 +1,6 @@
 """The report of a certificate from labels and predictions."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -123,7 +124,7 @@ def tables(result: PredictionsCertificate) -> list[ValueTable]:
     return [scored_report.models_values(result, "error rate", "%"), *by_class]
 
 
-def charts(result: PredictionsCertificate) -> list[Figure]:
-    intervals = [*limit_intervals(result, result.chosen), *other_model_intervals(result)]
-    by_class = classes_report.classes_charts(result.classes, _classes_title(result), format_setting(result))
-    return [limits_chart(result, intervals), search_chart(result), *by_class]
+def charts(result: PredictionsCertificate) -> Iterator[Figure]:
+    yield limits_chart(result, [*limit_intervals(result, result.chosen), *other_model_intervals(result)])
+    yield search_chart(result)
+    yield from classes_report.classes_charts(result.classes, _classes_title(result), format_setting(result))

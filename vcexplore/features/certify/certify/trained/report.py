@@ -1,5 +1,6 @@
 """The report of a certificate for a model that `certify` trained."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -137,9 +138,9 @@ def tables(result: ModelCertificate) -> list[ValueTable]:
     return [ValueTable(result.statement, tuple(columns), tuple(lines), cited=tuple(cited))]
 
 
-def charts(result: ModelCertificate) -> list[Figure]:
+def charts(result: ModelCertificate) -> Iterator[Figure]:
     if result.best is None:
-        return []
+        return
     intervals = [
         Interval(
             each.id, 0, each.risk_limit, each.observed_risk, "best" if each is result.best else "plain", "classical"
@@ -152,6 +153,6 @@ def charts(result: ModelCertificate) -> list[Figure]:
         most = result.refit_errors / result.unlabelled_size
         intervals.append(Interval("refit, on the unlabelled", 0, most, meaning="transductive"))
     setting = f"{result.model_name} on {result.data}, confidence {numerals.confidence(result.delta)}"
-    limits = replace(limits_chart(result, intervals), value_label="wrong or picked", setting=setting)
-    search = replace(search_chart(result, observed="seen"), setting=setting)
-    return [limits, search, *classes_report.classes_charts(result.classes, _classes_title(result), setting)]
+    yield replace(limits_chart(result, intervals), value_label="seen", setting=setting)
+    yield replace(search_chart(result, observed="seen"), setting=setting)
+    yield from classes_report.classes_charts(result.classes, _classes_title(result), setting)
