@@ -17,6 +17,7 @@ QUESTIONS = {
     "epsilon": ({"train_size": "500", "mu": "0.1"}, "epsilon numerator denominator pool_errors source eta side"),
     "gap": ({"train_size": "1k", "train_errors": "50", "test_errors": "90"}, "log10_probability least_vc_dim"),
     "interval": ({"train_size": "1,000", "train_errors": "5%"}, "test_errors test_error_rate train_errors delta"),
+    "deviation": ({"model": "stump", "data": "sklearn:breast_cancer", "splits": "40"}, "card unseen_share rungs"),
     "compare": ({"train_size": "1e3", "train_errors": "50", "vc_dim": "10"}, "bounds source"),
     "samples": ({"vc_dim": "3", "margin": "20%"}, "bounds margin"),
     "surface": ({"show": "burges"}, "values x_values y_values"),

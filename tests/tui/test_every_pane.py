@@ -58,7 +58,8 @@ async def check_that_nothing_is_cut_off(ui):
         # A long text scrolls within its field.
         if field.display and not field.has_class("-stacked") and (field.spec.choices or len(field.text) < 15):
             captions = {key: words for chooser in field.query(Chooser) for key, words in chooser.captions.items()}
-            line = f" {field.spec.label:<18}{captions.get(field.text, field.text or field.spec.placeholder)}"
+            shown = field.spec.shown(field.text or field.spec.placeholder)
+            line = f" {field.spec.label:<18}{captions.get(field.text, shown)}"
             if line not in ui.screen:
                 await ui.focus(name)
             assert name in reached and line in ui.screen, ui.screen

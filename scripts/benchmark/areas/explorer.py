@@ -14,7 +14,7 @@ from vcexplore.core.numerics.interruption import checking
 from vcexplore.tui.question import Question
 
 from ..measuring import Row, within
-from ..terminal import PLOT, explorer
+from ..terminal import PLOT, Terminal, explorer
 
 UP, NEXT_VIEW = b"\x1b[A", b"\x14"
 #: Each opens with the focus on the training size, which every view depends on. The number is how often Ctrl+T must be
@@ -31,6 +31,7 @@ SLOW = (
     Question("samples", {"margin": "0.0001", "train_error_rate": "30%", "vc_dim": "10"}),
     Question("compare", {"train_errors": "30%", "vc_dim": "1000", "sweep": "l=1e5:5e8:2000"}),
     Question("growth", {"model": "least-squares", "inputs": "5", "pool_sizes": "20,24"}),
+    Question("deviation", {"model": "stump", "data": "sklearn:breast_cancer", "splits": "50000"}),
     Question("measure", {"model": "least-squares", "inputs": "300"}),
 )
 
@@ -40,18 +41,31 @@ def keys() -> Iterator[Row]:
         with explorer(*command.split(), "--explore") as terminal:
             terminal.wait_for("Training points")
             os.write(terminal.keyboard, NEXT_VIEW * views_on)
-            terminal.frames()
-            times = []
-            for _ in range(9):
-                pressed = time.perf_counter()
-                os.write(terminal.keyboard, UP)
-                frames = terminal.frames()
-                answered = min(moment for moment, drawn in frames if ANSWER.search(drawn))
-                plotted = max(moment for moment, drawn in frames if PLOT.search(drawn))
-                times.append((answered - pressed, plotted - pressed))
-        answer, plot = np.median(times, axis=0)
-        yield within(f"{pane}: key press to the answer, 140×40", answer, 0.016)
-        yield within(f"{pane}: key press to the last plot, 140×40", plot, 0.033)
+            yield from _time_keys(pane, terminal, ANSWER)
+
+
+def deviation_keys() -> Iterator[Row]:
+    """Steps of the confidence, in the view Tails. They reuse the trainings."""
+    command = "deviation --model stump --data sklearn:breast_cancer --confidence 50% --explore"
+    with explorer(*command.split()) as terminal:
+        terminal.wait_for("quantile")
+        os.write(terminal.keyboard, NEXT_VIEW + b"\t" * 5)
+        yield from _time_keys("Deviation", terminal, re.compile(b"quantile"))
+
+
+def _time_keys(pane: str, terminal: Terminal, answer: re.Pattern[bytes]) -> Iterator[Row]:
+    terminal.frames()
+    times = []
+    for _ in range(9):
+        pressed = time.perf_counter()
+        os.write(terminal.keyboard, UP)
+        frames = terminal.frames()
+        answered = min(moment for moment, drawn in frames if answer.search(drawn))
+        plotted = max(moment for moment, drawn in frames if PLOT.search(drawn))
+        times.append((answered - pressed, plotted - pressed))
+    to_answer, to_plot = np.median(times, axis=0)
+    yield within(f"{pane}: key press to the answer, 140×40", to_answer, 0.016)
+    yield within(f"{pane}: key press to the last plot, 140×40", to_plot, 0.033)
 
 
 def stopping() -> Iterator[Row]:

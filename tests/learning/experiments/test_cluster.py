@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 
+import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 
@@ -26,6 +27,22 @@ def cluster():
 def test_counting_on_a_cluster_equals_counting_here(cluster):
     question = {"model": "interval", "pool_sizes": [8, 10], "repeats": 2}
     assert vcexplore.growth(**question, scheduler=cluster.scheduler_address) == vcexplore.growth(**question, jobs=1)
+
+
+def test_counting_point_by_point_on_a_cluster_equals_counting_here(cluster):
+    question = {"model": "threshold", "pool_sizes": [40], "repeats": 2}
+    remote = vcexplore.growth(**question, scheduler=cluster.scheduler_address)
+    assert remote.pools[0].method == "sequential" and remote == vcexplore.growth(**question, jobs=1)
+
+
+@pytest.mark.parametrize(("model", "splits"), [("stump", 600), ("logistic", 45)])
+def test_splitting_on_a_cluster_equals_splitting_here(model, splits, cluster):
+    points = np.random.default_rng(0).normal(size=(50, 3))
+    question = {"model": model, "data": (points[:, :2], points.sum(axis=1) > 0), "splits": splits}
+    remote = vcexplore.deviation(**question, scheduler=cluster.scheduler_address)
+    here = vcexplore.deviation(**question, jobs=1)
+    assert remote == here and np.array_equal(remote.vector_index(), here.vector_index())
+    assert np.array_equal(remote.error_vectors(), here.error_vectors())
 
 
 @pytest.mark.parametrize(

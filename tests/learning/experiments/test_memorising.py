@@ -139,7 +139,9 @@ def test_a_sweep_keeps_to_one_reading_and_draws_both():
         ("sklearn.linear_model.LinearRegression", None, 4),
         ("sklearn.preprocessing.PolynomialFeatures,sklearn.linear_model.RidgeClassifier", None, math.comb(5, 2)),
         ("sklearn.svm.SVC", None, None),
-        (TREE, "max_depth=2", None),
+        # Five shapes, three cuts among 3x, and four labels.
+        (TREE, "max_depth=2", max(x for x in range(1, 99) if 5 * (3 * x) ** 3 * 2**4 >= 2**x)),
+        (TREE, None, None),
     ],
 )
 def test_a_model_of_scikit_learn_has_the_h_that_is_proved_for_it(model, param, proved):

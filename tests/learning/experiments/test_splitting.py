@@ -93,14 +93,15 @@ def test_every_rung_and_tail_equals_a_loop_over_all_splits(model, errors_of, lab
     failed = np.mean([any(deviation(wrong, split) > limits[wrong] for wrong in vectors) for split in splits])
     assert ladder.failure_share == pytest.approx(failed) and failed <= delta
 
-    tails = ladder.tails()
-    grid = np.round(tails.gaps * denominator)
     for rung, values in measured.items():
-        assert np.exp(tails.log_shares[rung]) == pytest.approx((np.array(values) > grid[:, None]).mean(axis=1))
+        gaps, log_shares = ladder.tail(rung)
+        grid = np.round(gaps * denominator)
+        assert np.exp(log_shares) == pytest.approx((np.array(values) > grid[:, None]).mean(axis=1))
     every = np.array([[deviation(wrong, split) for split in splits] for wrong in vectors])
-    worst = (every > grid[:, None, None]).mean(axis=2).max(axis=1)
     for rung, count in counts.items():
-        assert np.exp(tails.log_shares[rung]) == pytest.approx(np.minimum(1, count * worst))
+        gaps, log_shares = ladder.tail(rung)
+        worst = (every > np.round(gaps * denominator)[:, None, None]).mean(axis=2).max(axis=1)
+        assert np.exp(log_shares) == pytest.approx(np.minimum(1, count * worst))
 
 
 def test_a_sampled_count_is_checked_on_each_split_with_what_the_others_reached():
@@ -131,9 +132,9 @@ def test_the_stump_on_breast_cancer_gives_the_figures_of_an_independent_program(
     assert [points["fixed"], points["learner"], points["uniform"]] == pytest.approx([4.6, 6.3, 7.4], abs=0.5)
     assert 9 < points["counted"] < 10.3 and 19.5 < points["capacity"] < 22.5 and round(points["textbook"]) == 106
     assert not reached.misses_many and not ladder.refutes_capacity and ladder.failure_share < DELTA
-    tails = ladder.tails()
-    for rung, curve in tails.log_shares.items():
-        assert tails.gaps[np.argmax(curve <= math.log(DELTA) + 1e-12)] == ladder.gaps[rung]
+    for rung in ladder.gaps.keys() - {"textbook"}:
+        gaps, log_shares = ladder.tail(rung)
+        assert gaps[np.argmax(log_shares <= math.log(DELTA) + 1e-12)] == ladder.gaps[rung]
 
 
 def test_far_tails_of_a_large_pool():
@@ -143,10 +144,10 @@ def test_far_tails_of_a_large_pool():
     assert found == pytest.approx(hypergeom.logcdf(lasts, pool, errors, train), rel=1e-8)
 
 
-def test_the_ladder_tells_when_it_has_too_few_splits_or_too_small_a_capacity():
+def test_too_few_splits_give_the_largest_gap_and_too_small_a_capacity_is_refuted():
     reached = reach("interval", (POINTS, TWO_CLASSES), 5, 19)
     ladder = build_ladder(reached, DELTA, "two", Capacity(0))
-    assert not ladder.resolves_delta and ladder.refutes_capacity
+    assert ladder.refutes_capacity
     assert ladder.gaps["uniform"] == ladder.deviations.largest.max() / (5 * 55)
 
 

@@ -30,17 +30,17 @@ from vcexplore.params.exact import Exact
 #: `textbook`: the margin of the bound `vc-original`, which is about the true risk.
 Rung = Literal["fixed", "learner", "uniform", "counted", "capacity", "textbook"]
 
-_TAIL_POINTS = 200
-# The tails run this far beyond the highest rung that they show.
-_TAIL_REACH = 1.15
+_TAIL_POINTS = 60
+# A tail runs to at least this multiple of its rung.
+_TAIL_REACH = 3
 
 
-class TailCurves(NamedTuple):
-    """How probable it is that the gap exceeds each of `gaps`. A curve falls to δ at its own rung."""
+class TailCurve(NamedTuple):
+    """How probable it is that the gap exceeds each of `gaps`. It falls to δ at its own rung, which is among them."""
 
     gaps: Floats
     #: ln of the measured share of splits, or of the bound on it, capped at 1. A share of 0 is −∞.
-    log_shares: dict[Rung, Floats]
+    log_shares: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +62,6 @@ class Ladder:
         return float(self.deviations.failed.mean())
 
     @property
-    def resolves_delta(self) -> bool:
-        """Whether there are splits enough to see a share δ. If not, the measured rungs are just the largest gaps."""
-        return self.reached.exhaustive or self.delta * self.reached.splits >= 1
-
-    @property
     def refutes_capacity(self) -> bool:
         """Whether more vectors were reached than the capacity allows."""
         return self.capacity is not None and (
@@ -75,29 +70,34 @@ class Ladder:
 
     def without_capacity(self) -> "Ladder":
         """Return a copy without the two rungs that rest on the capacity."""
-        gaps = {rung: gap for rung, gap in self.gaps.items() if rung not in ("capacity", "textbook")}
+        left_out = {"capacity", "textbook"}
+        gaps: dict[Rung, float] = {rung: gap for rung, gap in self.gaps.items() if rung not in left_out}
         return replace(self, capacity=None, gaps=gaps)
 
-    def tails(self) -> TailCurves:
-        """Return the tails of all the rungs but `textbook`, which lies far off their scale."""
+    def tail(self, rung: Rung) -> TailCurve:
+        """Return the tail behind any rung but `textbook`."""
+        reached, grid = self.reached, self._grid_through(rung)
+        if rung == "fixed":
+            log_shares = log_exceeding(_median_law(reached), grid, self.side)
+        elif rung in ("learner", "uniform"):
+            log_shares = _log_share_above(self.deviations.own if rung == "learner" else self.deviations.largest, grid)
+        else:
+            capacity = self.capacity if rung == "capacity" else None
+            log_count = math.log(reached.card) if capacity is None else capacity.log_count(reached.pool_size)
+            log_shares = np.minimum(0.0, _log_heaviest_tail(reached, grid, self.side) + log_count)
+        return TailCurve(grid / reached.denominator, log_shares)
+
+    def _grid_through(self, rung: Rung) -> Ints:
+        """Return deviations that include the rung's own, and lie a whole number of training errors apart.
+
+        One training error more moves a deviation by m. A tail is flat in between, so a finer grid would draw stairs.
+        """
         reached = self.reached
-        shown = [round(gap * reached.denominator) for rung, gap in self.gaps.items() if rung != "textbook"]
-        highest = min(reached.denominator, _TAIL_REACH * max(*shown, int(self.deviations.largest.max()), 1))
-        grid = np.union1d(np.linspace(min(0, *shown), highest, _TAIL_POINTS).astype(np.int64), shown)
-        worst = np.full(len(grid), -np.inf)
-        for errors in np.unique(reached.pool_errors).tolist():
-            checkpoint()
-            law = Law(reached.pool_size, reached.train_size, errors)
-            worst = np.maximum(worst, log_exceeding(law, grid, self.side))
-        curves: dict[Rung, Floats] = {
-            "fixed": log_exceeding(_median_law(reached), grid, self.side),
-            "learner": _log_share_above(self.deviations.own, grid),
-            "uniform": _log_share_above(self.deviations.largest, grid),
-            "counted": np.minimum(0.0, worst + math.log(reached.card)),
-        }
-        if self.capacity is not None:
-            curves["capacity"] = np.minimum(0.0, worst + self.capacity.log_count(reached.pool_size))
-        return TailCurves(grid / reached.denominator, curves)
+        own = round(self.gaps[rung] * reached.denominator)
+        lowest = max(-reached.denominator, min(0, _TAIL_REACH * own))
+        highest = min(reached.denominator, max(_TAIL_REACH * own, int(self.deviations.largest.max()), 0))
+        step = reached.pool_size * max(1, (highest - lowest) // (_TAIL_POINTS * reached.pool_size))
+        return np.union1d(np.arange(lowest + (own - lowest) % step, highest + step, step), [lowest])
 
 
 def build_ladder(
@@ -139,6 +139,16 @@ def _log_lower_tails(law: Law, lasts: Ints) -> Floats:
     log_terms = law.log_pmf(first) + np.cumsum(np.log(bottom / top))
     log_tails = np.logaddexp.accumulate(np.append(Tail(law, first).log_probability(), log_terms))
     return np.where(lasts < law.least, -np.inf, log_tails[within - first])
+
+
+def _log_heaviest_tail(reached: Reached, deviations: Ints, side: Side) -> Floats:
+    """Return the largest ln Pr{D·l·n > x} over the vectors reached, for each x of `deviations`."""
+    heaviest = np.full(len(deviations), -np.inf)
+    for errors in np.unique(reached.pool_errors).tolist():
+        checkpoint()
+        law = Law(reached.pool_size, reached.train_size, errors)
+        heaviest = np.maximum(heaviest, log_exceeding(law, deviations, side))
+    return heaviest
 
 
 def _median_law(reached: Reached) -> Law:

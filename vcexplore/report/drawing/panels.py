@@ -45,6 +45,9 @@ def draw_chart(axes: Axes, chart: Chart, lettering: Lettering) -> Entries:
     for place, (series, look) in enumerate(zip(chart.series, looks, strict=True)):
         if not np.isfinite(np.asarray(series.y, dtype=float)).any():
             continue
+        if series.kind == "line" and chart.names_on_lines:
+            _draw_named_line(axes, chart, series, look.colour, lettering)
+            continue
         if series.kind == "line":
             artist = _draw_line(axes, series, look, place, marked or series.bound is not None)
         elif series.kind == "points":
@@ -83,7 +86,7 @@ def draw_intervals(axes: Axes, chart: IntervalChart, lettering: Lettering) -> En
         _label_a_short_log_axis(axes.xaxis)
     if chart.percent:
         _label_in_percent(axes.xaxis)
-    axes.grid(alpha=0.25, linewidth=0.5)
+    axes.grid(axis="x" if chart.bars else "both", alpha=0.25, linewidth=0.5)
     styles = {interval.style for interval in chart.intervals if interval.low is not None}
     entries: Entries = [
         (Line2D([], [], color="black", **_STROKES["plain"]), chart.interval_label if styles - {"approximate"} else ""),
@@ -139,6 +142,41 @@ def _draw_line(axes: Axes, series: Series, look: Look, place: int, marked: bool)
     if not (shown | alone).any():
         line.set_marker("")
     return line
+
+
+def _draw_named_line(axes: Axes, chart: Chart, series: Series, colour: str, lettering: Lettering) -> None:
+    """Draw a solid line, with its name along it."""
+    width = 0.7 if series.stands_for == "reference" else 2.4 if series.chosen else 1.3
+    points = np.column_stack([series.x, series.y]).astype(float)
+    axes.plot(*points.T, color=colour, linewidth=width, marker="o" if len(points) == 1 else "")
+    logarithmic = np.array([chart.log_x, chart.log_y])
+    with np.errstate(divide="ignore", invalid="ignore"):
+        scaled = np.where(logarithmic, np.log(points), points)
+    scaled = scaled[np.isfinite(scaled).all(axis=1)]
+    if not len(scaled):
+        return
+    # A curve is named a fifth of the way by its height, so that the names of falling curves stand in a row.
+    measured_on, share = (scaled[:, 1], 0.2) if np.ptp(scaled[:, 1]) else (scaled[:, 0], 0.66)
+    along = np.cumsum(np.abs(np.diff(measured_on, prepend=measured_on[0])))
+    before, middle, after = (
+        np.array([np.interp(each * along[-1], along, axis) for axis in scaled.T])
+        for each in (share - 0.06, share, share + 0.06)
+    )
+    position = np.where(logarithmic, np.exp(np.where(logarithmic, middle, 0)), middle)
+    run, rise = (after - before) * np.where(logarithmic, position, 1)
+    axes.text(
+        position[0],
+        position[1],
+        lettering.lines(series.label, 30, 1),
+        color=colour,
+        rotation=np.degrees(np.arctan2(rise, run)),
+        transform_rotates_text=True,
+        rotation_mode="anchor",
+        horizontalalignment="center",
+        verticalalignment="center",
+        bbox={"facecolor": "white", "edgecolor": "none", "pad": 1},
+        **lettering.style,
+    )
 
 
 def _draw_points(axes: Axes, series: Series, look: Look) -> Artist:

@@ -74,6 +74,8 @@ class Chart:
     #: The heights, or the x values, are shares of 1, to be shown as percentages.
     percent: bool = False
     percent_x: bool = False
+    #: In a figure, each line is solid and carries its name, in place of a legend. That suits a few lines far apart.
+    names_on_lines: bool = False
 
 
 @dataclass(frozen=True)

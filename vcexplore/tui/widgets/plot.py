@@ -30,6 +30,8 @@ _STROKE = "──"
 #: How far the further curves of one meaning are mixed with the text's colour, or (if negative) with the ground.
 _TINTS = (0.0, 0.5, -0.3, 0.25, 0.75, -0.45)
 _CHOSEN = "◆"
+#: In a plot at least so wide, a chart's `names_on_lines` stand just below this share of its height.
+_ROOMY_WIDTH, _NAMES_BELOW = 60, 0.85
 _LEAST_WIDTH, _LEAST_HEIGHT = 16, 4
 _NO_ROOM = "No room for the chart. Ctrl+L enlarges it."
 
@@ -181,6 +183,9 @@ class Plot(Drawn):
         unlabelled = []
         for line in (line for line in lines if not any(line is other for other in at_edge)):
             x, y, name = across.share(line.x[line.visible]), up.share(line.y[line.visible]), names[line.ink]
+            if chart.names_on_lines and raster.width >= _ROOMY_WIDTH and (lower := y < _NAMES_BELOW).any():
+                # Names go as near to the last point as they can, and falling curves are furthest apart high up.
+                x, y = x[lower][::-1], y[lower][::-1]
             if cell_len(name) != len(name) or not write_along(raster, x, y, name, line.ink):
                 unlabelled.append(line)
         for border in chart.borders:

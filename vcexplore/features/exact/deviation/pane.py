@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from vcexplore.base.types import Progress
-from vcexplore.features.exact.deviation.charts import bars_chart, tails_chart
 from vcexplore.features.exact.deviation.command import DEVIATION, LEARNER_VC_DIM, POOL, SPLITS, TRAINING_ROWS
 from vcexplore.features.exact.deviation.query import measure_rungs
 from vcexplore.features.exact.deviation.question import Terms
-from vcexplore.features.exact.deviation.report import summary
+from vcexplore.features.exact.deviation.report import charts, summary
 from vcexplore.features.exact.deviation.result import DeviationResult, Trainings
 from vcexplore.features.exact.deviation.wording import describe_looseness, format_gap, label_gap, misses_many
 from vcexplore.learning.learners.built_in import BUILT_IN
 from vcexplore.params.parameter import Parameter
 from vcexplore.report.model import numerals
+from vcexplore.report.model.chart import Figure
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.data import find_bundled
 from vcexplore.shared.parameters.common import DELTA, ENCODING, SEED, SIDE
@@ -26,7 +26,7 @@ from vcexplore.tui.question import Question
 from vcexplore.tui.widgets.answer import BigAnswer
 from vcexplore.tui.widgets.caption import Caption
 from vcexplore.tui.widgets.plot import Plot
-from vcexplore.tui.widgets.views import View, Views
+from vcexplore.tui.widgets.views import View
 from vcexplore.tui.widgets.words import Words
 
 _JOB = DEVIATION.name
@@ -46,6 +46,11 @@ def _needs_reading(texts: Texts) -> bool:
     """Return whether the data are a file, or something was typed about how to read them."""
     is_built_in = find_bundled(texts[_DATA.name].strip()) is not None
     return not is_built_in or any(texts[spec.name].strip() not in ("", spec.example) for spec in _READING)
+
+
+class _Answer(NamedTuple):
+    result: DeviationResult
+    figures: list[Figure]
 
 
 class _Kept(NamedTuple):
@@ -100,9 +105,7 @@ class DeviationPane(Pane):
             "limits of eq. 6 and 8 on the worst. The distance across is what a bound loses in the gap, and the "
             "distance up what it loses in probability. The textbook's bound lies far off to the right.",
             Plot("tails"),
-            Caption(
-                "Each curve crosses δ at the end of its bar. Eq. 6 and 8 are limits on the worst.", classes="remark"
-            ),
+            Caption(id="crossing", classes="remark"),
         )
         yield View("details", "Details", "The answer as the command prints it.", Words())
 
@@ -132,55 +135,46 @@ class DeviationPane(Pane):
     def _ask(self, question: Question) -> None:
         trainings = self._kept_for(question)
 
-        def work(progress: Progress) -> Any:
+        def work(progress: Progress) -> _Answer:
             if trainings is None:
-                return question.ask(progress)
-            terms = Arguments({term.name: question.given().get(term.name, term.default) for term in _TERMS})
-            return measure_rungs(trainings, Terms.read(terms), progress)
+                result = question.ask(progress)
+            else:
+                terms = Arguments({term.name: question.given().get(term.name, term.default) for term in _TERMS})
+                result = measure_rungs(trainings, Terms.read(terms), progress)
+            return _Answer(result, charts(result))
 
-        def keep_and_show(result: DeviationResult | None) -> None:
-            if result is not None:
-                self._kept = _Kept(_without_terms(question), result.trainings)
-            self._show(result)
+        def keep_and_show(answer: _Answer | None) -> None:
+            if answer is not None:
+                self._kept = _Kept(_without_terms(question), answer.result.trainings)
+            self._show(answer)
 
         self.ask(_JOB, question, work, keep_and_show)
 
-    def _show(self, result: DeviationResult | None) -> None:
-        self.query_one("#bars", Plot).show(result and bars_chart(result))
+    def _show(self, answer: _Answer | None) -> None:
+        result = answer.result if answer else None
+        self.show_plots(answer.figures if answer else ())
         self.query_one("#looseness", Caption).say(describe_looseness(result) if result else "")
-        self.query_one(Words).show(result and summary(result), result.notes if result else ())
-        self._draw_tails()
-
-    def on_views_changed(self, event: Views.Changed) -> None:
-        self._draw_tails()
-
-    def _draw_tails(self) -> None:
-        """Compute the tails if they are on show. They take longer than all the rest."""
-        result, plot = self._result, self.query_one("#tails", Plot)
-        if result is not None and self.views.is_shown("tails"):
-            self.ask("tails", result.ladder, lambda _: tails_chart(result), plot.show)
-        else:
-            self.forget("tails")
-            plot.show(None)
+        self.query_one("#crossing", Caption).say("Each curve falls to δ at its bar's end." if result else "")
+        self.query_one(Words).show(summary(result) if result else None, result.notes if result else ())
 
     @property
     def _result(self) -> DeviationResult | None:
-        return self.answers.get(_JOB)
+        answer: _Answer | None = self.answers.get(_JOB)
+        return answer.result if answer else None
 
     def big_answer(self) -> BigAnswer | None:
         if (result := self._result) is None:
             return None
-        worst, counted = (rung for rung in result.rungs if rung.id in ("uniform", "counted"))
-        share = f"on {numerals.confidence(result.delta)} of {numerals.plural(result.splits, 'split')}"
-        details = (share, f"eq. 6 gives {label_gap(counted)}")
+        (worst,) = (rung for rung in result.rungs if rung.id == "uniform")
+        quantile = f"{numerals.confidence(result.delta)} quantile of {numerals.plural(result.splits, 'split')}"
+        details = (quantile, "explains, certifies nothing")
         return BigAnswer(format_gap(worst), f"Worst gap {label_gap(worst)}", details, "measured")
 
     def headline(self) -> str:
         if (result := self._result) is None:
             return "" if self.working or _JOB in self._problems else "Press Ctrl+R to train on every split."
-        count = "Many vectors are unseen: ≥ marks a lower estimate." if misses_many(result) else ""
-        lines = ["It uses every label, and certifies nothing.", count, *about_the_data(result, "Details")]
-        return "\n".join(filter(None, lines))
+        unseen = ["Count incomplete: ≥ marks a lower estimate"] if misses_many(result) else []
+        return "\n".join([*unseen, *about_the_data(result, "Details")])
 
     def exported(self) -> Export:
         return Export(present(deviation=self._result), self.charts_on_show())

@@ -8,7 +8,6 @@ from vcexplore.core.capacity.growth import Capacity
 from vcexplore.features.exact.deviation.command import DEVIATION
 from vcexplore.features.exact.deviation.question import DeviationQuestion, Terms
 from vcexplore.features.exact.deviation.result import DeviationResult, RungGap, Trainings
-from vcexplore.learning.experiments.proved import prove_vc_dim
 from vcexplore.learning.experiments.splitting import train_on_splits
 from vcexplore.learning.learners.built_in import Params
 from vcexplore.params.numbers import Number, echo
@@ -88,7 +87,7 @@ def compute_deviation(question: DeviationQuestion, progress: Progress) -> Deviat
         examples=dataset.examples,
         seed=question.seed,
         reached=reached,
-        proved_vc_dim=prove_vc_dim(learner, dataset),
+        proved_vc_dim=question.proved_vc_dim,
         notes=tuple(notes),
     )
     return measure_rungs(trainings, question.terms, progress)

@@ -14,6 +14,7 @@ from vcexplore.features.exact.deviation.command import (
     SPLITS,
     TRAINING_ROWS,
 )
+from vcexplore.learning.experiments.examples import Experiment
 from vcexplore.learning.experiments.splitting import covers_every_split, most_splits
 from vcexplore.learning.experiments.workers import Workers
 from vcexplore.learning.learners.learner import Learner
@@ -65,6 +66,7 @@ class DeviationQuestion:
     terms: Terms
     learner: Learner
     dataset: Dataset
+    proved_vc_dim: int | None
     train_size: int
     splits: int
     seed: int
@@ -93,9 +95,19 @@ class DeviationQuestion:
             terms=terms,
             learner=learner,
             dataset=dataset,
+            proved_vc_dim=_prove_vc_dim(experiment, dataset),
             train_size=train_size,
             splits=splits,
             seed=seed,
             workers=workers,
             notes=tuple(given.notes),
         )
+
+
+def _prove_vc_dim(experiment: Experiment, dataset: Dataset) -> int | None:
+    """Return a proved h for the data's own classes. The experiment's own holds only for two."""
+    if len(dataset.classes) == 2:
+        return experiment.proved_vc_dim
+    from vcexplore.learning.experiments.proved import prove_vc_dim
+
+    return prove_vc_dim(experiment.learner, dataset.examples, len(dataset.classes))

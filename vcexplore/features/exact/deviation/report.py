@@ -11,6 +11,7 @@ from vcexplore.features.exact.deviation.wording import (
     describe_looseness,
     describe_setting,
     label_gap,
+    name_rung,
     rounding_of,
 )
 from vcexplore.report.model import numerals
@@ -26,7 +27,10 @@ _NO_DIMENSION = "none; give one for eq. 8 and the textbook's bound"
 
 def summary(result: DeviationResult) -> Summary:
     lines = tuple(
-        Line((RUNGS[rung.id].name, label_gap(rung), RUNGS[rung.id].about), "best" if rung.id == "uniform" else "plain")
+        Line(
+            (name_rung(result, rung.id), label_gap(rung), RUNGS[rung.id].about),
+            "best" if rung.id == "uniform" else "plain",
+        )
         for rung in result.rungs
     )
     confidence = numerals.confidence(result.delta)
@@ -37,13 +41,13 @@ def summary(result: DeviationResult) -> Summary:
         ("splits", f"{result.splits:,}, each of {numerals.sizes(result.train_size, result.test_size)}"),
         ("error vectors", f"{result.card:,}" if result.exhaustive else f"at least {result.card:,}"),
         ("VC dimension", dimension),
-        ("eq. 6 failed", f"on {numerals.percent(result.failure_share, digits=2)} of the splits"),
+        ("eq. 6 failed", f"on {numerals.percent(result.failure_share, digits=2)} of the splits, with this count"),
         ("level", f"δ = {numerals.given(result.delta)}, side {result.side}"),
         best=-1,
     )
     by_id = {rung.id: label_gap(rung) for rung in result.rungs}
     return Summary(
-        f"Worst gap {by_id['uniform']} on {confidence} of the splits; eq. 6 gives {by_id['counted']}",
+        f"Worst gap {by_id['uniform']}, as the {confidence} quantile of the splits; eq. 6 gives {by_id['counted']}",
         (rungs, setting),
         f"{describe_looseness(result)} {describe_count(result)} {CERTIFIES_NOTHING}",
         (examples_line(result.examples),),
@@ -57,7 +61,7 @@ def rows(result: DeviationResult) -> list[dict[str, Any]]:
 def tables(result: DeviationResult) -> list[ValueTable]:
     lines = tuple(
         Row(
-            (RUNGS[rung.id].name, share(rung.gap, rounding_of(rung)), RUNGS[rung.id].about),
+            (name_rung(result, rung.id), share(rung.gap, rounding_of(rung)), RUNGS[rung.id].about),
             best=rung.id == "uniform",
             remark="A lower estimate." if rung.lower_estimate else "",
             cited="vc-original" if rung.id == "textbook" else "",

@@ -13,7 +13,7 @@ CERTIFIES_NOTHING = "This uses every label of the data, so it explains the bound
 
 
 class RungStyle(NamedTuple):
-    #: Beside its bar.
+    #: Beside its bar. It may hold the fields `card` and `vc_dim`.
     name: str
     #: Beside its curve.
     short_name: str
@@ -24,9 +24,9 @@ class RungStyle(NamedTuple):
 RUNGS: dict[Rung, RungStyle] = {
     "fixed": RungStyle("fixed classifier", "fixed", "reference", "exact, for one chosen before the split"),
     "learner": RungStyle("your learner", "learner", "measured", "measured, for the one trained on that split"),
-    "uniform": RungStyle("worst reached", "worst", "measured", "measured, for all those reached (eq. 1, 2)"),
-    "counted": RungStyle("eq. 6, by count", "eq. 6", "transductive", "the bound, with those reached counted"),
-    "capacity": RungStyle("eq. 8, by h", "eq. 8", "transductive", "the bound, with all that h allows"),
+    "uniform": RungStyle("worst of {card} seen", "worst", "measured", "measured, for all of them at once (eq. 1, 2)"),
+    "counted": RungStyle("eq. 6, by count", "eq. 6", "transductive", "the bound for that many"),
+    "capacity": RungStyle("eq. 8, h = {vc_dim}", "eq. 8", "transductive", "the bound for as many as h allows"),
     "textbook": RungStyle("textbook", "textbook", "classical", "vc-original: on the true risk, two-sided"),
 }
 #: What makes each bound looser than the rung below it.
@@ -35,6 +35,11 @@ _CAUSES: dict[Rung, str] = {
     "capacity": "counting by h",
     "textbook": "its crude inequality",
 }
+
+
+def name_rung(result: DeviationResult, rung: Rung) -> str:
+    """Return a rung's name, with the count or the h that it rests on."""
+    return RUNGS[rung].name.format(card=f"{result.card:,}", vc_dim=numerals.given(result.vc_dim or 0))
 
 
 def rounding_of(rung: RungGap) -> Direction:
@@ -56,18 +61,22 @@ def label_gap(rung: RungGap) -> str:
 
 def describe_looseness(result: DeviationResult) -> str:
     """Say how far the highest rung lies above the measured gap, and what each step adds, the largest first."""
-    steps = [(rung, gap) for rung, gap in result.gaps.items() if rung == "uniform" or rung in _CAUSES]
-    (_, measured), (top, highest) = steps[0], steps[-1]
-    if min(gap for _, gap in steps) <= 0:
+    gaps = {rung: gap for rung, gap in result.gaps.items() if rung == "uniform" or rung in _CAUSES}
+    if gaps["uniform"] <= 0:
         return "The gaps are too small here to tell where the bounds are loose."
-    if top == "counted" and highest <= measured:
-        return "Eq. 6 lies no higher than the worst gap measured, so the union bound loses nothing that shows here."
-    if top == "counted":
-        return f"Eq. 6 is {_times(highest / measured)} the worst gap measured, which is the price of the union bound."
-    causes = _CAUSES | ({"capacity": "counting by h or from unseen vectors"} if misses_many(result) else {})
-    factors = sorted(((gap / below, causes[rung]) for (_, below), (rung, gap) in pairwise(steps)), reverse=True)
-    parts = ", ".join(f"{_times(factor)} from {cause}" for factor, cause in factors)
-    return f"The textbook is {_times(highest / measured)} the worst gap measured: {parts}."
+    if gaps["counted"] < gaps["uniform"]:
+        return "Eq. 6 lies below the worst gap measured: these splits saw too few error vectors to judge the bounds."
+    # A tiny test set can stray further than the true risk, which the textbook is about.
+    if "textbook" in gaps and gaps["textbook"] < gaps["capacity"]:
+        del gaps["textbook"]
+    causes = _CAUSES | ({"capacity": "counting by h or unseen vectors"} if misses_many(result) else {})
+    steps = sorted(((gaps[rung] / gaps[below], causes[rung]) for below, rung in pairwise(gaps)), reverse=True)
+    top = list(gaps)[-1]
+    subject = "The textbook" if top == "textbook" else RUNGS[top].short_name.capitalize()
+    whole = f"{subject} is {_times(gaps[top] / gaps['uniform'])} the worst gap measured"
+    if len(steps) == 1:
+        return f"{whole}, all of it from {causes[top]}."
+    return f"{whole}: {', '.join(f'{_times(factor)} from {cause}' for factor, cause in steps)}."
 
 
 def describe_count(result: DeviationResult) -> str:
@@ -78,11 +87,12 @@ def describe_count(result: DeviationResult) -> str:
     unseen = numerals.percent(result.unseen_share, digits=2)
     if misses_many(result):
         return (
-            f"The count of {vectors} is far from complete: {unseen} of the splits gave a new one. "
+            f"The count of {vectors} is far from complete: about {unseen} of further splits would give a new one. "
             "So the worst gap and eq. 6 are only lower estimates."
         )
-    new = f"{unseen} of the splits" if result.unseen_share else "no split"
-    return f"The count of {vectors} is a lower one, but {new} gave a vector that no other did."
+    if not result.unseen_share:
+        return f"The count of {vectors} is only a lower one, though further splits would seldom give a new one."
+    return f"The count of {vectors} is only a lower one: about {unseen} of further splits would give a new one."
 
 
 def describe_setting(result: DeviationResult) -> str:
@@ -90,7 +100,7 @@ def describe_setting(result: DeviationResult) -> str:
     dimension = "" if result.vc_dim is None else f", h = {numerals.given(result.vc_dim)} ({result.vc_dim_source})"
     return (
         f"{result.model} on {result.data}, {numerals.plural(result.splits, 'split')}, "
-        f"{numerals.sizes(result.train_size, result.test_size)}{dimension}, "
+        f"l = {result.train_size:,}, n = {result.test_size:,}{dimension}, "
         f"δ = {numerals.given(result.delta)}, side {result.side}"
     )
 

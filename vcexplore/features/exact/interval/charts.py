@@ -180,7 +180,7 @@ def _capacity_chart(
         )
         heights.append(_cut_off(observed, delta.log - log_count))
     series = [
-        Series("cut-off", positions, heights, meaning="transductive"),
+        Series("cut-off", positions, heights, chosen=True, meaning="transductive"),
         Series("yours", [yours], [observed.gap(observed.cut_offs(result.test_errors)[-1])], "points", chosen=True),
     ]
     if test_errors is not None:
