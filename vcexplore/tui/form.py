@@ -83,10 +83,10 @@ class Form:
         """Return the arguments with a pool size as training and test sizes, if the form has no field for it."""
         if POOL_SIZE.name not in given or self.spec_for(POOL_SIZE.name):
             return given
-        from vcexplore.shared.inputs.problem import split_of
+        from vcexplore.shared.inputs.problem import check_split
 
         others = dict(given)
-        train, test, _ = split_of(*(others.pop(size.name, None) for size in (TRAIN_SIZE, TEST_SIZE, POOL_SIZE)))
+        train, test, _ = check_split(*(others.pop(size.name, None) for size in (TRAIN_SIZE, TEST_SIZE, POOL_SIZE)))
         return others | {TRAIN_SIZE.name: train, TEST_SIZE.name: test}
 
 

@@ -23,7 +23,7 @@ async def test_the_lookup_of_epsilon_is_one_step_away():
         await ui.fill(train_size="0.5k")
         assert "ε = 0.036, read from the table" in ui.screen
         await ui.press("ctrl+t")
-        assert "absolute formula" in ui.screen and "relative formula" in ui.screen
+        assert "absolute" in ui.screen and "relative" in ui.screen and "Gap at most 3.6%" in ui.screen
 
 
 async def test_a_bad_value_is_explained_beside_its_field_and_spares_the_other_answers():
@@ -39,7 +39,9 @@ async def test_a_bad_value_is_explained_beside_its_field_and_spares_the_other_an
 
 async def test_arrow_keys_step_numbers_and_choices():
     async with explorer("epsilon") as ui:
-        await ui.press("up", "up", "down", "tab", "tab", "tab", "tab", "down")
+        await ui.press("up", "up", "down")
+        await ui.focus("side")
+        await ui.press("down")
         assert (ui.text("train_size"), ui.text("side")) == ("1100", "upper")
         await ui.press("enter", "down", "enter")
         await ui.focus("eta")

@@ -11,7 +11,7 @@ from vcexplore.core.exact.epsilon import count_at_least
 from vcexplore.params.domains import Errors
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import as_exact, echo
-from vcexplore.params.parameter import Parameter, only_one
+from vcexplore.params.parameter import Parameter
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.parameters.common import (
     CAPACITY,
@@ -33,6 +33,8 @@ _MOST_FAMILY_DIMENSION = 10**300
 
 
 class Split(NamedTuple):
+    """The sizes l, n and m = l + n."""
+
     train_size: int
     test_size: int
     pool_size: int
@@ -57,7 +59,7 @@ class CapacityResult(Result):
 
     @property
     def capacity(self) -> Capacity:
-        """Made from the fields, which repeat it exactly, so that `dataclasses.asdict` gives only JSON's types."""
+        """The capacity, rebuilt from the fields. It is no field itself, so that every field has a JSON type."""
         if self.family is not None:
             sizes = {size.name: value for size in FAMILY_SIZES if (value := getattr(self, size.name)) is not None}
             return Capacity.of_family(FAMILIES[self.family](**sizes))
@@ -113,7 +115,7 @@ def capacity_echo(delta: Exact, capacity: Capacity) -> CapacityFields:
 
 def read_split(given: Arguments) -> Split:
     """Return l, n and m from any two of them, or from l alone."""
-    return split_of(given.unchecked(TRAIN_SIZE), given.unchecked(TEST_SIZE), given.unchecked(POOL_SIZE))
+    return check_split(given.unchecked(TRAIN_SIZE), given.unchecked(TEST_SIZE), given.unchecked(POOL_SIZE))
 
 
 def read_bound_split(given: Arguments) -> Split:
@@ -126,16 +128,44 @@ def read_bound_split(given: Arguments) -> Split:
 
 def read_errors(given: Arguments, parameter: Parameter[Any], size: int) -> int:
     """Return a count of errors among `size` points. A percentage is rounded up to a count, with a note."""
-    return errors_of(parameter.name, given.unchecked(parameter), size, given.notes)
+    value = given.unchecked(parameter)
+    errors = Errors(size).check(parameter.name, value)
+    if isinstance(errors, int):
+        return errors
+    count = count_at_least(errors, size)
+    if errors * size != count:
+        given.notes.append(f"{value} of {size:,} is no whole number, so it was rounded up to {count:,}.")
+    return count
 
 
 def read_capacity(given: Arguments) -> Capacity:
     """Return the capacity that `vc_dim`, `family`, `tried` or `card` gives; with none, that of one classifier."""
-    return capacity_of(given.notes, **{each.name: given.unchecked(each) for each in (*CAPACITY, *FAMILY_PARAMETERS)})
+    given.refuse_together(VC_DIM, FAMILY, TRIED, CARD)
+    growth_bound, estimated = given.read(GROWTH_BOUND), bool(given.unchecked(ESTIMATED))
+    if family := _read_family(given):
+        if growth_bound != GROWTH_BOUND.default:
+            raise InputError(
+                f"`growth_bound` {growth_bound} contradicts `family` {family.name}, "
+                "which has its own count of labelings"
+            )
+        if estimated:
+            raise InputError(f"`estimated` contradicts `family` {family.name}, whose capacity is proved")
+        return Capacity.of_family(family)
+    if (vc_dim := given.read_optional(VC_DIM)) is not None:
+        is_fractional = vc_dim % 1 != 0
+        if is_fractional and not estimated:
+            given.notes.append(f"A VC dimension is whole, so {vc_dim:g} was taken as an estimate.")
+        return Capacity(vc_dim, None, growth_bound, estimated or is_fractional)
+    for idle, is_given in ((ESTIMATED, estimated), (GROWTH_BOUND, growth_bound != GROWTH_BOUND.default)):
+        if is_given:
+            given.notes.append(f"{idle.flag} is about {VC_DIM.flag}, which is not given, so it has no effect.")
+    if (tried := given.read_optional(TRIED)) is not None:
+        return Capacity(None, tried, growth_bound, tried=True)
+    return Capacity(None, given.read_optional(CARD), growth_bound)
 
 
-def split_of(train_size: object, test_size: object, pool_size: object) -> Split:
-    """Any two sizes settle the third; l alone means n = l."""
+def check_split(train_size: object, test_size: object, pool_size: object) -> Split:
+    """Return the split that these unchecked sizes give. Any two settle the third, and l alone means n = l."""
     train, test, pool = TRAIN_SIZE.optional(train_size), TEST_SIZE.optional(test_size), POOL_SIZE.optional(pool_size)
     if pool is not None:
         for name, part in (("train_size", train), ("test_size", test)):
@@ -158,67 +188,21 @@ def split_of(train_size: object, test_size: object, pool_size: object) -> Split:
     return Split(train, test, train + test)
 
 
-def errors_of(name: str, value: object, size: int, notes: list[str]) -> int:
-    """A count of errors among `size` points. A percentage is rounded up to a count."""
-    share = Errors(size).check(name, value)
-    if isinstance(share, int):
-        return share
-    count = count_at_least(share, size)
-    if share * size != count:
-        notes.append(f"{value} of {size:,} is no whole number, so it was rounded up to {count:,}.")
-    return count
-
-
-def capacity_of(
-    notes: list[str],
-    *,
-    vc_dim: object,
-    tried: object,
-    card: object,
-    growth_bound: object,
-    estimated: object,
-    family: object = None,
-    **family_sizes: object,
-) -> Capacity:
-    only_one(vc_dim=vc_dim, family=family, tried=tried, card=card)
-    growth = GROWTH_BOUND.check(growth_bound)
-    if models := _family_of(family, family_sizes):
-        if growth != GROWTH_BOUND.default:
-            raise InputError(
-                f"`growth_bound` {growth} contradicts `family` {models.name}, which has its own count of labelings"
-            )
-        if estimated:
-            raise InputError(f"`estimated` contradicts `family` {models.name}, whose capacity is proved")
-        return Capacity.of_family(models)
-    if vc_dim is None:
-        for parameter, is_given in ((ESTIMATED, estimated), (GROWTH_BOUND, growth != GROWTH_BOUND.default)):
-            if is_given:
-                notes.append(f"{parameter.flag} is about {VC_DIM.flag}, which is not given, so it has no effect.")
-    if tried is not None:
-        return Capacity(None, TRIED.check(tried), growth, tried=True)
-    if vc_dim is None:
-        return Capacity(None, CARD.optional(card), growth)
-    dimension = VC_DIM.check(vc_dim)
-    fractional = dimension % 1 != 0
-    if fractional and not estimated:
-        notes.append(f"A VC dimension is whole, so {dimension:g} was taken as an estimate.")
-    return Capacity(dimension, None, growth, bool(estimated) or fractional)
-
-
-def _family_of(family: object, sizes: dict[str, object]) -> ModelFamily | None:
-    name = FAMILY.optional(family)
+def _read_family(given: Arguments) -> ModelFamily | None:
+    """Return the family with its sizes, or None. Refuse a size that it lacks, or does not take."""
+    name = given.read_optional(FAMILY)
     needed = [size for size in FAMILY_SIZES if name in families_with(size)]
     for size in FAMILY_SIZES:
-        if size not in needed and (value := sizes.get(size.name)) is not None:
+        if size not in needed and (value := given.unchecked(size)) is not None:
             takers = " or ".join(families_with(size))
             instead = "" if name is None else f", not {name}"
             raise InputError(f"`{size.name}` {quoted(value)} needs `family` {takers}{instead}")
     if name is None:
         return None
     for size in needed:
-        if sizes.get(size.name) is None:
+        if given.unchecked(size) is None:
             raise InputError(f"`{size.name}` is needed with `family` {name}: {size.domain.wanted}")
-    models = FAMILIES[name](**{size.name: size.check(sizes[size.name]) for size in needed})
-    if models.vc_dim > _MOST_FAMILY_DIMENSION:
-        raise InputError(f"`family` {name} is too large: {models.description} have a VC dimension above 1e300")
-    return models
+    family = FAMILIES[name](**{size.name: given.read(size) for size in needed})
+    if family.vc_dim > _MOST_FAMILY_DIMENSION:
+        raise InputError(f"`family` {name} is too large: {family.description} have a VC dimension above 1e300")
+    return family

@@ -19,7 +19,7 @@ from vcexplore.params.domains import Whole
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import echo
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.inputs.problem import split_of
+from vcexplore.shared.inputs.problem import check_split
 from vcexplore.shared.inputs.table import chosen_table
 from vcexplore.shared.parameters.common import ETA, SIDE, SPLIT, TABLES
 from vcexplore.shared.result import INEXACT_NOTE
@@ -157,7 +157,7 @@ def _check_sizes(sizes: dict[str, np.ndarray]) -> tuple[Ints, Ints]:
 
     def check(*values: object) -> tuple[int, int]:
         named = dict(zip(sizes, values, strict=True))
-        split = split_of(*(named.get(size.name) for size in SPLIT))
+        split = check_split(*(named.get(size.name) for size in SPLIT))
         return split.train_size, split.pool_size
 
     if not any(size.ndim for size in sizes.values()):

@@ -33,11 +33,13 @@ def _chart_by_pool_error(result: AnyEpsilon) -> Chart:
     size = result.train_size
     counts = np.unique(np.linspace(0, result.pool_size, 51).round().astype(np.int64))
     curve = epsilon(train_size=size, test_size=result.test_size, pool_errors=counts, eta=result.eta, side=result.side)
-    series = [Series("exact ε", curve.mu, curve.epsilon)]
+    series = [Series("exact ε", curve.mu, curve.epsilon, chosen=True, meaning="transductive")]
     title = "ε at each pool error (the two formulas need n = l ≥ 2)"
     if result.test_size == size >= 2:
-        title, level = "ε at each pool error", Level.of(ETA.check(result.eta))
-        series.append(Series("absolute formula", curve.mu, [absolute_epsilon(size, level)] * counts.size))
-        series.append(Series("relative formula", curve.mu, [relative_epsilon(mu, size, level) for mu in curve.mu]))
+        title, level = "ε at each pool error, below two formulas that limit it", Level.of(ETA.check(result.eta))
+        absolute = [absolute_epsilon(size, level)] * counts.size
+        relative = [relative_epsilon(mu, size, level) for mu in curve.mu]
+        series.append(Series("absolute", curve.mu, absolute, meaning="reference"))
+        series.append(Series("relative", curve.mu, relative, meaning="reference"))
     series.append(Series("yours", [result.mu], [result.epsilon], "points", chosen=True))
-    return Chart(title, "pool error μ", "ε", tuple(series), percent=True, percent_x=True)
+    return Chart(title, "pool error μ", "gap ε", tuple(series), percent=True, percent_x=True)

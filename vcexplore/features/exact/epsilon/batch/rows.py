@@ -14,7 +14,7 @@ from vcexplore.intake.table.records import Sheet
 from vcexplore.params.domains import Whole
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import is_number
-from vcexplore.shared.inputs.problem import split_of
+from vcexplore.shared.inputs.problem import check_split
 from vcexplore.shared.parameters.common import ETA, SIDE
 
 _Value = TypeVar("_Value")
@@ -117,7 +117,7 @@ class RowReader:
             elif not _settled_by_others(name, sheet.rows[row].cells, columns):
                 raise sheet.error(row, column, "the value is missing; fill it in or remove the row")
         try:
-            train, _, pool = split_of(given["train_size"], given["test_size"], given["pool_size"])
+            train, _, pool = check_split(given["train_size"], given["test_size"], given["pool_size"])
             mu = MU.optional(given["mu"])
             if mu is not None and given["pool_errors"] is None:
                 errors = nearest_count(mu, pool)
