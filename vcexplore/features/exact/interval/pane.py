@@ -7,6 +7,7 @@ from vcexplore.base.errors import InputError
 from vcexplore.base.types import Progress
 from vcexplore.features.exact.gap.command import TEST_ERRORS
 from vcexplore.features.exact.interval.charts import IntervalCharts, describe_interval, describe_shares, interval_charts
+from vcexplore.features.exact.interval.formula import work_out_interval
 from vcexplore.features.exact.interval.query import IntervalResult
 from vcexplore.report.finding import report_of
 from vcexplore.report.model import numerals
@@ -23,8 +24,9 @@ from vcexplore.tui.pane import Pane
 from vcexplore.tui.question import Question
 from vcexplore.tui.widgets.answer import BigAnswer
 from vcexplore.tui.widgets.caption import Caption
+from vcexplore.tui.widgets.formula import Formula, formula_view
 from vcexplore.tui.widgets.plot import Plot
-from vcexplore.tui.widgets.views import View
+from vcexplore.tui.widgets.views import View, Views
 from vcexplore.tui.widgets.words import Words
 
 
@@ -53,7 +55,7 @@ class IntervalPane(Pane):
 
     @classmethod
     def opening(cls, command: Command, given: Mapping[str, Any]) -> dict[str, str]:
-        """Test errors from an earlier question must not pass for an observation in this one."""
+        """Return the fields' texts, with the test errors of any earlier question cleared."""
         return {TEST_ERRORS.name: ""} | super().opening(command, given)
 
     def make_views(self) -> Iterable[View]:
@@ -97,7 +99,8 @@ class IntervalPane(Pane):
             Plot("capacity"),
             Caption("The more a learner can choose from, the larger the gap that luck can explain.", classes="remark"),
         )
-        yield View("details", "Details", "The answer as the command prints it.", Words())
+        yield formula_view("Here it gives the interval's upper end, or for the side lower its lower end.")
+        yield View("details", "Details", "The answer as the command prints it.", Words(id="words"))
 
     def action_look_up(self) -> None:
         self.go_to("epsilon", {})
@@ -126,6 +129,20 @@ class IntervalPane(Pane):
         self.query_one("#shares", Caption).say(describe_shares(answer[0]) if answer else "")
         self.query_one("#explanation", Caption).say(describe_interval(answer[0]) if answer else "")
         self._show_words(None)
+        self._update_formula()
+
+    def on_views_changed(self, event: Views.Changed) -> None:
+        self._update_formula()
+
+    def _update_formula(self) -> None:
+        """Work the formula out for the answer on show, but only while its view is."""
+        interval, formula = self.result("interval"), self.query_one(Formula)
+        if isinstance(interval, IntervalResult) and self.views.is_shown("formula"):
+            self.ask("formula", interval, lambda _: work_out_interval(interval), formula.show_working)
+            return
+        self.forget("formula")
+        if formula.working is not None:
+            formula.show_working(None)
 
     def _results(self) -> dict[str, Result]:
         return present(interval=self.result("interval"), gap=self.result("gap"))
@@ -133,7 +150,7 @@ class IntervalPane(Pane):
     def _show_words(self, _: Any) -> None:
         interval, gap = self.result("interval"), self.result("gap")
         summary = report_of(interval).summary(interval) if interval else None
-        self.query_one(Words).show(summary, (gap.statement,) if gap else ())
+        self.query_one("#words", Words).show(summary, (gap.statement,) if gap else ())
 
     def big_answer(self) -> BigAnswer | None:
         interval = self.result("interval")
@@ -163,7 +180,7 @@ class IntervalPane(Pane):
         return "\n".join([*lines, *dict.fromkeys(note for result in results.values() for note in result.notes)])
 
     def exported(self) -> Export:
-        return Export(self._results(), self.charts_on_show())
+        return Export(self._results(), self.charts_on_show(), working=self.answers.get("formula"))
 
 
 def _typed_test_errors(typed: str, test_size: int) -> int | None:
