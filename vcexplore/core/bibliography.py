@@ -488,6 +488,7 @@ METHODS: dict[str, tuple[Source, ...]] = {
     "growth-function": (VAPNIK_1971, SAUER_1972, COVER_1965, LEBOEUF_2020),
     "pick-to-learn": (PACCAGNAN_2023, CAMPI_2023),
     "refitted-model": (KAARIAINEN_2005,),
+    "auc": (HOEFFDING_1963,),
     "mcnemar": (MCNEMAR_1947,),
     "holm": (HOLM_1979,),
     "tango": (TANGO_1998,),

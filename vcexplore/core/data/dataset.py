@@ -11,6 +11,7 @@ from vcexplore.base.pickling import in_saved_models
 from vcexplore.base.types import Floats, Ints, Missing
 from vcexplore.core.data.cells import class_order
 from vcexplore.core.data.doubt import Doubt
+from vcexplore.core.data.slices import Slices
 from vcexplore.params.numbers import DecimalMark
 
 #: The most numbers that a data set may hold once it is dense: 2 GB.
@@ -94,6 +95,11 @@ class Dataset:
     #: The name of the column of groups, and each row's group, numbered consecutively from 0.
     group: str | None = None
     groups: Ints | None = None
+    #: For a gate: each row's slice; and the name of the baseline's column, with its prediction for each row, as an
+    #: index into `classes`, or the index after the last.
+    slices: Slices | None = None
+    baseline: str | None = None
+    baseline_predictions: Ints | None = None
     #: What its columns show against the independence of its rows, and against a guarantee in any other way.
     dependence: tuple[Doubt, ...] = ()
     doubts: tuple[Doubt, ...] = ()

@@ -4,13 +4,14 @@ Given how many cases fall in a set that was named beforehand, they are a random 
 all the cases also serves for those of one class, of one prediction or of one slice.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vcexplore.base.types import Bools, Floats, Ints
+from vcexplore.core.data.slices import Slices
 from vcexplore.core.heldout.auc import Auc
 from vcexplore.core.heldout.estimates import CountedRate, MeanLoss, RateEstimate, WeightedRate, weigh_rate
 from vcexplore.core.heldout.groups import group_means
@@ -41,6 +42,10 @@ class Sample:
     slice_count: int = 0
     #: Whether the number of rows may depend on what was seen. Only `rates` without groups allows that.
     sequential: bool = False
+
+    def sliced(self, slices: Slices | None) -> "Sample":
+        """Return the sample with these slices, if there are any."""
+        return self if slices is None else replace(self, slices=slices.codes, slice_count=len(slices.names))
 
     def rates(self, hits: Bools, among: Bools | None = None, *, hit_weight: float = 1) -> list[RateEstimate]:
         """Return the share of the rows that are `hits`. Each hit counts `hit_weight` times."""

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from vcexplore.base.errors import InputError, quoted
 from vcexplore.params.domains import Domain, Exactly, Free, OutputFile, Rate, Switch
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import as_exact, is_percentage, written
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.arguments import Arguments
 
 #: (a class as it was typed, its rate)
 ClassRates = tuple[tuple[str, Exact], ...]
@@ -29,17 +27,36 @@ class ByClass(Domain[ClassRates]):
     types = "dict, str or list"
     wanted = "a class, an equals sign and a rate from 0 to 1, such as fraud=0.9 or fraud=90%"
     range = ""
+    #: The values that each rate may take.
+    rates = Rate()
 
     def read(self, value: object) -> ClassRates | None:
-        if hasattr(value, "items"):
-            pairs = list(value.items())
-        else:
-            texts = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-            if not all(isinstance(text, str) and not _PAIR.sub("", text) for text in texts):
-                return None
-            pairs = [pair for text in texts for pair in _PAIR.findall(str(text))]
-        rates = tuple((str(name), rate) for name, typed in pairs if (rate := Rate().read(typed)) is not None)
+        pairs = _split_pairs(value)
+        rates = tuple((str(name), rate) for name, typed in pairs if (rate := self.rates.read(typed)) is not None)
         return rates if pairs and len(rates) == len(pairs) else None
+
+
+def _split_pairs(value: object) -> list[tuple[object, object]]:
+    """Return the classes and the rates in a mapping or in texts, or nothing if any text is not CLASS=RATE."""
+    if hasattr(value, "items"):
+        return list(value.items())
+    texts = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    if not all(isinstance(text, str) and not _PAIR.sub("", text) for text in texts):
+        return []
+    return [pair for text in texts for pair in _PAIR.findall(str(text))]
+
+
+class RateOrByClass(Domain[Exact | ClassRates]):
+    """A rate, or a rate for each of some classes."""
+
+    metavar = "RATE"
+    types = "number, str or dict"
+    wanted = "a rate from 0 to 1, such as 0.9 or 90%, or a class and its rate, such as fraud=0.9"
+    range = ""
+
+    def read(self, value: object) -> Exact | ClassRates | None:
+        rate = Rate().read(value)
+        return ByClass().read(value) if rate is None else rate
 
 
 class Tolerance(Rate):
@@ -53,6 +70,21 @@ class Tolerance(Rate):
                 f"`{name}` {quoted(value)} needs a percent sign: write {written(number)}%, which you probably mean"
                 + literally
             )
+        return super().check(name, value)
+
+
+_DIFFERENCE = Tolerance("a difference of rates from -1 to 1, such as 0.01 or 1%", lambda most: -1 <= most <= 1)
+
+
+class ToleranceByClass(ByClass):
+    """The most that a gate allows of a difference of rates, for each of some classes."""
+
+    wanted = "a class, an equals sign and a difference of rates from -1 to 1, such as fraud=0.02 or fraud=2%"
+    rates = _DIFFERENCE
+
+    def check(self, name: str, value: object) -> ClassRates:
+        for _, typed in _split_pairs(value):
+            self.rates.check(name, typed)
         return super().check(name, value)
 
 
@@ -82,13 +114,62 @@ MIN_PRECISION = MIN_RECALL.but(
     detail="Precision is the share of the cases taken for a class that belong to it. It depends on how common the "
     "class is, so a balanced set needs the shares in use.",
 )
-REQUIREMENTS = (MAX_ERROR, MIN_RECALL, MIN_PRECISION)
+MIN_F1 = MIN_RECALL.but(
+    name="min_f1",
+    label="Least F1",
+    help="require this true F1 of a class, such as fraud=85%; may be repeated",
+    detail="F1 is the harmonic mean of the class's precision and recall.",
+)
+MIN_AUC = Parameter(
+    "min_auc",
+    RateOrByClass(),
+    label="Least AUC",
+    help="require this true area under the ROC curve of the score; fraud=90% names the class that it speaks for",
+    detail="The AUC is the chance that a case of the class scores above a case of another. A file needs a score "
+    "column. A model gives its own probabilities.",
+    unset="none",
+)
+MAX_REGRESSION = Parameter(
+    "max_regression",
+    _DIFFERENCE,
+    label="Worse by at most",
+    help="require a true error rate that exceeds the baseline's by at most this",
+    detail="1% is one percentage point. With 0 a model must be shown to be no worse, and with less to be better by "
+    "that much. Set it before you see the results.",
+    unset="none",
+)
+MAX_RECALL_DROP = Parameter(
+    "max_recall_drop",
+    ToleranceByClass(),
+    label="Most recall drop",
+    help="require a true recall of a class that is at most this far below the baseline's, such as fraud=2%; may be "
+    "repeated",
+    detail="2% is two percentage points. The overall error can fall while a rare class is found less often.",
+    unset="none",
+    repeatable=True,
+)
+BASELINE = Parameter(
+    "baseline",
+    Free("COLUMN", "str, int or array"),
+    label="Baseline",
+    help="the column of predictions of the model in production, which the model must not fall behind",
+    detail="It does not count as a model that was tried. It must not have been trained on these cases either.",
+    unset="none",
+)
+BY = Parameter(
+    "by",
+    Free("COLUMN", "str, int or array"),
+    label="In each slice of",
+    help="every requirement must also hold in each slice of the cases that this column makes, such as each site",
+    detail="Name it before you see any result. A slice that lacks the cases for a requirement does not pass.",
+    unset="none",
+)
 
 SCORE = Parameter(
     "score",
     Free("COLUMN", "str, int or array"),
     label="Score column",
-    help="find the cut-off on this column that meets one requirement",
+    help="find the cut-off on this column that meets one requirement, or require its AUC",
     detail="With a requirement on the error, the score is the model's confidence, and it answers only above the "
     "cut-off. With one on precision or recall, a higher score speaks for that class.",
     unset="none",
@@ -120,34 +201,3 @@ REPORT = Parameter(
     detail="It has the verdict, the claims, their conditions, every note, each input's SHA-256 and the command that "
     "repeats it. Only an earlier, unedited report is replaced without asking.",
 )
-
-
-@dataclass(frozen=True, kw_only=True)
-class Gate:
-    """What a release must show."""
-
-    max_error: Exact | None = None
-    min_recall: ClassRates = ()
-    min_precision: ClassRates = ()
-
-    @classmethod
-    def read(cls, given: Arguments) -> "Gate":
-        """Return the requirements on a classifier whose labels and predictions are known."""
-        return cls(
-            max_error=given.read_optional(MAX_ERROR_RATE),
-            min_recall=given.read_optional(MIN_RECALL) or (),
-            min_precision=given.read_optional(MIN_PRECISION) or (),
-        )
-
-    def __len__(self) -> int:
-        return (self.max_error is not None) + len(self.min_recall) + len(self.min_precision)
-
-    @property
-    def classes(self) -> list[object]:
-        """Return the classes that the requirements name, as they were typed."""
-        return [typed for typed, _ in (*self.min_recall, *self.min_precision)]
-
-    @property
-    def arguments(self) -> list[str]:
-        """The names of the requirements that were given."""
-        return [name for name, value in vars(self).items() if value not in (None, ())]

@@ -54,7 +54,9 @@ def limits_chart(result: CertifyResult, intervals: Sequence[Interval], *, percen
         interval_label="up to the limit",
         value_label="held out",
         percent=percent,
-        borders=tuple(each.required for each in result.requirements if each.side == "at most"),
+        borders=tuple(
+            each.required for each in result.requirements if each.what in ("error", "loss") and each.slice is None
+        ),
         setting=format_setting(result),
     )
 

@@ -6,10 +6,12 @@ from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.core.heldout.losses import GAFFKE, LOSS_BOUNDS
 from vcexplore.features.certify.certify.trained.parameters import SPLIT_SEED, TRAINED
 from vcexplore.features.certify.file_parameters import HELD_OUT_FILE, PREDICTION, PREDICTION_READING
+from vcexplore.features.certify.gate import CLASS_PARAMETERS
 from vcexplore.features.certify.gate_parameters import (
+    BY,
+    MAX_ERROR,
     PREVALENCE,
     REPORT,
-    REQUIREMENTS,
     SCORE,
     SEQUENTIAL,
 )
@@ -109,7 +111,7 @@ CERTIFY = Command(
         *(ERRORS, HOLDOUT_SIZE, FUTURE_SIZE, MODELS_TRIED, CLAIM_DELTA, CONFIDENCE),
         *(HELD_OUT_FILE, LABEL, PREDICTION, GROUP, WHERE, *PREDICTION_READING, ENCODING),
         *(LOSS, LOSS_RANGE, LOSS_BOUND),
-        *(*REQUIREMENTS, SCORE, PREVALENCE, SEQUENTIAL, REPORT),
+        *(MAX_ERROR, *CLASS_PARAMETERS, BY, SCORE, PREVALENCE, SEQUENTIAL, REPORT),
         *TRAINED,
         *(SPLIT_SEED, FORCE),
     ),

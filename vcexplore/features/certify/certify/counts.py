@@ -6,15 +6,16 @@ from typing import Any
 from vcexplore.core.heldout.estimates import CountedRate
 from vcexplore.features.certify.certify.command import CERTIFY, ERRORS, HOLDOUT_SIZE
 from vcexplore.features.certify.certify.question import Terms
-from vcexplore.features.certify.certify.requirements import judge_gate
+from vcexplore.features.certify.certify.requirements import judge_error
 from vcexplore.features.certify.certify.result import CertifyResult, bound_for_counts, compute_limits, terms_fields
-from vcexplore.features.certify.gate_parameters import MAX_ERROR_RATE, PREVALENCE, REQUIREMENTS, Gate
+from vcexplore.features.certify.gate import CLASS_PARAMETERS, Gate
+from vcexplore.features.certify.gate_parameters import BY, MAX_ERROR_RATE, PREVALENCE
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.problem import read_errors
 
 _REFUSALS: dict[Parameter[Any], str] = dict.fromkeys(
-    (*REQUIREMENTS, PREVALENCE), "it needs the class of each case, so give a file of labels and predictions"
+    (*CLASS_PARAMETERS, BY, PREVALENCE), "it needs the class of each case, so give a file of labels and predictions"
 )
 
 
@@ -35,7 +36,7 @@ class CountsQuestion:
             errors=read_errors(given, ERRORS, size),
             holdout_size=size,
             terms=Terms.read(given),
-            gate=Gate(max_error=given.read_optional(MAX_ERROR_RATE)),
+            gate=Gate.on_error(given.read_optional(MAX_ERROR_RATE)),
             notes=tuple(given.notes),
         )
         given.refuse_unread(CERTIFY.parameters, chosen_by, "a count of errors", _REFUSALS)
@@ -54,6 +55,6 @@ def certify_counts(question: CountsQuestion) -> CertifyResult:
         bound=bound_for_counts(terms),
         holds_for=terms.holds_for,
         limit_at=errors.limit,
-        requirements=judge_gate(question.gate, errors, errors.size, terms.level),
+        requirements=judge_error(question.gate, errors, errors.size, terms.level, bound_for_counts(terms)),
         notes=question.notes,
     )

@@ -122,8 +122,10 @@ _QUESTION: tuple[Item, ...] = (
 _REQUIREMENTS: tuple[Item, ...] = (
     _for(_COUNTS, _PREDICTIONS, TRAINING, show=[gate.MAX_ERROR]),
     _for(_LOSSES, show=[Spec(gate.MAX_ERROR.but(label="Loss at most"), stored_as="max_loss")]),
-    _for(_PREDICTIONS, TRAINING, show=[gate.MIN_RECALL, gate.MIN_PRECISION]),
+    _for(_PREDICTIONS, TRAINING, show=[gate.MIN_RECALL, gate.MIN_PRECISION, gate.MIN_F1, gate.MIN_AUC]),
     _for(_PREDICTIONS, show=[gate.SCORE]),
+    _for(_PREDICTIONS, TRAINING, show=map(_own, (gate.BASELINE, gate.MAX_REGRESSION, gate.MAX_RECALL_DROP))),
+    _for(_PREDICTIONS, _LOSSES, TRAINING, show=[gate.BY]),
     _for(_PAIR, _RIVALS, show=[versus.BASELINE, versus.MAX_REGRESSION]),
 )
 _CASES: tuple[Item, ...] = (

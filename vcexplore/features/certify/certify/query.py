@@ -56,6 +56,12 @@ def certify(
     max_error: Number | None = None,
     min_recall: RatesByClass | None = None,
     min_precision: RatesByClass | None = None,
+    min_f1: RatesByClass | None = None,
+    min_auc: Number | RatesByClass | None = None,
+    max_regression: Number | None = None,
+    max_recall_drop: RatesByClass | None = None,
+    baseline: Any = None,
+    by: Any = None,
     score: Any = None,
     prevalence: RatesByClass | None = None,
     sequential: bool = False,
@@ -89,7 +95,8 @@ def certify(
     A `model` that is already fitted is scored as it is, with all the rows of `data` as its held-out cases.
 
     With a requirement, such as `max_error`, it is a gate. One that is not shown raises nothing, but the result is
-    then false, so `assert certify(...)` fails. `passed` says the same.
+    then false, so `assert certify(...)` fails. `passed` says the same. `by` asks for every requirement in each
+    slice too, and `baseline` names the model that `max_regression` and `max_recall_drop` compare with.
 
     Returns
     -------

@@ -11,32 +11,45 @@ from vcexplore.core.heldout import error_rate
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.certify.certify.command import CLAIM_DELTA, FUTURE_SIZE, MODELS_TRIED
-from vcexplore.features.certify.gate_parameters import SEQUENTIAL
+from vcexplore.features.certify.gate import METRICS, NEEDS_FIXED_SIZE
+from vcexplore.features.certify.gate_parameters import MIN_AUC, SCORE, SEQUENTIAL
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import written
 from vcexplore.shared.arguments import Arguments
 
-NEEDS_FIXED_SIZE = "a limit on a mean is proved for one number of cases, which must be fixed"
 #: Pairs of arguments that each have a proof on their own and none together, with the reason.
 _UNPROVED = {
     ("future_size", "group"): "the limit on the next cases needs independent rows",
     ("unlabelled", "group"): "the limit on the next cases needs independent rows",
     ("future_size", "sequential"): "the limit on the next cases needs a held-out set of a size fixed in advance",
     ("future_size", "prevalence"): "the limit on the next cases needs held-out cases that were drawn as they will be",
-    ("future_size", "score"): "the limit on the next cases is not proved for a cut-off that was chosen on these",
     ("sequential", "group"): NEEDS_FIXED_SIZE,
     ("sequential", "prevalence"): "the limit for shares in use needs each class's number of cases fixed in advance",
-    ("sequential", "score"): "the cut-offs that are tried depend on the number of cases, which must be fixed",
     ("prevalence", "group"): "the limit for shares in use needs independent rows within each class",
+    ("by", "prevalence"): "the shares in use are those of all the cases, and not of each slice",
+    **{(each.parameter.name, other): reason for each in METRICS for other, reason in each.unproved.items()},
+}
+_FIXED_CUTOFF = "it is proved only for classes that were predicted by a rule fixed beforehand, and not for a search"
+#: The same for a search for a cut-off.
+_UNPROVED_IN_SEARCH = {
+    ("future_size", "score"): "the limit on the next cases is not proved for a cut-off that was chosen on these",
+    ("sequential", "score"): "the cut-offs that are tried depend on the number of cases, which must be fixed",
     ("score", "group"): "the limit at a cut-off needs independent rows",
+    ("score", "count"): "it needs a row for each case",
+    **{(name, "score"): _FIXED_CUTOFF for name in ("by", "min_f1", "max_regression", "max_recall_drop")},
     ("score", "prevalence"): "a cut-off for error or precision needs cases that were drawn at random; one for recall "
     "holds on a balanced set as it is",
 }
 
 
+def searches_cutoff(given: Collection[str]) -> bool:
+    """Return whether the arguments with these names ask to find a cut-off: a score that nothing else uses does."""
+    return SCORE.name in given and MIN_AUC.name not in given
+
+
 def refuse_unproved(given: Collection[str]) -> None:
     """Raise an `InputError` if two of the arguments with these names have no proof together."""
-    for (one, other), reason in _UNPROVED.items():
+    for (one, other), reason in (_UNPROVED | (_UNPROVED_IN_SEARCH if searches_cutoff(given) else {})).items():
         if one in given and other in given:
             raise InputError(f"`{one}` cannot be used with `{other}`: {reason}")
 

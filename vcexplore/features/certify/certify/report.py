@@ -12,7 +12,15 @@ from vcexplore.report.model.table import Cell, ValueTable, exact, limit, quantit
 from vcexplore.report.writers.export import scalars
 
 if TYPE_CHECKING:
+    from vcexplore.features.certify.claim.report import OwnReport
     from vcexplore.report.model.chart import Figure
+
+
+def extend_report(own: "OwnReport") -> "OwnReport":
+    """Return the report of any other kind of certificate, with what its gate rests on added."""
+    from vcexplore.features.certify.certify.gate_report import GateReport
+
+    return GateReport(own)
 
 
 def describe(result: CertifyResult) -> Description:

@@ -16,6 +16,8 @@ from vcexplore.shared.result import INTERNAL
 BINOMIAL = "clopper-pearson"
 #: The ids of the limits for labelling until satisfied, and for shares in use.
 SEQUENTIAL, IN_USE = "sequential", "prevalence"
+#: The id of the limit on an AUC.
+PAIRS = "auc"
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,10 @@ class CertifyResult(Claim):
     sequential: bool = False
     #: None where the classes are not known.
     commonest_class: CommonestClass | None = None
+    #: The names of the columns of slices, of the baseline's predictions and of scores, where they were used.
+    by: str | None = None
+    baseline: str | None = None
+    score: str | None = None
     #: The id of the bound that gives `risk_limit`.
     bound: str
     #: For which models this holds. It completes "This holds for …".
@@ -133,7 +139,7 @@ def bound_for_counts(terms: Terms) -> str:
     return SEQUENTIAL if terms.sequential else BINOMIAL
 
 
-#: None, for a field that two rare certificates lack: a cut-off for a class, and training that no method applies to.
+#: None, for a field that rare certificates lack: those for a score alone, and training that no method applies to.
 #: The fields' types leave None out, so that the users of every other certificate need not check for it.
 ABSENT: Any = None
 NO_LIMITS = LimitFields(

@@ -87,6 +87,7 @@ class TableFields(TermsFields, LimitFields):
     subset: str | None
     group: str | None
     groups: int | None
+    by: str | None
     inputs: tuple[InputFile, ...]
 
 
@@ -109,5 +110,6 @@ def table_fields(cases: HeldOut, models: tuple[ModelLimit, ...], terms: Terms) -
         subset=cases.subset,
         group=cases.group,
         groups=cases.group_count,
+        by=None if cases.slices is None else cases.slices.column,
         inputs=cases.inputs,
     )

@@ -46,7 +46,9 @@ _GLOSSARY = (
     ("precision", "“Precision” is the share of the cases taken for a class that do belong to it."),
     (r"\bF1\b", "“F1” is one number for recall and precision together. It is high only if both are."),
     (r"\bAUC\b", "“AUC” is the chance that a case of the class gets a higher score than a case outside it."),
-    ("regression of", "A “regression” is how much more often a model errs than the baseline, the model in use."),
+    (r"\bslices?\b", "A “slice” is the cases that share one value of a column, such as those of one site."),
+    ("recall drop", "A “recall drop” is how much less of a class the model finds than the baseline, the model in use."),
+    ("regression( of| \\|)", "A “regression” is how much more often a model errs than the baseline, the model in use."),
     (r"\bp = |\| p \|", "“p” is the chance of so large a difference between two models that are equally good."),
     (r"\bpoints\b", "“Points” are percentage points: from 4% to 5% is 1 point."),
 )
@@ -91,6 +93,8 @@ def _requirements(claim: Claim) -> list[str]:
 def _guarantee(claim: Claim, description: Description) -> list[str]:
     """Return the tables of limits, and the statement with its conditions as a list."""
     blocks = [block for table in description.tables for block in _table(table(_EVERY_ROW))]
+    if any(each.slice is not None for each in claim.requirements):
+        blocks += _table(report.slices_listing(claim))
     blocks += ["## The claim and its conditions", as_text(" ".join(report.claim_sentences(claim, description)))]
     if description.conditions:
         numbered = (f"{number}. {as_text(each.full)}" for number, each in enumerate(description.conditions, start=1))

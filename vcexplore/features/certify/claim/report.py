@@ -3,7 +3,6 @@
 Each kind of claim only describes itself. Every output is put together here, so that none can lack a doubt or a subset.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -11,6 +10,7 @@ from vcexplore.features.certify.claim import wording
 from vcexplore.features.certify.claim.description import Description, shorten_title
 from vcexplore.features.certify.claim.result import Claim, Requirement
 from vcexplore.report.finding import report_of
+from vcexplore.report.model import numerals
 from vcexplore.report.model.numerals import Direction
 from vcexplore.report.model.summary import Brief, Line, Listing, Summary
 from vcexplore.report.model.table import Number, Row, ValueTable
@@ -115,20 +115,43 @@ def facts_listing(claim: Claim, description: Description) -> Listing:
 
 
 def requirements_listing(claim: Claim, most_rows: int) -> Listing:
-    """Return the table of requirements. If it has no room for all, those that are missed come first."""
-    shown: Sequence[Requirement] = claim.requirements
+    """Return the table of requirements, each by its worst slice. Without room for all, the missed come first."""
+    shown = asked = claim.sliced_requirements
     if len(shown) > most_rows:
-        shown = sorted(shown, key=lambda each: (each.met, -(each.missed_by or 0)))[:most_rows]
-    lines = tuple(
-        Line(
-            (each.what, wording.required(each), wording.limit(each), wording.observed(each), wording.outcome(each)),
-            "plain" if each.met else "best",
-        )
-        for each in shown
+        shown = sorted(shown, key=lambda each: (each.worst.met, -(each.worst.missed_by or 0)))[:most_rows]
+    lines = tuple(_requirement_line(each.worst, wording.sliced_outcome(each)) for each in shown)
+    title = "" if len(shown) == len(asked) else "Requirements"
+    if slices := asked[0].slices:
+        title = f"By the worst of {numerals.plural(len(slices), 'slice')} of {slices[0].by}"
+    return _listing(claim, lines, shorten_title(title, len(shown), len(asked), "first or worst"))
+
+
+def slices_listing(claim: Claim) -> Listing:
+    """Return the table of every requirement in every slice."""
+    return _listing(
+        claim, tuple(_requirement_line(each, wording.outcome(each)) for each in claim.requirements), "Every slice"
     )
-    is_whole = len(shown) == len(claim.requirements)
-    title = "" if is_whole else shorten_title("Requirements", len(shown), len(claim.requirements), "first or worst")
-    return Listing(_COLUMNS, lines, title, (1, 2, 3))
+
+
+def _listing(claim: Claim, lines: tuple[Line, ...], title: str) -> Listing:
+    columns = _columns(claim)
+    return Listing(columns, lines, title, tuple(range(len(columns) - 4, len(columns) - 1)))
+
+
+def _columns(claim: Claim) -> tuple[str, ...]:
+    return _COLUMNS if claim.requirements[0].by is None else (_COLUMNS[0], "slice", *_COLUMNS[1:])
+
+
+def _name_cells(requirement: Requirement) -> tuple[str, ...]:
+    """Return the first cells of a requirement's row: what it is, and its slice if there are any."""
+    if requirement.by is None:
+        return (requirement.what,)
+    return requirement.what, "(all)" if requirement.slice is None else requirement.slice
+
+
+def _requirement_line(requirement: Requirement, outcome: str) -> Line:
+    numbers = wording.required(requirement), wording.limit(requirement), wording.observed(requirement)
+    return Line((*_name_cells(requirement), *numbers, outcome), "plain" if requirement.met else "best")
 
 
 def claim_sentences(claim: Claim, description: Description) -> list[str]:
@@ -156,16 +179,20 @@ def _requirements_table(claim: Claim) -> ValueTable:
     rows = tuple(
         Row(
             (
-                each.what,
+                *_name_cells(each),
                 wording.required(each),
                 number(each, each.limit, wording.outward(each)),
                 number(each, each.observed, "nearest"),
-                wording.outcome(each),
+                wording.sliced_outcome(sliced),
             )
         )
-        for each in claim.requirements
+        for sliced in claim.sliced_requirements
+        for each in [sliced.worst]
     )
-    return ValueTable(f"{wording.verdict(claim)}. Each limit is one-sided, and holds on its own.", _COLUMNS, rows)
+    worst = "" if claim.requirements[0].by is None else " Each requirement is given by its worst slice."
+    caption = f"{wording.verdict(claim)}. Each limit is one-sided, and holds on its own.{worst}"
+    cited = tuple(dict.fromkeys(each.bound for each in claim.requirements if each.bound))
+    return ValueTable(caption, _columns(claim), rows, cited=cited)
 
 
 def _qualify_chart(chart: "Figure", claim: Claim) -> "Figure":

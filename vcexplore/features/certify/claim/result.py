@@ -1,5 +1,6 @@
 """An answer that may be quoted as a guarantee, and that may gate a release."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -23,10 +24,14 @@ class Requirement:
 
     #: Such as "error", "loss" or "recall of cat".
     what: str
+    #: The slice that it is about, as its column spells it. None for all the cases together.
+    slice: str | None = None
     side: Side
     required: float
-    #: The one-sided limit. None if there is none, as when no threshold was found.
+    #: The one-sided limit. None if there is none, as in a slice that lacks the cases.
     limit: float | None
+    #: The id of the bound that gives it.
+    bound: str | None = None
     #: Never true in an answer that is no guarantee.
     met: bool
     #: On the held-out cases.
@@ -34,12 +39,14 @@ class Requirement:
     #: How far the limit lies on the wrong side of what is required.
     missed_by: float | None = None
     #: The size of a new set that would show it with a chance of about 80%, if the true rates are those that were seen.
-    #: None if it is shown, or if no size would.
+    #: None if it is shown, or if no size would. Of many slices, only those that need the most labels have it.
     new_set_size: int | None = None
     #: The same for labels that are added to this set. None unless the limit is sequential, which alone allows that.
     more_labels: int | None = None
     #: The numbers are shares of 1, to be shown as percentages.
     is_rate: bool = field(default=True, metadata=INTERNAL, repr=False)
+    #: The name of the column of slices.
+    by: str | None = field(default=None, metadata=INTERNAL, repr=False)
 
     @classmethod
     def judged(
@@ -51,6 +58,7 @@ class Requirement:
         observed: float | None,
         *,
         is_rate: bool = True,
+        bound: str | None = None,
     ) -> "Requirement":
         """Return the requirement, met or missed by an exact comparison with the limit."""
         sign = 1 if side == "at most" else -1
@@ -65,7 +73,13 @@ class Requirement:
             observed=observed,
             missed_by=float(excess) if excess and missed else None,
             is_rate=is_rate,
+            bound=bound,
         )
+
+    @property
+    def name(self) -> str:
+        """What it is about, with any slice: such as "recall of cat where site is A"."""
+        return self.what if self.slice is None else f"{self.what} where {self.by} is {self.slice}"
 
     @property
     def is_within_reach(self) -> bool:
@@ -73,6 +87,24 @@ class Requirement:
         if self.observed is None:
             return True
         return self.observed < self.required if self.side == "at most" else self.observed > self.required
+
+
+class SlicedRequirement(NamedTuple):
+    """One requirement, on all the cases together and in each slice. Without slices, it has only the first."""
+
+    overall: Requirement
+    slices: tuple[Requirement, ...]
+
+    @property
+    def worst(self) -> Requirement:
+        """The one that has no limit, or else the worst limit. It is met only if all are."""
+        sign = 1 if self.overall.side == "at most" else -1
+        return max((self.overall, *self.slices), key=lambda each: math.inf if each.limit is None else sign * each.limit)
+
+    @property
+    def missed_slices(self) -> int:
+        """The number of slices in which it is not shown."""
+        return sum(not each.met for each in self.slices)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,7 +140,19 @@ class Claim(Result):
             return None
         if not self.guaranteed:
             return "not passed: the answer is not a guarantee"
-        return "not passed: " + ", ".join(each.what for each in self.requirements if not each.met)
+        return "not passed: " + ", ".join(
+            f"{each.worst.what} in {each.missed_slices:,} slices" if each.missed_slices > 1 else each.worst.name
+            for each in self.sliced_requirements
+            if not each.worst.met
+        )
+
+    @property
+    def sliced_requirements(self) -> list[SlicedRequirement]:
+        """The requirements as they were asked for, each with its slices."""
+        by_name: dict[str, list[Requirement]] = {}
+        for each in self.requirements:
+            by_name.setdefault(each.what, []).append(each)
+        return [SlicedRequirement(overall, tuple(slices)) for overall, *slices in by_name.values()]
 
     @property
     def allows_more_looks(self) -> bool:

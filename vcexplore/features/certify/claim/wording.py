@@ -1,7 +1,7 @@
 """The words for a claim's doubts, and for the verdict on its requirements."""
 
 from vcexplore.core.heldout.labels_needed import POWER
-from vcexplore.features.certify.claim.result import Claim, Requirement
+from vcexplore.features.certify.claim.result import Claim, Requirement, SlicedRequirement
 from vcexplore.report.model import numerals
 from vcexplore.report.model.numerals import Direction
 
@@ -23,7 +23,8 @@ def for_subset(claim: Claim) -> str:
 
 def verdict(claim: Claim) -> str:
     """Return the verdict on a claim's requirements, in one line."""
-    count, missed = len(claim.requirements), sum(not each.met for each in claim.requirements)
+    asked = claim.sliced_requirements
+    count, missed = len(asked), sum(not each.worst.met for each in asked)
     if not claim.guaranteed:
         return "Not passed: only a guarantee can show a requirement"
     if count == 1:
@@ -32,7 +33,13 @@ def verdict(claim: Claim) -> str:
         shown = "both requirements are shown" if count == 2 else f"all {count:,} requirements are shown"
     else:
         shown = f"{missed:,} of {count:,} requirements {'is' if missed == 1 else 'are'} not shown"
-    return f"{'Passed' if claim.passed else 'Not passed'}: {shown}{for_subset(claim)}"
+    return f"{'Passed' if claim.passed else 'Not passed'}: {shown}{_in_slices(claim)}{for_subset(claim)}"
+
+
+def _in_slices(claim: Claim) -> str:
+    """Return a phrase such as " in every slice of site", or nothing if there are no slices."""
+    by = claim.requirements[0].by
+    return "" if by is None else f" in every slice of {by}"
 
 
 def outward(requirement: Requirement) -> Direction:
@@ -67,20 +74,31 @@ def outcome(requirement: Requirement) -> str:
     if requirement.met:
         return "shown"
     if requirement.missed_by is None:
-        return "not shown"
+        return "lacks cases" if requirement.slice is not None and requirement.limit is None else "not shown"
     if requirement.is_rate:
         return f"missed by {numerals.percent(requirement.missed_by, 'up', 3).removesuffix('%')} points"
     return f"missed by {numerals.number(requirement.missed_by, 3, 'up')}"
 
 
+def sliced_outcome(requirement: SlicedRequirement) -> str:
+    """Return in how many slices the requirement was missed, or else the outcome of the worst."""
+    missed = requirement.missed_slices
+    return f"missed in {missed:,} slices" if missed > 1 else outcome(requirement.worst)
+
+
 def prospects(claim: Claim) -> list[str]:
     """Return sentences that say whether more labels would help the requirements that were missed."""
-    missed = [each for each in claim.requirements if claim.guaranteed and not each.met]
-    hopeless = [each.what for each in missed if each.missed_by is not None and not each.is_within_reach]
-    if claim.allows_more_looks:
-        sizes = [(f"{each.more_labels:,} more", each.what) for each in missed if each.more_labels]
-    else:
-        sizes = [(f"a new set of {each.new_set_size:,}", each.what) for each in missed if each.new_set_size]
+    hopeless, sizes = [], []
+    for overall, slices in claim.sliced_requirements if claim.guaranteed else []:
+        missed = [each for each in (overall, *slices) if each.missed_by is not None]
+        if beyond_reach := [each for each in missed if not each.is_within_reach]:
+            hopeless.append(beyond_reach[0].name)
+        elif claim.allows_more_looks and any(each.more_labels for each in missed):
+            neediest = max(missed, key=lambda each: each.more_labels or 0)
+            sizes.append((f"{neediest.more_labels:,} more", neediest.name))
+        elif any(each.new_set_size for each in missed):
+            neediest = max(missed, key=lambda each: each.new_set_size or 0)
+            sizes.append((f"a new set of {neediest.new_set_size:,}", neediest.name))
     sentences = []
     if hopeless:
         sentences.append(f"More labels would not help the {_some_of(hopeless)}: the held-out result itself misses.")
@@ -102,15 +120,29 @@ def gate(claim: Claim) -> str:
         return ""
     if not claim.guaranteed:
         return f"{verdict(claim)}."
-    parts = [
-        f"{each.what} {required(each)} is {'shown' if each.met else 'not shown'}"
-        + ("" if each.limit is None else f" (limit {limit(each)})")
-        for each in claim.requirements
-    ]
+    parts = [_describe_requirement(each) for each in claim.sliced_requirements]
     together = ""
-    if claim.passed and len(parts) > 1:
+    if claim.passed and len(claim.requirements) > 1:
         together = " A false pass is no likelier than one wrong limit, though each of these holds only on its own."
     return f"{verdict(claim).partition(':')[0]}{for_subset(claim)}: {'; '.join(parts)}.{together}"
+
+
+def _describe_requirement(requirement: SlicedRequirement) -> str:
+    """Return a clause that says whether a requirement is shown, and with what limit."""
+    worst, slices = requirement.worst, f"{len(requirement.slices):,} slices of {requirement.overall.by}"
+    clause = f"{worst.what} {required(worst)} is {'shown' if worst.met else 'not shown'}"
+    if not requirement.slices:
+        return clause if worst.limit is None else f"{clause} (limit {limit(worst)})"
+    if worst.met:
+        clause += f" overall and in each of the {slices}"
+    elif requirement.missed_slices:
+        clause += f" in {requirement.missed_slices:,} of the {slices}"
+    where = "overall" if worst.slice is None else f"in {worst.slice}"
+    return (
+        f"{clause} (too few cases {where})"
+        if worst.limit is None
+        else f"{clause} (worst limit {limit(worst)}, {where})"
+    )
 
 
 def _amount(requirement: Requirement, value: float, direction: Direction, digits: int) -> str:

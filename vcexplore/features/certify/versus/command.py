@@ -1,9 +1,10 @@
 """The command that compares models on the same held-out cases."""
 
 from vcexplore.base.types import MAX_POOL_SIZE
+from vcexplore.features.certify import gate_parameters
 from vcexplore.features.certify.certify.command import CLAIM_DELTA, HOLDOUT_SIZE, MODELS_TRIED
 from vcexplore.features.certify.file_parameters import HELD_OUT_FILE, PREDICTION, PREDICTION_READING
-from vcexplore.features.certify.gate_parameters import REPORT, Tolerance
+from vcexplore.features.certify.gate_parameters import REPORT
 from vcexplore.params.domains import Free, Whole
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.command import Command
@@ -45,14 +46,8 @@ BASELINE = Parameter(
     "others. Name it before you see the results.",
     unset="every pair is compared",
 )
-MAX_REGRESSION = Parameter(
-    "max_regression",
-    Tolerance("a difference of rates from -1 to 1, such as 0.01 or 1%", lambda most: -1 <= most <= 1),
-    label="Worse by at most",
-    help="exit with 3 unless each model's true error rate is shown to exceed the baseline's by at most this",
-    detail="1% is one percentage point. With 0 a model must be shown to be no worse, and with less to be better by "
-    "that much. Set it before you see the results.",
-    unset="none",
+MAX_REGRESSION = gate_parameters.MAX_REGRESSION.but(
+    help="exit with 3 unless each model's true error rate is shown to exceed the baseline's by at most this"
 )
 
 VERSUS = Command(

@@ -10,11 +10,11 @@ import numpy as np
 
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import Progress, no_progress
-from vcexplore.core.heldout.estimates import MeanLoss, mean_limits
+from vcexplore.core.heldout.estimates import MeanLoss
 from vcexplore.core.heldout.groups import group_means
 from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.core.heldout.paired import DIFFERENCE_SPAN, Disagreements
-from vcexplore.features.certify.certify.requirements import at_most
+from vcexplore.features.certify.certify.requirements import Measurement, judge
 from vcexplore.features.certify.claim.result import Claim, Requirement
 from vcexplore.features.certify.versus.pairs import Pair, findings_in_cases, findings_in_means, joint_level, judge_pairs
 from vcexplore.features.certify.versus.question import DisagreementsQuestion, RivalsQuestion, VersusTerms
@@ -170,9 +170,8 @@ def _judge_regressions(
     """Judge `max_regression` for each model. They share δ, so one that passes may be released if others do not."""
     if (most := terms.max_regression) is None:
         return ()
-    level = joint_level(terms.delta, tests)
-    limits = mean_limits(list(rivals.values()), level)
-    return tuple(
-        at_most(f"regression of {name}", most, difference, size, level, limit=limit)
-        for (name, difference), limit in zip(rivals.items(), limits, strict=True)
-    )
+    measurements = [
+        Measurement(f"regression of {name}", "at most", most, [difference], GAFFKE.id)
+        for name, difference in rivals.items()
+    ]
+    return judge(measurements, size, joint_level(terms.delta, tests))

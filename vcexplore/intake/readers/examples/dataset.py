@@ -7,17 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vcexplore.base.errors import InputError, listed, quoted
-from vcexplore.base.types import Bools, Ints, Missing
+from vcexplore.base.types import Bools, Missing
 from vcexplore.core.data.dataset import Dataset, Feature, Layout
-from vcexplore.core.data.doubt import Doubt
 from vcexplore.intake.readers.examples import doubts
 from vcexplore.intake.readers.examples.features import Wishes, chosen_columns, feature_of, matrix_of, note_categories
-from vcexplore.intake.readers.examples.holders import is_column, open_examples
+from vcexplore.intake.readers.examples.holders import open_examples
 from vcexplore.intake.readers.examples.ignored_labels import KeptLabels, keep_labelled_rows
 from vcexplore.intake.readers.examples.matching import add_new_categories, match_feature_columns, match_label_column
-from vcexplore.intake.readers.heldout.arrays import table_of_arrays
-from vcexplore.intake.readers.heldout.cases import groups_in
-from vcexplore.intake.readers.heldout.doubts import twin_groups
+from vcexplore.intake.readers.examples.side_columns import add_baseline, add_slices, find_column, read_groups
 from vcexplore.intake.table.labels import Labels, label_column, labels_in, note_odd_classes, refuse_a_summary
 from vcexplore.intake.table.table import Table
 
@@ -44,25 +41,28 @@ class Reading(NamedTuple):
     ignore_label: Any = None
     #: Whether that model is already fitted. It then takes just the columns that it needs, if it names them.
     is_fitted: bool = False
+    #: For a gate: the slices, and the baseline's predictions. Each is a column, or the values themselves.
+    by: Any = None
+    baseline: Any = None
 
 
 def read_dataset(data: Any, reading: Reading, name: str = "data") -> Dataset:
     """Return the examples in a file or in memory. `name` is what messages call data that are no file."""
     table, apart, first_index = open_examples(name, data, reading.label, reading.sheet, reading.encoding)
     label_index = None if apart else label_column(table, reading.label)
-    group_index = table.find("group", reading.group) if reading.group is not None and is_column(reading.group) else None
-    if group_index is not None and group_index == label_index:
-        raise InputError(f"`group` and `label` must not both be {table.column_name(group_index)}")
+    group_index = find_column(table, "group", reading.group, label_index)
+    baseline_index = find_column(table, "baseline", reading.baseline, label_index)
+    whole_table = table
     if reading.certifies:
         kept = keep_labelled_rows(apart or table, label_index or 0, reading.ignore_label)
     else:
         kept = KeptLabels(np.ones(table.rows, dtype=np.bool_), labels_in(apart or table, label_index or 0), None, [])
-    group, groups, group_doubts = _read_groups(table, group_index, reading.group, kept.rows)
+    group, groups, group_doubts = read_groups(table, reading.group, kept.rows)
     labels, table = kept.labels, table if kept.rows.all() else table.take(kept.rows)
     refuse_a_summary(table, labels.codes)
 
     candidates = [index for index in range(table.width) if index != label_index]
-    wishes = _resolve_wishes(table, reading, label_index, group_index)
+    wishes = _resolve_wishes(table, reading, label_index, _without_none(group_index, baseline_index))
     is_named = reading.is_fitted and reading.needed and set(reading.needed) <= set(table.names)
     offered = [index for index in candidates if index in wishes.needed or not is_named]
     chosen, identifiers = chosen_columns(table, offered, wishes)
@@ -89,6 +89,11 @@ def read_dataset(data: Any, reading: Reading, name: str = "data") -> Dataset:
         return dataset
 
     decided = {*wishes.keep, *wishes.drop, *_without_none(label_index, group_index)}
+    used = kept.rows.copy()
+    used[kept.rows] = rows
+    roles = {label_index: "label", baseline_index: "baseline"}
+    dataset = add_slices(dataset, whole_table, reading.by, used, roles, wishes)
+    dataset = add_baseline(dataset, whole_table, reading.baseline, used, reading.ignore_label)
     restrictions = [kept.restriction, None if rows.all() else "that have no missing value"]
     return replace(
         dataset,
@@ -100,6 +105,7 @@ def read_dataset(data: Any, reading: Reading, name: str = "data") -> Dataset:
         ),
         doubts=(
             *kept.doubts,
+            *dataset.doubts,
             *group_doubts,
             *doubts.unused_counts(table, dataset, chosen, decided),
             *doubts.leaked_labels(table, dataset, chosen, wishes.keep),
@@ -140,27 +146,15 @@ def read_like(
     return dataset
 
 
-def _read_groups(
-    table: Table, index: int | None, given: Any, rows: Bools
-) -> tuple[str | None, Ints | None, list[Doubt]]:
-    """Return the name of the groups, the group of each of those rows, and any doubt about their spelling."""
-    if given is None:
-        return None, None, []
-    source = table
-    if index is None:
-        source, index = replace(table_of_arrays({"group": given})[0], notes=table.notes), 0
-        if (source.rows, source.width) != (table.rows, 1):
-            raise InputError(f"`group` must name a column, or hold one value for each of the {table.rows:,} rows")
-    source = source if rows.all() else source.take(rows)
-    return source.names[index], groups_in(source, index), twin_groups(source, index)
-
-
 def _without_none(*indices: int | None) -> list[int]:
     return [index for index in indices if index is not None]
 
 
-def _resolve_wishes(table: Table, reading: Reading, label_index: int | None, group_index: int | None) -> Wishes:
-    """Return the indices of the columns to drop, to keep and that the model needs, and refuse contradictions."""
+def _resolve_wishes(table: Table, reading: Reading, label_index: int | None, no_inputs: list[int]) -> Wishes:
+    """Return the indices of the columns to drop, to keep and that the model needs, and refuse contradictions.
+
+    The columns `no_inputs` serve another argument, and are dropped unless they are kept or needed.
+    """
     drop, keep = table.find_all("drop", reading.drop), table.find_all("keep", reading.keep)
     for argument, indices in (("drop", drop), ("keep", keep)):
         if label_index is not None and label_index in indices:
@@ -168,10 +162,9 @@ def _resolve_wishes(table: Table, reading: Reading, label_index: int | None, gro
     if both := [index for index in drop if index in keep]:
         raise InputError(f"`drop` and `keep` both name {table.column_name(both[0])}")
     needed = {index for index, name in enumerate(table.names) if reading.needed is None or name in reading.needed}
-    # A fitted model that does not name its columns gets X whole, or every column of a table but these two.
-    is_input = group_index in needed and not (reading.is_fitted and reading.needed is None and label_index is not None)
-    if group_index is not None and group_index not in keep and not is_input:
-        drop.append(group_index)
+    # A fitted model that does not name its columns gets X whole, or every column of a table but these and the labels.
+    takes_the_rest = reading.is_fitted and reading.needed is None and label_index is not None
+    drop += [index for index in no_inputs if index not in keep and (takes_the_rest or index not in needed)]
     return Wishes(set(drop), set(keep), needed, reading.texts)
 
 

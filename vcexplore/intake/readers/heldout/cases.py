@@ -12,6 +12,7 @@ from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Bools, Floats, Ints
 from vcexplore.core.data.cells import MISSING
 from vcexplore.core.data.doubt import Doubt
+from vcexplore.core.data.slices import Slices
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.formats.frames import cells_of
 from vcexplore.intake.formats.kinds import read_table
@@ -26,6 +27,7 @@ from vcexplore.intake.readers.heldout.label_file import (
     usual_label,
 )
 from vcexplore.intake.readers.heldout.marks import doubt_labels
+from vcexplore.intake.readers.heldout.slices import doubt_twin_slices, read_slices, refuse_outcome_slices
 from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.intake.readers.heldout.splits import doubt_name
 from vcexplore.intake.table.classes import Classes, classes_in, lookalikes
@@ -63,6 +65,7 @@ class HeldOut:
     rivals: tuple[str, ...] = ()
     #: The fitted models, stacked in the table's rows, that `where` chose from.
     stacked: int = 1
+    slices: Slices | None = None
 
     def count_tried(self, named: int) -> int:
         """Return how many models the table has scores for, if so many columns were read."""
@@ -100,7 +103,9 @@ class CaseTable:
         self._label_index: int | None = None
         self._label_table: Table | None = None
         self._label_classes: dict[bool, Classes] = {}
-        given = {name: value for name, value in {**arguments, "group": source.group}.items() if value is not None}
+        self.slice_index: int | None = None
+        arguments = {**arguments, "group": source.group, "by": source.by}
+        given = {name: value for name, value in arguments.items() if value is not None}
         label = given.pop("label", None) if source.label_file is not None else None
         if source.id is not None and (source.file is None or source.label_file is None):
             raise InputError("`id` matches the rows of a `file` of predictions to those of a `label_file`; give both")
@@ -180,7 +185,7 @@ class CaseTable:
         self.table, self._label_table = settle_first_rows(self.table, labels, self._label_index)
         self.has_header = self.table.header is not None
         wanted = [*(column for column, _ in source.conditions), *_expected_names({"drop": source.drop})]
-        wanted.append(source.group if isinstance(source.group, str) else "")
+        wanted += [column for column in (source.group, source.by) if isinstance(column, str)]
         names = {plain_name(str(name)) for name in wanted}
         self.table = join_label_file(self.table, self._label_table, self._label_index, names, their_ids)
 
@@ -212,6 +217,15 @@ class CaseTable:
             )
             hint += "".join(f". {advice}" for advice in self.advice_on_losses)
             raise self.table.refusal(f"{message}. If they are in another file, give that as `label_file`{hint}")
+
+    def find_slices(self) -> None:
+        """Find the column that `by` names. Call it once the columns of labels, predictions and scores have roles."""
+        if "by" not in self.named:
+            return
+        self.slice_index = index = self.table.find("by", self.named["by"])
+        role = self.roles.setdefault(index, "by")
+        outcome = None if role in ("by", "drop", "group", "id") else role
+        refuse_outcome_slices(self.table, index, outcome, None if index in self.dropped else "drop")
 
     @property
     def labels(self) -> tuple[Table, int] | None:
@@ -312,11 +326,15 @@ class CaseTable:
         doubts += self.doubts
         used = [table.names[index] for index, role in self.roles.items() if role in ("label", "prediction", "loss")]
         doubts += list(filter(None, map(doubt_name, used)))[:1]
-        others = [index for index in range(table.width) if self.roles.get(index) in (None, "where")]
+        others = [index for index in range(table.width) if self.roles.get(index) in (None, "where", "by")]
         keys = [*self.index_columns[:1], *(index for index, role in self.roles.items() if role == "id")]
         doubts += doubts_in(table, others, keys, groups, seen, counted=counts is not None)
         if column_index is not None:
             doubts += twin_groups(table, column_index)
+        slices = None
+        if (index := self.slice_index) is not None:
+            slices = read_slices(table, index)
+            doubts += doubt_twin_slices(table, index, slices, None if index in self.dropped else "drop")
         if self.dropped:
             names = listed([table.names[column_index] for column_index in self.dropped])
             table.notes.append(f"{table.name}: left out by --drop, and not checked: {names}.")
@@ -332,6 +350,7 @@ class CaseTable:
             "the cases " + " and ".join(self.restrictions) if self.restrictions else None,
             tuple(self.rivals),
             self.stacked,
+            slices,
         )
 
 

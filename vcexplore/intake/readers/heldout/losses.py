@@ -34,6 +34,7 @@ def losses_in(
         columns = [*(index for index in columns if index != standard), standard]
         cases.assign("loss", columns)
     cases.find_labels(required=False)
+    cases.find_slices()
     keep_wanted_rows(cases)
     leave_out_unlabelled(cases)
     table, start = cases.table, cases.table.start(_SAMPLE_ROWS)

@@ -154,7 +154,7 @@ class ModelFinder:
             advice = "" if is_named else _NAME_THEM
             self._refuse_quantities(model)
             _refuse_scores(self.start, model, self.labels.names, advice)
-            return _read_predicted_codes(self.table, model, self.labels.names, advice)
+            return read_predicted_codes(self.table, model, self.labels.names, advice)
         predicted = predict_likeliest(self.table, model, self.labels)
         if not is_named and not _names_scores(model) and np.array_equal(predicted, self.labels.codes):
             raise InputError(
@@ -314,7 +314,7 @@ def columns_of(model: Model) -> list[int]:
     return [*model.columns, *model.further] if isinstance(model, ClassScores) else [model]
 
 
-def _read_predicted_codes(table: Table, index: int, classes: list[str], advice: str) -> Ints:
+def read_predicted_codes(table: Table, index: int, classes: list[str], advice: str) -> Ints:
     """Return each row's prediction as an index into `classes`, or len(classes) if no label has that value."""
     codes, values = classes_in(table, index, classes)
     remedy = "dropping such rows would flatter the model, so fill them in: a word such as abstain counts as an error"

@@ -18,6 +18,7 @@ from vcexplore.intake.readers.heldout.matrix import COLUMNS, matrix_in
 from vcexplore.intake.readers.heldout.models import FOR_REGRESSION, Model, ModelFinder, columns_of
 from vcexplore.intake.readers.heldout.probabilities import ClassScores
 from vcexplore.intake.readers.heldout.rows import keep_wanted_rows, keeps_every_label, leave_out_unlabelled
+from vcexplore.intake.readers.heldout.slices import doubt_baseline_spelling, read_slices
 from vcexplore.intake.readers.heldout.source import Cutoff, HeldOutSource
 from vcexplore.intake.table.classes import Classes, classes_in, find_class, rough_spelling
 from vcexplore.intake.table.labels import refuse_a_summary
@@ -29,14 +30,13 @@ _WRONG = ("0", "false", "no", "incorrect", "wrong", "fail", "i")
 _MOST_FRACTIONAL_CLASSES = 100
 _SAMPLE_ROWS = 1000
 _ONLY_RESULTS = "it takes the place of labels and predictions"
-_ONLY_SINGLE_CASES = "it needs a row for each case"
 #: Arguments that rule each other out, and why.
 _CLASHES = (
     *(("correct", other, _ONLY_RESULTS) for other in ("prediction", "label_file")),
-    *((other, "count", _ONLY_SINGLE_CASES) for other in ("group", "score")),
+    ("group", "count", "it needs a row for each case"),
     *((other, "cutoff", "the predictions then come from `score`") for other in ("prediction", "correct")),
 )
-_NOT_FOR_A_MATRIX = ("prediction", "correct", "count", "score", "group", "where", "drop", "label_file")
+_NOT_FOR_A_MATRIX = ("prediction", "correct", "count", "score", "group", "where", "drop", "label_file", "by")
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Predictions:
     #: Each model's predictions. A prediction that is no label has the index len(classes).
     #: With `scores`, there may be none.
     models: dict[str, Ints]
-    #: The cases that each row stands for, if not one. Such rows have neither groups nor scores.
+    #: The cases that each row stands for, if not one. Such rows have no groups.
     counts: Ints | None = None
     #: The column that `score` names.
     scores: Floats | None = None
@@ -60,6 +60,8 @@ class Predictions:
     baseline: str | None = None
     #: How the first of `models` was made from `scores`, if it was.
     cutoff: Cutoff | None = None
+    #: The name of the column of `scores`.
+    score: str | None = None
 
     def wrong(self, model: str) -> Bools:
         """Return a mask of the rows that a model gets wrong."""
@@ -83,10 +85,12 @@ def predictions_in(
 ) -> Predictions:
     """Return the labels and each model's predictions.
 
-    `baseline` names one more model, which need not be among those of `prediction` or `correct`. `gated` has the
-    classes that requirements name, as the user typed them. If the caller `compares`, it needs two models.
+    `baseline` names one more model, which need not be among those of `prediction` or `correct`, or holds its
+    predictions. `gated` has the classes that requirements name, as the user typed them. If the caller `compares`, it
+    needs two models.
     """
     cases = _open_cases(source, baseline)
+    baseline = cases.named.get("baseline", baseline)
     score_index, count_index = cases.column("score"), cases.column("count")
     if "correct" in cases.named:
         cases.columns("correct")
@@ -96,6 +100,7 @@ def predictions_in(
         with suppress(InputError):
             named = cases.table.find_all("prediction", cases.named["prediction"])
             cases.roles = dict.fromkeys(named, "prediction") | cases.roles
+    cases.find_slices()
     keep_wanted_rows(cases)
     leave_out_unlabelled(cases)
 
@@ -107,6 +112,8 @@ def predictions_in(
     counts = None if count_index is None else _read_counts(cases, count_index)
     scored = score()
     columns = [scored.labels.codes, *scored.models.values()]
+    if count_index is None and cases.slice_index is not None:
+        columns.append(read_slices(cases.table, cases.slice_index).codes)
     if count_index is None and (count_index := find_count_column(cases, columns, len(scored.labels.names))) is not None:
         cases.assign("count", [count_index])
         if len(counts := _read_counts(cases, count_index)) < len(scored.labels.codes):
@@ -116,12 +123,16 @@ def predictions_in(
             index for index in range(cases.table.width) if cases.roles.get(index) in ("label", "prediction", "correct")
         ]
         refuse_totals(cases.table, others, counts)
-        refuse_totals(cases.table, [*others, *cases.unexplained], counts)
-    if counts is not None and cases.labels and not keeps_every_label(source.ignore_label):
+        sliced = [] if cases.slice_index is None else [cases.slice_index]
+        refuse_totals(cases.table, [*others, *sliced, *cases.unexplained], counts)
+    if counts is not None and cases.labels and scored.models and not keeps_every_label(source.ignore_label):
         cases.doubts += grand_total(scored.labels, next(iter(scored.models.values())), counts)
     if source.prediction is None and source.correct is None and source.cutoff is None:
         _note_unused_columns(cases)
     cases.doubts += _twins_of(cases, scored.labels.names, gated)
+    if scored.baseline and scored.baseline in cases.table.names and scored.labels.names and cases.checks_labels:
+        index, predictions = cases.table.names.index(scored.baseline), scored.models[scored.baseline]
+        cases.doubts += doubt_baseline_spelling(cases.table, index, scored.labels.names, predictions)
     scores = None if score_index is None else cases.table.numbers(score_index)
     predicted = next(iter(scored.models.values()), None)
     errors = None if predicted is None else (predicted != scored.labels.codes).astype(np.float64)
@@ -139,6 +150,7 @@ def predictions_in(
         scores,
         scored.baseline,
         scored.cutoff,
+        None if score_index is None else cases.table.names[score_index],
     )
 
 
@@ -154,11 +166,16 @@ def _open_cases(source: HeldOutSource, baseline: Any) -> CaseTable:
     if source.file is None and source.label is None and source.label_file is None and source.correct is None:
         raise InputError("`label` is needed: the true class of each case, or else a `file` that holds them")
     names = ("label", "prediction", "correct", "count", "score")
-    cases = CaseTable(source, {name: getattr(source, name) for name in names}, also_expected=baseline)
+    arguments = {name: getattr(source, name) for name in names}
+    if isinstance(baseline, str | int | np.integer):
+        cases = CaseTable(source, arguments, also_expected=baseline)
+    else:
+        cases = CaseTable(source, arguments | {"baseline": baseline})
     may_be_matrix = source.file is not None and (source.label_file is None or source.matrix is not None)
     has_label = source.label is not None or source.correct is not None
     if may_be_matrix and (matrix := matrix_in(cases.table, source.matrix, has_label=has_label)) is not None:
-        if stray := [name for name in _NOT_FOR_A_MATRIX if getattr(source, name) is not None]:
+        stray = [name for name in _NOT_FOR_A_MATRIX if getattr(source, name) is not None]
+        if stray := stray + ([] if baseline is None else ["baseline"]):
             raise InputError(f"`{stray[0]}` cannot be used with {cases.table.name}, which is a confusion matrix")
         cases.table, cases.named = matrix.pairs, dict(zip(COLUMNS, COLUMNS, strict=True))
         cases.doubts += matrix.doubts

@@ -34,6 +34,7 @@ class HeldOutSource:
     count: Any = None
     matrix: str | None = None
     score: Any = None
+    by: Any = None
     cutoff: Cutoff | None = None
 
     @property

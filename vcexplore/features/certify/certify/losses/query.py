@@ -8,12 +8,22 @@ from vcexplore.base.types import Progress
 from vcexplore.core.heldout.estimates import MeanLoss
 from vcexplore.core.heldout.groups import group_means
 from vcexplore.core.heldout.losses import GAFFKE, LOSS_BOUNDS, LossBound
+from vcexplore.core.heldout.sample import Sample
 from vcexplore.features.certify.certify.command import CERTIFY, LOSS, LOSS_BOUND, LOSS_RANGE
-from vcexplore.features.certify.certify.question import NEEDS_FIXED_SIZE, Terms
-from vcexplore.features.certify.certify.requirements import at_most, check_one_model
+from vcexplore.features.certify.certify.question import Terms
+from vcexplore.features.certify.certify.requirements import Measurement, check_one_model, judge
 from vcexplore.features.certify.certify.scored import TableCertificate, rank_models, table_fields
 from vcexplore.features.certify.file_parameters import read_case_source
-from vcexplore.features.certify.gate_parameters import MAX_ERROR, PREVALENCE, SCORE, SEQUENTIAL, Gate
+from vcexplore.features.certify.gate import NEEDS_FIXED_SIZE, Gate
+from vcexplore.features.certify.gate_parameters import (
+    BASELINE,
+    BY,
+    MAX_ERROR,
+    MAX_REGRESSION,
+    PREVALENCE,
+    SCORE,
+    SEQUENTIAL,
+)
 from vcexplore.intake.readers.heldout.losses import losses_in
 from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.params.numbers import written
@@ -24,6 +34,7 @@ _REFUSALS: dict[Parameter[Any], str] = {
     SEQUENTIAL: NEEDS_FIXED_SIZE,
     PREVALENCE: "the limit for shares in use is proved only for errors",
     SCORE: "the limit at a cut-off is proved only for errors",
+    **dict.fromkeys((BASELINE, MAX_REGRESSION), "compare two losses with versus"),
 }
 
 
@@ -42,7 +53,8 @@ class LossQuestion:
 
     @classmethod
     def read(cls, given: Arguments, chosen_by: Parameter[Any]) -> "LossQuestion":
-        source, loss, span = read_case_source(given), given.read_optional(LOSS), given.read_optional(LOSS_RANGE)
+        source = replace(read_case_source(given), by=given.read_optional(BY))
+        loss, span = given.read_optional(LOSS), given.read_optional(LOSS_RANGE)
         terms = Terms.read(given, takes_future_size=False, takes_sequential=False)
         bound, most = given.read_optional(LOSS_BOUND) or GAFFKE.id, given.read_optional(MAX_ERROR)
         given.refuse_unread(CERTIFY.parameters, chosen_by, "a loss", _REFUSALS)
@@ -53,12 +65,14 @@ class LossQuestion:
                 "`loss_range` is needed: the least and the greatest loss that any case could have, such as 0,1; "
                 "it is never taken from the data, which may lack the worst case"
             )
+        if most is None and source.by is not None:
+            raise InputError("`by` needs a requirement to hold in each slice: `max_error`")
         if most is not None and not span[0] <= float(most) < span[1]:
             raise InputError(
                 f"`max_error` must lie within `loss_range`, from {written(span[0])} to below {written(span[1])}, which "
                 f"any model would meet, not {written(most)}"
             )
-        return cls(source=source, loss=loss, loss_range=span, loss_bound=bound, terms=terms, gate=Gate(max_error=most))
+        return cls(source=source, loss=loss, loss_range=span, loss_bound=bound, terms=terms, gate=Gate.on_error(most))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,6 +118,11 @@ def certify_losses(question: LossQuestion, progress: Progress) -> LossCertificat
         reason = _why_not(other, round(risk.tally.size))
         limit = None if reason else replace(risk, bound=other).limit(terms.level)
         rows.append(LossLimit(id=other.id, limit=limit, reason=reason, origin=other.origin))
+    measurements = []
+    if most is not None:
+        sample = Sample(groups=cases.groups).sliced(cases.slices)
+        estimates = [risk] if cases.slices is None else sample.means(losses[models[0].name], span, bound)
+        measurements.append(Measurement("loss", "at most", most, estimates, bound.id, is_rate=False))
     return LossCertificate(
         **table_fields(cases, models, terms),
         notes=(*cases.notes, *cases.notes_on_tried(question.terms.tried)),
@@ -112,7 +131,7 @@ def certify_losses(question: LossQuestion, progress: Progress) -> LossCertificat
         limit_at=risk.limit,
         loss_range=span,
         bounds=tuple(rows),
-        requirements=() if most is None else (at_most("loss", most, risk, cases.rows, terms.level, is_rate=False),),
+        requirements=judge(measurements, cases.rows, terms.level, cases.slices, progress),
     )
 
 

@@ -14,7 +14,12 @@ from vcexplore.core.heldout.error_rate import complement
 from vcexplore.core.heldout.estimates import CountedRate
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.certify.certify.predictions.question import PredictionsQuestion
-from vcexplore.features.certify.certify.requirements import at_least, at_most, check_one_model, rates_by_index
+from vcexplore.features.certify.certify.requirements import (
+    Measurement,
+    check_one_model,
+    find_gated_classes,
+    judge,
+)
 from vcexplore.features.certify.certify.result import (
     BINOMIAL,
     NO_LIMITS,
@@ -24,8 +29,8 @@ from vcexplore.features.certify.certify.result import (
     no_limit,
     terms_fields,
 )
-from vcexplore.features.certify.claim.result import Requirement
-from vcexplore.features.certify.gate_parameters import Gate
+from vcexplore.features.certify.claim.result import Requirement, Side
+from vcexplore.features.certify.gate import RECALL, Gate
 from vcexplore.intake.readers.heldout.predictions import Predictions, predictions_in
 from vcexplore.params.exact import Exact
 
@@ -102,11 +107,10 @@ def certify_cutoff(question: PredictionsQuestion) -> ThresholdCertificate:
         search = _search_above(table, wrong, "error among the answered", gate.max_error, terms.level)
         notes = _note_if_reversed(table, ~wrong, "the right answers")
     else:
-        rates = rates_by_index(gate.arguments[0], gate.min_recall + gate.min_precision, table.classes)
-        ((index, least),) = rates.items()
+        (index,), least = find_gated_classes(gate, table.classes), gate.goals[0].required
         flagged_class, belongs = table.classes[index], table.labels == index
         class_cases = int(np.count_nonzero(belongs))
-        if gate.min_recall:
+        if gate.requires(RECALL):
             search = _search_for_recall(table, belongs, f"recall of {flagged_class}", least, terms.level)
         else:
             what = f"precision of {flagged_class}"
@@ -121,7 +125,7 @@ def certify_cutoff(question: PredictionsQuestion) -> ThresholdCertificate:
         holdout_size=cases.rows,
         bound=BINOMIAL,
         holds_for=terms.holds_for,
-        aim="error" if overall else "recall" if gate.min_recall else "precision",
+        aim="error" if overall else "recall" if gate.requires(RECALL) else "precision",
         chosen=model,
         flagged_class=flagged_class,
         class_cases=class_cases,
@@ -173,10 +177,9 @@ def _search_above(
     # A miss is measured at the nearest cut-off, and best at one that more labels could settle.
     judged = found or min(candidates, key=lambda cutoff: (cutoff.errors >= most * cutoff.cases, cutoff.limit))
     errors = threshold.RateAtCutoff(judged.errors, judged.cases, candidates=len(candidates))
-    if as_precision:
-        requirement = at_least(what, required, errors.opposite, size, judged.level)
-    else:
-        requirement = at_most(what, required, errors, size, judged.level)
+    side: Side = "at least" if as_precision else "at most"
+    measurement = Measurement(what, side, required, [errors.opposite if as_precision else errors], BINOMIAL)
+    (requirement,) = judge([measurement], size, judged.level)
     # Tied scores give several ranks one cut-off.
     distinct = {cutoff.cases: cutoff for cutoff in candidates if cutoff.cases}
     chosen = describe(judged) if requirement.met else None
@@ -203,7 +206,8 @@ def _search_for_recall(table: Predictions, belongs: Bools, what: str, least: Exa
 
     allowed = threshold.allowed_misses(len(own), float(1 - Fraction(least)), level)
     nearest = describe(max(allowed, 0))
-    requirement = at_least(what, least, CountedRate(len(own) - max(allowed, 0), len(own)), size, level)
+    recall = CountedRate(len(own) - max(allowed, 0), len(own))
+    (requirement,) = judge([Measurement(what, "at least", least, [recall], BINOMIAL)], size, level)
     shown = {max(allowed, 0), *np.linspace(0, len(own) - 1, 21).astype(int).tolist()}
     return _Search(
         nearest if requirement.met else None,

@@ -2,6 +2,7 @@
 
 import os
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,15 @@ from vcexplore.base.types import Ints
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.core.data.repeats import distinct_rows, row_kinds
-from vcexplore.features.certify.certify.requirements import check_gate, judge_gate
+from vcexplore.features.certify.certify.requirements import find_gated_classes, judge_gate
 from vcexplore.features.certify.certify.result import compute_limits, terms_fields
 from vcexplore.features.certify.certify.trained.doubts import doubts_of_batches, doubts_of_data
-from vcexplore.features.certify.certify.trained.methods import held_out_bounds, held_out_outcomes
+from vcexplore.features.certify.certify.trained.held_out import (
+    held_out_outcomes,
+    name_scored_class,
+    score_gated_classes,
+)
+from vcexplore.features.certify.certify.trained.methods import held_out_bounds
 from vcexplore.features.certify.certify.trained.question import TrainingQuestion
 from vcexplore.features.certify.certify.trained.result import MethodLimit, ModelCertificate
 from vcexplore.intake.readers.examples.holders import is_column
@@ -36,7 +42,8 @@ def certify_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
     _refuse_training_arguments(question)
     terms, seed = question.terms, question.seed or 0
     dataset, rows = _read_rows(model, question)
-    check_gate(question.gate, dataset.classes)
+    gate = name_scored_class(question.gate, dataset.classes)
+    find_gated_classes(gate, dataset.classes)
     name, everything = describe_estimator(model), np.arange(len(dataset.labels))
 
     def predict(chosen: Ints) -> Ints:
@@ -51,7 +58,10 @@ def certify_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
             raise WrongAnswer(
                 f"it predicts {quoted(answers.tolist()[0])}, and never one of the labels ({listed(dataset.classes)})"
             )
-        is_row_by_row = answers_each_row_alone(predict, everything, predicted)
+        scores = score_gated_classes(
+            gate, dataset, model, partial(select_rows, rows), len(everything), partial(_class_indices, dataset=dataset)
+        )
+        is_row_by_row = answers_each_row_alone(predict, everything, predicted) and scores.is_row_by_row
         seen = None if "unseen" in question.assume else find_training_rows(model, deepcopy(rows), len(dataset.classes))
 
     kinds = row_kinds(dataset.case_features)
@@ -59,7 +69,7 @@ def certify_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
     if seen:
         remedy = f"give rows that it never saw; {_TO_TRAIN}; if it never saw these, give --assume unseen"
         doubts.insert(0, Doubt(seen, remedy))
-    outcomes = held_out_outcomes(dataset, everything, predicted)
+    outcomes = held_out_outcomes(dataset, everything, predicted, scores)
     limits, bounds = compute_limits(outcomes.error, terms), held_out_bounds(dataset)
     holds_for = "the model as it was given"
     method = MethodLimit(
@@ -95,7 +105,10 @@ def certify_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
         limit_at=outcomes.error.limit,
         classes=outcomes.class_limits(terms.level),
         commonest_class=outcomes.commonest_class,
-        requirements=judge_gate(question.gate, outcomes.error, outcomes.size, terms.level, outcomes),
+        requirements=judge_gate(gate, outcomes, terms.level),
+        by=None if dataset.slices is None else dataset.slices.column,
+        baseline=dataset.baseline,
+        score=scores.method,
         repeated_rows=len(kinds) - len(distinct_rows(kinds)),
         repeated_across_split=None,
         holdout=None,

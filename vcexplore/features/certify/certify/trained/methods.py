@@ -15,10 +15,12 @@ from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.core.limits.compression import stable_risk_limit, stable_test_errors
 from vcexplore.core.limits.ghost import sharp_ghost_size, sharp_limit
 from vcexplore.core.numerics.level import Level
-from vcexplore.features.certify.certify.outcomes import GroupedOutcomes, Outcomes, RandomOutcomes
+from vcexplore.features.certify.certify.outcomes import Outcomes
 from vcexplore.features.certify.certify.result import BINOMIAL
 from vcexplore.features.certify.certify.trained.doubts import NOT_ALONE
+from vcexplore.features.certify.certify.trained.held_out import held_out_outcomes, score_gated_classes
 from vcexplore.features.certify.certify.trained.subject import Subject
+from vcexplore.features.certify.gate import Gate
 from vcexplore.learning.certifying.picking import pick_to_learn
 from vcexplore.learning.certifying.proofs import Member, Proof
 from vcexplore.learning.certifying.trainer import Trainer
@@ -71,28 +73,27 @@ class _Proved(Estimate):
         return self.limit_at(level)
 
 
-def held_out_outcomes(dataset: Dataset, held_out: Ints, predicted: Ints) -> Outcomes:
-    """Return what a model did on these rows. `predicted` holds indices among the data's classes."""
-    names, codes = np.unique(dataset.labels[held_out], return_inverse=True)
-    labels = np.array([dataset.classes.index(name) for name in names])[codes]
-    if dataset.groups is None:
-        return RandomOutcomes(classes=dataset.classes, labels=labels, predicted=predicted)
-    return GroupedOutcomes(classes=dataset.classes, labels=labels, predicted=predicted, groups=dataset.groups[held_out])
-
-
 def held_out_bounds(dataset: Dataset) -> Bounds:
     return Bounds(BINOMIAL, "hypergeometric") if dataset.groups is None else Bounds(GAFFKE.id, None)
 
 
-def by_holdout(subject: Subject, training: Ints, held_out: Ints) -> Trained:
-    """Where the rows come in groups, each held-out group counts once."""
+def by_holdout(subject: Subject, gate: Gate, training: Ints, held_out: Ints) -> Trained:
+    """Fit on the training rows, and score the held-out ones. Where they come in groups, each group counts once."""
     trainer, groups = subject.trainer, subject.dataset.groups
     with trainer.working(f"the fit on {len(training):,} rows"):
         model = trainer.fit(training)
     with trainer.working("the held-out rows"):
         answers = trainer.answers(model, trainer.rows(held_out))
         alone = trainer.answers_each_row_alone(model, held_out)
-    outcomes = held_out_outcomes(subject.dataset, held_out, subject.class_indices(answers))
+        scores = score_gated_classes(
+            gate,
+            subject.dataset,
+            model,
+            lambda rows: trainer.rows(held_out[rows]),
+            len(held_out),
+            subject.class_indices,
+        )
+    outcomes = held_out_outcomes(subject.dataset, held_out, subject.class_indices(answers), scores)
     return Trained(
         model=model,
         holds_for=f"the model fitted on the {len(training):,} rows that were not held out",
@@ -103,7 +104,7 @@ def by_holdout(subject: Subject, training: Ints, held_out: Ints) -> Trained:
         risk=outcomes.error,
         future_errors=partial(error_rate.future_errors, outcomes.errors, outcomes.size),
         outcomes=outcomes,
-        answers_alone=alone,
+        answers_alone=alone and scores.is_row_by_row,
         groups=None if groups is None else len(np.unique(groups[held_out])),
     )
 

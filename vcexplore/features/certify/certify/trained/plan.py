@@ -36,7 +36,9 @@ class Plan:
             if question.reading.group is not None:
                 raise InputError("`group` needs `method` holdout alone: growth and compression need independent rows")
             if by_class := [name for name in question.gate.arguments if name != MAX_ERROR.name]:
-                raise InputError(f"`{by_class[0]}` needs `method` holdout alone: no other limits a single class")
+                raise InputError(f"`{by_class[0]}` needs `method` holdout alone: the others limit only the error")
+            if question.reading.by is not None:
+                raise InputError("`by` needs `method` holdout alone: no other limits a single slice")
         return cls(
             methods,
             question.holdout or Decimal(HOLDOUT.unset),

@@ -14,7 +14,7 @@ from vcexplore.core.data.repeats import distinct_rows
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.certify.certify.question import Terms
-from vcexplore.features.certify.certify.requirements import check_gate, judge_gate
+from vcexplore.features.certify.certify.requirements import find_gated_classes, judge_error, judge_gate
 from vcexplore.features.certify.certify.result import (
     ABSENT,
     NO_LIMITS,
@@ -25,6 +25,7 @@ from vcexplore.features.certify.certify.result import (
 )
 from vcexplore.features.certify.certify.trained.doubts import doubts_of_batches
 from vcexplore.features.certify.certify.trained.fitted import certify_fitted
+from vcexplore.features.certify.certify.trained.held_out import name_scored_class
 from vcexplore.features.certify.certify.trained.methods import Trained, by_compression, by_growth, by_holdout
 from vcexplore.features.certify.certify.trained.parameters import Method
 from vcexplore.features.certify.certify.trained.plan import Plan
@@ -32,7 +33,7 @@ from vcexplore.features.certify.certify.trained.question import TrainingQuestion
 from vcexplore.features.certify.certify.trained.result import MethodLimit, ModelCertificate
 from vcexplore.features.certify.certify.trained.subject import Subject
 from vcexplore.features.certify.claim.result import Requirement
-from vcexplore.features.certify.gate_parameters import Gate
+from vcexplore.features.certify.gate import Gate
 from vcexplore.learning.certifying.fitted import find_fitted_model
 from vcexplore.learning.certifying.forms import NoFamily
 from vcexplore.learning.estimators.functions import dumps_for
@@ -47,8 +48,9 @@ def certify_model(question: TrainingQuestion, progress: Progress) -> ModelCertif
     plan, terms = Plan.of(question), question.terms
     subject = Subject.of(question, is_split=plan.methods != ("growth",))
     dataset, notes = subject.dataset, list(subject.notes)
+    question = replace(question, gate=name_scored_class(question.gate, dataset.classes))
     _check_before_training(subject, terms, question)
-    jobs, reasons = _plan_jobs(subject, plan, progress)
+    jobs, reasons = _plan_jobs(subject, plan, question.gate, progress)
     if question.save is not None and not jobs:
         raise InputError(f"`save` has no model to write, since growth does not apply: {reasons['growth']}")
     sharing = max(1, len(jobs))
@@ -86,11 +88,14 @@ def certify_model(question: TrainingQuestion, progress: Progress) -> ModelCertif
         data=dataset.name,
         examples=dataset.examples,
         group=dataset.group,
+        by=None if dataset.slices is None else dataset.slices.column,
+        baseline=dataset.baseline,
+        score=None if outcomes is None else outcomes.score,
         methods=methods,
         sharing_methods=sharing,
         classes=() if outcomes is None else outcomes.class_limits(level),
         commonest_class=_commonest_class(dataset) if outcomes is None else outcomes.commonest_class,
-        requirements=_requirements(question.gate, chosen, level),
+        requirements=_judge_chosen(question.gate, chosen, level),
         holdout=echo(plan.holdout) if "holdout" in plan.methods else None,
         set_aside=echo(plan.set_aside) if "compression" in plan.methods else None,
         max_picks=plan.max_picks,
@@ -126,9 +131,12 @@ def _level_per_method(level: Level, sharing: int) -> Level:
     return Budget(level).each_of(sharing)
 
 
-def _requirements(gate: Gate, chosen: Trained | None, level: Level) -> tuple[Requirement, ...]:
+def _judge_chosen(gate: Gate, chosen: Trained | None, level: Level) -> tuple[Requirement, ...]:
+    """Judge the gate on the best method's model. If no method applies, nothing is shown."""
+    if chosen is not None and chosen.outcomes is not None:
+        return judge_gate(gate, chosen.outcomes, level)
     if chosen is not None:
-        return judge_gate(gate, chosen.risk, chosen.certifying_size, level, chosen.outcomes)
+        return judge_error(gate, chosen.risk, chosen.certifying_size, level, chosen.bounds.risk)
     return () if gate.max_error is None else (Requirement.judged("error", "at most", gate.max_error, None, None),)
 
 
@@ -139,7 +147,7 @@ def _commonest_class(dataset: Dataset) -> CommonestClass:
 
 def _check_before_training(subject: Subject, terms: Terms, question: TrainingQuestion) -> None:
     """Refuse what would fail later, before any time goes into training."""
-    check_gate(question.gate, subject.dataset.classes)
+    find_gated_classes(question.gate, subject.dataset.classes)
     rows = len(subject.dataset.features)
     if rows + (terms.future_size or 0) > MAX_POOL_SIZE:
         raise InputError(
@@ -153,14 +161,14 @@ def _check_before_training(subject: Subject, terms: Terms, question: TrainingQue
 
 
 def _plan_jobs(
-    subject: Subject, plan: Plan, progress: Progress
+    subject: Subject, plan: Plan, gate: Gate, progress: Progress
 ) -> tuple[dict[Method, Callable[[], Trained]], dict[Method, str]]:
     """Return the methods that are to run, and why any other does not apply. Nothing is trained yet."""
     trainer, dataset = subject.trainer, subject.dataset
     jobs: dict[Method, Callable[[], Trained]] = {}
     reasons: dict[Method, str] = {}
     if "holdout" in plan.methods:
-        jobs["holdout"] = partial(by_holdout, subject, *plan.holdout_split(dataset, subject.order))
+        jobs["holdout"] = partial(by_holdout, subject, gate, *plan.holdout_split(dataset, subject.order))
     if "growth" in plan.methods:
         try:
             jobs["growth"] = partial(by_growth, trainer, subject.order, subject.proof())

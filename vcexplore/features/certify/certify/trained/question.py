@@ -8,7 +8,8 @@ from vcexplore.features.certify.certify.question import Terms
 from vcexplore.features.certify.certify.trained import parameters
 from vcexplore.features.certify.certify.trained.parameters import Assumption, Method
 from vcexplore.features.certify.file_parameters import IGNORE_LABEL
-from vcexplore.features.certify.gate_parameters import PREVALENCE, SCORE, SEQUENTIAL, Gate
+from vcexplore.features.certify.gate import Gate
+from vcexplore.features.certify.gate_parameters import BASELINE, BY, PREVALENCE, SCORE, SEQUENTIAL
 from vcexplore.intake.readers.examples.dataset import Reading
 from vcexplore.params.exact import Exact
 from vcexplore.params.parameter import Parameter
@@ -21,7 +22,8 @@ _REFUSALS: dict[Parameter[Any], str] = {
     SEQUENTIAL: "more rows would train another model; save it, and certify its predictions on new cases",
     PREVALENCE: "the limits of training need rows that were drawn at random; save the model, and certify its "
     "predictions on new cases",
-    SCORE: "a cut-off is certified from a file of scores; save the model, and score new cases with it",
+    SCORE: "a cut-off is certified from a file of scores, so save the model, and score new cases with it; `min_auc` "
+    "takes the model's own scores",
 }
 
 
@@ -60,6 +62,8 @@ class TrainingQuestion:
                 sheet=given.read_optional(SHEET),
                 encoding=given.read_optional(ENCODING),
                 group=given.read_optional(GROUP),
+                by=given.read_optional(BY),
+                baseline=given.read_optional(BASELINE),
                 certifies=True,
                 ignore_label=given.read_optional(IGNORE_LABEL),
             ),

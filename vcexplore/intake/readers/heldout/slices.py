@@ -1,0 +1,80 @@
+"""The columns that a gate adds to a table: the slices in which it must hold, and the baseline's predictions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vcexplore.base.errors import InputError, listed, quoted
+from vcexplore.base.types import Ints
+from vcexplore.core.data.doubt import Doubt
+from vcexplore.core.data.slices import Slices
+from vcexplore.intake.table.classes import classes_in, lookalikes, rough_spelling
+from vcexplore.intake.table.names import is_truth_name, says_prediction, says_result, says_score
+from vcexplore.intake.table.repeated_ids import flag_for
+from vcexplore.intake.table.table import Table
+
+MAX_SLICES = 1000
+_WHY_NO_OUTCOME = "a slice is a kind of case, known before its label or any prediction; gate a class by its recall"
+
+
+def refuse_outcome_slices(table: Table, index: int, role: str | None, overruled_by: str | None) -> None:
+    """Refuse to slice by labels, predictions or scores: by the column's `role`, or else by its name.
+
+    `overruled_by` is the argument that can say that the name misleads, or None if it has said so.
+    """
+    refusal, name = f"`by` cannot slice by {table.column_name(index)}", table.names[index]
+    if role is not None:
+        raise InputError(f"{refusal}, which serves as `{role}`: {_WHY_NO_OUTCOME}")
+    if overruled_by and (is_truth_name(name) or says_prediction(name) or says_score(name) or says_result(name)):
+        raise InputError(
+            f"{refusal}, which is named like labels, predictions or scores: {_WHY_NO_OUTCOME}. If it is a property of "
+            f"the cases, also name it in `{overruled_by}`"
+        )
+
+
+def read_slices(table: Table, index: int) -> Slices:
+    """Return a column as slices, and refuse missing values and too many distinct ones."""
+    # The first rows spare naming a million different numbers.
+    for rows in (table.start(4 * MAX_SLICES), table):
+        codes, names = classes_in(rows, index)
+        if len(names) > MAX_SLICES:
+            raise InputError(
+                f"`by` must make at most {MAX_SLICES:,} slices, and {table.column_name(index)} of {table.name} has "
+                "more distinct values; put them into a few bands"
+            )
+    if (is_missing := codes < 0).any():
+        count = int(is_missing.sum())
+        raise table.error(
+            int(is_missing.argmax()),
+            index,
+            f"the slice is missing{f', here and in {count - 1:,} more' if count > 1 else ''}; such rows would escape "
+            "the gate, so fill them in, if need be with a slice of their own such as other",
+        )
+    return Slices(table.names[index], names, np.asarray(codes, dtype=np.int64))
+
+
+def doubt_twin_slices(table: Table, index: int, slices: Slices, overruled_by: str | None) -> list[Doubt]:
+    """Return a doubt if two slices look alike, since one slice may then have been judged as two."""
+    if overruled_by is None or not (pair := lookalikes(slices.names)):
+        return []
+    remedy = (
+        f"spell each slice in one way; if these are two, overrule this with --{overruled_by} {flag_for(table, index)}"
+    )
+    return [Doubt(f"{table.column_name(index)} has the slices {pair}, which look alike", remedy)]
+
+
+def doubt_baseline_spelling(table: Table, index: int, classes: Sequence[str], predicted: Ints) -> list[Doubt]:
+    """Return a doubt if the baseline seems to spell a class in its own way. Its errors would flatter the model."""
+    is_predicted = np.bincount(predicted, minlength=len(classes) + 1) > 0
+    if not is_predicted[-1]:
+        return []
+    strangers = sorted(set(classes_in(table, index, classes).names).difference(classes))
+    if is_predicted.all() and set(map(rough_spelling, classes)).isdisjoint(map(rough_spelling, strangers)):
+        return []
+    return [
+        Doubt(
+            f"the baseline {quoted(table.names[index])} predicts {listed(strangers)}, which may be a class of the "
+            "labels in another spelling",
+            "spell its classes as the labels are; if those are errors, overrule this with --ignore-label none",
+        )
+    ]
