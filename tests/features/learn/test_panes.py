@@ -28,28 +28,34 @@ def totals(ui):
     return ui.app.pane.exported().results["simulate"]
 
 
+def state(ui):
+    """The samples so far, and what the first button offers."""
+    assert f"of {totals(ui).trials:,}" in ui.headline
+    return totals(ui).trials, str(ui.app.pane.query_one("#run").label)
+
+
 async def test_it_plays_by_itself_to_the_commands_answer(monkeypatch):
     monkeypatch.setattr(simulate, "_SLOW_SECONDS", 0.001)
     monkeypatch.setattr(simulate, "_FRAME_SECONDS", 0.001)
     async with explorer(values=SMALL | {"trials": "8"}, pane="simulate") as ui:
         for _ in range(1000):
             await ui.settle()
-            if "done" in ui.headline:
+            if totals(ui).trials == 8:
                 break
         assert totals(ui) == vcexplore.simulate(train_size=100, bounds="hoeffding,serfling", trials=8)
 
 
 async def test_pause_step_and_the_copied_command(no_frames, cli):
     async with explorer(values=SMALL, pane="simulate") as ui:
-        assert ui.headline.startswith("Sample 1: Ctrl+R pauses")
+        assert state(ui) == (1, "Pause")
         await ui.press("ctrl+r")
-        assert ui.headline.startswith("Sample 1: Ctrl+R plays")
+        assert state(ui) == (1, "Play")
         await ui.focus("trials")
         await ui.send("ctrl+o", "ctrl+o", "ctrl+o")
         await ui.settle()
-        assert ui.headline.startswith("Sample 4: Ctrl+R plays")
+        assert state(ui) == (4, "Play")
         await ui.press("ctrl+r", "escape")
-        assert ui.headline.startswith("Sample 5: Ctrl+R plays")
+        assert state(ui) == (5, "Play")
         shown, (question,) = totals(ui), ui.app.pane.questions()
     assert json.loads(cli(*shlex.split(question.as_command())[1:], "--json").out) == shown.to_dict()
 
@@ -58,17 +64,25 @@ async def test_the_end_fewer_samples_and_another_world(no_frames):
     async with explorer(values=SMALL, pane="simulate", size=(140, 40)) as ui:
         ui.app.pane.perform("finish")
         await ui.settle()
-        assert "Sample 40: done" in ui.headline
+        assert state(ui) == (40, "Play")
         await ui.click_on("Failures")
+        (bars,) = ui.app.pane.charts_on_show()
+        assert {bar.label: bar.high for bar in bars.intervals} == {
+            "The uncorrected limit": totals(ui).uncorrected.failures / 40,
+            "Allowed: δ": 0.05,
+            "Hoeffding (hoeffding)": totals(ui)["hoeffding"].failures / 40,
+            "Serfling (serfling)": totals(ui)["serfling"].failures / 40,
+        }
+        await ui.click_on("Details")
         await ui.press("ctrl+l")
-        (line,) = (line for line in ui.lines if line.startswith("uncorrected  "))
-        assert f" {totals(ui).uncorrected.failures} " in line and "fails too often" in line
+        (line,) = (line for line in ui.lines if line.startswith("The uncorrected limit, "))
+        assert f" {2.5 * totals(ui).uncorrected.failures:.3g}" in line and "fails too often" in line
         await ui.press("ctrl+l")
         await ui.fill(trials="7")
         assert totals(ui).trials == 7
         await ui.fill(world="needles")
         assert (totals(ui).trials, totals(ui).vc_dim) == (1, 10)
-        assert "hoeffding does not apply" in ui.screen
+        assert "Hoeffding (hoeffding) does not apply" in ui.screen
         await ui.fill(points="3")
         assert "at least twice h" in ui.problem("points") and "uncorrected" not in ui.screen
 
@@ -79,7 +93,7 @@ async def test_a_hidden_pane_rests(no_frames):
         await ui.press("ctrl+n")
         pane._advance()
         await ui.press("f9")
-        assert totals(ui).trials == 1 and "Ctrl+R pauses" in ui.headline
+        assert state(ui) == (1, "Pause")
 
 
 def drawn_plane(ui):
@@ -91,11 +105,15 @@ async def test_points_are_placed_by_keys_until_nothing_fits():
     async with explorer(values={"labelled": "", "shape": "intervals"}, pane="shatter") as ui:
         await ui.send("space", "right", "right", "minus")
         await ui.settle()
-        assert ui.text("labelled") == "10,5+ 12,5-" and "An interval fits" in ui.headline and "Shattered" in ui.headline
+        assert (
+            ui.text("labelled") == "10,5+ 12,5-"
+            and "An interval fits" in ui.headline
+            and "2 points: shattered" in ui.headline
+        )
         await ui.press("i")
         assert ui.text("labelled") == "10,5+ 12,5-"
         await ui.press("right", "right", "space")
-        assert "No interval fits" in ui.headline and "7 of the 8" in ui.headline
+        assert "No interval fits" in ui.headline and "7 of 8" in ui.headline
         assert "!+!" in ui.screen and SHADE not in ui.screen
         await ui.press("shift+up", "shift+left", "shift+left", "shift+left")
         assert ui.text("labelled") == "10,5+ 12,5- 11,6+" and "An interval fits" in ui.headline
@@ -152,7 +170,7 @@ async def test_every_class_shatters_its_h_points_and_bad_points_are_named():
             await ui.fill(shape=shape)
             ui.app.pane.perform("shattered")
             await ui.settle()
-            assert f"reach all {count} labelings" in ui.headline
+            assert f"{count} of {count} labelings fit" in ui.headline
         await ui.fill(labelled="99,1+")
         assert "x from 0 to 20" in ui.problem("labelled")
 
@@ -177,7 +195,7 @@ async def test_the_circle_is_round_and_the_band_lies_between_the_labels(size):
 async def test_a_run_shows_the_switched_labels_until_the_plane_is_edited():
     async with explorer(values={"labelled": "1,5- 7,5- 13,5- 19,5-", "shape": "thresholds"}, pane="shatter") as ui:
         await ui.press("s", "s")
-        assert ui.headline.startswith("Run 2") and ui.screen.count(f"({POSITIVE})") == 2
+        assert "Run 2" in ui.headline and ui.screen.count(f"({POSITIVE})") == 2
         await ui.press("n")
         assert ui.text("labelled") == "1,5+ 7,5- 13,5- 19,5-" and not ui.text("switch")
         await ui.press("space", "s")
@@ -212,6 +230,7 @@ async def test_more_data_afford_a_larger_class_and_select_gives_the_same_choice(
     async with explorer(values={"train_size": "2000"}, pane="nested") as ui:
         assert "k ≤ 3 ◆" in ui.screen
         (question,), shown = ui.app.pane.questions(), ui.app.pane.exported().results["select"]
+        assert 0 <= float(ui.app.pane.big_answer().number.rstrip("%")) - 100 * shown["k ≤ 3"].limit < 0.1
         await ui.fill(nested_train_size="20")
         assert "k ≤ 1 ◆" in ui.screen or "k ≤ 2 ◆" in ui.screen
         await ui.fill(nested_error_rate="2")
@@ -233,4 +252,4 @@ async def test_the_histogram_fills_within_a_few_frames(no_frames):
 def test_a_few_unlucky_samples_are_not_held_against_a_bound():
     few = (vcexplore.simulate(train_size=100, bounds="clopper-pearson", trials=8, seed=seed) for seed in range(100))
     unlucky = next(result for result in few if result.bounds[0].failures == 1)
-    assert "12.5%, which may be chance" in simulate.report.score_in_brief(unlucky)
+    assert "12.5%, which may be chance" in simulate.report.worst_bound_in_brief(unlucky)

@@ -128,3 +128,8 @@ def test_the_figure_has_a_plane_on_one_scale_with_its_circle():
     (circle,) = (patch for patch in plane.patches if hasattr(patch, "radius"))
     assert plane.get_aspect() == 1 and (circle.center, circle.radius) == ((10, 5), 4)
     assert "4 of 4" in gallery.get_title() and counts.get_yscale() == "log" and margins.get_xlabel() == "margin M"
+
+
+def test_a_margin_given_as_a_fraction_is_charted():
+    result = vcexplore.shatter(labelled="0,0+ 6,0-", margin="1/3")
+    assert list(report_of(result).charts(result)[-1].series[-1].x) == [1 / 3]

@@ -11,8 +11,8 @@ from scipy import stats
 
 import vcexplore
 from vcexplore.base.types import no_progress
+from vcexplore.features.learn.simulate.charts import gaps
 from vcexplore.features.learn.simulate.query import make_sampler
-from vcexplore.features.learn.simulate.report import gaps
 
 
 def agrees(rate, trials, chance):

@@ -5,9 +5,15 @@ from typing import NamedTuple
 
 from vcexplore.core.capacity.margins import Band
 from vcexplore.core.capacity.shattering import Point, Region
+from vcexplore.report.model.palette import Meaning
 
 #: A figure has no room for more labelings.
 MOST_IN_A_GALLERY = 256
+#: What the parts of a picture stand for, which decides their colours. A classifier is positive where it is shaded.
+POSITIVE_MEANING: Meaning = "measured"
+NEGATIVE_MEANING: Meaning = "reference"
+#: What the theory of the class rules out: a labeling, the points that conflict, or the band that a margin keeps empty.
+RULED_OUT_MEANING: Meaning = "classical"
 
 
 class Mark(NamedTuple):
@@ -68,6 +74,13 @@ class Stripe(NamedTuple):
     #: They stand after it, under the headings.
     values: tuple[str, ...] = ()
     chosen: bool = False
+    #: It is the truth, against which the other rows are read.
+    is_reference: bool = False
+
+    @property
+    def meaning(self) -> Meaning:
+        """What it stands for, which decides its colour."""
+        return "yours" if self.chosen else "reference" if self.is_reference else POSITIVE_MEANING
 
 
 @dataclass(frozen=True)

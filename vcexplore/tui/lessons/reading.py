@@ -1,6 +1,7 @@
 """Read a lesson from a TOML file, and check it against the pages that it names."""
 
 from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,7 @@ def open_lesson(name: PathLike, encoding: str | None = None) -> Lesson:
     return shipped_lesson(str(name)) if name in SHIPPED and not Path(name).is_file() else read_lesson(name, encoding)
 
 
+@cache
 def shipped_lesson(name: str) -> Lesson:
     """Read one of the lessons that come with the package."""
     return read_lesson(Path(__file__).with_name(f"{name}.toml"))

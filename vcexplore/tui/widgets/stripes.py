@@ -5,23 +5,26 @@ from itertools import pairwise
 from typing import ClassVar
 
 from rich.segment import Segment
+from rich.style import Style
 from textual.strip import Strip
 
 from vcexplore.report.model.pictures import Stripe, Stripes
 from vcexplore.tui.widgets.drawn import Drawn
+from vcexplore.tui.widgets.inks import ink_of
 
 FULL, SLIVER, CHOSEN = "█", "▒", "◆"
 #: Neither half of a character is filled, the left, the right, or both.
 _HALVES = f"·▌▐{FULL}"
+_MOST_ROWS_EACH = 3
 
 
 class StripesView(Drawn):
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"stripes--heading", "stripes--stripe", "stripes--chosen"}
+    """A `Stripes` picture in the terminal."""
+
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"stripes--heading"}
     DEFAULT_CSS = """
     StripesView { height: 1fr; }
     StripesView > .stripes--heading { color: $foreground 75%; }
-    StripesView > .stripes--stripe { color: $text-primary; }
-    StripesView > .stripes--chosen { color: $text-warning; text-style: bold; }
     """
 
     def __init__(self) -> None:
@@ -34,7 +37,10 @@ class StripesView(Drawn):
 
     def lines(self, rows: range, width: int) -> list[Strip]:
         drawn = self._rows(self.picture, *self.outer_size) if self.picture else []
-        return [Strip(drawn[at] if at < len(drawn) else []).adjust_cell_length(width, self.style_of()) for at in rows]
+        return [
+            Strip(drawn[index] if index < len(drawn) else []).adjust_cell_length(width, self.style_of())
+            for index in rows
+        ]
 
     def _rows(self, picture: Stripes, width: int, height: int) -> list[list[Segment]]:
         table = [picture.headings, *((row.label, *row.values) for row in picture.rows)]
@@ -47,20 +53,22 @@ class StripesView(Drawn):
         faint = self.style_of("stripes--heading")
         axis = f"0{picture.x_label.center(max(0, room - 2), '─')}1"
         rows = [[Segment(f"{picture.headings[0]:<{first}}  {axis}{numbers(picture.headings[1:])}", faint)]]
+        # A larger window makes the stripes thicker, with an empty row between them.
+        rows_each = min(_MOST_ROWS_EACH, max(1, (height - 2) // len(picture.rows)))
         for stripe in picture.rows:
-            words = self.style_of("stripes--chosen" if stripe.chosen else "")
-            ink = words if stripe.chosen else self.style_of("stripes--stripe")
-            label = f"{stripe.label:<{first}}{CHOSEN if stripe.chosen else ' '} "
-            rows.append(
-                [Segment(label, words), Segment(_cells(stripe, room), ink), Segment(numbers(stripe.values), words)]
-            )
-            rows += [[]] * (height >= 2 * len(picture.rows) + 2)
+            ink = self.style_of() + ink_of(self, stripe.meaning)
+            words = ink + Style(bold=True) if stripe.chosen else self.style_of()
+            label, cells = f"{stripe.label:<{first}}{CHOSEN if stripe.chosen else ' '} ", _draw_spans(stripe, room)
+            rows.append([Segment(label, words), Segment(cells, ink), Segment(numbers(stripe.values), words)])
+            rows += [[Segment(" " * len(label) + cells, ink)]] * (rows_each - 2) + [[]] * (rows_each > 1)
         return [*rows, [Segment(f"{FULL} {picture.filled_label}  {SLIVER} tiny pieces  {CHOSEN} chosen", faint)]]
 
 
-def _cells(stripe: Stripe, count: int) -> str:
-    """A span or a gap that is narrower than a character still shows, since those are what a class fits to noise."""
+def _draw_spans(stripe: Stripe, count: int) -> str:
+    """Return a stripe as `count` characters. Even the narrowest span shows, since those are what fits the noise."""
     edges = [edge for span in stripe.spans for edge in span]
     slivers = {int(count * (low + high) / 2) for low, high in pairwise(edges) if count * (high - low) < 0.5}
-    halves = [bisect(edges, (at + 0.5) / (2 * count)) % 2 for at in range(2 * count)]
-    return "".join(SLIVER if at in slivers else _HALVES[halves[2 * at] + 2 * halves[2 * at + 1]] for at in range(count))
+    halves = [bisect(edges, (index + 0.5) / (2 * count)) % 2 for index in range(2 * count)]
+    return "".join(
+        SLIVER if index in slivers else _HALVES[halves[2 * index] + 2 * halves[2 * index + 1]] for index in range(count)
+    )

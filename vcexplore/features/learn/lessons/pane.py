@@ -8,8 +8,11 @@ from rich.text import Text
 
 from vcexplore.base.errors import InputError, quoted
 from vcexplore.base.types import Progress
+from vcexplore.features.learn.handout.command import HANDOUT
 from vcexplore.params.domains import Choice, Whole
 from vcexplore.params.parameter import Parameter
+from vcexplore.report.model.numerals import plural
+from vcexplore.shared.command import capitalised
 from vcexplore.shared.parameters.common import LESSON
 from vcexplore.store.files import user_path
 from vcexplore.tui.exporting import Export
@@ -21,6 +24,7 @@ from vcexplore.tui.lessons.shipped import SHIPPED
 from vcexplore.tui.pages import PANES
 from vcexplore.tui.pane import Pane
 from vcexplore.tui.question import Question
+from vcexplore.tui.widgets.answer import BigAnswer
 from vcexplore.tui.widgets.views import View
 from vcexplore.tui.widgets.words import Words
 
@@ -46,19 +50,19 @@ class _Plan(NamedTuple):
 class LessonsPane(Pane):
     ABOUT = (
         "A lesson leads through the panes, a step at a time. PgDn and PgUp move between its steps, as a presenter's "
-        "remote does. Esc ends it, and your own values come back."
+        "remote does. Esc ends it, and your own values come back. Ctrl+Y copies the command for its handout."
     )
-    FORM = ("Take a lesson", _WHICH, Only({_WHICH.name: _OWN}, Spec(_FILE)), _FIRST, Buttons("run"))
+    FORM = (_WHICH, Only({_WHICH.name: _OWN}, Spec(_FILE)), _FIRST, Buttons("run"))
     ACTIONS = (Action("run", "Start", "Start the lesson (Ctrl+R)"),)
 
     def make_views(self) -> Iterable[View]:
-        yield View("steps", "Steps", "The steps of the lesson, and the tab that each opens.", Words())
+        yield View("steps", "Steps", "The steps of the lesson, and the page that each opens.", Words())
 
     def recompute(self) -> None:
         self._read(start=False)
 
     def action_run(self) -> None:
-        """The file is read again, since its author may have changed it."""
+        """Start the lesson. Its file is read again, since its author may have changed it."""
         self._read(start=True)
 
     def _read(self, start: bool) -> None:
@@ -80,19 +84,30 @@ class LessonsPane(Pane):
 
         self.ask(_JOB, None, work, show)
 
+    def big_answer(self) -> BigAnswer | None:
+        if (plan := self.answers.get(_JOB)) is None:
+            return None
+        steps = plan.lesson.steps
+        size = f"{plural(len(steps), 'step')}, {plural(sum(bool(step.question) for step in steps), 'question')}"
+        return BigAnswer(str(len(steps)), plan.lesson.title, (size, "Ctrl+R starts; PgDn goes on"))
+
     def headline(self) -> str:
         if (plan := self.answers.get(_JOB)) is None:
             return "Type the path of your lesson." if _JOB in self.answers else ""
-        return f"{plan.lesson.title}: {plan.about}\nCtrl+R starts; PgDn then goes on."
+        return capitalised(plan.about)
 
     def questions(self) -> list[Question]:
-        return []
+        """Return the command that prints the lesson as a handout."""
+        which, path = (self.fields[each.name].text.strip() for each in (_WHICH, _FILE))
+        name = path if which == _OWN else which
+        return [self.question(HANDOUT.name, lesson=name)] if self.answers.get(_JOB) else []
 
     def exported(self) -> Export:
         return Export({})
 
 
 def _outline(plan: _Plan) -> Table:
+    """Return the steps' titles and pages, with the first to be shown in bold."""
     table = Table.grid(padding=(0, 1))
     table.add_column(justify="right")
     for index, step in enumerate(plan.lesson.steps):

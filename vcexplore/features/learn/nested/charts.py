@@ -1,13 +1,13 @@
 """The pictures of a choice among nested classes, whose true risks are known."""
 
-from dataclasses import replace
+import math
 from decimal import Decimal
 
 from vcexplore.core.worlds.nested import TRUTH
 from vcexplore.features.capacity.select.result import Candidate, SelectResult
 from vcexplore.features.learn.nested.query import NestedFits
 from vcexplore.report.model import numerals
-from vcexplore.report.model.chart import Chart, Series
+from vcexplore.report.model.chart import Chart, Series, meaning_of_bound
 from vcexplore.report.model.pictures import Stripe, Stripes
 
 
@@ -21,6 +21,8 @@ def _setting(result: SelectResult, fits: NestedFits) -> str:
 
 
 def stripes(result: SelectResult, fits: NestedFits) -> Stripes:
+    """Return where each class's best classifier is positive, with its errors and its limit."""
+
     def values(row: Candidate) -> tuple[str, ...]:
         return _percent(row.train_error_rate), _percent(row.limit, "up"), _percent(row.test_error_rate)
 
@@ -31,7 +33,7 @@ def stripes(result: SelectResult, fits: NestedFits) -> Stripes:
     return Stripes(
         "The best union of k intervals, in each class",
         "x",
-        (Stripe("truth", TRUTH, ("", "", _percent(fits.error_rate))), *rows),
+        (Stripe("truth", TRUTH, ("", "", _percent(fits.error_rate)), is_reference=True), *rows),
         ("class", "train", "limit", "risk"),
         "positive",
         _setting(result, fits),
@@ -39,17 +41,15 @@ def stripes(result: SelectResult, fits: NestedFits) -> Stripes:
 
 
 def curves(result: SelectResult, fits: NestedFits) -> Chart:
+    """Return the training error, the true risk and the limit, over the size of the class."""
     rows, chosen = result.candidates, result[result.chosen]
-    limited = [row for row in rows if row.limit is not None]
-
-    def along(label: str, rows: list[Candidate], field: str) -> Series:
-        return Series(label, [row.vc_dim or 0 for row in rows], [getattr(row, field) for row in rows])
-
+    sizes = [row.vc_dim or 0 for row in rows]
+    limits = [math.nan if row.limit is None else row.limit for row in rows]
     series = (
-        along("limit", limited, "limit"),
-        along("true risk", list(rows), "test_error_rate"),
-        along("training error", list(rows), "train_error_rate"),
-        replace(along("chosen", [chosen], "limit"), kind="points", chosen=True),
+        Series("limit", sizes, limits, chosen=True, meaning=meaning_of_bound(result.bound)),
+        Series("true risk", sizes, [row.test_error_rate or 0 for row in rows], meaning="reference"),
+        Series("training error", sizes, [row.train_error_rate for row in rows], meaning="measured"),
+        Series("chosen", [chosen.vc_dim or 0], [limits[rows.index(chosen)]], "points", chosen=True),
     )
     title, setting = "Structural risk minimisation", _setting(result, fits)
     return Chart(title, "VC dimension h = 2k", "error", series, log_x=True, percent=True, setting=setting)

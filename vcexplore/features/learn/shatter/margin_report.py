@@ -1,5 +1,7 @@
 """What the report of `shatter` says about margins. They are rounded down, so each is reached as it is printed."""
 
+from fractions import Fraction
+
 import numpy as np
 
 from vcexplore.features.learn.shatter.query import ShatterResult
@@ -60,7 +62,7 @@ def chart(result: ShatterResult) -> Chart:
     edges = [0.0, *(step.margin for step in result.by_margin)]
     edges.append(1.15 * edges[-1] or 1.0)
     counts = [*(step.reachable for step in result.by_margin), 2]
-    series = [Series("reached on your points", np.repeat(edges, 2)[1:-1], np.repeat(counts, 2))]
-    if result.margin is not None and (margin := float(result.margin)) <= 2 * edges[-1]:
+    series = [Series("reached", np.repeat(edges, 2)[1:-1], np.repeat(counts, 2), meaning="measured")]
+    if result.margin is not None and (margin := float(Fraction(result.margin))) <= 2 * edges[-1]:
         series.append(Series("your margin", [margin], [result.reachable], "points", chosen=True))
     return Chart("The wider the margin, the fewer labelings", "margin M", "labelings", tuple(series))

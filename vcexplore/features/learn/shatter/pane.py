@@ -16,13 +16,17 @@ from vcexplore.features.learn.shatter.pane_plane import Plane
 from vcexplore.features.learn.shatter.points import mask_of, parse_points
 from vcexplore.features.learn.shatter.query import ShatterResult
 from vcexplore.report.model.chart import Figure
-from vcexplore.tui.fields import Action, Buttons, Only, Spec
+from vcexplore.report.model.numerals import given, plural
+from vcexplore.tui.fields import MORE, Action, Buttons, Only, Spec
 from vcexplore.tui.form_pane import Answer, FormPane
+from vcexplore.tui.widgets.answer import BigAnswer
+from vcexplore.tui.widgets.caption import Caption
 from vcexplore.tui.widgets.plot import Plot
 from vcexplore.tui.widgets.views import View
 from vcexplore.tui.widgets.words import Words
 
 _MARGIN = Spec(MARGIN, stored_as="plane_margin")
+_LEAST_ROOMY_HEIGHT = 21
 
 
 class ShatterPane(FormPane):
@@ -34,15 +38,13 @@ class ShatterPane(FormPane):
         "behind 2^m. That is why learning is possible."
     )
     FORM = (
-        "The class",
         SHAPE,
-        Only({SHAPE.name: HalfPlanes.name}, _MARGIN, Buttons("wider", "narrower")),
-        "The points",
         Spec(LABELLED, if_empty="none"),
-        Buttons("shattered", "example", "clear"),
-        "Try another labeling",
+        Only({SHAPE.name: HalfPlanes.name}, _MARGIN),
         Buttons("next_labeling", "impossible"),
-        "Switch half of the labels",
+        MORE,
+        Buttons("shattered", "example", "clear"),
+        Only({SHAPE.name: HalfPlanes.name}, Buttons("wider", "narrower")),
         SWITCH,
         Buttons("switch", "restore"),
     )
@@ -63,8 +65,6 @@ class ShatterPane(FormPane):
         Binding("m,M", "wider", show=False),
         Binding("s,S", "switch", show=False),
     ]
-    # A headline that grew or shrank would move the plane under the mouse.
-    DEFAULT_CSS = "ShatterPane #headline { height: 4; }"
 
     def make_views(self) -> Iterable[View]:
         yield View(
@@ -74,7 +74,8 @@ class ShatterPane(FormPane):
             "label. X or a right click removes a point, and Shift+arrows or a drag moves it. The shading is where a "
             "fitting classifier is positive. If none fits, ! marks points that are already too much for the class. "
             "With a margin, it shows the widest empty band between the labels, and the smallest circle around the "
-            "points. M widens the margin, and S switches the labels of a random half.",
+            "points. N and I go to the next labeling and the next impossible one. "
+            "M widens the margin, and S switches the labels of a random half.",
             Plane(),
             needs_headline=True,
         )
@@ -90,15 +91,17 @@ class ShatterPane(FormPane):
             "The labelings that the class reaches on your first m points, on a log axis. They can keep up with 2^m "
             "as far as the upright line at h, and can never pass Sauer's limit.",
             Plot("counts"),
+            Caption("Up to h points the count can double. Beyond h it grows at most like m^h.", classes="remark"),
         )
         yield View(
             "margins",
-            "Margins",
+            "Margin",
             "The labelings of your points that a line can give while it stays at least M away from them all. In the "
             "end only the two are left in which all the labels are alike.",
             Plot("margins"),
+            Caption("A wider margin leaves fewer labelings: it makes the class smaller.", classes="remark"),
         )
-        yield View("words", "Table", "The same counts as numbers, and what they mean.", Words())
+        yield View("words", "Details", "The same counts as numbers, and what they mean.", Words())
 
     @property
     def _plane(self) -> Plane:
@@ -108,6 +111,9 @@ class ShatterPane(FormPane):
         super().activate(focus)
         if focus is None and self.views.current.key in ("plane", "gallery"):
             self.views.focus_current()
+
+    def on_resize(self) -> None:
+        self.set_class(self.app.size.height < _LEAST_ROOMY_HEIGHT, "-cramped")
 
     def recompute(self) -> None:
         with suppress(InputError):  # the answer will say what is wrong
@@ -126,6 +132,32 @@ class ShatterPane(FormPane):
         falling = margin_report.chart(result) if result and result.radius is not None else None
         self.query_one("#margins", Plot).show(falling, "Margins need half-planes, and some points.")
         self.query_one(Words).show(answer.summary if answer else None, tables_first=True)
+
+    def big_answer(self) -> BigAnswer | None:
+        if (result := self._shown) is None or not result.labelled:
+            return None
+        if (run := result.switching) is not None:
+            half, (deviation, mean) = len(run.switched), (f"{each:.2f}" for each in (run.deviation, run.mean_deviation))
+            errors = f"({run.errors_on_switched} − {run.errors_on_others})/{half} in this run"
+            return BigAnswer(
+                deviation, f"Deviation {deviation}", (errors, f"its mean over all runs is {mean}"), "measured"
+            )
+        verdict = "shattered" if result.shattered else "not shattered"
+        details = f"{plural(len(result.labelled), 'point')}: {verdict}", f"{result.shape} have h = {result.vc_dim}"
+        if result.margin is not None and result.radius is not None:
+            details = details[0], f"at a margin of {given(result.margin)}"
+        claim = f"{result.reachable:,} of {result.labelings:,} labelings fit"
+        return BigAnswer(str(result.reachable), claim, details, "measured")
+
+    def headline(self) -> str:
+        if (result := self._shown) is None:
+            return ""
+        if result.switching is not None:
+            return report.describe_switching(result, result.switching)[0]
+        if result.margin is None or not result.labelled:
+            return report.describe_fit(result).replace(": ", ":\n")
+        fit = margin_report.describe_fit(result) or report.describe_fit(result)
+        return f"{fit}\n{margin_report.describe_ratio(result)}"
 
     def charts_on_show(self) -> list[Figure]:
         pictures = {"plane": self._plane.picture, "gallery": self.query_one(GalleryView).picture}

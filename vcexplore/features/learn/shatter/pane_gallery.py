@@ -2,9 +2,10 @@
 
 import math
 from functools import lru_cache
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.geometry import Size
 from textual.message import Message
@@ -13,8 +14,9 @@ from textual.strip import Strip
 
 from vcexplore.core.capacity.shattering import Point
 from vcexplore.features.learn.shatter.pane_plane_cells import NEGATIVE, POSITIVE
-from vcexplore.report.model.pictures import Gallery
+from vcexplore.report.model.pictures import POSITIVE_MEANING, RULED_OUT_MEANING, Gallery
 from vcexplore.report.model.plane import PLANE_HEIGHT, PLANE_WIDTH
+from vcexplore.tui.widgets.inks import ink_of
 
 REACHED, MISSED, CURRENT = "✓", "✗", "◆"
 
@@ -38,18 +40,7 @@ class GalleryView(ScrollView, can_focus=True):
     """A grid of labelings, which scrolls under a fixed row that holds the legend."""
 
     ALLOW_SELECT = False
-    COMPONENT_CLASSES: ClassVar[set[str]] = {
-        f"gallery--{part}" for part in ("reached", "missed", "positive", "negative", "yes", "no")
-    }
-    DEFAULT_CSS = """
-    GalleryView { height: 1fr; overflow-x: hidden; scrollbar-size-vertical: 1; }
-    GalleryView > .gallery--reached { background: $foreground 12%; }
-    GalleryView > .gallery--missed { background: $error 45%; }
-    GalleryView > .gallery--positive { color: $text-success; text-style: bold; }
-    GalleryView > .gallery--negative { color: $foreground; text-style: bold; }
-    GalleryView > .gallery--yes { color: $foreground 60%; }
-    GalleryView > .gallery--no { color: $text-error; text-style: bold; }
-    """
+    DEFAULT_CSS = "GalleryView { height: 1fr; overflow-x: hidden; scrollbar-size-vertical: 1; }"
 
     class Picked(Message):
         def __init__(self, labeling: int) -> None:
@@ -113,7 +104,7 @@ class GalleryView(ScrollView, can_focus=True):
             reached, missed = len(self.picture.reached), 2 ** len(self.picture.points) - len(self.picture.reached)
             segments = [
                 Segment(f"{REACHED} {reached:,} reached  ", plain),
-                Segment(f"{MISSED} {missed:,} not", self.get_component_rich_style("gallery--no")),
+                Segment(f"{MISSED} {missed:,} not", plain + ink_of(self, RULED_OUT_MEANING)),
                 Segment(f"  {CURRENT} yours{'  ↓ more' * bool(self.max_scroll_y)}", plain),
             ]
         else:
@@ -121,23 +112,27 @@ class GalleryView(ScrollView, can_focus=True):
         return Strip(segments).adjust_cell_length(self.size.width, plain)
 
     def _tiles(self, picture: Gallery, row: int, line: int) -> list[Segment]:
-        tile, segments = self._tile, []
+        tile, plain, bold, segments = self._tile, self.rich_style, Style(bold=True), []
+        # By whether the labeling is reached, and by whether the point is positive.
+        verdicts = {True: ink_of(self, "reference"), False: ink_of(self, RULED_OUT_MEANING) + bold}
+        tints = {True: ink_of(self, "reference", 0.16), False: ink_of(self, RULED_OUT_MEANING, 0.25)}
+        marks = {True: (POSITIVE, ink_of(self, POSITIVE_MEANING) + bold), False: (NEGATIVE, Style(color=plain.color))}
         indices = {column: index for index, (column, its_line) in enumerate(tile.cells) if its_line == line}
         for labeling in self._in_row(row):
             reached = labeling in picture.reached
             if line == tile.height:
                 verdict = (REACHED if reached else MISSED) + CURRENT * (labeling == picture.current)
-                style = self.get_component_rich_style("gallery--yes" if reached else "gallery--no")
+                style = plain + verdicts[reached]
                 segments.append(Segment(verdict.center(tile.width).ljust(tile.width + 1), style))
                 continue
-            paper = self.get_component_rich_style("gallery--reached" if reached else "gallery--missed")
+            paper = Style(bgcolor=tints[reached].color)
             for column in range(tile.width):
                 if column not in indices:
                     segments.append(Segment(" ", paper))
                     continue
-                glyph, part = (POSITIVE, "positive") if labeling >> indices[column] & 1 else (NEGATIVE, "negative")
-                segments.append(Segment(glyph, paper + self.get_component_rich_style(f"gallery--{part}", partial=True)))
-            segments.append(Segment(" ", self.rich_style))
+                glyph, ink = marks[bool(labeling >> indices[column] & 1)]
+                segments.append(Segment(glyph, paper + ink))
+            segments.append(Segment(" ", plain))
         return segments
 
 

@@ -5,25 +5,28 @@ from itertools import groupby
 from typing import ClassVar
 
 from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.strip import Strip
 
 from vcexplore.core.capacity.shattering import Point
-from vcexplore.features.learn.shatter.pane_plane_cells import PARTS, Cell, Grid, draw_cells, legend_entries
+from vcexplore.features.learn.shatter.pane_plane_cells import Cell, Grid, Part, draw_cells, legend_entries
 from vcexplore.features.learn.shatter.points import LabelledPoint
-from vcexplore.report.model.pictures import Mark, PlanePicture
+from vcexplore.report.model.pictures import NEGATIVE_MEANING, POSITIVE_MEANING, RULED_OUT_MEANING, Mark, PlanePicture
 from vcexplore.report.model.plane import MOST_LABELLED, PLANE_HEIGHT, PLANE_WIDTH
 from vcexplore.tui.widgets.drawn import Drawn
+from vcexplore.tui.widgets.inks import ink_of
 
 _STEPS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
+#: The first few, as far as there is room. The help lists them all.
 _HINTS = (
-    "Space or click: place, switch",
-    "X: remove",
-    "Shift+arrows or drag: move",
-    "N: next labeling",
+    "Space: place, switch",
+    "N: next",
     "I: impossible",
+    "X: remove",
+    "Shift+arrows: move",
     "M: margin",
     "S: switch half",
 )
@@ -33,19 +36,11 @@ _RIGHT_BUTTON = 3
 class Plane(Drawn, can_focus=True):
     """The editable plane. Every point lies at the middle of a character, so the shading agrees with the labels."""
 
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"plane--{part}" for part in (*PARTS, "hint")}
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"plane--grid", "plane--hint"}
     DEFAULT_CSS = """
     Plane { height: 1fr; }
     Plane > .plane--grid { color: $foreground 30%; }
-    Plane > .plane--shade { color: $success 55%; }
-    Plane > .plane--band { color: $warning 70%; }
-    Plane > .plane--ring { color: $foreground; text-style: bold; }
-    Plane > .plane--positive { color: $text-success; text-style: bold reverse; }
-    Plane > .plane--negative { color: $text-primary; text-style: bold reverse; }
-    Plane > .plane--flag { color: $text-error; text-style: bold; }
-    Plane > .plane--circle { color: $text-warning; text-style: bold; }
-    Plane > .plane--cursor { color: $foreground; text-style: bold; }
-    Plane > .plane--hint { color: $foreground 75%; }
+    Plane > .plane--hint { color: $foreground 65%; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key, f"move{step}", show=False) for key, step in _STEPS.items()),
@@ -156,13 +151,30 @@ class Plane(Drawn, can_focus=True):
         squeezed = ["Squeezed: Ctrl+L widens"] if grid.is_squeezed else []
         for entries in (legend_entries(picture), [*squeezed, *hints]):
             cells += [[Cell(line, "hint")] for line in _wrap_entries(entries, width)]
-        lines = [Strip(self._segments(row)) for row in cells[rows.start : rows.stop]]
+        styles = self._styles()
+        lines = [Strip(_join_cells(row, styles)) for row in cells[rows.start : rows.stop]]
         lines += [Strip([])] * (len(rows) - len(lines))
         return [line.adjust_cell_length(width, plain) for line in lines]
 
-    def _segments(self, cells: list[Cell]) -> list[Segment]:
-        runs = groupby(cells, key=lambda cell: cell.part)
-        return [Segment("".join(cell.glyph for cell in run), self.style_of(f"plane--{part}")) for part, run in runs]
+    def _styles(self) -> dict[Part, Style]:
+        plain, bold, point = self.style_of(), self.style_of() + Style(bold=True), Style(reverse=True)
+        return {
+            "grid": self.style_of("plane--grid"),
+            "hint": self.style_of("plane--hint"),
+            "cursor": bold,
+            "shade": plain + ink_of(self, POSITIVE_MEANING, 0.6),
+            "band": plain + ink_of(self, RULED_OUT_MEANING, 0.6),
+            "ring": bold + ink_of(self, "reference"),
+            "positive": bold + ink_of(self, POSITIVE_MEANING) + point,
+            "negative": bold + ink_of(self, NEGATIVE_MEANING) + point,
+            "flag": bold + ink_of(self, RULED_OUT_MEANING),
+            "circle": bold + ink_of(self, "yours"),
+        }
+
+
+def _join_cells(cells: list[Cell], styles: dict[Part, Style]) -> list[Segment]:
+    runs = groupby(cells, key=lambda cell: cell.part)
+    return [Segment("".join(cell.glyph for cell in run), styles[part]) for part, run in runs]
 
 
 def _wrap_entries(entries: Iterable[str], width: int) -> list[str]:

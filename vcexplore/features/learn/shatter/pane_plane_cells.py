@@ -1,7 +1,7 @@
 """A picture of the plane as characters."""
 
 import math
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from rich.style import Style
@@ -14,15 +14,15 @@ from vcexplore.tui.widgets.raster import DOTS_ACROSS, DOTS_DOWN, Raster
 
 POSITIVE, NEGATIVE, SHADE, BAND = "+", "−", "░", "▒"
 #: What a character can belong to. Each has a style.
-PARTS = ("grid", "shade", "band", "ring", "positive", "negative", "flag", "circle", "cursor")
+Part = Literal["grid", "hint", "cursor", "shade", "band", "ring", "positive", "negative", "flag", "circle"]
 
 _SIDE_COLUMNS = 2
-_ROWS_FOR_WORDS = 4
+_ROWS_FOR_WORDS = 3
 
 
 class Cell(NamedTuple):
     glyph: str
-    part: str
+    part: Part
 
 
 class Grid(NamedTuple):
@@ -65,7 +65,7 @@ def draw_cells(picture: PlanePicture, grid: Grid, cursor: Point | None) -> list[
         for row, line in zip(cells, _draw_ring(picture.ring, grid), strict=True):
             row[:] = [cell if glyph == " " else Cell(glyph, "ring") for cell, glyph in zip(row, line, strict=True)]
 
-    def enclose(position: Point, distance: int, pair: str, part: str) -> None:
+    def enclose(position: Point, distance: int, pair: str, part: Part) -> None:
         column, row = grid.cell_of(position)
         cells[row][column - distance], cells[row][column + distance] = (Cell(glyph, part) for glyph in pair)
 

@@ -11,7 +11,7 @@ from vcexplore.report.model.chart import Chart, Figure, Series
 from vcexplore.report.model.pictures import MOST_IN_A_GALLERY, Gallery, Mark, PlanePicture, Ring
 from vcexplore.report.model.summary import Line, Listing, Summary
 
-_LEAST_CHARTED = 8
+_LEAST_CHARTED = 12
 _MORAL_OF_SWITCHING = (
     "The mean is over every half that could be switched. It is 1 for a class that shatters the points, and falls "
     "as they outnumber h. The effective VC dimension is read from that fall."
@@ -175,8 +175,8 @@ def counts(result: ShatterResult) -> Chart:
     """Return the count on the first m points, against Sauer's limit and 2^m."""
     sizes = range(max(_LEAST_CHARTED, len(result.labelled)) + 1)
     series = (
-        Series("all 2^m", sizes, [2**size for size in sizes]),
-        Series("Sauer's limit", sizes, [SHAPES[result.shape].sauer(size) for size in sizes]),
+        Series("all 2^m", sizes, [2**size for size in sizes], meaning="reference"),
+        Series("Sauer's limit", sizes, [SHAPES[result.shape].sauer(size) for size in sizes], meaning="classical"),
         Series("your points", range(len(result.counts)), result.counts, "points"),
     )
     title = f"Labelings that {result.shape} reach{_at_margin(result)}"

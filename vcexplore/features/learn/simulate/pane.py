@@ -1,7 +1,8 @@
 """The pane Simulate: samples are drawn before your eyes, and every bound keeps its score."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
 from textual.binding import Binding, BindingType
@@ -9,7 +10,7 @@ from textual.timer import Timer
 from textual.widgets import Button
 
 from vcexplore.base.types import Progress
-from vcexplore.features.learn.simulate import report
+from vcexplore.features.learn.simulate import charts, report
 from vcexplore.features.learn.simulate.command import (
     ERROR_RATE,
     FRESH_SIZE,
@@ -29,14 +30,18 @@ from vcexplore.features.learn.simulate.query import make_sampler
 from vcexplore.features.learn.simulate.question import usual_bounds
 from vcexplore.features.learn.simulate.result import SimulateResult
 from vcexplore.features.learn.simulate.sampler import Sampler
+from vcexplore.features.learn.simulate.wording import format_rate
+from vcexplore.report.model.chart import Figure
 from vcexplore.shared.parameters.common import GROWTH_BOUND, PLUGIN, SEED
 from vcexplore.tui.exporting import Export, present
-from vcexplore.tui.fields import Action, Buttons, Item, Only, Spec, filled
+from vcexplore.tui.fields import MORE, Action, Buttons, Item, Only, Spec, filled
 from vcexplore.tui.pane import Pane
 from vcexplore.tui.question import Question
 from vcexplore.tui.session import Session
+from vcexplore.tui.widgets.answer import BigAnswer
+from vcexplore.tui.widgets.caption import Caption
 from vcexplore.tui.widgets.plot import Plot
-from vcexplore.tui.widgets.views import View
+from vcexplore.tui.widgets.views import View, Views
 
 _JOB = SIMULATE.name
 _BOUNDS = Spec(SIMULATED_BOUNDS, if_empty="all", stored_as="world_bounds")
@@ -45,12 +50,20 @@ _BOUNDS = Spec(SIMULATED_BOUNDS, if_empty="all", stored_as="world_bounds")
 _SLOW_SAMPLES, _SLOW_SECONDS = 5, 0.8
 _FRAME_SECONDS, _GROWTH = 0.1, 0.06
 _ENOUGH_SAMPLES, _QUICK_GROWTH = 500, 0.6
+_CHARTS: dict[str, Callable[[SimulateResult], Figure]] = {
+    "sample": charts.latest_sample,
+    "gaps": charts.gaps,
+    "bounds": charts.failure_bars,
+}
+_VIEWS_WITHOUT_BOUNDS = ("sample", "gaps")
 
 
 class _Frame(NamedTuple):
     run: "_Run"
     totals: SimulateResult
     is_last: bool
+    #: The first sample without the bounds, which take several frames to score.
+    is_preview: bool = False
 
 
 class _Run:
@@ -60,9 +73,17 @@ class _Run:
         self.question = question
         self._sampler: Sampler | None = None
 
+    def preview(self, progress: Progress) -> SimulateResult:
+        """Return the first sample, with no bound but the uncorrected limit."""
+        return Sampler(replace(self._make_sampler().question, bounds=())).run_to(1, progress)
+
+    def _make_sampler(self) -> Sampler:
+        return make_sampler(self.question.but(**{PLUGIN.name: None}).given())
+
     def totals(self, trials: int, progress: Progress) -> SimulateResult:
+        """Return the totals after so many samples."""
         if self._sampler is None or self._sampler.trials > trials:
-            self._sampler = make_sampler(self.question.but(**{PLUGIN.name: None}).given())
+            self._sampler = self._make_sampler()
         return self._sampler.run_to(trials, progress)
 
 
@@ -74,20 +95,18 @@ class SimulatePane(Pane):
         "Ctrl+R pauses and goes on, and Ctrl+O draws one sample."
     )
     FORM = (
-        Buttons("run", "step", "restart", "finish"),
-        "The world",
         WORLD,
         Only({WORLD.name: "best-of"}, Spec(RIVALS, "100", stored_as="world_tried")),
         Only({WORLD.name: ("best-of", "threshold", "interval")}, Spec(ERROR_RATE, "0.1")),
         Only({WORLD.name: "needles"}, Spec(NEEDLES, stored_as="world_vc_dim")),
-        Only({WORLD.name: ("threshold", "interval", "needles")}, POINTS),
-        "The samples",
         Spec(SAMPLE_SIZE, stored_as="world_train_size"),
+        SIMULATED_DELTA,
+        Buttons("run", "step", "restart", "finish"),
+        MORE,
+        Only({WORLD.name: ("threshold", "interval", "needles")}, POINTS),
         Spec(FRESH_SIZE, stored_as="world_test_size"),
         TRIALS,
         SEED,
-        "The bounds",
-        SIMULATED_DELTA,
         _BOUNDS,
         GROWTH_BOUND,
     )
@@ -106,6 +125,7 @@ class SimulatePane(Pane):
         self._goal = 1
         self._playing = True
         self._next_frame: Timer | None = None
+        self._latest: _Frame | None = None
 
     @classmethod
     def items(cls) -> Iterable[Item]:
@@ -119,10 +139,11 @@ class SimulatePane(Pane):
     def make_views(self) -> Iterable[View]:
         yield View(
             "sample",
-            "This sample",
+            "Sample",
             "Each dot is one classifier's training error on the latest sample, and the lowest is chosen. Where its "
             "uncorrected limit lies below its true risk, that limit has failed.",
             Plot("sample"),
+            Caption("The best of many looks better than it is.", classes="remark"),
         )
         yield View(
             "gaps",
@@ -130,10 +151,21 @@ class SimulatePane(Pane):
             "True risk minus training error, over all the samples so far. A classifier fixed in advance is as often "
             "lucky as unlucky. The best of many is nearly always lucky, so its gaps lie to the right.",
             Plot("gaps"),
+            Caption(
+                "A fixed classifier's gaps centre on 0. Those of the best of many lie to the right.", classes="remark"
+            ),
         )
         yield View(
             "bounds",
             "Failures",
+            "How often a limit has failed for any of the classifiers: the uncorrected one, and the three bounds that "
+            "have failed most. A sound bound fails on at most a share δ of the samples.",
+            Plot("failures"),
+            Caption("A sound bound fails on at most a share δ.", classes="remark"),
+        )
+        yield View(
+            "details",
+            "Details",
             "How often each bound has failed for any of the classifiers, which should be at most δ, and the 95% "
             "interval of that rate. Then its mean limit, and the least that would have done in this world, which "
             "only hindsight knows.",
@@ -146,6 +178,12 @@ class SimulatePane(Pane):
         return frame.totals if frame else None
 
     @property
+    def _scored(self) -> SimulateResult | None:
+        """The totals on show, once they have the bounds."""
+        frame: _Frame | None = self.answers.get(_JOB)
+        return frame.totals if frame and not frame.is_preview else None
+
+    @property
     def _is_finished(self) -> bool:
         frame: _Frame | None = self.answers.get(_JOB)
         return frame is not None and frame.is_last
@@ -154,14 +192,18 @@ class SimulatePane(Pane):
         question = self.question(SIMULATE.name, **{TRIALS.name: None})
         if self._run is None or self._run.question != question:
             self._run, self._goal = _Run(question), 1
-        self._draw_to(self._goal)
+            self._draw_to(1, preview=self.views.current.key in _VIEWS_WITHOUT_BOUNDS)
+        else:
+            self._draw_to(self._goal)
 
-    def _draw_to(self, goal: int) -> None:
+    def _draw_to(self, goal: int, preview: bool = False) -> None:
         run, typed = self._run, self.fields[TRIALS.name].text.strip()
         assert run is not None
 
         def work(progress: Progress) -> _Frame:
             most = TRIALS.check(typed or TRIALS.default)
+            if preview:
+                return _Frame(run, run.preview(progress), is_last=False, is_preview=True)
             return _Frame(run, run.totals(min(goal, most), progress), goal >= most)
 
         if self._next_frame is not None:
@@ -170,21 +212,43 @@ class SimulatePane(Pane):
         self.ask(_JOB, None, work, self._show)
 
     def _show(self, frame: _Frame | None) -> None:
-        result = frame.totals if frame else None
-        self.show_plots((report.latest_sample(result), report.gaps(result)) if result else ())
-        self.query_one(Scoreboard).show(result)
-        if result is not None:
-            self._goal = result.trials
+        before, self._latest = self._latest, frame
+        follows_preview = before and frame and before.is_preview and (before.run, 1) == (frame.run, frame.totals.trials)
+        if not follows_preview or self.views.current.key not in _VIEWS_WITHOUT_BOUNDS:
+            self._show_the_view()
+        if frame is not None and frame.is_preview:
+            self.call_after_refresh(self._follow_preview, frame)
+        elif frame is not None:
+            self._goal = frame.totals.trials
             if self._playing and not self._is_finished:
-                is_slow = self._watching_samples and result.trials < _SLOW_SAMPLES
+                is_slow = self._watching_samples and self._goal < _SLOW_SAMPLES
                 self._next_frame = self.set_timer(_SLOW_SECONDS if is_slow else _FRAME_SECONDS, self._advance)
+
+    def _follow_preview(self, preview: _Frame) -> None:
+        if self.answers.get(_JOB) is preview and not self.working:
+            self._draw_to(1)
+
+    def _show_the_view(self) -> None:
+        """Draw the view on show. The others would cost time at every frame."""
+        result, view = self._shown, self.views.current
+        if view.key in _CHARTS:
+            view.query_one(Plot).show(_CHARTS[view.key](result) if result else None)
+        else:
+            view.query_one(Scoreboard).show(result)
+
+    def on_views_changed(self, event: Views.Changed) -> None:
+        self._show_the_view()
+
+    def run_for_lesson(self) -> None:
+        """Play, also if an earlier step was paused."""
+        self._playing = True
 
     @property
     def _watching_samples(self) -> bool:
         return self.views.current.key == "sample"
 
     def _advance(self) -> None:
-        """A hidden pane rests until it is opened again."""
+        """Draw the next frame's samples. A hidden pane rests until it is opened again."""
         if self._playing and self.display and not self.working:
             growth = _GROWTH if self._watching_samples or self._goal >= _ENOUGH_SAMPLES else _QUICK_GROWTH
             self._draw_to(self._goal + math.ceil(growth * self._goal))
@@ -213,8 +277,8 @@ class SimulatePane(Pane):
         super().action_stop()
 
     def stopped(self, job: str) -> None:
-        """The totals on show stay, unless they were for other fields."""
-        if job not in self.answers or self.answers[job].run is not self._run:
+        """Keep the totals on show, unless they were for other fields."""
+        if self._scored is None or self.answers[job].run is not self._run:
             super().stopped(job)
         self._goal = self._shown.trials if self._shown else 1
 
@@ -228,16 +292,23 @@ class SimulatePane(Pane):
             button.label = label
         super().refresh_messages()
 
-    def headline(self) -> str:
+    def big_answer(self) -> BigAnswer | None:
         if (result := self._shown) is None:
-            return ""
-        state = "done; Ctrl+R replays" if self._is_finished else "Ctrl+R pauses" if self._playing else "Ctrl+R plays"
-        return f"Sample {result.trials:,}: {state}\n{report.score_in_brief(result)}"
+            return None
+        rate = format_rate(result.uncorrected_failure_rate)
+        count = f"fails on {rate} of {result.trials:,}"
+        details = count, f"{'sample' if result.trials == 1 else 'samples'}; δ is {format_rate(float(result.delta))}"
+        return BigAnswer(rate, "The uncorrected limit", details, "measured")
+
+    def headline(self) -> str:
+        return (
+            report.worst_bound_in_brief(self._scored) if self._scored else "Scoring the bounds…" if self._shown else ""
+        )
 
     def questions(self) -> list[Question]:
-        """As many trials as there have been, which gives the totals on show."""
+        """Return the command with as many trials as there have been, which gives the totals on show."""
         shown = {TRIALS.name: str(self._shown.trials)} if self._shown else {}
         return [self.question(SIMULATE.name, **shown)]
 
     def exported(self) -> Export:
-        return Export(present(simulate=self._shown), self.charts_on_show())
+        return Export(present(simulate=self._scored), self.charts_on_show())

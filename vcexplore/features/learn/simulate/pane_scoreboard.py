@@ -1,41 +1,41 @@
-"""Each bound's failures against δ, and its limit against the least that would do, in as many columns as fit."""
+"""Each bound's failures against δ, and its limit against the least that would do."""
 
 from decimal import Decimal
-from typing import ClassVar
+from textwrap import wrap
 
 from rich.segment import Segment
-from rich.text import Text
+from rich.style import Style
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from vcexplore.features.learn.simulate import report
 from vcexplore.features.learn.simulate.result import BoundFailures, SimulateResult
+from vcexplore.features.learn.simulate.wording import group_by_target
 from vcexplore.report.model import numerals
-from vcexplore.report.writers.console import printable
+from vcexplore.report.model.chart import meaning_of_bound
+from vcexplore.report.wording.bounds import name_and_id
+from vcexplore.report.writers.console import one_line
+from vcexplore.tui.widgets.inks import ink_of
 
-_NAME_WIDTH = 24
-_ROOM_FOR_COUNTS = 76
+_COLUMNS = ("fails", "95% range", "limit", "least")
+_HEADING = Style(bold=True)
+_LEAST_NAME_WIDTH, _MOST_WIDTH = 40, 100
 
 
 class Scoreboard(ScrollView, can_focus=True):
-    """It is redrawn many times a second, which is too often for a Rich table."""
+    """A table that scrolls. It is redrawn many times a second, which is too often for a Rich table."""
 
     ALLOW_SELECT = False
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"scoreboard--heading", "scoreboard--failing", "scoreboard--vacuous"}
     DEFAULT_CSS = """
     Scoreboard { height: 1fr; overflow-x: hidden; scrollbar-size-vertical: 1; }
     Scoreboard:focus { background: $primary 8%; }
-    Scoreboard > .scoreboard--heading { color: $text-primary; text-style: bold; }
-    Scoreboard > .scoreboard--failing { color: $text-error; text-style: bold; }
-    Scoreboard > .scoreboard--vacuous { color: $foreground 60%; }
     """
 
     def __init__(self) -> None:
         super().__init__(id="scoreboard")
         self._result: SimulateResult | None = None
-        #: Each with the name of its style, if it has one.
-        self._lines: list[tuple[str, str]] = []
+        self._lines: list[tuple[str, Style]] = []
 
     def show(self, result: SimulateResult | None) -> None:
         self._result, self._lines = result, []
@@ -43,12 +43,21 @@ class Scoreboard(ScrollView, can_focus=True):
         if result is None or width <= 0:
             self.refresh()
             return
-        for target, group in report.group_by_target(result).items():
-            self._lines.append((_heading(width, target.name), "heading"))
-            self._lines += [_entry(width, result, row) for row in group]
-        asides = [f"{row.id} does not apply: {row.reason}." for row in result.bounds if row.reason]
-        for aside in ("† not peer-reviewed; * yours", *asides, *result.notes):
-            self._lines += [(line.plain, "vacuous") for line in Text(printable(aside)).wrap(self.app.console, width)]
+        for target, group in group_by_target(result).items():
+            self._lines += [(line, _HEADING) for line in _lay_out(width, f"On the {target.name}, in %", _COLUMNS)]
+            for row in group:
+                meaning = "measured" if row is result.uncorrected else meaning_of_bound(row.id) or "yours"
+                style = ink_of(self, "reference" if report.is_vacuous(row) else meaning) + Style(
+                    bold=row.fails_too_often
+                )
+                self._lines += [(line, style) for line in _lay_out(width, _name(result, row), _figures(row))]
+        asides = [
+            f"{name_and_id(row.id, row.declaration)} does not apply: {row.reason}."
+            for row in result.bounds
+            if row.reason
+        ]
+        for aside in (*asides, *result.notes):
+            self._lines += [(line, Style(dim=True)) for line in wrap(one_line(aside), width)]
         self.virtual_size = Size(width, len(self._lines))
         self.refresh()
 
@@ -59,51 +68,34 @@ class Scoreboard(ScrollView, can_focus=True):
         self.show(self._result)
 
     def render_line(self, y: int) -> Strip:
-        at, plain = y + self.scroll_offset.y, self.rich_style
-        text, part = self._lines[at] if at < len(self._lines) else ("", "")
-        style = self.get_component_rich_style(f"scoreboard--{part}") if part else plain
-        return Strip([Segment(text, style)]).adjust_cell_length(self.size.width, plain)
+        index, plain = y + self.scroll_offset.y, self.rich_style
+        text, style = self._lines[index] if index < len(self._lines) else ("", Style())
+        return Strip([Segment(text, plain + style)]).adjust_cell_length(self.size.width, plain)
 
 
-def _heading(width: int, name: str) -> str:
-    if width >= _ROOM_FOR_COUNTS:
-        return _row(width, f"On the {name}", "failures", "in %", "95% interval", "limit %", "would do", "")
-    return _row(width, f"{name.capitalize()}, %", "", "fails", "95% range", "limit", "least", "")
+def _name(result: SimulateResult, row: BoundFailures) -> str:
+    name = "The uncorrected limit" if row is result.uncorrected else name_and_id(row.id, row.declaration)
+    return one_line(", ".join((name, *report.remarks(result, row))))
 
 
-def _entry(width: int, result: SimulateResult, row: BoundFailures) -> tuple[str, str]:
+def _figures(row: BoundFailures) -> tuple[str, ...]:
     low, high = row.failure_interval or (0, 1)
-    mark = "*" if not row.built_in else "" if row.reviewed else "†"
-    cells = (
-        mark + report.name_of(result, row),
-        f"{row.failures:,}",
-        _percent(row.failure_rate),
-        f"{_percent(low, 'down')}–{_percent(high, 'up')}",
-        _percent(row.mean_limit),
-        _percent(row.least_limit),
-        ", ".join(report.remarks(result, row)),
-    )
-    return _row(width, *cells), "failing" if row.fails_too_often else "vacuous" if report.is_vacuous(row) else ""
+    interval = f"{_percent(low, 'down')}–{_percent(high, 'up')}"
+    return _percent(row.failure_rate), interval, _percent(row.mean_limit), _percent(row.least_limit)
 
 
-def _row(width: int, name: str, count: str, rate: str, interval: str, limit: str, least: str, remark: str) -> str:
-    if width >= _ROOM_FOR_COUNTS:
-        bare = f"{_cut(name, _NAME_WIDTH)} {count:>9} {rate:>6} {interval:>13} {limit:>8} {least:>9}"
-        # Without room for the remark, the marks and the headline say the same.
-        return f"{bare}  {remark}" if len(bare) + 2 + len(remark) <= width else bare
-    figures = f" {rate:>5} {interval:>9} {limit:>5} {least:>5}"
-    return _cut(name, min(_NAME_WIDTH, max(6, width - len(figures)))) + figures
-
-
-def _cut(name: str, width: int) -> str:
-    """The middle goes, since ids that begin alike end differently."""
-    if len(name) <= width:
-        return name.ljust(width)
-    return f"{name[: width - width // 2 - 1]}…{name[-(width // 2) :]}"
+def _lay_out(width: int, name: str, figures: tuple[str, ...]) -> list[str]:
+    """Return a row with the name on its left and the figures on its right, or both on lines of their own."""
+    cells = "".join(figure.rjust(len(column) + 2) for figure, column in zip(figures, _COLUMNS, strict=True))
+    width = min(width, _MOST_WIDTH)
+    *lines, last = wrap(name, max(width - len(cells), _LEAST_NAME_WIDTH), subsequent_indent="  ")
+    if len(last) + len(cells) > width:
+        return [*lines, last, cells.rjust(width)]
+    return [*lines, last + cells.rjust(width - len(last))]
 
 
 def _percent(rate: float | None, direction: numerals.Direction = "nearest") -> str:
-    """In four characters, where that shows no positive rate as 0."""
+    """Format a rate in four characters, without showing a positive one as 0."""
     if rate is None:
         return "–"
     if rate < 1e-4 and direction != "down":
