@@ -112,6 +112,15 @@ def test_the_first_lines_name_the_model_the_labels_the_cases_and_the_subset(line
     assert "filtered" not in printed + result["statement"] + page
 
 
+def test_the_figure_of_a_doubted_answer_draws_no_limit(folder):
+    for asked in ({"prediction": "svm", "future_size": 100}, {"score": "risk", "min_recall": "dog=80%"}):
+        result = vcexplore.certify(folder / "twice.csv", **asked)
+        (chart,) = report_of(result).charts(result)
+        assert "not a guarantee" in chart.title and result.plot().axes
+        assert all(each.high is None for each in getattr(chart, "intervals", ()))
+        assert all(each.label == "held out" for each in getattr(chart, "series", ()))
+
+
 def test_a_subset_reaches_the_tables_the_rows_and_the_figures():
     result = vcexplore.certify(oracle.DATA / "faults" / "ignored-class.csv", ignore_label="other", max_error=0.1)
     report = report_of(result)

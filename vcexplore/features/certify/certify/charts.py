@@ -45,7 +45,9 @@ def other_model_intervals(result: TableCertificate, least: float = 0) -> list[In
 
 def limits_chart(result: CertifyResult, intervals: Sequence[Interval], *, percent: bool = True) -> IntervalChart:
     """Return the chart of these limits, beside the error of guessing and any required limit."""
-    if (guess := result.commonest_class) is not None:
+    widest = max(each.high or 0 for each in intervals)
+    # Guessing that is far worse would squeeze the limits into a corner.
+    if (guess := result.commonest_class) is not None and guess.error_rate < 2 * widest:
         intervals = [*intervals, Interval(f"always {guess.label}", value=guess.error_rate, meaning="reference")]
     return IntervalChart(
         "Held-out results and their limits",

@@ -1,5 +1,6 @@
 """The report of a certificate from a count of errors."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from vcexplore.features.certify.certify import statement
@@ -81,8 +82,9 @@ def tables(result: CertifyResult) -> list[ValueTable]:
     return [quantities(result.statement, *named, ("level δ", exact(result.delta)), cited=tuple(cited))]
 
 
-def charts(result: CertifyResult) -> "list[Figure]":
+def charts(result: CertifyResult) -> "Iterator[Figure]":
     # Loaded only here, so that an answer from counts stays quick.
     from vcexplore.features.certify.certify.charts import limit_intervals, limits_chart, search_chart
 
-    return [limits_chart(result, limit_intervals(result)), search_chart(result)]
+    yield limits_chart(result, limit_intervals(result))
+    yield search_chart(result)

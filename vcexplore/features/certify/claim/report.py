@@ -3,7 +3,9 @@
 Each kind of claim only describes itself. Every output is put together here, so that none can lack a doubt or a subset.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Protocol
 
 from vcexplore.features.certify.claim import wording
@@ -35,7 +37,7 @@ class OwnReport(Protocol):
 
     def tables(self, claim: Any) -> list[ValueTable]: ...
 
-    def charts(self, claim: Any) -> "list[Figure]": ...
+    def charts(self, claim: Any) -> "Iterable[Figure]": ...
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,13 @@ class ClaimReport:
         ]
 
     def charts(self, claim: Claim) -> "list[Figure]":
-        return [_qualify_chart(chart, claim) for chart in self.own.charts(claim)]
+        return list(self.iterate_charts(claim))
+
+    def iterate_charts(self, claim: Claim) -> "Iterator[Figure]":
+        """Yield the charts, each computed only when it is asked for. Under a doubt, only the first is of any use."""
+        return (
+            _qualify_chart(chart, claim) for chart in islice(self.own.charts(claim), None if claim.guaranteed else 1)
+        )
 
 
 def extend_report(own: OwnReport) -> ClaimReport:
@@ -196,7 +204,7 @@ def _requirements_table(claim: Claim) -> ValueTable:
 
 
 def _qualify_chart(chart: "Figure", claim: Claim) -> "Figure":
-    """Return the chart with the claim's subset in its setting, and marked if the claim is no guarantee."""
+    """Return the chart with the claim's subset in its setting, and without limits if the claim is no guarantee."""
     from vcexplore.report.model.chart import Chart, IntervalChart
 
     if claim.subset is not None and isinstance(chart, Chart | IntervalChart):
@@ -204,6 +212,8 @@ def _qualify_chart(chart: "Figure", claim: Claim) -> "Figure":
     if claim.guaranteed:
         return chart
     if isinstance(chart, IntervalChart):
-        dashed = tuple(replace(each, style="approximate", meaning="reference") for each in chart.intervals)
-        chart = replace(chart, intervals=dashed, interval_label="no guarantee")
-    return replace(chart, title=f"Not a guarantee: {chart.title[0].lower()}{chart.title[1:]}")
+        points = tuple(replace(each, low=None, high=None) for each in chart.intervals)
+        chart = replace(chart, intervals=points, interval_label="")
+    elif isinstance(chart, Chart):
+        chart = replace(chart, series=tuple(each for each in chart.series if each.meaning == "measured"))
+    return replace(chart, title="What was seen, which is not a guarantee")
