@@ -131,4 +131,4 @@ async def test_no_guarantee_is_the_first_line():
     values = {"certify_task": "predictions", "certify_file": str(oracle.DATA / "predictions" / "duplicated.csv")}
     async with explorer(pane="certify", values=values) as ui:
         assert ui.headline.startswith("This is not a guarantee") and "image_index" in ui.screen
-        assert ui.app.pane.big_answer() is None
+        assert ui.app.pane.big_answer() is None and "limit" not in ui.screen

@@ -22,6 +22,9 @@ KINDS = {
     "ten classes": ("certify digits.csv", "--max-error 9%", ("y_pred",)),
     "several models": ("certify a.csv --prediction svm,tree", None, ("svm",)),
     "rivals noted": ("certify a.csv --prediction svm", "--max-error 9%", ("svm",)),
+    "slices": ("certify a.csv --prediction svm --tried 1 --by half --max-error 9% --min-f1 cat=80%", None, ("svm",)),
+    "baseline": ("certify a.csv --prediction svm --tried 1 --baseline tree --max-error 20%", None, ("svm",)),
+    "AUC": ("certify a.csv --score risk --tried 1 --min-auc dog=80%", None, ("risk",)),
     "groups": ("certify a.csv --prediction svm --tried 1 --group ward", "--max-error 9%", ("svm",)),
     "shares": ("certify a.csv --prediction svm --tried 1 --prevalence cat=10%", "--max-error 9%", ("svm",)),
     "sequential": ("certify a.csv --prediction svm --tried 1 --sequential", "--max-error 9%", ("svm",)),
@@ -47,7 +50,7 @@ def folder(tmp_path_factory):
         {name: np.where(is_dog ^ (rng.random(ROWS) < rate), "dog", "cat") for name, rate in names.items()}
     )
     cases["risk"], cases["cost"] = (is_dog + rng.normal(0, 0.5, ROWS)).round(3), rng.random(ROWS).round(2) / 2
-    cases["site"] = rng.choice(["A", "B"], ROWS)
+    cases["site"], cases["half"] = rng.choice(["A", "B"], ROWS), rng.choice(["early", "late"], ROWS)
     cases.to_csv(path / "a.csv", index=False)
     cases.assign(ward=rng.integers(0, 30, ROWS)).to_csv(path / "wards.csv", index=False)
     cases.assign(case_id=np.arange(ROWS) // 2).to_csv(path / "twice.csv", index=False)

@@ -1,5 +1,6 @@
 """What a gate adds to the description of any certificate: its baseline, its slices and the sources of its limits."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -46,7 +47,7 @@ class GateReport:
     def tables(self, result: CertifyResult) -> list[ValueTable]:
         return self.own.tables(result)
 
-    def charts(self, result: CertifyResult) -> "list[Figure]":
+    def charts(self, result: CertifyResult) -> "Iterable[Figure]":
         return self.own.charts(result)
 
 

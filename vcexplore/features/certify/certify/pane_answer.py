@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vcexplore.base.types import Progress
+from vcexplore.features.bounds.samples.power import report as plan_report
 from vcexplore.features.bounds.samples.power.result import PlannedSamples
 from vcexplore.features.certify.certify.statement import seen
 from vcexplore.features.certify.claim import wording
 from vcexplore.features.certify.claim.provenance import Provenance, find_provenance, hash_inputs
-from vcexplore.features.certify.claim.report import describe
+from vcexplore.features.certify.claim.report import ClaimReport, describe
 from vcexplore.features.certify.claim.result import Claim
 from vcexplore.features.certify.versus.contest import VersusResult
 from vcexplore.report.finding import report_of
@@ -50,8 +51,12 @@ def answer_question(question: Question, progress: Progress) -> Shown:
 
 
 def iterate_charts(result: Result) -> Iterator[Figure]:
-    """Yield a result's charts."""
-    return iter(report_of(result).charts(result))
+    """Yield the charts of a plan or a claim, each computed only when it is asked for."""
+    if isinstance(result, PlannedSamples):
+        return plan_report.iterate_charts(result)
+    report = report_of(result)
+    assert isinstance(report, ClaimReport) and isinstance(result, Claim)
+    return report.iterate_charts(result)
 
 
 def explain_chart(shown: Shown) -> str:

@@ -36,7 +36,10 @@ _GLOSSARY = (
         "at (most|least)",
         "A limit that says “at most” or “at least” is “one-sided”: it says how bad the model can be, and not how good.",
     ),
-    (r"\d%? to -?\d", "An interval from one number “to” another is “two-sided”: the true value lies between them."),
+    (
+        r"\d%? to -?\d",
+        "An interval from one number “to” another is “two-sided”: it limits the true value from below and above.",
+    ),
     (
         "requirement",
         "A requirement is “shown” if its limit meets it. One that is not shown may still be met, but these cases do "

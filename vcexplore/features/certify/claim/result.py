@@ -1,15 +1,12 @@
 """An answer that may be quoted as a guarantee, and that may gate a release."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.params.exact import Exact
-from vcexplore.shared.command import Command
 from vcexplore.shared.result import INTERNAL, Result
 
 if TYPE_CHECKING:
@@ -166,19 +163,3 @@ class Claim(Result):
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"statement": self.statement}
-
-
-class Checksum(NamedTuple):
-    name: str
-    size: int
-    sha256: str
-
-
-class Provenance(NamedTuple):
-    """How a claim came about."""
-
-    command: Command
-    #: Those that differ from their defaults.
-    arguments: Mapping[str, Any]
-    files: tuple[Checksum, ...]
-    date: datetime

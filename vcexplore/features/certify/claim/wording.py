@@ -101,10 +101,10 @@ def prospects(claim: Claim) -> list[str]:
             sizes.append((f"a new set of {neediest.new_set_size:,}", neediest.name))
     sentences = []
     if hopeless:
-        sentences.append(f"More labels would not help the {_some_of(hopeless)}: the held-out result itself misses.")
+        sentences.append(f"More labels would not help with {_some_of(hopeless)}: the held-out result itself misses.")
     if sizes:
         caution = "" if claim.allows_more_looks else " Adding labels to this set would void the limit."
-        shown = _some_of([f"{size} labels would show the {what}" for size, what in sizes])
+        shown = _some_of([f"{size} labels would pass on {what}" for size, what in sizes])
         sentences.append(f"At the rates seen, {shown} about {POWER:.0%} of the time.{caution}")
     return sentences
 

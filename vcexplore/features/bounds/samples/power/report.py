@@ -1,6 +1,7 @@
 """The report of `samples` with a power: how many held-out cases to label."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -112,11 +113,16 @@ def tables(result: PlannedSamples) -> list[ValueTable]:
 
 
 def charts(result: PlannedSamples) -> list[Figure]:
+    return list(iterate_charts(result))
+
+
+def iterate_charts(result: PlannedSamples) -> Iterator[Figure]:
+    """Yield the charts, each computed only when it is asked for."""
     largest = min(MAX_POOL_SIZE, 2 * (result.holdout_size or MAX_POOL_SIZE))
     sizes = np.unique(np.linspace(1, largest, _POINTS).round())
     series = [
-        Series("chance", sizes, [result.plan.chance(int(size)) for size in sizes]),
-        Series("power asked for", sizes[[0, -1]], [float(as_exact(result.power) or 0)] * 2),
+        Series("chance", sizes, [result.plan.chance(int(size)) for size in sizes], chosen=True, meaning="classical"),
+        Series("asked for", sizes[[0, -1]], [float(as_exact(result.power) or 0)] * 2, meaning="reference"),
     ]
     if result.holdout_size is not None and result.holdout_chance is not None:
         series.append(Series("needed", [result.holdout_size], [result.holdout_chance], "points", chosen=True))
@@ -128,11 +134,9 @@ def charts(result: PlannedSamples) -> list[Figure]:
         percent=True,
         setting=f"true error rate {_exactly(result.plan.rate)}, confidence {numerals.confidence(result.delta)}",
     )
-    return [
-        chance,
-        *_search_chart(result, chance.setting),
-        *(samples.charts(result) if _is_about_training(result) else ()),
-    ]
+    yield chance
+    yield from _search_chart(result, chance.setting)
+    yield from samples.charts(result) if _is_about_training(result) else ()
 
 
 def _search_chart(result: PlannedSamples, setting: str) -> list[Figure]:
@@ -142,7 +146,7 @@ def _search_chart(result: PlannedSamples, setting: str) -> list[Figure]:
     sizes = [
         holdout_size(replace(result.plan, level=Budget(level).each_of(tried)), power) or math.nan for tried in _TRIED
     ]
-    series = [Series("needed", _TRIED, sizes)]
+    series = [Series("needed", _TRIED, sizes, meaning="classical")]
     if isinstance(own := result.tried or 1, int) and own <= _TRIED[-1]:
         series.append(Series("yours", [own], [result.holdout_size], "points", chosen=True))
     title = "The cost of trying more models"
