@@ -25,7 +25,7 @@ async def test_values_are_shared_and_restored_with_the_theme(tmp_path):
     settings = tmp_path / "deep" / "settings.json"
     async with explorer(settings_file=settings) as ui:
         await ui.fill(train_size="2k")
-        await ui.press("ctrl+n", "ctrl+n")
+        await ui.press("f3")
         assert (ui.app.pane.id, ui.app.pane.result("ranking").train_size) == ("compare", 2000)
         ui.app.theme = "textual-light"
         await ui.press("ctrl+q")
@@ -170,8 +170,8 @@ async def test_six_tabs_share_a_row_and_only_the_page_on_show_is_loaded():
     async with explorer() as ui:
         assert re.split(r"  +", ui.lines[0].strip()) == SIX_PANES
         assert len(ui.app.query("Pane")) == 1
-        await ui.press("ctrl+g", "down", "down", "enter")
-        assert ui.app.pane.id == "compare"
+        await ui.press("ctrl+g", "down", "enter")
+        assert ui.app.pane.id == "epsilon"
 
 
 async def test_a_tab_opens_the_page_that_was_last_on_show():
@@ -182,7 +182,7 @@ async def test_a_tab_opens_the_page_that_was_last_on_show():
         assert ui.app.pane.id == "epsilon"
         await ui.send("f4", "f2")
         assert ui.app.pane.id == "epsilon"
-        await ui.send("f2")
+        await ui.send("f2", "f2")
         assert ui.app.pane.id == "interval"
 
 

@@ -4,7 +4,10 @@ from rich.color import Color, ColorSystem
 
 from tests.tui.driving import explorer
 from vcexplore.report.model.palette import colours_of
+from vcexplore.tui.internals import lines_of
+from vcexplore.tui.widgets.containers import CachedLines
 from vcexplore.tui.widgets.heat_map import HeatMapView
+from vcexplore.tui.widgets.views import IdleWhileHidden
 
 
 @pytest.mark.parametrize("size", [(80, 24), (140, 40), (171, 45)])
@@ -43,3 +46,22 @@ def test_no_two_curves_share_a_colour_even_among_256(dark):
         Color.parse(colour).downgrade(ColorSystem.EIGHT_BIT).number for colour in colours_of([None] * 40, on_dark=dark)
     ]
     assert len(set(shown)) == 40
+
+
+async def test_skipping_work_never_changes_what_is_drawn(monkeypatch):
+    async def screens():
+        seen = []
+        async with explorer("interval") as ui:
+            for keys in (["up"], ["ctrl+t"], ["up", "ctrl+t"], ["tab", "tab", "x"], ["backspace"], ["f4", "ctrl+t"]):
+                await ui.press(*keys)
+                ui.app.focused.cursor_blink = False
+                await ui.settle()
+                seen.append([list(line.simplify()) for line in lines_of(ui.app.screen)])
+            ui.app.theme = "vcexplore-light"
+            await ui.resize(100, 30)
+            return [*seen, [list(line.simplify()) for line in lines_of(ui.app.screen)]]
+
+    quick = await screens()
+    monkeypatch.delattr(CachedLines, "render_lines")
+    monkeypatch.delattr(IdleWhileHidden, "refresh")
+    assert quick == await screens()

@@ -23,7 +23,7 @@ def program() -> NoReturn:
     # Otherwise OpenBLAS's idle threads spin, and compete with the start-up for the cores.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     # The explorer draws only after a change. At Textual's 60 frames a second, an answer would wait for its frame.
-    os.environ.setdefault("TEXTUAL_FPS", "240")
+    os.environ.setdefault("TEXTUAL_FPS", "1000")
     signals.unwind_on_signals()
     reserve_standard_output()
     code = main()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Container
+from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -26,6 +26,7 @@ from vcexplore.tui.pane import Pane
 from vcexplore.tui.session import Session, restored
 from vcexplore.tui.tabs import Tabs, bar_of_pages
 from vcexplore.tui.widgets.bar import Bar, Item
+from vcexplore.tui.widgets.containers import CachedLines, Column
 
 if TYPE_CHECKING:
     from textual.command import Provider
@@ -56,6 +57,10 @@ def _load_palette() -> "type[Provider]":
     from vcexplore.tui.palette import Finder
 
     return Finder
+
+
+class _MainScreen(Screen[None], CachedLines):
+    """The screen that holds the panes."""
 
 
 class Explorer(OrderedApp):
@@ -99,12 +104,15 @@ class Explorer(OrderedApp):
         last = settings.pane if settings.pane in PANES else next(iter(PANES))
         first = pane or (command and all_commands()[command].pane) or last
         self._bar = Tabs(first)
-        self._stage = Container(id="stage")
+        self._stage = Column(id="stage")
         self._visit_bar = Bar(_ON_A_VISIT, id="visit")
         self._interrupted_at = -_REPEAT_SECONDS
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
         self.theme = settings.theme if settings.theme in self.available_themes else themes.DARK.name
+
+    def get_default_screen(self) -> Screen[None]:
+        return _MainScreen(id="_default")
 
     def compose(self) -> ComposeResult:
         yield from (self._bar, self._stage, self._visit_bar)

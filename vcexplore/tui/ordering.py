@@ -71,14 +71,16 @@ class OrderedApp(App[None]):
 
 async def caught_up(pumps: Iterable[MessagePump]) -> None:
     """Wait until each widget in turn has handled the messages in its queue, or has closed."""
+    reached: asyncio.Future[None]
+
+    # One callback serves all the widgets, because Textual inspects the signature of each new one, which is slow.
+    def resolve() -> None:
+        if not reached.done():
+            reached.set_result(None)
+
     for pump in pumps:
-        reached: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        if pump.call_later(_resolve, reached):
+        reached = asyncio.get_running_loop().create_future()
+        if pump.post_message(events.Callback(resolve)):
             # An app has no task of its own.
             closed = [pump.task] if pump.is_running and not isinstance(pump, App) else []
             await asyncio.wait([reached, *closed], timeout=_PATIENCE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
-
-
-def _resolve(reached: "asyncio.Future[None]") -> None:
-    """Resolve the future. It is a plain function because Textual is slow to inspect a built-in method."""
-    reached.set_result(None)

@@ -9,7 +9,6 @@ from typing import Any, ClassVar, cast
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
 from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
@@ -31,6 +30,7 @@ from vcexplore.tui.question import Question
 from vcexplore.tui.session import Session
 from vcexplore.tui.widgets.answer import AnswerBanner, BigAnswer
 from vcexplore.tui.widgets.caption import Caption
+from vcexplore.tui.widgets.containers import Column, Row
 from vcexplore.tui.widgets.form import Field
 from vcexplore.tui.widgets.form_panel import FormPanel
 from vcexplore.tui.widgets.plot import Plot, Plots
@@ -42,7 +42,7 @@ _BAR_WIDTH = 10
 _LEAD = r"(?m)^.{1,44}?(?=[:,;] | \(|$)"
 
 
-class Pane(Horizontal):
+class Pane(Row):
     """A page of the explorer. A subclass declares its form and views, asks its questions, and shows their answers."""
 
     #: What the pane is for; F1 shows it.
@@ -148,8 +148,8 @@ class Pane(Horizontal):
         getattr(self, f"action_{action}")()
 
     def compose(self) -> ComposeResult:
-        yield self._panel if self.pages is None else Vertical(self.pages, self._panel, classes="side")
-        with Vertical(classes="results"):
+        yield self._panel if self.pages is None else Column(self.pages, self._panel, classes="side")
+        with Column(classes="results"):
             yield self._banner
             yield self._headline
             yield self.views

@@ -16,7 +16,7 @@ from vcexplore.tui.question import Question
 from ..measuring import Row, within
 from ..terminal import PLOT, Terminal, explorer
 
-UP, NEXT_VIEW = b"\x1b[A", b"\x14"
+UP, RIGHT, NEXT_VIEW = b"\x1b[A", b"\x1b[C", b"\x14"
 #: Each opens with the focus on the training size, which every view depends on. The number is how often Ctrl+T must be
 #: pressed to reach a view with curves.
 PANES = {
@@ -44,6 +44,17 @@ def keys() -> Iterator[Row]:
             yield from _time_keys(pane, terminal, ANSWER)
 
 
+def table_keys() -> Iterator[Row]:
+    """Steps of the cursor through the table of ε, and new values typed into a grid."""
+    with explorer("surface", "--explore") as terminal:
+        terminal.wait_for("Pool error")
+        yield from _time_keys("Look up", terminal, re.compile("ε = ".encode()), RIGHT, re.compile(rb"\[0\.\d+\]"))
+        os.write(terminal.keyboard, b"\x0e")
+        terminal.wait_for("Sizes of the pool")
+        os.write(terminal.keyboard, b"\t\t\t" + b"0.")
+        yield from _time_keys("Build", terminal, re.compile(b"Train share"), b"1", re.compile(b"Train share"))
+
+
 def deviation_keys() -> Iterator[Row]:
     """Steps of the confidence, in the view Tails. They reuse the trainings."""
     command = "deviation --model stump --data sklearn:breast_cancer --confidence 50% --explore"
@@ -53,15 +64,17 @@ def deviation_keys() -> Iterator[Row]:
         yield from _time_keys("Deviation", terminal, re.compile(b"quantile"))
 
 
-def _time_keys(pane: str, terminal: Terminal, answer: re.Pattern[bytes]) -> Iterator[Row]:
+def _time_keys(
+    pane: str, terminal: Terminal, answer: re.Pattern[bytes], key: bytes = UP, plot: re.Pattern[bytes] = PLOT
+) -> Iterator[Row]:
     terminal.frames()
     times = []
     for _ in range(9):
         pressed = time.perf_counter()
-        os.write(terminal.keyboard, UP)
+        os.write(terminal.keyboard, key)
         frames = terminal.frames()
         answered = min(moment for moment, drawn in frames if answer.search(drawn))
-        plotted = max(moment for moment, drawn in frames if PLOT.search(drawn))
+        plotted = max(moment for moment, drawn in frames if plot.search(drawn))
         times.append((answered - pressed, plotted - pressed))
     to_answer, to_plot = np.median(times, axis=0)
     yield within(f"{pane}: key press to the answer, 140×40", to_answer, 0.016)

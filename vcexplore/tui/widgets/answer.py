@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Horizontal
 from textual.widgets import Digits
 
 from vcexplore.report.model.palette import Meaning, colour_of
 from vcexplore.report.writers.console import one_line
 from vcexplore.tui.widgets.caption import Caption
+from vcexplore.tui.widgets.containers import Row
 
 _DIGIT_WIDTH, _LEAST_ROOM_FOR_WORDS = 3, 20
 
@@ -24,7 +24,7 @@ class BigAnswer(NamedTuple):
     meaning: Meaning | None = None
 
 
-class AnswerBanner(Horizontal):
+class AnswerBanner(Row):
     """Large digits, with their words beside them."""
 
     def __init__(self) -> None:

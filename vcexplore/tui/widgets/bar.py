@@ -12,7 +12,8 @@ from textual import events
 from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
-from textual.widget import Widget
+
+from vcexplore.tui.widgets.containers import CachedLines
 
 
 class Item(NamedTuple):
@@ -28,7 +29,7 @@ class Item(NamedTuple):
         return cell_len(f"{self.key} {self.title}".strip())
 
 
-class Bar(Widget):
+class Bar(CachedLines):
     """A row of labels to click, which wraps if it must."""
 
     ALLOW_SELECT = False

@@ -5,8 +5,10 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.widgets import Static
 
+from vcexplore.tui.widgets.views import IdleWhileHidden
 
-class Caption(Static):
+
+class Caption(Static, IdleWhileHidden):
     """Plain text that can be replaced cheaply."""
 
     def __init__(self, text: str = "", *, id: str | None = None, classes: str | None = None) -> None:

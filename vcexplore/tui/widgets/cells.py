@@ -31,6 +31,8 @@ class CellView(Drawn, can_focus=True):
     ]
 
     class Moved(Message):
+        """Asks for the cursor to move. The pane moves it, so that the cell and its answer come in one frame."""
+
         def __init__(self, cell: Cell) -> None:
             super().__init__()
             self.cell = cell
@@ -57,8 +59,8 @@ class CellView(Drawn, can_focus=True):
     def action_move(self, across: int, down: int) -> None:
         (column, row), (columns, rows) = self.cursor, self.shape
         if columns:
-            self.move_cursor((min(columns - 1, max(0, column + across)), min(rows - 1, max(0, row + down))))
-            self.post_message(self.Moved(self.cursor))
+            cell = min(columns - 1, max(0, column + across)), min(rows - 1, max(0, row + down))
+            self.post_message(self.Moved(cell))
 
     def action_open(self) -> None:
         self.post_message(self.Opened())
@@ -68,7 +70,6 @@ class CellView(Drawn, can_focus=True):
         if event.chain > 1:
             self.action_open()
         elif self.shape[0] and (cell := self.cell_at(event.x, event.y)) is not None:
-            self.move_cursor(cell)
             self.post_message(self.Moved(cell))
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:

@@ -4,10 +4,11 @@ from rich.style import Style
 from textual.color import Color
 from textual.geometry import Region
 from textual.strip import Strip
-from textual.widget import Widget
+
+from vcexplore.tui.widgets.views import IdleWhileHidden
 
 
-class Drawn(Widget):
+class Drawn(IdleWhileHidden):
     """A widget that draws its own lines. It has no border or padding, so it skips Textual's slow decoration."""
 
     ALLOW_SELECT = False

@@ -20,6 +20,7 @@ from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.tui.confidence import delta_text
 from vcexplore.tui.fields import Spec
 from vcexplore.tui.widgets.chooser import Chooser
+from vcexplore.tui.widgets.containers import CachedLines
 from vcexplore.tui.widgets.picker import pick
 
 #: A longer label gets a line of its own.
@@ -27,7 +28,7 @@ LABEL_WIDTH = 17
 _STEPS = {"up": 1, "down": -1}
 
 
-class Field(Widget):
+class Field(CachedLines):
     """A labelled control whose value is text. It draws its own label, since every extra widget slows the start."""
 
     ALLOW_SELECT = False

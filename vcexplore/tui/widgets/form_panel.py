@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Button, Label, Static
@@ -13,6 +13,7 @@ from textual.widgets import Button, Label, Static
 from vcexplore.report.writers.console import one_line
 from vcexplore.tui.fields import MORE, Action, Buttons, Spec, Texts
 from vcexplore.tui.form import Form, FormLine
+from vcexplore.tui.widgets.containers import CachedLines, Column, Row
 from vcexplore.tui.widgets.form import LABEL_WIDTH, ChoiceField, ConfidenceField, Field, LineField
 
 
@@ -24,7 +25,7 @@ class More(Static, can_focus=True):
 
     def __init__(self, *folded: Widget) -> None:
         super().__init__(id="more")
-        self.fold = Vertical(*folded, classes="fold")
+        self.fold = Column(*folded, classes="fold")
         self.fold.display = False
         self._fields = [widget for widget in folded if isinstance(widget, Field)]
 
@@ -52,7 +53,7 @@ class More(Static, can_focus=True):
             self.update(content)
 
 
-class FormPanel(VerticalScroll):
+class FormPanel(VerticalScroll, CachedLines):
     """The widgets of a form."""
 
     def __init__(self, form: Form, values: Texts, actions: Iterable[Action]) -> None:
@@ -70,7 +71,7 @@ class FormPanel(VerticalScroll):
             return self.fields[line.item.name]
         if isinstance(line.item, Buttons):
             buttons = (Button(self._titles[action], id=action, compact=True) for action in line.item.actions)
-            return Horizontal(*buttons, classes="buttons")
+            return Row(*buttons, classes="buttons")
         return Label(line.item, classes="heading")
 
     def compose(self) -> ComposeResult:

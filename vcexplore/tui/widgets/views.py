@@ -1,14 +1,17 @@
 """The results of a pane: one view at a time, which grows with the window, over a row of their names."""
 
+from typing import Self
+
 from textual.app import ComposeResult
-from textual.containers import Vertical
+from textual.geometry import Region
 from textual.message import Message
 from textual.widget import Widget
 
 from vcexplore.tui.widgets.bar import Bar, Item
+from vcexplore.tui.widgets.containers import Column
 
 
-class View(Vertical):
+class View(Column):
     """One picture or text."""
 
     def __init__(self, name: str, title: str, help_text: str, *children: Widget, needs_headline: bool = False) -> None:
@@ -20,7 +23,20 @@ class View(Vertical):
         self.needs_headline = needs_headline
 
 
-class Views(Vertical):
+class IdleWhileHidden(Widget):
+    """A base for widgets that change at each key, and put off their refresh while their view is hidden.
+
+    Refreshing a hidden widget makes Textual lay out the whole screen again.
+    """
+
+    def refresh(self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False) -> Self:
+        view = next((ancestor for ancestor in self.ancestors if isinstance(ancestor, View)), None)
+        if view is None or view.has_class("-current") or recompose:
+            super().refresh(*regions, repaint=repaint, layout=layout, recompose=recompose)
+        return self
+
+
+class Views(Column):
     """A pane's views, of which one is shown, and the row of their names."""
 
     class Changed(Message):
@@ -55,6 +71,8 @@ class Views(Vertical):
         had_focus = self.current.has_focus_within
         self.current.remove_class("-current")
         self.current = self.views[key].add_class("-current")
+        for widget in self.current.walk_children(IdleWhileHidden):
+            widget.refresh(layout=True)
         self._bar.mark(key)
         self.post_message(self.Changed())
         if had_focus or self.enlarged:

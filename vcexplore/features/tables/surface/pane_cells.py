@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,7 @@ def cell_formatter(result: SurfaceResult) -> tuple[Callable[[float | None], tupl
     typical = float(np.median(abs(known[known != 0]))) if known.any() else 1.0
     decimals = min(_MOST_DECIMALS, max(_FEWEST_DECIMALS, 2 - math.floor(math.log10(typical))))
 
+    @cache
     def format_cell(value: float | None) -> tuple[str, bool]:
         if value is None:
             return "–", False
