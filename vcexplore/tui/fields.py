@@ -12,6 +12,7 @@ from vcexplore.shared.parameters import common as shared
 from vcexplore.shared.parameters.confidence import CONFIDENCE, FailChance
 from vcexplore.shared.parameters.families import FAMILY, FAMILY_SIZES, families_with
 from vcexplore.tui.confidence import confidence_text
+from vcexplore.tui.typed_rows import match_header
 
 #: The text of each field, by its name.
 Texts = Mapping[str, str]
@@ -102,7 +103,7 @@ class Spec:
     def argument(self, text: str) -> Any:
         """Return the argument that the field's text stands for."""
         if self.rows:
-            return Text("rows", text)
+            return Text("rows", match_header(text, self.placeholder))
         if self.parameter.is_switch:
             return text == self.states[True]
         if self.parameter.repeatable:

@@ -32,7 +32,7 @@ class Gated(BaseEstimator):
 
 async def test_effective_takes_pasted_typed_and_saved_rows(tmp_path):
     async with explorer("fit") as ui:
-        assert "h ≈ 25.9" in ui.screen and "equivalent linear dimension" in ui.headline
+        assert "h ≈ 25.9" in ui.screen and "measured, not proved" in ui.headline
         ui.app.post_message(events.Paste((RUNS / "logit_d25.csv").read_text().replace(",", "\t")))
         await ui.settle()
         assert "h ≈ 26.8" in ui.headline
@@ -40,7 +40,7 @@ async def test_effective_takes_pasted_typed_and_saved_rows(tmp_path):
         assert "line 522" in ui.problem("deviation_rows") and "h ≈" not in ui.headline
         ui.app.pane.query_one("#file").value = str(RUNS / "1nn.csv")
         await ui.settle()
-        assert "Saturated" in ui.headline
+        assert "saturated" in ui.headline
         await ui.focus("save_rows")
         await ui.press("enter")
         ui.app.screen.query_one("#path").value = str(tmp_path / "saved.csv")
@@ -48,6 +48,55 @@ async def test_effective_takes_pasted_typed_and_saved_rows(tmp_path):
         assert (tmp_path / "saved.csv").read_text() == (RUNS / "1nn.csv").read_text()
         await ui.fill(file="-")
         assert "must be a file" in ui.problem("file")
+
+
+@pytest.mark.parametrize("row", ["20 0.52", "20\t0.52", "20;0.52", "20,0.52", " 20   52% "])
+async def test_a_row_typed_under_the_fields_own_header_is_read_as_fit_reads_it(row):
+    async with explorer("fit") as ui:
+        for above in ("l,deviation\n", ui.text("deviation_rows")):
+            await ui.app.show("effective", {"deviation_rows": f"{above}{row}\n"})
+            await ui.settle()
+            first = ui.app.pane.result("fit").sizes[0]
+            assert (first.train_size, first.mean, first.runs) == (20, 0.52, 1)
+
+
+async def test_select_and_curve_take_rows_with_spaces():
+    classes = "name,vc_dim,train_errors\nline 3 200\ndegree 3  10 5%\n"
+    async with explorer(pane="select", values={"class_rows": classes}) as ui:
+        assert ui.app.pane.result("select")["degree 3"].train_errors == 50
+        errors = "size,train_error,test_error\n125 4% 21%\n250 4% 16%\n500 4% 12.5%\n1000 4% 10%\n"
+        await ui.app.show("curve", {"curve_of": "your errors", "curve_rows": errors})
+        await ui.settle()
+        assert "about 3 points lower" in ui.headline
+
+
+@pytest.mark.parametrize("model", ["interval", "tests.learning.exact_learners:intervals"])
+async def test_the_rows_of_a_measurement_keep_its_count(model, tmp_path):
+    async with explorer(pane="effective", values={"model": model, "inputs": "1"}) as ui:
+        await ui.press("ctrl+r")
+        measured, chart = ui.app.pane.result("measure"), ui.app.pane.query_one("#fit").chart
+        await ui.focus("save_rows")
+        await ui.press("enter")
+        ui.app.screen.query_one("#path").value = str(tmp_path / "rows.csv")
+        await ui.press("enter")
+        for refitted in (ui.app.pane.result("fit"), vcexplore.fit(tmp_path / "rows.csv")):
+            assert (refitted.reading, refitted.fits, refitted.notes) == ("counted", measured.fits, ())
+        # An interval fits 16 of the 32 labelings of 5 points, and 37 of the 256 of 8.
+        curve = chart.series[0]
+        assert np.interp([5, 8], curve.x, curve.y) == pytest.approx([16 / 32, 37 / 256], abs=0.03)
+        await ui.app.show("effective", {"deviation_rows": ui.text("deviation_rows") + "100 0.2\n"})
+        await ui.settle()
+        assert ui.app.pane.result("fit").vc_dim == pytest.approx(2, rel=0.05)
+
+
+def test_a_built_in_data_set_needs_no_prefix_unless_a_file_has_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    few = {"model": "ridge", "sizes": [8], "runs": 2}
+    assert vcexplore.measure(data="Breast cancer", **few) == vcexplore.measure(data="sklearn:breast_cancer", **few)
+    with pytest.raises(vcexplore.InputError, match="No such file"):
+        vcexplore.select(data="iris", test_data="iris")
+    (tmp_path / "iris").write_text("x,label\n" + "".join(f"{row * 7 % 11 / 3},{row % 2}\n" for row in range(20)))
+    assert vcexplore.measure(data="iris", **few).examples.rows == 20
 
 
 async def test_a_measured_h_reaches_compare_as_a_heuristic():
@@ -94,7 +143,7 @@ async def test_select_chooses_classes_and_kernels():
         await ui.fill(data="sklearn:iris")
         await ui.fill(degrees="1,2")
         await ui.press("ctrl+r")
-        assert "by its score" in ui.headline and "Cross-validation" in ui.headline
+        assert "the least score" in ui.headline and "Cross-validation" in ui.headline
         await ui.press("ctrl+t")
         assert "cross-validated" in ui.screen
 
@@ -105,16 +154,16 @@ async def test_effective_marks_its_example_and_says_what_is_proved():
         await ui.fill(model="interval")
         await ui.press("ctrl+r")
         assert "An example" not in ui.screen and " Inputs " not in ui.screen
-        assert ui.headline.count("proved to be at most 2") == 1
+        assert "Effective h ≈" in ui.headline and "proved to be at most 2" in " ".join(ui.screen.split())
         await ui.app.show("effective", {"file": str(RUNS / "1nn.csv")})
         await ui.settle()
-        assert "Saturated" in ui.headline
+        assert "saturated" in ui.headline
 
 
 async def test_capacity_opens_on_numbers_that_mean_something():
     async with explorer("growth") as ui:
-        assert "all 2^m patterns" in ui.screen
-        for pool in ui.app.pane.result("growth").pools:
+        assert "all 2^m" in ui.screen and "VC dimension about 1" in ui.headline
+        for pool in ui.app.pane.result("growth").pools[1:-1]:
             # A threshold can cut m points in m + 1 places.
             assert pool.pool_size < pool.card <= pool.pool_size + 1 and pool.exhaustive
             assert 0 < pool.union_probability < pool.union_bound < 1 and pool.epsilon_from_card < 1
@@ -153,7 +202,7 @@ async def test_the_sweep_and_the_curve_answer_on_ctrl_r():
     values = {"model_sweep": "alpha=1,100", "sizes": "20,40", "runs": "2", "data": "sklearn:iris"}
     async with explorer(pane="sweep", values=values) as ui:
         await ui.press("ctrl+r")
-        assert "at alpha = 1" in ui.headline and "cross-validated error is least" in ui.headline
+        assert "at alpha = 1" in ui.headline and "error is least" in ui.headline
         await ui.app.show("curve", {"model": "ridge", "curve_repeats": "1"})
         await ui.press("ctrl+r")
         assert "the rows" in ui.headline and "heuristic" in ui.headline

@@ -35,7 +35,7 @@ def measuring(model, **more):
 
 async def test_saturated_runs_give_the_least_h():
     async with explorer("fit", {"file": str(oracle.DATA / "deviations" / "forest.csv")}) as ui:
-        assert "Saturated: h is at least 173" in ui.screen
+        assert "h is at least 173" in ui.headline and "saturated" in ui.headline
 
 
 @pytest.mark.parametrize(("model", "message"), [("Exiting", "called sys.exit"), ("Undecided", "returned NaN")])

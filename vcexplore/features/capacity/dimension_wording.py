@@ -1,4 +1,4 @@
-"""A measured h in a few words or cells, where several stand together."""
+"""Write a measured h in a few words or cells, as the reports and pages of this topic share them."""
 
 from collections.abc import Collection
 from typing import Any
@@ -24,11 +24,13 @@ _STATUS_MEANINGS = {
 }
 
 
-def dimension_of(fit: CurveFit) -> str:
+def format_dimension(fit: CurveFit) -> str:
+    """Return the h to three digits, or a dash."""
     return "–" if fit.vc_dim is None else numerals.number(fit.vc_dim, 3)
 
 
-def interval_of(fit: CurveFit) -> str:
+def format_interval(fit: CurveFit) -> str:
+    """Return the interval, rounded outwards, or nothing."""
     if fit.low is None or fit.high is None:
         return ""
     return f"{numerals.number(fit.low, 3, 'down')} to {numerals.number(fit.high, 3, 'up')}"
@@ -40,26 +42,27 @@ def estimate_of(result: FitResult) -> CurveFit:
 
 
 def dimension_in_brief(result: FitResult) -> str:
-    figure = f"at least {result.least_vc_dim:,}" if result.vc_dim is None else dimension_of(estimate_of(result))
+    """Return the estimate or the least h, with the status unless that is ok."""
+    figure = f"at least {result.least_vc_dim:,}" if result.vc_dim is None else format_dimension(estimate_of(result))
     return figure if result.status == "ok" else f"{figure} ({result.status})"
 
 
 def dimension_cells(result: FitResult) -> tuple[str, ...]:
-    """Under `DIMENSION_COLUMNS`."""
+    """Return the texts that stand under `DIMENSION_COLUMNS`."""
     fit = estimate_of(result)
-    figure = f"≥ {result.least_vc_dim:,}" if fit.vc_dim is None else dimension_of(fit)
-    return figure, interval_of(fit) or "–", result.status
+    figure = f"≥ {result.least_vc_dim:,}" if fit.vc_dim is None else format_dimension(fit)
+    return figure, format_interval(fit) or "–", result.status
 
 
 def dimension_values(result: FitResult) -> tuple[Cell, ...]:
-    """The same, for a table that is not yet rounded."""
+    """Return the cells under `DIMENSION_COLUMNS` for an exported table."""
     fit = estimate_of(result)
     figure = f"at least {result.least_vc_dim:,}" if fit.vc_dim is None else rounded(fit.vc_dim)
     return figure, outwards(fit.low, fit.high), result.status
 
 
 def dimension_fields(result: FitResult) -> dict[str, Any]:
-    """The same, for CSV."""
+    """Return the estimate, its interval and its status as columns for CSV."""
     fit = estimate_of(result)
     interval = {"vc_dim": fit.vc_dim, "low": fit.low, "high": fit.high}
     counted = result.fits.get("counted", CurveFit())
@@ -67,7 +70,8 @@ def dimension_fields(result: FitResult) -> dict[str, Any]:
     return interval | {"status": result.status, "least_vc_dim": result.least_vc_dim} | readings
 
 
-def what_they_mean(results: Collection[FitResult]) -> str:
+def explain_readings(results: Collection[FitResult]) -> str:
+    """Return sentences on the readings and the statuses that occur among these results."""
     statuses = {result.status for result in results}
     readings = tuple(sorted({result.reading for result in results})) or ("linear",)
     meanings = (meaning for status, meaning in _STATUS_MEANINGS.items() if status in statuses)

@@ -9,5 +9,5 @@ MEASURING: tuple[Item, ...] = (SEED, SIZES, RUNS, Spec(MAX_SIZE, if_empty="autom
 
 
 def out_fields(name: str) -> tuple[Item, ...]:
-    """A file holds one experiment, so each pane has a field of its own for it."""
+    """Return the fields for the file of runs. A file holds one experiment, so each page has its own `name`."""
     return Spec(RUNS_OUT, if_empty="no file", stored_as=name), Only(filled(name), SAME_LEARNER)

@@ -26,7 +26,7 @@ _BOTH_HALVES = re.compile(r"[(\[]\s*(2\s*[*×·]?\s*[lℓ]|m|both halves)\s*[)\]
 
 
 class SavedRuns(NamedTuple):
-    """What a text holds. Only a file that `measure` wrote has trials and a proved h."""
+    """What a text holds. Only the rows that a measurement gave have trials and a proved h."""
 
     measurements: Measurements
     trials: Trials
@@ -54,7 +54,7 @@ def read_runs(text: Text) -> SavedRuns:
     runs_column, sd_column = sheet.find("runs", COLUMNS), sheet.find("sd", COLUMNS)
     if runs_column is None and sd_column is not None:
         runs_column = _find_runs_column(sheet)
-    runs = None if runs_column is None else sheet.wholes(runs_column, 1, 10**9)
+    runs = None if runs_column is None else _read_run_counts(sheet, runs_column, sd_column)
     sds = None
     if sd_column is not None:
         sds = sheet.floats(sd_column, blank_allowed=True)
@@ -64,8 +64,17 @@ def read_runs(text: Text) -> SavedRuns:
     return SavedRuns(Measurements.from_rows(sizes, deviations, runs, sds), trials, proved_vc_dim, sheet.notes)
 
 
+def _read_run_counts(sheet: Sheet, column: int, sd_column: int | None) -> Ints:
+    """Return the number of runs in each row. Among means with their sd, a row that gives neither is one run."""
+    if sd_column is not None:
+        for row in sheet.rows:
+            if not row.cells[column] and not row.cells[sd_column]:
+                row.cells[column] = "1"
+    return sheet.wholes(column, 1, 10**9)
+
+
 def _has_trials(sheet: Sheet) -> bool:
-    return {name.lower() for name in sheet.header or ()} >= {*BATCH_COLUMNS, "experiment"}
+    return {name.lower() for name in sheet.header or ()} >= set(BATCH_COLUMNS)
 
 
 def _take_trials(sheet: Sheet) -> tuple[Trials, int | None]:
@@ -88,7 +97,7 @@ def _take_trials(sheet: Sheet) -> tuple[Trials, int | None]:
         except ValueError:
             raise sheet.error(index, stage_column, "this row of trials is damaged; remove it") from None
         # Files that were made with several seeds and joined number their batches alike.
-        position = experiments.setdefault(cells["experiment"], len(experiments))
+        position = experiments.setdefault(cells.get("experiment", ""), len(experiments))
         trials[batch._replace(number=batch.number + position * MAX_POOL_SIZE)] = tally
     sheet.rows = [row for row in sheet.rows if not row.cells[stage_column]]
     if not sheet.rows:

@@ -14,16 +14,32 @@ from vcexplore.features.capacity.curve.command import (
     MEASURE_H,
     TIMES,
 )
+from vcexplore.features.capacity.curve.report import (
+    describe_gain,
+    describe_rows,
+    format_gain,
+    leading_forecast,
+)
+from vcexplore.features.capacity.curve.result import CurveResult
 from vcexplore.intake.text import Text
 from vcexplore.params.domains import Choice
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.parameters.common import DELTA, ESTIMATED, SEED
 from vcexplore.shared.parameters.data import DATA
 from vcexplore.shared.parameters.learner import MODEL, PARAM
-from vcexplore.tui.fields import Action, Buttons, Only, Spec, Texts, filled
+from vcexplore.tui.fields import MORE, Action, Buttons, Only, Spec, Texts, filled
 from vcexplore.tui.form_pane import Answer, FormPane
-from vcexplore.tui.learner_fields import ON_THIS_MACHINE, READING, about_the_data, encoding_field, reads_a_file
+from vcexplore.tui.learner_fields import (
+    FILE_OPTIONS,
+    LABEL_FIELD,
+    ON_THIS_MACHINE,
+    about_the_data,
+    encoding_field,
+    reads_a_file,
+)
 from vcexplore.tui.question import Question
+from vcexplore.tui.widgets.answer import BigAnswer
+from vcexplore.tui.widgets.caption import Caption
 from vcexplore.tui.widgets.plot import Plot
 from vcexplore.tui.widgets.rows import CLEAR, clear_rows, has_no_rows
 from vcexplore.tui.widgets.views import View
@@ -67,7 +83,8 @@ class CurvePane(FormPane):
             Spec(MODEL, "logistic"),
             PARAM,
             Spec(DATA, if_empty=_USUAL_DATA),
-            Only(reads_a_file, *READING, Spec(CURVE_GROUP, stored_as="curve_group")),
+            LABEL_FIELD,
+            MEASURE_H,
             Buttons("run", "stop"),
         ),
         Only(
@@ -75,14 +92,10 @@ class CurvePane(FormPane):
             _ROWS,
             Buttons(CLEAR.name),
             Spec(CURVE_FILE, stored_as="curve_file"),
-            Spec(CURVE_COLUMNS, stored_as="curve_columns"),
-            Spec(CURVE_WHERE, stored_as="curve_where"),
             Spec(CASES, stored_as="curve_cases"),
         ),
-        encoding_field(DATA.name, "curve_file"),
+        MORE,
         TIMES,
-        "Bounds over the gap",
-        Only({_SOURCE.name: _HERE}, MEASURE_H),
         Only(
             _takes_a_given_h,
             Spec(CURVE_VC_DIM, stored_as="curve_vc_dim"),
@@ -91,11 +104,18 @@ class CurvePane(FormPane):
         DELTA,
         Only(
             {_SOURCE.name: _HERE},
-            "More",
+            FILE_OPTIONS,
+            Only(reads_a_file, Spec(CURVE_GROUP, stored_as="curve_group")),
             Spec(CURVE_SIZES, stored_as="curve_sizes"),
             Spec(CURVE_REPEATS, stored_as="curve_repeats"),
             SEED,
         ),
+        Only(
+            {_SOURCE.name: _ELSEWHERE},
+            Spec(CURVE_COLUMNS, stored_as="curve_columns"),
+            Spec(CURVE_WHERE, stored_as="curve_where"),
+        ),
+        encoding_field(DATA.name, "curve_file"),
     )
     ACTIONS = (
         Action("run", "Measure", "Measure the learning curve (Ctrl+R)"),
@@ -105,14 +125,24 @@ class CurvePane(FormPane):
     WITHOUT_FIELD = ON_THIS_MACHINE
 
     def make_views(self) -> Iterable[View]:
-        yield View("curve", "Curve", "The measured errors, and the forecast with its 80% range.", Plot("curve"))
+        yield View(
+            "curve",
+            "Answer",
+            "The measured errors, and the forecast with its 80% range.",
+            Plot("curve"),
+            Caption(
+                "The forecast continues the curve as a power law, for more rows of the same kind.", classes="remark"
+            ),
+            needs_headline=True,
+        )
         yield View(
             "gap",
             "Bounds",
-            "The measured gap between test and training error, under what the bounds allow at each h that is known.",
+            "The measured gap between test and training error, under what the bounds allow at each h that is known. "
+            "They are taken at the mean training error, so they certify no model.",
             Plot("gap"),
         )
-        yield View("words", "Tables", "The forecasts, the measured errors, and what they mean.", Words())
+        yield View("words", "Details", "The forecasts, the measured errors, and what they mean.", Words())
 
     def questions(self) -> list[Question]:
         question = self.question(self.COMMAND)
@@ -127,17 +157,26 @@ class CurvePane(FormPane):
 
     def show(self, answer: Answer | None) -> None:
         self.show_plots(answer.figures if answer else ())
+        self.query(".remark").set(visible=answer is not None)
         if answer and len(answer.figures) == 1:
-            needed = f"The bounds need an h: type one under {CURVE_VC_DIM.label}, or turn on {MEASURE_H.label}."
+            needed = f"The bounds need an h: type one under {MORE}, or turn on {MEASURE_H.label}."
             self.query_one("#gap", Plot).show(None, needed)
         words = self.query_one(Words)
         words.show(answer.summary if answer else None, answer.result.notes if answer else (), tables_first=True)
 
+    def big_answer(self) -> BigAnswer | None:
+        if not isinstance(result := self.result(self.COMMAND), CurveResult):
+            return None
+        ahead = leading_forecast(result)
+        gain, details = format_gain(ahead), (f"with {describe_rows(ahead)}", "a heuristic, no guarantee")
+        return BigAnswer(gain if gain == "0" else f"-{gain}", f"Error {describe_gain(ahead)}", details, "measured")
+
     def headline(self) -> str:
-        if answer := self.answers.get(self.COMMAND):
-            return "\n".join([answer.summary.headline, *about_the_data(answer.result, "Tables")])
+        if isinstance(result := self.result(self.COMMAND), CurveResult):
+            doubt = ["The measured curve rises, so trust the forecast less."] if result.rising else []
+            return "\n".join([*doubt, *about_the_data(result, "Details")])
         if self._is_empty():
-            return "Type or paste a row such as 1000,4%,10% for each of three or more sizes."
+            return "Type or paste a row such as 1000 4% 10% for each of three or more sizes."
         return super().headline()
 
     def action_clear_rows(self) -> None:

@@ -6,52 +6,37 @@ from pathlib import Path
 from typing import Any, cast
 
 from vcexplore.base.types import Progress
+from vcexplore.features.capacity.dimension_wording import format_dimension
 from vcexplore.features.capacity.fit import report
+from vcexplore.features.capacity.fit.charts import deviation_chart, estimate_chart, residual_chart
 from vcexplore.features.capacity.fit.command import CALIBRATE, KNOWN_VC_DIM, RUNS_FILE, SCALE
 from vcexplore.features.capacity.fit.pane_kept import Kept, SideBySideView
+from vcexplore.features.capacity.fit.pane_rows import EXAMPLE, ROWS, format_rows
 from vcexplore.features.capacity.fit.result import FitResult
 from vcexplore.features.capacity.measure.command import SAME_LEARNER
 from vcexplore.features.capacity.measure.side_by_side.result import SideBySide
 from vcexplore.features.capacity.measure.single import MeasureResult
+from vcexplore.features.capacity.pane_answer import dimension_answer
 from vcexplore.features.capacity.pane_fields import MEASURING, out_fields
 from vcexplore.intake.text import Text, read_text
-from vcexplore.learning.learners.built_in import BUILT_IN
 from vcexplore.params.domains import Free
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.parameters.data import DATA
-from vcexplore.shared.parameters.learner import MODEL
 from vcexplore.store.files import write_text
 from vcexplore.tui.exporting import Export, present
-from vcexplore.tui.fields import Action, Buttons, Spec
-from vcexplore.tui.learner_fields import ON_THIS_MACHINE, about_the_data, encoding_field, learner_fields
+from vcexplore.tui.fields import MORE, Action, Buttons, Spec
+from vcexplore.tui.learner_fields import FILE_OPTIONS, ON_THIS_MACHINE, about_the_data, encoding_field, learner_fields
 from vcexplore.tui.pane import Pane
 from vcexplore.tui.question import Question
 from vcexplore.tui.session import Session
+from vcexplore.tui.widgets.answer import BigAnswer
+from vcexplore.tui.widgets.caption import Caption
 from vcexplore.tui.widgets.form import Field
 from vcexplore.tui.widgets.plot import Plot
 from vcexplore.tui.widgets.rows import CLEAR, clear_rows, has_no_rows
-from vcexplore.tui.widgets.views import View
+from vcexplore.tui.widgets.views import View, Views
 from vcexplore.tui.widgets.words import Words
 
-# Least squares on 25 Gaussian inputs, whose h is 26:
-#   vcexplore measure --model least-squares --inputs 25 --sizes 25,50,100,200,400,800 --runs 40
-_EXAMPLE = """\
-l,deviation,runs,sd
-25,0.7040,40,0.124
-50,0.4630,40,0.093
-100,0.2813,40,0.065
-200,0.2041,40,0.040
-400,0.1439,40,0.029
-800,0.1028,40,0.020
-"""
-_ROWS = RUNS_FILE.but(
-    label="Measurements",
-    help="a row for each run: l and the deviation",
-    detail="In one run you draw 2l examples, switch the labels of a random half, and train on all of them. The "
-    "deviation is the error on the switched half minus the error on the other, against the true labels. l is "
-    "the size of each half. A row may also be a mean, with the columns runs and sd. An ordinary gap between "
-    "test and training error is not this quantity; take that to Interval.",
-)
 _NAME = Parameter(
     "measurement_name",
     Free("NAME"),
@@ -60,9 +45,10 @@ _NAME = Parameter(
     detail="Keep gives it to the answer on show instead. Measurements are kept until you quit, and Ctrl+S saves them.",
     unset="automatic",
 )
+_CHARTS = {"fit": estimate_chart, "curves": deviation_chart, "residuals": residual_chart}
 
 
-class EffectivePane(Pane):
+class FitPane(Pane):
     ABOUT = (
         "A learner with more capacity fits switched labels better, and the way that fades with more data "
         "reveals its dimension. An exact learner's h is counted from the random labels that it can memorise; any "
@@ -70,18 +56,16 @@ class EffectivePane(Pane):
         "bound built on it is a heuristic."
     )
     FORM = (
-        "Type or paste measurements",
-        Spec(_ROWS, _EXAMPLE, "l,deviation", stored_as="deviation_rows", rows=True),
-        Buttons(CLEAR.name, "save_rows"),
-        RUNS_FILE,
-        "Or measure a learner",
         *learner_fields(model="least-squares", inputs="25"),
         Buttons("run", "stop", "send"),
-        "Side by side",
+        ROWS,
+        Buttons(CLEAR.name, "save_rows"),
+        RUNS_FILE,
+        MORE,
+        FILE_OPTIONS,
+        encoding_field(RUNS_FILE.name, DATA.name, CALIBRATE.name),
         _NAME,
         Buttons("keep", "remove"),
-        "More",
-        encoding_field(RUNS_FILE.name, DATA.name, CALIBRATE.name),
         *out_fields("out"),
         *MEASURING,
         SCALE,
@@ -106,44 +90,51 @@ class EffectivePane(Pane):
         #: The measurement that the rows came from, until they are edited.
         self._measured_by: Question | None = None
         self._kept = Kept()
+        #: Whoever came by the command `fit` has rows, and no learner.
+        self._first_focus: str | None = None
 
     def make_views(self) -> Iterable[View]:
-        self._fit, self._residuals, self._words = Plot("fit"), Plot("residuals"), Words()
-        self._side_by_side = SideBySideView()
+        self._side_by_side, self._remark, self._words = SideBySideView(), Caption(classes="remark"), Words()
         yield View(
             "fit",
-            "Fit",
-            "The mean deviation at each size ± 2 standard errors, and the three curves. The curve of a linear "
-            "classifier (linear) gives the estimate; the second is Vapnik, Levin and Le Cun's (vll); no "
-            "learner of the envelope's h can lie above it.",
-            self._fit,
+            "Answer",
+            "For an exact learner: the share of random labelings that it fits, which falls as the points grow in "
+            "number, and the curve of a class with the counted h. For any other: the mean deviation at each size ± 2 "
+            "standard errors, and the curve of least squares with h parameters.",
+            Plot("fit"),
+            self._remark,
+            needs_headline=True,
         )
-        yield self._side_by_side
+        yield View(
+            "curves",
+            "Curves",
+            "The mean deviations and three curves: that of least squares (linear), that of Vapnik, Levin and Le Cun "
+            "(vll), and the envelope, above which no learner of its h can lie.",
+            Plot("curves"),
+        )
         yield View(
             "residuals",
-            "Residuals",
-            "Each mean minus the fitted curve. A trend, or many bars that miss zero, shows a poor fit.",
-            self._residuals,
+            "Misfit",
+            "The residuals: each mean minus the fitted curve. A trend, or many bars that miss zero, shows a poor fit.",
+            Plot("residuals"),
         )
-        yield View("words", "In words", "The three fits, and what they mean.", self._words)
-
-    def _measured_rows(self) -> str:
-        return "l,deviation\n" + "".join(f"{size},{deviation!r}\n" for size, deviation in sorted(self._runs))
+        yield self._side_by_side
+        yield View("words", "Details", "Every reading of h, and what it means.", self._words)
 
     def _fit_question(self) -> Question:
         question = self.question("fit")
-        return question.but(file=Text("the runs", self._measured_rows())) if self._runs else question
+        return question.but(file=Text("the runs", format_rows(self._runs))) if self._runs else question
 
     def _rows(self) -> str | None:
-        """None while a file takes their place."""
+        """Return the rows that are fitted, or None while a file takes their place."""
         source = self._fit_question().arguments["file"]
         return source.content if isinstance(source, Text) else None
 
     def _shows_the_example(self) -> bool:
-        return (self._rows() or "").split() == _EXAMPLE.split()
+        return (self._rows() or "").split() == EXAMPLE.split()
 
     def _is_empty(self) -> bool:
-        return (rows := self._rows()) is not None and has_no_rows(rows, self.form.specs["deviation_rows"])
+        return (rows := self._rows()) is not None and has_no_rows(rows, ROWS)
 
     def questions(self) -> list[Question]:
         return [self._measured_by or self._fit_question()]
@@ -151,20 +142,20 @@ class EffectivePane(Pane):
     def opened_by(self, command: str) -> None:
         if command == "measure":
             self.notify("Press Ctrl+R to start measuring.")
+        else:
+            self._first_focus = ROWS.name
+
+    def activate(self, focus: str | None = None) -> None:
+        super().activate(focus or self._first_focus)
 
     def recompute(self) -> None:
         if self._is_empty():
             self.forget("fit")
-            self._show(None)
+            self._show()
             self.refresh_messages()
             return
         question = self._fit_question()
-
-        def with_charts(progress: Progress) -> Any:
-            result = question.ask(progress)
-            return result, report.charts(result)
-
-        self.ask("fit", question, with_charts, self._show)
+        self.ask("fit", question, question.ask, self._show)
 
     def on_field_edited(self, event: Field.Edited) -> None:
         if not self.jobs["measure"].wanted:
@@ -173,61 +164,65 @@ class EffectivePane(Pane):
             self.refresh_messages()
 
     def field_to_blame(self, job: str, error: Exception) -> str | None:
-        return super().field_to_blame(job, error) or ("deviation_rows" if job == "fit" else None)
+        return super().field_to_blame(job, error) or (ROWS.name if job == "fit" else None)
 
     def _fitted(self) -> FitResult | None:
-        """A measurement holds the same fit as its rows, and also knows its learner."""
+        """Return the fit of the rows; or the measurement that they came from, which also knows its learner."""
         fit = cast(FitResult | None, self.result("fit"))
-        kept = self._kept.like(fit)
-        return kept if isinstance(kept, MeasureResult) and fit and kept.curves == fit.curves else fit
+        kept = self._kept.find_same(fit)
+        return (
+            kept
+            if isinstance(kept, MeasureResult) and fit and (kept.curves, kept.fits) == (fit.curves, fit.fits)
+            else fit
+        )
 
-    def _unkept(self) -> FitResult | None:
-        """The answer on show, if it is the user's own and has not been kept."""
+    def _unkept_answer(self) -> FitResult | None:
+        """Return the answer on show, if it is the user's own and has not been kept."""
         fit = self._fitted()
-        return None if self._kept.like(fit) or self._shows_the_example() else fit
+        return None if self._kept.find_same(fit) or self._shows_the_example() else fit
 
-    def _all(self) -> SideBySide:
-        return self._kept.beside(self._unkept(), "measuring…" if self._runs else "on show, not kept")
+    def _all_measurements(self) -> SideBySide:
+        return self._kept.beside(self._unkept_answer(), "measuring…" if self._runs else "on show, not kept")
 
-    def _show(self, answer: Any) -> None:
-        for plot, chart in zip((self._fit, self._residuals), answer[1] if answer else (None, None), strict=True):
-            plot.show(chart)
-        result = self._fitted()
-        self._words.show(report.summary(result) if result else None, result.notes if result else ())
-        self._side_by_side.show(self._all())
+    def _show(self, _: object = None) -> None:
+        """Draw the view that is on show. The others are drawn when they are chosen."""
+        result, view = self._fitted(), self.views.current
+        if view is self._side_by_side:
+            self._side_by_side.show(self._all_measurements())
+        elif view.key in _CHARTS:
+            view.query_one(Plot).show(_CHARTS[view.key](result) if result else None)
+            self._remark.say(_explain(result) if result else "")
+        else:
+            self._words.show(report.summary(result) if result else None, result.notes if result else ())
+
+    def on_views_changed(self, event: Views.Changed) -> None:
+        self._show()
 
     def _show_again(self) -> None:
-        self._show(self.answers.get("fit"))
+        self._show()
         self.refresh_messages()
+
+    def big_answer(self) -> BigAnswer | None:
+        return dimension_answer(result) if (result := self._fitted()) else None
 
     def headline(self) -> str:
         if (result := self._fitted()) is None:
-            return "Type a row such as 100,0.28 for each run, or press Ctrl+R to measure." if self._is_empty() else ""
-        answer = report.summary(result).headline
+            return "Type a row such as 100 0.28 for each run, or press Ctrl+R to measure." if self._is_empty() else ""
         if self._shows_the_example():
-            return f"An example: least squares on 25 inputs, whose h is 26. Ctrl+R measures your learner.\n{answer}"
-        lines = [self._kept.name_of(result), answer, *self._what_is_proved(result)]
+            return "An example: least squares on 25 inputs"
+        lines = [self._kept.name_of(result)]
         if isinstance(result, MeasureResult):
-            lines += about_the_data(result, "In words")
+            lines += about_the_data(result, "Details")
         else:
             lines += [*result.notes[:1], *result.notes[-1:]]
-        if _EXAMPLE in (self._rows() or ""):
+        if EXAMPLE in (self._rows() or ""):
             lines.append(f"The example's rows count too. {CLEAR.title} removes them.")
         return "\n".join(dict.fromkeys(filter(None, lines)))
-
-    def _what_is_proved(self, result: FitResult) -> list[str]:
-        """An estimate can lie above what is proved, so the two must stand together."""
-        if isinstance(result, MeasureResult):
-            return [] if result.proved_vc_dim is None else [f"Its h is proved to be at most {result.proved_vc_dim:,}."]
-        model = self.fields[MODEL.name].text.strip()
-        if model in BUILT_IN and (inputs := BUILT_IN[model].inputs):
-            return [f"For {model}, h is proved to be at most {BUILT_IN[model].make({}).vc_dim(inputs)}."]
-        return []
 
     def action_run(self) -> None:
         if self.jobs["measure"].wanted:
             return
-        if own := self._unkept():
+        if own := self._unkept_answer():
             # The runs are about to take its place.
             self._kept.add(own)
         question = self.question("measure")
@@ -254,15 +249,15 @@ class EffectivePane(Pane):
             super().stopped(job)
 
     def _keep_runs(self, result: Any) -> None:
-        """However the measurement ended, its runs become the rows."""
+        """Put the runs into the rows, however the measurement ended. A finished one adds its trials, and is kept."""
         if result is None:
             self._measured_by = None
         else:
             self._kept.add(result, self._take_name())
-            if len(self._kept.names) == 2:
+            if len(self._kept.names) == 2 and not self.session.in_a_lesson:
                 self.views.select(self._side_by_side.key)
         if self._runs:
-            self.fill(deviation_rows=self._measured_rows(), file="")
+            self.fill(deviation_rows=format_rows(self._runs, result), file="")
             self._runs = []
             # The fit on show is of some of the runs, and would pass for another measurement.
             self.answers.pop("fit", None)
@@ -296,7 +291,7 @@ class EffectivePane(Pane):
             self.notify("No measurement has been kept yet.", severity="warning")
 
     def action_clear_rows(self) -> None:
-        clear_rows(self.fields["deviation_rows"])
+        clear_rows(self.fields[ROWS.name])
 
     def offered(self) -> dict[str, str]:
         if (result := self._fitted()) is None or result.vc_dim is None:
@@ -320,9 +315,22 @@ class EffectivePane(Pane):
         self.save_as("Save the rows", "runs.csv", (".csv", ".tsv", ".txt"), write)
 
     def exported(self) -> Export:
-        """Several measurements are exported together, whichever view is on show."""
-        together = self._all()
+        """Return the answer on show; or if there are several measurements, all of them, whichever view is on show."""
+        together = self._all_measurements()
         is_alone = len(together.measurements) < 2 and self.views.current is not self._side_by_side
         if is_alone or not together.measurements:
             return Export(present(fit=self._fitted()), self.charts_on_show())
         return Export({"measurements": together}, self.charts_on_show())
+
+
+def _explain(result: FitResult) -> str:
+    """Return two short sentences for the picture: both readings of h, and what is proved."""
+    readings = []
+    if result.memorises is not None:
+        readings.append(f"memorises about {result.memorises:,} random labels")
+    if result.overfits_like is not None:
+        readings.append(f"overfits like least squares with {format_dimension(result.curves['linear'])} parameters")
+    if result.reading == "linear":
+        readings.reverse()
+    found = f"It {', and '.join(readings)}." if readings else "Only a large h can fit switched labels so well."
+    return found if result.proved_vc_dim is None else f"{found} Its h is proved to be at most {result.proved_vc_dim:,}."

@@ -1,4 +1,4 @@
-"""The measurements that Effective h keeps under their names, and their view."""
+"""The measurements that the page Fit keeps under their names, and their view."""
 
 from itertools import count
 from pathlib import PurePath
@@ -17,7 +17,7 @@ _ROWS_AROUND_INTERVALS = 4
 
 
 class Kept:
-    """Nothing here is ever replaced by a measurement with other runs."""
+    """Measurements by name. One is never replaced by another with other runs."""
 
     def __init__(self) -> None:
         self._by_name: dict[str, FitResult] = {}
@@ -27,33 +27,36 @@ class Kept:
         return list(self._by_name)
 
     def name_of(self, result: FitResult | None) -> str:
-        """Of the latest with those runs. Empty if there is none."""
+        """Return the name of the latest measurement with the same runs, or nothing."""
         alike = (name for name, each in reversed(self._by_name.items()) if result and each.sizes == result.sizes)
         return next(alike, "")
 
-    def like(self, result: FitResult | None) -> FitResult | None:
+    def find_same(self, result: FitResult | None) -> FitResult | None:
+        """Return the latest measurement with the same runs, or None."""
         return self._by_name.get(self.name_of(result))
 
     def add(self, result: FitResult, name: str = "") -> None:
-        name = self._free(one_line(name.strip()) or _usual_name(result), result)
+        name = self._unused_name(one_line(name.strip()) or _usual_name(result), result)
         self._by_name.pop(name, None)
         self._by_name[name] = result
 
     def keep(self, result: FitResult, name: str) -> None:
-        """Add it; or if it is here, give it that name."""
+        """Add the result; or if it is kept already, rename it."""
         if not (old := self.name_of(result)):
             self.add(result, name)
         elif name := one_line(name.strip()):
-            new = self._free(name, result)
+            new = self._unused_name(name, result)
             self._by_name = {new if key == old else key: each for key, each in self._by_name.items()}
 
     def remove(self, name: str) -> None:
         del self._by_name[name]
 
     def beside(self, other: FitResult | None, name: str) -> SideBySide:
-        return SideBySide(measurements=self._by_name | ({self._free(name, other): other} if other else {}))
+        """Return all the measurements, and after them `other` under that name."""
+        return SideBySide(measurements=self._by_name | ({self._unused_name(name, other): other} if other else {}))
 
-    def _free(self, name: str, result: FitResult) -> str:
+    def _unused_name(self, name: str, result: FitResult) -> str:
+        """Return the name, with a number added if other runs have it."""
         numbered = (name if number == 1 else f"{name} ({number})" for number in count(1))
         return next(each for each in numbered if self._by_name.get(each, result).sizes == result.sizes)
 
@@ -71,8 +74,8 @@ class SideBySideView(View):
         self._plot, self._table = Plot("side-by-side"), Words()
         super().__init__(
             "side_by_side",
-            "Side by side",
-            "Each measurement is kept here under its name until you quit. Ctrl+S saves them all.",
+            "Kept",
+            "Each measurement is kept here, side by side, under its name until you quit. Ctrl+S saves them all.",
             self._plot,
             self._table,
         )

@@ -1,18 +1,13 @@
 """The report of `fit` and `measure`."""
 
-import math
 from typing import Any
 
-import numpy as np
-
-from vcexplore.base.types import Floats
-from vcexplore.core.effective import curves
 from vcexplore.core.effective.fitting import MOST_DRIFT, CurveFit
-from vcexplore.features.capacity.dimension_wording import dimension_of, estimate_of, interval_of
+from vcexplore.features.capacity.dimension_wording import estimate_of, format_dimension, format_interval
+from vcexplore.features.capacity.fit.charts import count_chart, describe_runs, deviation_chart, residual_chart
 from vcexplore.features.capacity.fit.result import FitResult
-from vcexplore.features.capacity.measure.single import MeasureResult
 from vcexplore.report.model import numerals
-from vcexplore.report.model.chart import Chart, Figure, Series
+from vcexplore.report.model.chart import Figure
 from vcexplore.report.model.summary import Line, Listing, Summary
 from vcexplore.report.model.table import Row, ValueTable, outwards, rounded
 from vcexplore.report.writers.export import with_scalars
@@ -24,23 +19,21 @@ _MEANINGS = {
     "vll": "Vapnik, Levin and Le Cun's curve",
     "envelope": "the least h that the means allow",
 }
-_LEGEND = {"linear": "linear", "vll": "Vapnik et al. (vll)"}
-_MOST_POINTS = 300
 _HEURISTIC = "not a proved VC dimension, so a bound computed from it is a heuristic."
 
 
 def summary(result: FitResult) -> Summary:
     lines = tuple(
         Line(
-            (name, dimension_of(fit), _interval_cell(result, fit), _meaning(result, name)),
+            (name, format_dimension(fit), _interval_cell(result, fit), _meaning(result, name)),
             "best" if _is_trusted(result, name) else "plain",
         )
         for name, fit in _readings(result)
     )
-    listing = Listing(("curve", "h", "95% interval", ""), lines, _setting(result), (1, 2))
+    listing = Listing(("curve", "h", "95% interval", ""), lines, describe_runs(result), (1, 2))
     headline, sentence = _VERDICTS[result.status](result)
     if result.status != "ok" and result.memorises is not None:
-        sentence += f" It {_memorises(result)}."
+        sentence += f" It {_describe_memorising(result)}."
     if result.proved_vc_dim is not None:
         sentence += f" This learner's VC dimension is proved to be at most {result.proved_vc_dim:,}."
     return Summary(headline, (listing,), sentence)
@@ -62,32 +55,34 @@ def _meaning(result: FitResult, name: str) -> str:
         return f"the estimate: {_MEANINGS[name]}"
     fitted, shown = result.curves.get(name, result.fits[name]), result.fits[name]
     if shown.vc_dim is not None and shown.vc_dim != fitted.vc_dim:
-        return f"the proved h, where the curve gives {dimension_of(fitted)}"
+        return f"the proved h, where the curve gives {format_dimension(fitted)}"
     return _MEANINGS[name]
 
 
 def _interval_cell(result: FitResult, fit: CurveFit) -> str:
     """Return the interval, unless there is none or it lay wholly above the proved h."""
-    return "none" if fit.low is None or fit.low == result.proved_vc_dim else interval_of(fit)
+    return "none" if fit.low is None or fit.low == result.proved_vc_dim else format_interval(fit)
 
 
-def _memorises(result: FitResult) -> str:
+def _describe_memorising(result: FitResult) -> str:
     labels = numerals.plural(result.memorises or 0, "random label")
-    return f"can memorise about {labels}, like a class of VC dimension {dimension_of(result.fits['counted'])}"
+    return f"can memorise about {labels}, like a class of VC dimension {format_dimension(result.fits['counted'])}"
 
 
-def _estimated(result: FitResult) -> tuple[str, str]:
+def _describe_estimate(result: FitResult) -> tuple[str, str]:
+    """Return the headline and the sentence for the status ok."""
     estimate = estimate_of(result)
-    figure = dimension_of(estimate)
-    interval = f"95% interval {interval_of(estimate)}" if interval_of(estimate) else "no interval"
+    figure = format_dimension(estimate)
+    interval = f"95% interval {format_interval(estimate)}" if format_interval(estimate) else "no interval"
     if estimate.low is not None and estimate.low == result.proved_vc_dim:
         interval = "the most that is proved; the measurement was higher"
+    memorises = "" if result.memorises is None else _describe_memorising(result)
     if result.reading == "counted":
-        overfits = f", and overfits like least squares with {dimension_of(result.curves['linear'])} parameters"
+        overfits = f", and overfits like least squares with {format_dimension(result.curves['linear'])} parameters"
         return (
             f"h ≈ {figure} ({interval}), by counting",
-            f"The learner {_memorises(result)} ({interval}){overfits if result.overfits_like else ''}. The count is "
-            "the estimate, because the learner is exact: trained on its own answers, it gives them back. That is a "
+            f"The learner {memorises} ({interval}){overfits if result.overfits_like else ''}. The count is the "
+            "estimate, because the learner is exact: trained on its own answers, it gives them back. That is a "
             f"measurement and {_HEURISTIC}",
         )
     headline = f"h ≈ {figure} ({interval}), an equivalent linear dimension"
@@ -101,31 +96,30 @@ def _estimated(result: FitResult) -> tuple[str, str]:
     }[result.exact]
     return (
         headline,
-        f"{overfits}, and {_memorises(result)}. The first is the estimate, because {why}. It is an equivalent linear "
+        f"{overfits}, and {memorises}. The first is the estimate, because {why}. It is an equivalent linear "
         f"dimension, {_HEURISTIC}",
     )
 
 
-def _saturated(result: FitResult) -> tuple[str, str]:
+def _describe_saturated(result: FitResult) -> tuple[str, str]:
     return (
         f"Saturated: h is at least {result.least_vc_dim:,}, and there is no estimate",
-        f"{_at_least(result)} There is no estimate, because the learner fits switched labels too well at too many of "
-        "these sizes. Larger sizes may give one, unless its capacity is unlimited.",
+        f"{_describe_least(result)} There is no estimate, because the learner fits switched labels too well at "
+        "too many of these sizes. Larger sizes may give one, unless its capacity is unlimited.",
     )
 
 
-def _drifting(result: FitResult) -> tuple[str, str]:
+def _describe_drifting(result: FitResult) -> tuple[str, str]:
     headline = f"Drifting: h is at least {result.least_vc_dim:,}, and no one h fits every size"
     if result.vc_dim is None or result.drift is None:
         return (
             headline,
-            f"{_at_least(result)} There is no estimate, because the fitted curve gives less than that. The learner "
-            "shows more capacity at some sizes than at others, so no one h describes it.",
+            f"{_describe_least(result)} There is no estimate, because the fitted curve gives less than that. The "
+            "learner shows more capacity at some sizes than at others, so no one h describes it.",
         )
-    change = f"{_at_least(result)} The h from each size alone changes like l^{result.drift:.2f}"
-    average = (
-        f"The equivalent linear dimension {dimension_of(result.fits['linear'])} is only an average over these sizes."
-    )
+    change = f"{_describe_least(result)} The h from each size alone changes like l^{result.drift:.2f}"
+    linear = format_dimension(result.fits["linear"])
+    average = f"The equivalent linear dimension {linear} is only an average over these sizes."
     if abs(result.drift) - 2 * (result.drift_error or 0) < MOST_DRIFT:
         return (
             f"Drifting, perhaps by chance: h is at least {result.least_vc_dim:,}; measure more runs or more sizes",
@@ -138,25 +132,20 @@ def _drifting(result: FitResult) -> tuple[str, str]:
     )
 
 
-def _at_least(result: FitResult) -> str:
+def _describe_least(result: FitResult) -> str:
+    """Return a sentence on the least VC dimension, and on which evidence sets it."""
     if result.least_vc_dim > (result.fits["envelope"].vc_dim or 0):
         return (
             "To memorise as many random labels as this one, a learner needs a VC dimension of at least "
             f"{result.least_vc_dim:,} (with 95% confidence)."
         )
-    noise = interval_of(result.fits["envelope"])
+    noise = format_interval(result.fits["envelope"])
     interval = f" (95% interval {noise})" if noise else ""
     return f"To reach these means, a learner needs a VC dimension of at least {result.least_vc_dim:,}{interval}."
 
 
 #: The headline and the sentence for each status.
-_VERDICTS = {"ok": _estimated, "saturated": _saturated, "drifting": _drifting}
-
-
-def _setting(result: FitResult) -> str:
-    runs = numerals.plural(sum(size.runs for size in result.sizes), "run")
-    setting = f"{runs} at {numerals.plural(len(result.sizes), 'size')}: status {result.status}"
-    return f"{result.model} on {result.data}, {setting}" if isinstance(result, MeasureResult) else setting
+_VERDICTS = {"ok": _describe_estimate, "saturated": _describe_saturated, "drifting": _describe_drifting}
 
 
 def rows(result: FitResult) -> list[dict[str, Any]]:
@@ -172,7 +161,7 @@ def tables(result: FitResult) -> list[ValueTable]:
         Row((size.train_size, size.runs, rounded(size.mean), rounded(size.standard_error, digits=2)))
         for size in result.sizes
     )
-    caption = f"{_setting(result)}. {summary(result).sentence}"
+    caption = f"{describe_runs(result)}. {summary(result).sentence}"
     return [
         ValueTable(caption, ("curve", "h", "95% interval"), fits, cited=("effective-dimension",)),
         ValueTable(
@@ -182,38 +171,8 @@ def tables(result: FitResult) -> list[ValueTable]:
 
 
 def charts(result: FitResult) -> list[Figure]:
-    shown = result.sizes[:: math.ceil(len(result.sizes) / _MOST_POINTS)]
-    sizes, means = np.array([(size.train_size, size.mean) for size in shown]).T
-    errors = np.array([2 * (size.standard_error or 0.0) for size in shown])
-    smooth = np.geomspace(max(1.0, sizes[0] / 1.2), sizes[-1] * 1.2, 48)
-    fitted = [
-        Series(f"{_LEGEND[name]}, h = {dimension_of(result.curves[name])}", smooth, y)
-        for name, y in _curves(result, smooth)
-    ]
-    whole = np.unique(smooth[::4].round().astype(np.int64)).tolist()
-    least = int(result.curves["envelope"].vc_dim or 0)
-    envelope = [curves.envelope(size, least) for size in whole]
-    fitted.append(Series(f"envelope, h = {least:,}", whole, envelope))
-    measured = Series("mean ± 2 s.e.", sizes, means, "points", errors)
-    residuals = [Series(_LEGEND[name], sizes, means - y, "points", errors) for name, y in _curves(result, sizes)]
-    residuals.append(Series("zero", smooth[[0, -1]], [0.0, 0.0]))
-    return [
-        Chart(
-            "Mean deviation and the fitted curves",
-            "half size l",
-            "deviation",
-            (*fitted, measured),
-            log_x=True,
-            setting=_setting(result),
-        ),
-        Chart("Residuals", "half size l", "mean − curve", tuple(residuals), log_x=True, setting=_setting(result)),
-    ]
-
-
-def _curves(result: FitResult, sizes: Floats) -> list[tuple[str, Floats]]:
-    shapes = (("linear", curves.linear, 1.0), ("vll", curves.vll, result.scale))
-    return [
-        (name, scale * curve(sizes, vc_dim))
-        for name, curve, scale in shapes
-        if (vc_dim := result.curves[name].vc_dim) is not None
-    ]
+    """Return the curves, their residuals and the count. The picture of the estimate comes first."""
+    curves: list[Figure] = [deviation_chart(result), residual_chart(result)]
+    if result.memorises is None:
+        return curves
+    return [count_chart(result), *curves] if result.reading == "counted" else [*curves, count_chart(result)]

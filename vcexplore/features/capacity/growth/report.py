@@ -44,7 +44,7 @@ def summary(result: GrowthResult) -> Summary:
         )
         title = f"Limits on the count by each growth bound, for h = {numerals.given(result.vc_dim)}"
         listings.insert(1, Listing(("m", *forms), lines, title, (0, 1, 2, 3, 4)))
-    finding = describe_interval(result) if result.curve else describe_looseness(result)
+    finding = _describe_interval(result) if result.curve else describe_looseness(result)
     lead = [describe_growth(result)]
     if result.estimated_vc_dim is not None:
         lead.insert(int(result.saturated), f"On random points, the VC dimension is about {result.estimated_vc_dim:,}")
@@ -109,7 +109,7 @@ def describe_growth(result: GrowthResult) -> str:
     return f"The count grows with degree {result.degree:.2f} ({spread}){where}"
 
 
-def describe_interval(result: GrowthResult) -> str:
+def _describe_interval(result: GrowthResult) -> str:
     """Return in words how far eq. 9 lets the two errors part on the largest pool."""
     pool = result.pools[-1]
     points = numerals.number(100 * pool.epsilon_from_card, 3, "up")
@@ -194,7 +194,8 @@ def tables(result: GrowthResult) -> list[ValueTable]:
 
     made = [
         ValueTable(
-            f"Error vectors reached by {_describe_setting(result)}; {_describe_levels(result)}. {describe_growth(result)}.",
+            f"Error vectors reached by {_describe_setting(result)}; {_describe_levels(result)}. "
+            f"{describe_growth(result)}.",
             ("m", "count (Card Δ)", "ε by count", "ε by h", "splits", "share unseen"),
             tuple(map(count, result.pools)),
             cited=("effective-dimension",),

@@ -1,7 +1,8 @@
-"""The pane Select: choose a class by its bound, or a kernel by its margin."""
+"""The page Select: choose a class by its bound, or a kernel by its margin."""
 
 from collections.abc import Iterable
 
+from vcexplore.core.bounds import TARGETS
 from vcexplore.features.capacity.select.command import (
     BOUND,
     CANDIDATES,
@@ -13,16 +14,22 @@ from vcexplore.features.capacity.select.command import (
     TEST_DATA,
     TEST_SHEET,
 )
+from vcexplore.features.capacity.select.report import CHOOSE_OTHERWISE, describe_agreement, describe_target, name_kernel
+from vcexplore.features.capacity.select.result import SelectResult
 from vcexplore.intake.text import Text
 from vcexplore.params.domains import Choice
 from vcexplore.params.numbers import as_exact
 from vcexplore.params.parameter import Parameter
+from vcexplore.report.model import numerals
+from vcexplore.report.model.chart import meaning_of_bound
 from vcexplore.shared.parameters.common import DELTA, ESTIMATED, GROWTH_BOUND, SEED, TEST_SIZE, TRAIN_SIZE
 from vcexplore.shared.parameters.data import DATA
-from vcexplore.tui.fields import Action, Buttons, Only, Spec, filled
-from vcexplore.tui.form_pane import FormPane
-from vcexplore.tui.learner_fields import ALL_CORES, READING, encoding_field, reads_a_file
+from vcexplore.tui.fields import MORE, Action, Buttons, Only, Spec, filled
+from vcexplore.tui.form_pane import Answer, FormPane
+from vcexplore.tui.learner_fields import ALL_CORES, FILE_OPTIONS, LABEL_FIELD, about_the_data, encoding_field
 from vcexplore.tui.question import Question
+from vcexplore.tui.widgets.answer import BigAnswer
+from vcexplore.tui.widgets.caption import Caption
 from vcexplore.tui.widgets.plot import Plot
 from vcexplore.tui.widgets.rows import CLEAR, clear_rows
 from vcexplore.tui.widgets.views import View
@@ -58,6 +65,7 @@ _ROWS = CANDIDATES.but(
     "1,000 training points.",
 )
 _USUAL_DATA = "sklearn:digits"
+_CLASSES, _KERNELS = {_AMONG.name: "classes"}, {_AMONG.name: "kernels"}
 
 
 class SelectPane(FormPane):
@@ -71,34 +79,30 @@ class SelectPane(FormPane):
     FORM = (
         _AMONG,
         Only(
-            {_AMONG.name: "classes"},
+            _CLASSES,
             Spec(_ROWS, EXAMPLE, "name,vc_dim,train_errors", stored_as="class_rows", rows=True),
             Buttons(CLEAR.name),
             CANDIDATES,
             # The rows' errors were counted on one size, which another pane must not change.
             Spec(TRAIN_SIZE, str(_EXAMPLE_SIZE), stored_as="class_train_size"),
             Spec(ESTIMATED, stored_as="class_estimated", states=("proved", "estimated")),
-            TEST_SIZE,
         ),
         Only(
-            {_AMONG.name: "kernels"},
+            _KERNELS,
             Spec(DATA, if_empty=_USUAL_DATA),
-            Only(reads_a_file, *READING),
+            LABEL_FIELD,
             DEGREES,
             GAMMAS,
-            COEF0,
             STANDARDISE,
-            TEST_DATA,
-            Only(filled(TEST_DATA.name), TEST_SHEET),
-            FOLDS,
-            SEED,
+            Buttons("run", "stop"),
         ),
+        MORE,
+        Only(_KERNELS, FILE_OPTIONS, COEF0, TEST_DATA, Only(filled(TEST_DATA.name), TEST_SHEET), FOLDS, SEED),
         encoding_field(CANDIDATES.name, DATA.name, TEST_DATA.name),
-        "The limit",
-        Spec(BOUND, "tightest"),
         DELTA,
+        Spec(BOUND, "tightest"),
         GROWTH_BOUND,
-        Only({_AMONG.name: "kernels"}, Buttons("run", "stop")),
+        Only(_CLASSES, TEST_SIZE),
     )
     ACTIONS = (
         Action("run", "Choose", "Train the kernels and choose one (Ctrl+R)"),
@@ -108,9 +112,16 @@ class SelectPane(FormPane):
     WITHOUT_FIELD = ALL_CORES
 
     def make_views(self) -> Iterable[View]:
-        yield View("choice", "The U", "What the choice minimises, for each candidate in turn.", Plot("choice"))
+        yield View(
+            "choice",
+            "Answer",
+            "What the choice minimises, for each candidate in turn. It forms a U, and the bottom wins.",
+            Plot("choice"),
+            Caption(id="why", classes="remark"),
+            needs_headline=True,
+        )
         yield View("errors", "Real errors", "The errors that were counted, to set beside the U.", Plot("errors"))
-        yield View("words", "Tables", "Every number for every candidate.", Words())
+        yield View("words", "Details", "Every number for every candidate.", Words())
 
     def questions(self) -> list[Question]:
         question = self.question(self.COMMAND)
@@ -121,15 +132,43 @@ class SelectPane(FormPane):
     def is_quick(self, question: Question) -> bool:
         return CANDIDATES.name in question.arguments
 
+    def show(self, answer: Answer | None) -> None:
+        super().show(answer)
+        result = answer.result if answer else None
+        self.query_one("#why", Caption).say(_explain(result) if isinstance(result, SelectResult) else "")
+
+    def big_answer(self) -> BigAnswer | None:
+        if not isinstance(result := self.result(self.COMMAND), SelectResult):
+            return None
+        chosen = result[result.chosen]
+        if result.chosen_by == "score":
+            score = numerals.number(chosen.score or 0, 3)
+            details = (f"the least score, {score}", "no guarantee")
+            return BigAnswer(score.replace(",", ""), f"Chosen {name_kernel(chosen.name)}", details, "measured")
+        limit = numerals.percent(chosen.limit or 0, "up", digits=3)
+        promise = (
+            "a heuristic, no guarantee" if result.heuristic else f"with confidence {numerals.confidence(result.delta)}"
+        )
+        details = (f"{TARGETS[result.target].name} at most {limit}", promise)
+        if chosen.vacuous:
+            details = ("every limit is vacuous", "no guarantee")
+        return BigAnswer(limit, f"Chosen {chosen.name}", details, meaning_of_bound(result.bound))
+
     def headline(self) -> str:
-        answer, result = super().headline(), self.result(self.COMMAND)
-        if result is None or CANDIDATES.name not in self.question(self.COMMAND).arguments:
-            return answer
+        if not isinstance(result := self.result(self.COMMAND), SelectResult):
+            return super().headline()
+        if result.chosen_by == "score":
+            return "\n".join([describe_agreement(result, result[result.chosen]), *about_the_data(result, "Details")])
+        lines = [f"{CHOOSE_OTHERWISE}."] if result.heuristic else []
+        if result.test_size is not None:
+            lines.append(f"The limit is on the {describe_target(result)}.")
         if not self._shows_the_example():
-            return "\n".join([answer, *dict.fromkeys((*result.notes[:1], *result.notes[-1:]))])
-        if self._is_at_the_examples_size():
-            return f"{answer}\nAn example, trained on {_EXAMPLE_SIZE:,} points."
-        return f"{answer}\nThe example's training error rates, as if seen at this size. Its test errors are left out."
+            lines += dict.fromkeys((*result.notes[:1], *result.notes[-1:]))
+        elif self._is_at_the_examples_size():
+            lines.append(f"An example, trained on {_EXAMPLE_SIZE:,} points")
+        else:
+            lines.append("The example's training error rates, as if seen at this size. Its test errors are left out.")
+        return "\n".join(lines)
 
     def action_clear_rows(self) -> None:
         clear_rows(self.fields["class_rows"])
@@ -142,8 +181,16 @@ class SelectPane(FormPane):
         return as_exact(self.fields["class_train_size"].text) == _EXAMPLE_SIZE
 
 
+def _explain(result: SelectResult) -> str:
+    """Return why the candidates form a U, and for classes, which bound gave the limits."""
+    if result.chosen_by == "score":
+        return "A wide margin for the data's radius means little capacity. The least score wins."
+    bound = ", ".join((result.bound, *result.declaration.warnings))
+    return f"Richer classes err less, but pay for their capacity. Bound: {result.declaration.name} ({bound})."
+
+
 def _as_rates(example: str) -> str:
-    """Its counts and its test errors belong to its own size."""
+    """Return the example with rates in place of counts and without its test errors, which belong to its own size."""
     rows = (line.split(",") for line in example.splitlines()[1:])
     return "name,vc_dim,train_errors\n" + "".join(
         f"{name},{vc_dim},{100 * int(errors) / _EXAMPLE_SIZE:g}%\n" for name, vc_dim, errors, _ in rows

@@ -9,7 +9,7 @@ from vcexplore.features.capacity.dimension_wording import (
     dimension_fields,
     dimension_values,
     estimate_of,
-    what_they_mean,
+    explain_readings,
 )
 from vcexplore.features.capacity.fit.result import FitResult
 from vcexplore.features.capacity.measure.side_by_side.result import SideBySide
@@ -22,7 +22,9 @@ from vcexplore.report.model.table import Row, ValueTable
 def summary(result: SideBySide) -> Summary:
     lines = tuple(Line((name, *dimension_cells(each))) for name, each in result.measurements.items())
     listing = Listing(("name", *DIMENSION_COLUMNS), lines, right_aligned=(1, 2))
-    return Summary(numerals.plural(len(lines), "measurement"), (listing,), what_they_mean(result.measurements.values()))
+    return Summary(
+        numerals.plural(len(lines), "measurement"), (listing,), explain_readings(result.measurements.values())
+    )
 
 
 def rows(result: SideBySide) -> list[dict[str, Any]]:
@@ -46,8 +48,8 @@ def charts(result: SideBySide) -> list[Figure]:
 
 
 def _interval(name: str, result: FitResult) -> Interval:
-    """The status comes first, where a label that is cut short still has it."""
+    """Return a measurement's row. A status comes before the name, where a label that is cut short still has it."""
     fit = estimate_of(result)
     if result.status == "ok":
-        return Interval(name, fit.low, fit.high, fit.vc_dim)
-    return Interval(f"({result.status}) {name}", value=fit.vc_dim)
+        return Interval(name, fit.low, fit.high, fit.vc_dim, meaning="measured")
+    return Interval(f"({result.status}) {name}", value=fit.vc_dim, meaning="measured")

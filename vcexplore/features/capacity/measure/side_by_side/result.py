@@ -9,5 +9,7 @@ from vcexplore.shared.result import Result
 
 @dataclass(frozen=True, kw_only=True)
 class SideBySide(Result):
+    """The measurements that the page Fit has kept."""
+
     #: By name, in the order in which they were made.
     measurements: Mapping[str, FitResult]

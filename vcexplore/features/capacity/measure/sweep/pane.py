@@ -3,19 +3,25 @@
 from collections.abc import Iterable
 
 from vcexplore.features.capacity.measure.command import SAME_LEARNER, SWEEP
+from vcexplore.features.capacity.measure.sweep.query import MeasureSweep
+from vcexplore.features.capacity.measure.sweep.report import describe_course, find_best_point
+from vcexplore.features.capacity.pane_answer import NOT_PROVED, dimension_answer
 from vcexplore.features.capacity.pane_fields import MEASURING, out_fields
+from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Figure
 from vcexplore.shared.parameters.data import DATA
-from vcexplore.tui.fields import Action, Buttons, Spec
+from vcexplore.tui.fields import MORE, Action, Buttons, Spec
 from vcexplore.tui.form_pane import Answer, FormPane
-from vcexplore.tui.learner_fields import about_the_data, encoding_field, learner_fields
+from vcexplore.tui.learner_fields import FILE_OPTIONS, about_the_data, encoding_field, learner_fields
 from vcexplore.tui.question import Question
+from vcexplore.tui.widgets.answer import BigAnswer
+from vcexplore.tui.widgets.caption import Caption
 from vcexplore.tui.widgets.plot import Plot
 from vcexplore.tui.widgets.views import View
 from vcexplore.tui.widgets.words import Words
 
 _EXAMPLE = "alpha=1,100,1000,1e4,1e5"
-_VALUES = SWEEP.but(label="Vary a parameter: NAME=A,B,C")
+_VALUES = SWEEP.but(label="Values of one parameter to try")
 
 
 class SweepPane(FormPane):
@@ -31,12 +37,12 @@ class SweepPane(FormPane):
         "tends to narrow the gap between the two errors. Choose a setting by its cross-validated error, not by h."
     )
     FORM = (
-        "The learner",
         *learner_fields(model="ridge", inputs="25", data="sklearn:digits"),
-        encoding_field(DATA.name),
         Spec(_VALUES, _EXAMPLE, stored_as="model_sweep"),
         Buttons("run", "stop"),
-        "More",
+        MORE,
+        FILE_OPTIONS,
+        encoding_field(DATA.name),
         *out_fields("sweep_out"),
         *MEASURING,
     )
@@ -46,14 +52,21 @@ class SweepPane(FormPane):
     )
 
     def make_views(self) -> Iterable[View]:
-        yield View("dimension", "h", "The effective dimension at each value, with its 95% interval.", Plot("dimension"))
+        yield View(
+            "dimension",
+            "Answer",
+            "The effective dimension at each value, with its 95% interval, and the other reading of h beside it.",
+            Plot("dimension"),
+            Caption("A lower h narrows the gap between the errors, but need not lower them.", classes="remark"),
+        )
         yield View(
             "errors",
             "Errors",
             "The training error and the cross-validated error at each value, on the real labels.",
             Plot("errors"),
+            Caption("Choose a setting by its cross-validated error, and not by h.", classes="remark"),
         )
-        yield View("words", "Table", "Every number at every value, and what they mean.", Words())
+        yield View("words", "Details", "Every number at every value, and what they mean.", Words())
 
     def questions(self) -> list[Question]:
         question = self.question(self.COMMAND)
@@ -69,16 +82,29 @@ class SweepPane(FormPane):
 
     def show(self, answer: Answer | None) -> None:
         self.show_plots(answer.figures if answer else ())
+        self.query(".remark").set(visible=answer is not None)
         if answer and len(answer.figures) == 1:
             self.query_one("#errors", Plot).show(None, "The errors need real labels: fill in Data.")
         words = self.query_one(Words)
         words.show(answer.summary if answer else None, answer.result.notes if answer else (), tables_first=True)
 
+    def big_answer(self) -> BigAnswer | None:
+        """Return h at the value with the least error; or without real labels, at the last value."""
+        if not isinstance(result := self.result(self.COMMAND), MeasureSweep):
+            return None
+        point = find_best_point(result) or result.sweep[-1]
+        answer = dimension_answer(point)
+        details = [f"at {result.parameter} = {point.value_text}", NOT_PROVED if point.status == "ok" else point.status]
+        return answer._replace(details=tuple(details))
+
     def headline(self) -> str:
-        if answer := self.answers.get(self.COMMAND):
-            return "\n".join([answer.summary.headline, *about_the_data(answer.result, "Table")])
-        return super().headline()
+        if not isinstance(result := self.result(self.COMMAND), MeasureSweep):
+            return super().headline()
+        lead = describe_course(result)
+        if best := find_best_point(result):
+            lead = f"There the error is least: {numerals.percent(best.test_error or 0, digits=3)}"
+        return "\n".join([lead, *about_the_data(result, "Details")])
 
     def charts_on_show(self) -> list[Figure]:
-        """h and the errors belong in one figure."""
+        """Return none, so that an export has h and the errors together in one figure."""
         return []
