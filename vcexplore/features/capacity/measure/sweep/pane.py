@@ -57,7 +57,7 @@ class SweepPane(FormPane):
             "Answer",
             "The effective dimension at each value, with its 95% interval, and the other reading of h beside it.",
             Plot("dimension"),
-            Caption("A lower h narrows the gap between the errors, but need not lower them.", classes="remark"),
+            Caption("A lower h tends to narrow the gap between the errors, but need not lower them.", classes="remark"),
         )
         yield View(
             "errors",
