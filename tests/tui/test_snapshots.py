@@ -12,6 +12,7 @@ SCREENS = {
     "interval-large": ("interval", LARGE, DARK.name),
     "interval-small-light": ("interval", SMALL, LIGHT.name),
     "epsilon-small": ("epsilon", SMALL, DARK.name),
+    "deviation-large": ("deviation", LARGE, DARK.name),
     "compare-large-light": ("compare", LARGE, LIGHT.name),
     "surfaces-small": ("surfaces", SMALL, DARK.name),
     "effective-small": ("effective", SMALL, DARK.name),
