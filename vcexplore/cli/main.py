@@ -4,7 +4,7 @@ import gc
 import os
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout
 from typing import NoReturn
 
@@ -53,8 +53,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except VcexploreError as error:
         _complain(error.spelled(lambda name: _as_flag(name, words)))
         for arguments in error.suggestions if isinstance(error, UnclearColumns) else ():
-            flags = [part for name, value in arguments.items() for part in (_as_flag(name, words), value)]
-            _say("  " + shlex.join(["vcexplore", *words, *flags]))
+            flags = {_as_flag(name, words): value for name, value in arguments.items()}
+            _say("  " + shlex.join(["vcexplore", *_with_flags(words, flags)]))
         return BAD_INPUT if isinstance(error, InputError) else FAILURE
     except Exception as error:
         if os.environ.get("VCEXPLORE_DEBUG"):
@@ -62,6 +62,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         hint = "" if isinstance(error, OSError | MemoryError) else " (VCEXPLORE_DEBUG=1 shows where)"
         _complain(f"{type(error).__name__}: {error}{hint}")
         return FAILURE
+
+
+def _with_flags(words: Sequence[str], flags: Mapping[str, str]) -> list[str]:
+    """Return a command line with these flags at its end, in place of any earlier use of them."""
+    kept = [
+        word
+        for before, word in zip(["", *words], words, strict=False)
+        if before not in flags and word.partition("=")[0] not in flags
+    ]
+    for flag, value in flags.items():
+        kept += [f"{flag}={value}"] if value.startswith("-") else [flag, value]
+    return kept
 
 
 def _run(words: Sequence[str]) -> int:

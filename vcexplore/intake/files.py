@@ -51,6 +51,8 @@ class InputFile:
     path: Path | None = None
     #: The encoding that the user named, if any.
     named_encoding: str | None = None
+    #: The name of a workbook's sheet, once that has been read.
+    sheet: str | None = None
 
     @property
     def size(self) -> int:

@@ -94,7 +94,7 @@ def read_workbook(file: InputFile, sheet: str | None) -> tuple[str, list[str]]:
             others = [other.title for other in book.worksheets if other is not chosen]
         _refuse_hidden_rows(file.name, rows, markup)
         _fill_merged_cells(file.name, rows, markup.merged_ranges)
-    notes = []
+    file.sheet, notes = chosen.title, []
     if others and sheet is None:
         notes.append(f"{file.name}: the sheet {quoted(chosen.title)} was read, and not {listed(others)}.")
     return _write_rows(file.name, rows), notes

@@ -1,4 +1,4 @@
-"""What more rows would buy: a power law that falls towards the training error. It is a heuristic, and no bound."""
+"""Forecast the test error for more rows, by a power law that falls towards the training error. It is no bound."""
 
 import math
 from collections.abc import Sequence
@@ -17,6 +17,8 @@ _LEAST_GAP = 1e-4
 
 
 class CurvePoint(NamedTuple):
+    """The error rates of a learner that was trained on `size` rows."""
+
     size: int
     #: NaN where it was not measured. If any size has one, the largest must.
     train_error: float
@@ -24,6 +26,8 @@ class CurvePoint(NamedTuple):
 
 
 class Outlook(NamedTuple):
+    """A forecast of the test error, with its range."""
+
     error: float
     #: About 80% of measured errors fell between these.
     low: float
@@ -31,22 +35,25 @@ class Outlook(NamedTuple):
 
 
 def enough_sizes(sizes: Sequence[int]) -> bool:
-    """Halving a size may have rounded it up."""
+    """Return whether the training sizes are enough for a forecast, in number and in spread."""
     return len(sizes) >= LEAST_SIZES and min(sizes) <= smallest_needed(max(sizes))
 
 
 def smallest_needed(largest: int) -> int:
+    """Return the size that a curve must reach down to. It is rounded up, as halving a size may have done."""
     return math.ceil(largest / 2.0**HALVINGS)
 
 
 def forecast(curve: Sequence[CurvePoint], times: float, cases: int) -> Outlook:
-    """The test error at `times` the largest size. The sizes rise, and the test errors were counted on `cases` cases.
+    """Return the forecast of the test error at `times` the largest size.
 
-    >>> curve = [CurvePoint(125 * 2**at, 0.04, error) for at, error in enumerate([0.21, 0.16, 0.125, 0.10])]
+    The sizes must be in ascending order. `cases` is the number of cases on which the test errors were counted.
+
+    >>> curve = [CurvePoint(125 * 2**step, 0.04, error) for step, error in enumerate([0.21, 0.16, 0.125, 0.10])]
     >>> [round(value, 6) for value in forecast(curve, 4, 1000)]
     [0.069987, 0.048574, 0.091399]
     """
-    training, testing = _at_halvings(curve)
+    training, testing = _interpolate_halvings(curve)
     # The training error is still on its way up, as a rule, so the floor is where one more doubling would take it.
     floor = 0.0 if math.isnan(training[0]) else max(0.0, 2 * training[0] - training[1])
     gaps = np.maximum(testing - floor, 0)
@@ -54,24 +61,26 @@ def forecast(curve: Sequence[CurvePoint], times: float, cases: int) -> Outlook:
     exponent = float(np.clip(np.median(slopes), 0, 1))
     error = float(testing[0] - gaps[0] * (1 - times**-exponent))
 
+    # The range widens with the curve's recent movement, and with each doubling that is forecast.
     movement = max(abs(testing[1] - testing[0]), abs(testing[2] - testing[0]) / 2)
     drift = math.log2(times) * (0.2 * movement + 0.02 * testing[0])
-    reach = math.hypot(1.5 * _noise(testing[0], cases), drift)
-    return Outlook(error, max(0.0, error - reach), min(1.0, error + reach))
+    half_width = math.hypot(1.5 * _standard_error(testing[0], cases), drift)
+    return Outlook(error, max(0.0, error - half_width), min(1.0, error + half_width))
 
 
 def is_rising(curve: Sequence[CurvePoint], cases: int) -> bool:
-    """Whether the test error is higher at the largest size than at a half or a quarter of it, beyond its noise."""
-    testing = _at_halvings(curve)[1]
-    return bool(testing[0] - testing[1:3].min() > _noise(testing[0], cases) / 2)
+    """Return whether the test error at the largest size exceeds that at a half or a quarter of it, beyond noise."""
+    testing = _interpolate_halvings(curve)[1]
+    return bool(testing[0] - testing[1:3].min() > _standard_error(testing[0], cases) / 2)
 
 
-def _noise(error: float, cases: int) -> float:
+def _standard_error(error: float, cases: int) -> float:
+    """Return the standard error of an error rate that was counted on so many cases."""
     return math.sqrt(error * (1 - error) / cases)
 
 
-def _at_halvings(curve: Sequence[CurvePoint]) -> tuple[Floats, Floats]:
-    """The training and the test errors from the largest size down, interpolated in ln size."""
+def _interpolate_halvings(curve: Sequence[CurvePoint]) -> tuple[Floats, Floats]:
+    """Return the training and test errors at the largest size and each halving of it, interpolated in ln size."""
     sizes, training, testing = np.array(curve, dtype=np.float64).T
     wanted, known = np.log(sizes[-1] / 2.0 ** np.arange(HALVINGS + 1)), ~np.isnan(training)
     known |= not known.any()  # without any training error, NaN is carried through

@@ -39,8 +39,16 @@ LABEL_FILE = Parameter(
     File(),
     label="Label file",
     help="the labels, as text or .npy, if they are not in the file of predictions",
-    detail="It has a row for each row of the predictions, in the same order.",
+    detail="It has a row for each row of the predictions, in the same order unless an id column matches them.",
     unset="none",
+)
+ID = Parameter(
+    "id",
+    Free("COLUMN", "str or int"),
+    label="Id column",
+    help="match predictions to the label file by this column; A=B if the label file calls it B",
+    detail="Each id must occur once in each file. One that is missing, repeated or in one file only is refused.",
+    unset="rows match by their order",
 )
 CORRECT = Parameter(
     "correct",
@@ -68,7 +76,7 @@ MATRIX = Parameter(
 )
 
 #: The parameters that say how a file of predictions is read.
-PREDICTION_READING = (IGNORE_LABEL, LABEL_FILE, CORRECT, COUNT, MATRIX)
+PREDICTION_READING = (IGNORE_LABEL, LABEL_FILE, ID, CORRECT, COUNT, MATRIX)
 
 
 def read_case_source(given: Arguments) -> HeldOutSource:
@@ -91,6 +99,7 @@ def read_prediction_source(given: Arguments) -> HeldOutSource:
         prediction=given.read_optional(PREDICTION),
         ignore_label=given.read_optional(IGNORE_LABEL),
         label_file=given.read_optional(LABEL_FILE),
+        id=given.read_optional(ID),
         correct=given.read_optional(CORRECT),
         count=given.read_optional(COUNT),
         matrix=given.read_optional(MATRIX),

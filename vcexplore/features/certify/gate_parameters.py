@@ -1,9 +1,10 @@
 """The parameters with which `certify` gates a release, and those that say how its test set was made."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from vcexplore.base.errors import InputError, quoted
+from vcexplore.intake.readers.heldout.source import Cutoff
 from vcexplore.params.domains import Domain, Exactly, Free, OutputFile, Rate, Switch
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import as_exact, is_percentage, written
@@ -57,6 +58,29 @@ class RateOrByClass(Domain[Exact | ClassRates]):
     def read(self, value: object) -> Exact | ClassRates | None:
         rate = Rate().read(value)
         return ByClass().read(value) if rate is None else rate
+
+
+class CutoffValue(Domain[Cutoff]):
+    """A number, alone or after the class that a high score speaks for.
+
+    >>> CutoffValue().read("0.5"), CutoffValue().read(">50K=-1.5")
+    (Cutoff(value=0.5, positive=None), Cutoff(value=-1.5, positive='>50K'))
+    """
+
+    metavar = "X"
+    types = "number, str or dict"
+    wanted = "a number such as 0.5, or a class, an equals sign and a number, such as fraud=0.5"
+    range = ""
+
+    def read(self, value: object) -> Cutoff | None:
+        positive = None
+        if isinstance(value, Mapping) and len(value) == 1:
+            ((positive, value),) = value.items()
+        elif isinstance(value, str) and "=" in value:
+            positive, _, value = value.rpartition("=")
+        if (number := as_exact(value)) is None or not -1e100 <= number <= 1e100:
+            return None
+        return Cutoff(float(number), None if positive is None else str(positive).strip())
 
 
 class Tolerance(Rate):
@@ -169,9 +193,17 @@ SCORE = Parameter(
     "score",
     Free("COLUMN", "str, int or array"),
     label="Score column",
-    help="find the cut-off on this column that meets one requirement, or require its AUC",
+    help="a column of scores: to cut at a fixed cut-off, to require its AUC, or to find a cut-off for a requirement",
     detail="With a requirement on the error, the score is the model's confidence, and it answers only above the "
     "cut-off. With one on precision or recall, a higher score speaks for that class.",
+    unset="none",
+)
+CUTOFF = Parameter(
+    "cutoff",
+    CutoffValue(),
+    label="Fixed cut-off",
+    help="turn the score into two classes: positive at or above this; fraud=0.5 names the positive class",
+    detail="It must have been fixed without these cases. Every requirement then works as for predicted classes.",
     unset="none",
 )
 PREVALENCE = Parameter(

@@ -1,4 +1,4 @@
-"""A learning curve that was measured elsewhere: `size,train_error,test_error`."""
+"""Read a learning curve that was measured elsewhere, from a table such as `size,train_error,test_error`."""
 
 import shlex
 from collections import Counter, defaultdict
@@ -21,21 +21,23 @@ _TESTING = ("test", "testing", "val", "valid", "validation", "cv", "holdout", "h
 _ERRORS = ("error", "errors", "err", "errorrate")
 _ACCURACIES = ("accuracy", "acc")
 _SIZES = ("size", "sizes", "n", "l", "rows", "examples", "samples")
-_SUBJECTS = ("model", "learner", "classifier", "estimator", "algorithm", "experiment", "dataset")
+# A column with one of these names tells whole curves apart.
+_CURVE_NAMES = ("model", "learner", "classifier", "estimator", "algorithm", "experiment", "dataset")
 _REPEATS = ("fold", "cvfold", "split", "seed", "randomstate", "repeat", "rep", "repetition", "run", "trial")
 
 
-def _joined(starts: tuple[str, ...], ends: tuple[str, ...]) -> list[str]:
+def _combine_names(starts: tuple[str, ...], ends: tuple[str, ...]) -> list[str]:
+    """Return every name that is one of `starts` followed by one of `ends`."""
     return [start + end for start in starts for end in ends]
 
 
 COLUMNS: Vocabulary = {
-    "size": [*_SIZES, "ntrain", "nsamples", "samplesize", *_joined(_TRAINING, _SIZES)],
-    "train_error": _joined(_TRAINING, _ERRORS),
-    "test_error": _joined(_TESTING, _ERRORS),
-    "train_accuracy": _joined(_TRAINING, _ACCURACIES),
-    "test_accuracy": _joined(_TESTING, _ACCURACIES),
-    "repeat": _joined(_REPEATS, ("", "id", "index", "idx")),
+    "size": [*_SIZES, "ntrain", "nsamples", "samplesize", *_combine_names(_TRAINING, _SIZES)],
+    "train_error": _combine_names(_TRAINING, _ERRORS),
+    "test_error": _combine_names(_TESTING, _ERRORS),
+    "train_accuracy": _combine_names(_TRAINING, _ACCURACIES),
+    "test_accuracy": _combine_names(_TESTING, _ACCURACIES),
+    "repeat": _combine_names(_REPEATS, ("", "id", "index", "idx")),
 }
 
 
@@ -46,7 +48,7 @@ def read_curve(text: Text, columns: Pairs = (), where: Pairs = ()) -> tuple[list
     """
     given_names = [name for _, name in columns] + [name for name, _ in where]
     sheet = read_sheet(text, {**COLUMNS, "given": [plain_name(name) for name in given_names]})
-    roles = _Roles(sheet, columns)
+    roles = _CurveColumns(sheet, columns)
     _choose_rows(sheet, where)
     _skip_failed_fits(sheet, roles)
     sizes = sheet.wholes(roles.size, 1, MAX_POOL_SIZE)
@@ -55,8 +57,8 @@ def read_curve(text: Text, columns: Pairs = (), where: Pairs = ()) -> tuple[list
         training = np.full(len(sizes), np.nan)
         sheet.notes.append(f"{sheet.name}: no training errors were read, so the forecast falls towards 0.")
     else:
-        training = _error_rates(sheet, *roles.train, needed=sizes == sizes.max())
-    testing = _error_rates(sheet, *roles.test, needed=sizes > 0)
+        training = _read_error_rates(sheet, *roles.train, needed=sizes == sizes.max())
+    testing = _read_error_rates(sheet, *roles.test, needed=sizes > 0)
     distinct, size_index, repeats = np.unique(sizes, return_inverse=True, return_counts=True)
     if repeats.max() > 1:
         sheet.notes.append(f"{sheet.name}: the rows of each size were averaged, as repeats of one experiment.")
@@ -66,8 +68,8 @@ def read_curve(text: Text, columns: Pairs = (), where: Pairs = ()) -> tuple[list
     return [CurvePoint(*point) for point in zip(*(each.tolist() for each in means), strict=True)], sheet.notes
 
 
-class _Roles:
-    """The index of each column that is read. A column of rates comes with whether it holds accuracies."""
+class _CurveColumns:
+    """The index of each column that is read. `train` and `test` pair it with whether the column holds accuracies."""
 
     def __init__(self, sheet: Sheet, columns: Pairs) -> None:
         self._sheet = sheet
@@ -82,40 +84,46 @@ class _Roles:
         for role, name in columns:
             if role not in COLUMNS:
                 raise InputError(f"`columns` has no role {quoted(role)}; the roles are {', '.join(COLUMNS)}")
-            column = _column_named(sheet, name, "columns")
+            column = _find_named_column(sheet, name, "columns")
             if role == "repeat":
                 self.repeats.append(column)
             elif role in self._named or column in self._named.values():
                 raise InputError(f"`columns` names {role if role in self._named else quoted(name)} twice")
             else:
                 self._named[role] = column
-        size = self._named["size"] if "size" in self._named else self._find("size")
+        size = self._named["size"] if "size" in self._named else self._find_usual("size")
         if size is None:
-            raise _missing(sheet, "size", "size=NAME")
-        test, train = self._rates("test"), self._rates("train")
+            raise _build_missing_column_error(sheet, "size", "size=NAME")
+        test, train = self._find_rates("test"), self._find_rates("train")
         if test is None:
-            raise _missing(sheet, "test_error or test_accuracy", "test_accuracy=NAME,train_accuracy=NAME")
+            raise _build_missing_column_error(
+                sheet, "test_error or test_accuracy", "test_accuracy=NAME,train_accuracy=NAME"
+            )
         # Training errors may stand under a name that is not known, so only a user who names columns goes without.
         if train is None and not self._named.keys() & {"test_error", "test_accuracy"}:
             named = f"test_{'accuracy' if test[1] else 'error'}={shlex.quote(header[test[0]])}"
-            raise _missing(sheet, "train_error or train_accuracy", f"train_accuracy=NAME, or {named} if there is none")
+            raise _build_missing_column_error(
+                sheet, "train_error or train_accuracy", f"train_accuracy=NAME, or {named} if there is none"
+            )
         self.size, self.train, self.test = size, train, test
 
     @property
     def in_use(self) -> set[int]:
+        """The indices of all the columns that have a role."""
         return {self.size, *self.repeats, *(rates[0] for rates in (self.train, self.test) if rates)}
 
-    def _rates(self, part: str) -> tuple[int, bool] | None:
+    def _find_rates(self, part: str) -> tuple[int, bool] | None:
+        """Return the column for "train" or "test" and whether it holds accuracies, or None if there is none."""
         errors, accuracies = f"{part}_error", f"{part}_accuracy"
         if errors in self._named and accuracies in self._named:
             raise InputError(f"`columns` names both {errors} and {accuracies}; give only one of them")
-        for find in (self._named.get, self._find):
+        for find in (self._named.get, self._find_usual):
             for role in (errors, accuracies):
                 if (column := find(role)) is not None:
                     return column, role == accuracies
         return None
 
-    def _find(self, role: str) -> int | None:
+    def _find_usual(self, role: str) -> int | None:
         """Return the one column that has a usual name for the role, and was not given another."""
         header = enumerate(self._sheet.header or ())
         found = [index for index, name in header if plain_name(name) in COLUMNS[role]]
@@ -132,7 +140,7 @@ def _has_digit(text: str) -> bool:
     return any(map(str.isdigit, text))
 
 
-def _column_named(sheet: Sheet, name: str, argument: str) -> int:
+def _find_named_column(sheet: Sheet, name: str, argument: str) -> int:
     """Return the index of the column with that name, or failing that with another spelling of it."""
     header = sheet.header or []
     exact = [index for index, other in enumerate(header) if other == name]
@@ -144,7 +152,9 @@ def _column_named(sheet: Sheet, name: str, argument: str) -> int:
 
 
 def _keep_rows(sheet: Sheet, wanted: Sequence[bool]) -> None:
-    _ = sheet.decimal_mark  # it is judged once, by the whole file
+    """Keep only the wanted rows of the sheet."""
+    # The decimal mark is cached, so asking now lets the whole file decide it.
+    _ = sheet.decimal_mark
     sheet.rows = list(compress(sheet.rows, wanted))
 
 
@@ -152,7 +162,7 @@ def _choose_rows(sheet: Sheet, where: Pairs) -> None:
     """Keep the rows that have one of the values given for each column. Numbers match by value, as 0.10 does 0.1."""
     values_by_column = defaultdict(list)
     for name, value in where:
-        values_by_column[_column_named(sheet, name, "where")].append(value)
+        values_by_column[_find_named_column(sheet, name, "where")].append(value)
     for column, values in values_by_column.items():
         texts = sheet.texts(column)
         matching = set()
@@ -168,6 +178,7 @@ def _choose_rows(sheet: Sheet, where: Pairs) -> None:
 
 
 def _is_same_value(cell: str, typed: str) -> bool:
+    """Return whether a cell is the value that the user typed: the same number, or the same text in any case."""
     if is_number(cell) and is_number(typed):
         # A lone comma between digits is read both ways, since the user may type a number unlike the file does.
         numbers = {parse_number(cell, "."), parse_number(cell, ",")} if "," in cell else {parse_number(cell, ".")}
@@ -175,7 +186,7 @@ def _is_same_value(cell: str, typed: str) -> bool:
     return cell.casefold() == typed.casefold()
 
 
-def _skip_failed_fits(sheet: Sheet, roles: _Roles) -> None:
+def _skip_failed_fits(sheet: Sheet, roles: _CurveColumns) -> None:
     """Drop the rows without a test error, which is how scikit-learn records a fit that failed."""
     failed = np.isnan(sheet.floats(roles.test[0], blank_allowed=True))
     if failed.all():
@@ -186,14 +197,15 @@ def _skip_failed_fits(sheet: Sheet, roles: _Roles) -> None:
         _keep_rows(sheet, (~failed).tolist())
 
 
-def _error_rates(sheet: Sheet, column: int, is_accuracy: bool, needed: np.ndarray) -> Floats:
+def _read_error_rates(sheet: Sheet, column: int, is_accuracy: bool, needed: np.ndarray) -> Floats:
+    """Return a column as error rates, with NaN for a missing value. The `needed` rows must have one."""
     rates = sheet.floats(column, blank_allowed=True)
     allowed = np.where(np.isnan(rates), ~needed, (rates >= 0) & (rates <= 1))
     sheet.require(column, allowed, "a rate from 0 to 1 (write a percentage with %)")
     return 1 - rates if is_accuracy else rates
 
 
-def _refuse_mixtures(sheet: Sheet, roles: _Roles, sizes: Ints) -> None:
+def _refuse_mixtures(sheet: Sheet, roles: _CurveColumns, sizes: Ints) -> None:
     """Refuse a file in which a column that is no repeat tells the rows of one size apart.
 
     Once the repeats tell all rows apart, a column such as the time of a fit varies too. So a column then counts only
@@ -208,7 +220,7 @@ def _refuse_mixtures(sheet: Sheet, roles: _Roles, sizes: Ints) -> None:
         if column in roles.in_use or len(set(texts)) == 1 or (is_index and all(map(str.isdigit, texts))):
             continue
         splits_runs = len(set(zip(runs, texts, strict=True))) > run_count
-        if splits_runs or plain_name(name) in _SUBJECTS or _is_crossed_with(sizes, texts):
+        if splits_runs or plain_name(name) in _CURVE_NAMES or _occurs_evenly_at_every_size(sizes, texts):
             settings.append(column)
     if settings:
         column = min(settings, key=lambda column: len(set(sheet.texts(column))))
@@ -220,13 +232,14 @@ def _refuse_mixtures(sheet: Sheet, roles: _Roles, sizes: Ints) -> None:
         )
 
 
-def _is_crossed_with(sizes: Ints, texts: list[str]) -> bool:
+def _occurs_evenly_at_every_size(sizes: Ints, texts: list[str]) -> bool:
     """Return whether every value occurs at every size, and equally often."""
     counts = Counter(zip(sizes.tolist(), texts, strict=True))
     return len(counts) == len(set(sizes.tolist())) * len(set(texts)) and len(set(counts.values())) == 1
 
 
-def _missing(sheet: Sheet, wanted: str, naming: str) -> InputError:
+def _build_missing_column_error(sheet: Sheet, wanted: str, naming: str) -> InputError:
+    """Return the refusal of a file without the `wanted` column. `naming` is an example of `columns`."""
     if sheet.header:
         advice = f"found {listed(sheet.header)}. Say which is which with `columns`, as in {naming}"
     else:

@@ -60,7 +60,7 @@ _ROLES = {
     Role.SETTING: rf"(cv|rep|repeat|repetition|(random )?seed|run|trial|step|iter|iteration|round|config|setting|filter"
     rf"|experiment){_NUMBERED}|(model|method|classifier|algorithm|learner|wflow) (id|name)",
     Role.SPLIT: rf"((data|dataset) ?)?(split|partition|subset|set){_NUMBERED}|(is|in) ?(train|training|test|holdout)"
-    r"|train(ing)?",
+    r"|train(ing)?|h[eo]ld ?out",
     Role.WEIGHT: rf"(({_WEIGHED}) ?)?(weights?|wts?)",
     Role.COUNT: rf"n|counts?|freq|frequency|cases|(n|num|number of) ?({_COUNTED})s?|({_COUNTED}) ?counts?",
     # A class_id or a category_id names a kind of case, and a body_mass_index measures one.

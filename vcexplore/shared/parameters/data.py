@@ -17,8 +17,8 @@ DATA = Parameter(
     "data",
     File("path, (X, y), array or data frame", _built_in_data),
     label="Data",
-    help="examples: a CSV, .xlsx, ARFF, Parquet, .npz or LIBSVM file, which may be compressed, or a built-in data set "
-    "such as sklearn:digits",
+    help="examples: a CSV, .xlsx, JSON, ARFF, Parquet, Feather, .npz or LIBSVM file, which may be compressed, or a "
+    "built-in data set such as sklearn:digits",
     detail="A row for each example, and a column of labels. Text is taken as categories, and identifiers are left "
     "out. In the explorer, data take the place of Gaussian inputs.",
 )

@@ -1,7 +1,9 @@
 """The declaration of the command `certify`."""
 
 from collections.abc import Iterable
+from typing import Any
 
+from vcexplore.base.errors import InputError
 from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.core.heldout.losses import GAFFKE, LOSS_BOUNDS
 from vcexplore.features.certify.certify.trained.parameters import SPLIT_SEED, TRAINED
@@ -9,6 +11,7 @@ from vcexplore.features.certify.file_parameters import HELD_OUT_FILE, PREDICTION
 from vcexplore.features.certify.gate import CLASS_PARAMETERS
 from vcexplore.features.certify.gate_parameters import (
     BY,
+    CUTOFF,
     MAX_ERROR,
     PREVALENCE,
     REPORT,
@@ -17,6 +20,7 @@ from vcexplore.features.certify.gate_parameters import (
 )
 from vcexplore.params.domains import Choice, Domain, Errors, Free, Real, Whole
 from vcexplore.params.parameter import Parameter
+from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import DELTA, ENCODING, FORCE, TRIED
 from vcexplore.shared.parameters.confidence import CONFIDENCE
@@ -111,9 +115,22 @@ CERTIFY = Command(
         *(ERRORS, HOLDOUT_SIZE, FUTURE_SIZE, MODELS_TRIED, CLAIM_DELTA, CONFIDENCE),
         *(HELD_OUT_FILE, LABEL, PREDICTION, GROUP, WHERE, *PREDICTION_READING, ENCODING),
         *(LOSS, LOSS_RANGE, LOSS_BOUND),
-        *(MAX_ERROR, *CLASS_PARAMETERS, BY, SCORE, PREVALENCE, SEQUENTIAL, REPORT),
+        *(MAX_ERROR, *CLASS_PARAMETERS, BY, SCORE, CUTOFF, PREVALENCE, SEQUENTIAL, REPORT),
         *TRAINED,
         *(SPLIT_SEED, FORCE),
     ),
     pane="certify",
 )
+
+
+def read_loss_and_range(given: Arguments) -> tuple[Any, tuple[float, float]]:
+    """Return the arguments `loss` and `loss_range`, or refuse if either is missing."""
+    loss, span = given.read_optional(LOSS), given.read_optional(LOSS_RANGE)
+    if loss is None:
+        raise InputError("`loss` is needed: the column that holds each case's loss")
+    if span is None:
+        raise InputError(
+            "`loss_range` is needed: the least and the greatest loss that any case could have, such as 0,1; "
+            "it is never taken from the data, which may lack the worst case"
+        )
+    return loss, span

@@ -31,7 +31,7 @@ class _Task(NamedTuple):
 
 
 _COUNTS, _PREDICTIONS, _LOSSES, TRAINING = "error count", "predictions", "losses", "train a model"
-_PAIR, _RIVALS, LABELS = "A or B: counts", "A or B: file", "labels needed"
+_PAIR, _RIVALS, _RIVAL_LOSSES, LABELS = "A or B: counts", "A or B: file", "A or B: losses", "labels needed"
 TASKS = {
     _COUNTS: _Task("certify"),
     _PREDICTIONS: _Task(
@@ -42,6 +42,9 @@ TASKS = {
     _PAIR: _Task("versus"),
     _RIVALS: _Task(
         "versus", ("file",), "Type the path of a file with a column of labels and one of predictions for each model."
+    ),
+    _RIVAL_LOSSES: _Task(
+        "versus", ("loss", "loss_range"), "Type the path of a file with a column of losses for each model."
     ),
     LABELS: _Task("samples"),
 }
@@ -74,7 +77,7 @@ _WANTED_MARGIN = MARGIN.but(
 )
 _USUAL_MODEL = "sklearn.preprocessing.StandardScaler,sklearn.linear_model.LogisticRegression"
 _USUAL_DATA = "sklearn:breast_cancer"
-_FILES = (_PREDICTIONS, _LOSSES, _RIVALS)
+_FILES = (_PREDICTIONS, _LOSSES, _RIVALS, _RIVAL_LOSSES)
 
 
 def _for(*tasks: str, show: Iterable[Item]) -> Only:
@@ -112,10 +115,12 @@ _QUESTION: tuple[Item, ...] = (
     _for(TRAINING, show=[_own(trained.MODEL, _USUAL_MODEL), _own(trained.DATA, _USUAL_DATA)]),
     _for(_PREDICTIONS, _RIVALS, TRAINING, show=[_own(LABEL)]),
     _for(_PREDICTIONS, _RIVALS, show=[PREDICTION]),
-    _for(_LOSSES, show=[Spec(certifying.LOSS, if_empty="its name"), Spec(certifying.LOSS_RANGE, if_empty="low,high")]),
+    _for(_LOSSES, show=[Spec(certifying.LOSS, if_empty="its name")]),
+    _for(_RIVAL_LOSSES, show=[Spec(versus.LOSSES, if_empty="a,b", stored_as="versus_loss")]),
+    _for(_LOSSES, _RIVAL_LOSSES, show=[Spec(certifying.LOSS_RANGE, if_empty="low,high")]),
     _for(LABELS, show=[_own(_TRUE_RATE, "5%"), _own(_WANTED_MARGIN, "1%"), samples_command.POWER]),
     _for(_COUNTS, _PREDICTIONS, _LOSSES, TRAINING, LABELS, show=[_own(certifying.MODELS_TRIED, "", "just these")]),
-    _for(_PAIR, _RIVALS, show=[Spec(versus.COMPARED_TRIED, "", "just these", stored_as="versus_tried")]),
+    _for(_PAIR, _RIVALS, _RIVAL_LOSSES, show=[Spec(versus.COMPARED_TRIED, "", "just these", stored_as="versus_tried")]),
     certifying.CLAIM_DELTA,
     _for(TRAINING, show=[Buttons("run", "stop")]),
 )
@@ -123,10 +128,12 @@ _REQUIREMENTS: tuple[Item, ...] = (
     _for(_COUNTS, _PREDICTIONS, TRAINING, show=[gate.MAX_ERROR]),
     _for(_LOSSES, show=[Spec(gate.MAX_ERROR.but(label="Loss at most"), stored_as="max_loss")]),
     _for(_PREDICTIONS, TRAINING, show=[gate.MIN_RECALL, gate.MIN_PRECISION, gate.MIN_F1, gate.MIN_AUC]),
-    _for(_PREDICTIONS, show=[gate.SCORE]),
+    _for(_PREDICTIONS, show=[gate.SCORE, gate.CUTOFF]),
     _for(_PREDICTIONS, TRAINING, show=map(_own, (gate.BASELINE, gate.MAX_REGRESSION, gate.MAX_RECALL_DROP))),
     _for(_PREDICTIONS, _LOSSES, TRAINING, show=[gate.BY]),
-    _for(_PAIR, _RIVALS, show=[versus.BASELINE, versus.MAX_REGRESSION]),
+    _for(_PAIR, _RIVALS, _RIVAL_LOSSES, show=[versus.BASELINE]),
+    _for(_PAIR, _RIVALS, show=[versus.MAX_REGRESSION]),
+    _for(_RIVAL_LOSSES, show=[Spec(versus.MAX_ANY_REGRESSION, stored_as="max_loss_regression")]),
 )
 _CASES: tuple[Item, ...] = (
     _for(_COUNTS, *_FILES, TRAINING, show=["The cases"]),

@@ -46,6 +46,7 @@ def certify(
     where: Any = None,
     ignore_label: Any = None,
     label_file: str | PathLike[str] | None = None,
+    id: str | int | None = None,
     correct: Any = None,
     count: Any = None,
     matrix: str | None = None,
@@ -63,6 +64,7 @@ def certify(
     baseline: Any = None,
     by: Any = None,
     score: Any = None,
+    cutoff: Number | Mapping[Any, Number] | None = None,
     prevalence: RatesByClass | None = None,
     sequential: bool = False,
     report: str | PathLike[str] | None = None,
@@ -103,7 +105,8 @@ def certify(
     CertifyResult
         `risk_limit` is the limit, `future_errors` the most errors among the next cases, and `statement` the
         paragraph for an audit. A table adds `chosen` and `models`, and `classes` or `bounds`. Training adds
-        `methods`, and `model`: the fitted estimator that the limit is about. A `score` adds `threshold`.
+        `methods`, and `model`: the fitted estimator that the limit is about. A `score` adds `threshold`,
+        unless it is cut at a fixed `cutoff`.
         `guaranteed` is False where the input itself shows that a condition is broken.
 
     References

@@ -12,7 +12,7 @@ from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.certify.certify.command import CLAIM_DELTA, FUTURE_SIZE, MODELS_TRIED
 from vcexplore.features.certify.gate import METRICS, NEEDS_FIXED_SIZE
-from vcexplore.features.certify.gate_parameters import MIN_AUC, SCORE, SEQUENTIAL
+from vcexplore.features.certify.gate_parameters import CUTOFF, MIN_AUC, SCORE, SEQUENTIAL
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import written
 from vcexplore.shared.arguments import Arguments
@@ -29,7 +29,7 @@ _UNPROVED = {
     ("by", "prevalence"): "the shares in use are those of all the cases, and not of each slice",
     **{(each.parameter.name, other): reason for each in METRICS for other, reason in each.unproved.items()},
 }
-_FIXED_CUTOFF = "it is proved only for classes that were predicted by a rule fixed beforehand, and not for a search"
+_FIXED_CUTOFF = "it is proved only for classes that were predicted by a rule fixed beforehand, such as `cutoff`"
 #: The same for a search for a cut-off.
 _UNPROVED_IN_SEARCH = {
     ("future_size", "score"): "the limit on the next cases is not proved for a cut-off that was chosen on these",
@@ -44,7 +44,7 @@ _UNPROVED_IN_SEARCH = {
 
 def searches_cutoff(given: Collection[str]) -> bool:
     """Return whether the arguments with these names ask to find a cut-off: a score that nothing else uses does."""
-    return SCORE.name in given and MIN_AUC.name not in given
+    return SCORE.name in given and MIN_AUC.name not in given and CUTOFF.name not in given
 
 
 def refuse_unproved(given: Collection[str]) -> None:

@@ -9,6 +9,7 @@ from vcexplore.core.heldout.paired import Disagreements
 from vcexplore.features.certify.certify.command import CLAIM_DELTA
 from vcexplore.features.certify.versus.contest import VersusResult
 from vcexplore.features.certify.versus.pairs import Pair, joint_level
+from vcexplore.features.certify.versus.scale import Scale
 from vcexplore.report.model.chart import Chart, Interval, IntervalChart, Series
 
 
@@ -25,12 +26,12 @@ def differences_chart(result: VersusResult, pairs: list[Pair], setting: str) -> 
         for pair in pairs
     )
     return IntervalChart(
-        "The difference in true error rate",
+        f"The difference in {Scale.of(result).true}",
         "below 0, the first is better",
         intervals,
         interval_label="proved" if result.tests == 1 else "proved, all at once",
         value_label="held out",
-        percent=True,
+        percent=result.loss_range is None,
         borders=(0.0,),
         setting=setting,
     )

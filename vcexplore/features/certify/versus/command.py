@@ -2,10 +2,10 @@
 
 from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.features.certify import gate_parameters
-from vcexplore.features.certify.certify.command import CLAIM_DELTA, HOLDOUT_SIZE, MODELS_TRIED
+from vcexplore.features.certify.certify.command import CLAIM_DELTA, HOLDOUT_SIZE, LOSS, LOSS_RANGE, MODELS_TRIED
 from vcexplore.features.certify.file_parameters import HELD_OUT_FILE, PREDICTION, PREDICTION_READING
 from vcexplore.features.certify.gate_parameters import REPORT
-from vcexplore.params.domains import Free, Whole
+from vcexplore.params.domains import Exactly, Free, Whole
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import ENCODING, FORCE
@@ -47,8 +47,18 @@ BASELINE = Parameter(
     unset="every pair is compared",
 )
 MAX_REGRESSION = gate_parameters.MAX_REGRESSION.but(
-    help="exit with 3 unless each model's true error rate is shown to exceed the baseline's by at most this"
+    help="exit with 3 unless each model's true error rate, or expected loss, is shown to exceed the baseline's by at "
+    "most this"
 )
+#: In the units of a loss, it may be any number.
+MAX_ANY_REGRESSION = MAX_REGRESSION.within(
+    Exactly("a number, such as 0.01 or 1%", lambda most: -1e100 <= most <= 1e100)
+).but(
+    detail="For error rates, 1% is one percentage point; for a loss, it is in the loss's units. With 0 a model must be "
+    "shown to be no worse. Set it before you see the results.",
+    metavar="X",
+)
+LOSSES = LOSS.but(label="Loss columns", help="compare the means of these columns, in place of error rates, such as a,b")
 
 VERSUS = Command(
     "versus",
@@ -59,7 +69,8 @@ VERSUS = Command(
         *(ONLY_FIRST, ONLY_SECOND, HOLDOUT_SIZE, COMPARED_TRIED, CLAIM_DELTA, CONFIDENCE),
         *(HELD_OUT_FILE, LABEL, PREDICTION, GROUP, WHERE, *PREDICTION_READING),
         *(UNCHECKED, SHEET, ENCODING),
-        *(BASELINE, MAX_REGRESSION, REPORT, FORCE),
+        *(LOSSES, LOSS_RANGE),
+        *(BASELINE, MAX_ANY_REGRESSION, REPORT, FORCE),
     ),
     pane="certify",
 )

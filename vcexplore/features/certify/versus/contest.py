@@ -4,12 +4,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 import numpy as np
 
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import Progress, no_progress
+from vcexplore.core.data.doubt import Doubt
 from vcexplore.core.heldout.estimates import MeanLoss
 from vcexplore.core.heldout.groups import group_means
 from vcexplore.core.heldout.losses import GAFFKE
@@ -20,6 +21,10 @@ from vcexplore.features.certify.versus.pairs import Pair, findings_in_cases, fin
 from vcexplore.features.certify.versus.question import DisagreementsQuestion, RivalsQuestion, VersusTerms
 from vcexplore.params.numbers import echo
 
+if TYPE_CHECKING:
+    from vcexplore.intake.files import InputFile
+    from vcexplore.intake.readers.heldout.cases import HeldOut
+
 #: Without a baseline, since every pair is then tested.
 MAX_COMPARED = 200
 
@@ -29,8 +34,9 @@ class Contender:
     """One model in a `VersusResult`."""
 
     name: str
-    errors: int
-    #: Its held-out error rate; with groups, the mean of theirs.
+    #: None for losses.
+    errors: int | None
+    #: Its held-out error rate or mean loss; with groups, the mean of theirs.
     observed_risk: float
 
 
@@ -42,7 +48,7 @@ class VersusResult(Claim):
     pairs: tuple[Pair, ...]
     #: The fewest errors first. Counts of disagreements do not tell them.
     models: tuple[Contender, ...] = ()
-    #: "mcnemar", or "gaffke" for groups.
+    #: "mcnemar", or "gaffke" for groups and for losses.
     test: str = "mcnemar"
     holdout_size: int
     #: With a baseline, the models that were compared with it.
@@ -59,17 +65,19 @@ class VersusResult(Claim):
     label: str | None = None
     group: str | None = None
     groups: int | None = None
+    #: None unless losses were compared. Every difference and requirement is then in the loss's units.
+    loss_range: tuple[float, float] | None = None
 
 
 def compare_counts(question: DisagreementsQuestion) -> VersusResult:
     """Compare two models by the cases that only one of them gets wrong."""
     seen, terms = question.seen, question.terms
-    coverage = _count_tests(terms, 2, terms.baseline, "that are compared")
+    coverage = count_tests(terms, 2, terms.baseline, "that are compared")
     (finding,) = findings_in_cases([seen], terms.delta, coverage["tests"], no_progress)
     rival = {"second": seen.mirrored.estimate} if terms.baseline == "first" else {"first": seen.estimate}
     return VersusResult(
         pairs=judge_pairs([("first", "second", finding)], terms.delta, coverage["tests"]),
-        requirements=_judge_regressions(terms, rival, seen.size, coverage["tests"]),
+        requirements=judge_regressions(terms, rival, seen.size, coverage["tests"]),
         holdout_size=seen.size,
         **coverage,
     )
@@ -80,11 +88,11 @@ def compare_predictions(question: RivalsQuestion, progress: Progress) -> VersusR
     from vcexplore.intake.readers.heldout.predictions import predictions_in
 
     terms = question.terms
-    table = predictions_in(question.source, terms.baseline)
+    table = predictions_in(question.source, terms.baseline, compares=True)
     cases, names = table.cases, list(table.models)
-    pairs = _list_pairs(names, table.baseline, cases.name, "prediction" if table.label else "correct")
+    pairs = list_pairs(names, table.baseline, cases.name, "prediction" if table.label else "correct")
     seen_models = cases.count_tried(len(names) - (table.baseline is not None))
-    coverage = _count_tests(terms, len(names), table.baseline, f"in {cases.name}", seen_models)
+    coverage = count_tests(terms, len(names), table.baseline, f"in {cases.name}", seen_models)
     wrong = {name: table.wrong(name) for name in names}
     errors = {name: table.cases_in(rows) for name, rows in wrong.items()}
     rates = {} if cases.groups is None else {name: group_means(rows, cases.groups) for name, rows in wrong.items()}
@@ -107,16 +115,36 @@ def compare_predictions(question: RivalsQuestion, progress: Progress) -> VersusR
     }
     return VersusResult(
         pairs=judge_pairs(findings, terms.delta, coverage["tests"]),
-        requirements=_judge_regressions(terms, rivals, cases.rows, coverage["tests"]),
+        requirements=judge_regressions(terms, rivals, cases.rows, coverage["tests"]),
         models=tuple(
             Contender(name=name, errors=errors[name], observed_risk=observed[name])
             for name in sorted(names, key=observed.__getitem__)
         ),
         test=GAFFKE.id if rates else "mcnemar",
-        holdout_size=cases.rows,
-        **coverage,
-        file=cases.file,
         label=table.label,
+        **coverage,
+        **table_fields(cases, terms),
+    )
+
+
+class TableFields(TypedDict):
+    """The fields of `VersusResult` that say what was read."""
+
+    holdout_size: int
+    file: str | None
+    group: str | None
+    groups: int | None
+    notes: tuple[str, ...]
+    subset: str | None
+    doubts: tuple[Doubt, ...]
+    inputs: "tuple[InputFile, ...]"
+
+
+def table_fields(cases: "HeldOut", terms: VersusTerms) -> TableFields:
+    """Return the fields that come from a table of held-out cases."""
+    return TableFields(
+        holdout_size=cases.rows,
+        file=cases.file,
         group=cases.group,
         groups=cases.group_count,
         notes=(*cases.notes, *cases.notes_on_tried(terms.tried)),
@@ -126,7 +154,7 @@ def compare_predictions(question: RivalsQuestion, progress: Progress) -> VersusR
     )
 
 
-def _list_pairs(names: list[str], baseline: str | None, place: str, argument: str) -> list[tuple[str, str]]:
+def list_pairs(names: list[str], baseline: str | None, place: str, argument: str) -> list[tuple[str, str]]:
     """Return the pairs to compare, or refuse too few or too many models."""
     if len(names) < 2 or (baseline is None and len(names) > MAX_COMPARED):
         remedy = "more need a `baseline`" if len(names) > 1 else "give each model a column, with a row for each case"
@@ -149,7 +177,7 @@ class CoverageFields(TypedDict):
     holds_for: str
 
 
-def _count_tests(terms: VersusTerms, models: int, baseline: str | None, place: str, seen: int = 0) -> CoverageFields:
+def count_tests(terms: VersusTerms, models: int, baseline: str | None, place: str, seen: int = 0) -> CoverageFields:
     """Return how many models and tests share δ. The `seen` models were tried, unless the user gave `tried`."""
     least, beside = (models, "") if baseline is None else (models - 1, " beside the baseline")
     if (tried := terms.tried or seen or least) < least:
@@ -164,14 +192,14 @@ def _count_tests(terms: VersusTerms, models: int, baseline: str | None, place: s
     )
 
 
-def _judge_regressions(
-    terms: VersusTerms, rivals: Mapping[str, MeanLoss], size: int, tests: int
+def judge_regressions(
+    terms: VersusTerms, rivals: Mapping[str, MeanLoss], size: int, tests: int, *, is_rate: bool = True
 ) -> tuple[Requirement, ...]:
     """Judge `max_regression` for each model. They share δ, so one that passes may be released if others do not."""
     if (most := terms.max_regression) is None:
         return ()
     measurements = [
-        Measurement(f"regression of {name}", "at most", most, [difference], GAFFKE.id)
+        Measurement(f"regression of {name}", "at most", most, [difference], GAFFKE.id, is_rate)
         for name, difference in rivals.items()
     ]
     return judge(measurements, size, joint_level(terms.delta, tests))

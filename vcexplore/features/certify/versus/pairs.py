@@ -19,11 +19,11 @@ Ends = tuple[float, float]
 
 @dataclass(frozen=True, kw_only=True)
 class Pair:
-    """Two models in a `VersusResult`. A difference is the first's error rate minus the second's."""
+    """Two models in a `VersusResult`. A difference is the first's error rate, or loss, minus the second's."""
 
     first: str
     second: str
-    #: The held-out cases that only this one of the two gets wrong.
+    #: The held-out cases that only this one of the two gets wrong; for losses, those on which its loss is higher.
     only_first: int
     only_second: int
     observed_difference: float
@@ -35,7 +35,7 @@ class Pair:
     difference: Ends
     #: The same, proved for all pairs at once, and so for one that was picked by its result.
     joint_difference: Ends
-    #: Tango's, for this pair on its own. It is no guarantee, and None for groups.
+    #: Tango's, for this pair on its own. It is no guarantee, and None for groups and losses.
     approximate_difference: Ends | None
     #: None if no difference is shown, which does not mean that there is none.
     better: str | None
@@ -79,7 +79,7 @@ def findings_in_cases(seen: Sequence[Disagreements], delta: Exact, tests: int, p
 def findings_in_means(
     seen: Sequence[Disagreements], differences: Sequence[MeanLoss], delta: Exact, tests: int, progress: Progress
 ) -> list[PairFinding]:
-    """Return what each pair shows by the mean of its differences, of which each group has one."""
+    """Return what each pair shows by the mean of its differences, of which each case or group has one."""
     probabilities = paired.gaffke_test(differences, progress)
     intervals = _intervals(differences, delta, tests, progress)
     return [

@@ -5,12 +5,12 @@ from typing import Any
 
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import Progress, no_progress
-from vcexplore.features.certify.certify.command import CLAIM_DELTA, HOLDOUT_SIZE
+from vcexplore.features.certify.certify.command import CLAIM_DELTA, HOLDOUT_SIZE, LOSS_RANGE
 from vcexplore.features.certify.claim.audit import audited
 from vcexplore.features.certify.file_parameters import CORRECT, HELD_OUT_FILE, PREDICTION
-from vcexplore.features.certify.versus.command import ONLY_FIRST, ONLY_SECOND, VERSUS
+from vcexplore.features.certify.versus.command import LOSSES, ONLY_FIRST, ONLY_SECOND, VERSUS
 from vcexplore.features.certify.versus.contest import Contender, VersusResult, compare_counts, compare_predictions
-from vcexplore.features.certify.versus.question import DisagreementsQuestion, RivalsQuestion
+from vcexplore.features.certify.versus.question import DisagreementsQuestion, LossesQuestion, RivalsQuestion
 from vcexplore.params.numbers import Number
 from vcexplore.shared.arguments import Arguments
 
@@ -33,12 +33,15 @@ def versus(
     where: Any = None,
     ignore_label: Any = None,
     label_file: str | PathLike[str] | None = None,
+    id: str | int | None = None,
     correct: Any = None,
     count: Any = None,
     matrix: str | None = None,
     drop: Any = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
+    loss: Any = None,
+    loss_range: str | tuple[Number, Number] | None = None,
     baseline: str | int | None = None,
     max_regression: Number | None = None,
     report: str | PathLike[str] | None = None,
@@ -51,6 +54,9 @@ def versus(
     difference. Give a table of labels and predictions, or the two counts of disagreements. Without a table,
     `label` and `group` take the values themselves, and `prediction` a dict of them.
 
+    Or give each model's `loss` on each case, within `loss_range`. The test and the interval are then Gaffke's, and
+    differences are in the loss's units.
+
     With a `baseline`, each other model is compared with that one alone, and `max_regression` makes it a gate.
 
     Returns
@@ -62,7 +68,7 @@ def versus(
     References
     ----------
     McNemar (1947); Holm (1979); Tango (1998), for the approximate interval. Gaffke (2005), for the proved
-    interval and for groups; its proof, by Vlassis and Thomas (2026), is a preprint, known here from summaries.
+    interval, groups and losses; its proof, by Vlassis and Thomas (2026), is a preprint, known here from summaries.
 
     Examples
     --------
@@ -78,6 +84,10 @@ def versus(
 
 def _compare_evidence(given: Arguments, progress: Progress) -> VersusResult:
     """Choose the kind of evidence, read its question and answer it."""
+    if chosen_by := given.first_given(LOSSES, LOSS_RANGE):
+        from vcexplore.features.certify.versus.losses import compare_losses
+
+        return compare_losses(LossesQuestion.read(given, chosen_by), progress)
     if chosen_by := given.first_given(HELD_OUT_FILE, PREDICTION, CORRECT):
         return compare_predictions(RivalsQuestion.read(given, chosen_by), progress)
     if chosen_by := given.first_given(ONLY_FIRST, ONLY_SECOND, HOLDOUT_SIZE):

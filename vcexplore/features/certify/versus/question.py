@@ -1,15 +1,16 @@
-"""The questions of `versus`: from two counts of disagreements, or from a table of predictions."""
+"""The questions of `versus`: from two counts of disagreements, or from a table of predictions or losses."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from vcexplore.base.errors import InputError, quoted
 from vcexplore.core.heldout.paired import Disagreements
-from vcexplore.features.certify.certify.command import CLAIM_DELTA, HOLDOUT_SIZE
-from vcexplore.features.certify.file_parameters import read_prediction_source
+from vcexplore.features.certify.certify.command import CLAIM_DELTA, HOLDOUT_SIZE, read_loss_and_range
+from vcexplore.features.certify.file_parameters import read_case_source, read_prediction_source
 from vcexplore.features.certify.versus.command import (
     BASELINE,
     COMPARED_TRIED,
+    MAX_ANY_REGRESSION,
     MAX_REGRESSION,
     ONLY_FIRST,
     ONLY_SECOND,
@@ -17,6 +18,7 @@ from vcexplore.features.certify.versus.command import (
 )
 from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.params.exact import Exact
+from vcexplore.params.numbers import written
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.arguments import Arguments
 
@@ -32,14 +34,15 @@ class VersusTerms:
     max_regression: Exact | None
 
     @classmethod
-    def read(cls, given: Arguments) -> "VersusTerms":
+    def read(cls, given: Arguments, max_regression: Parameter[Exact] = MAX_REGRESSION) -> "VersusTerms":
+        """Return the checked terms. `max_regression` is the parameter that checks that argument."""
         if given.has(MAX_REGRESSION) and not given.has(BASELINE):
             raise InputError("`baseline` is needed: the model in production, which `max_regression` compares with")
         return cls(
             delta=given.read(CLAIM_DELTA),
             tried=given.read_optional(COMPARED_TRIED),
             baseline=given.read_optional(BASELINE),
-            max_regression=given.read_optional(MAX_REGRESSION),
+            max_regression=given.read_optional(max_regression),
         )
 
 
@@ -76,3 +79,27 @@ class RivalsQuestion:
         question = cls(source=read_prediction_source(given), terms=VersusTerms.read(given))
         given.refuse_unread(VERSUS.parameters, chosen_by, "predictions")
         return question
+
+
+@dataclass(frozen=True, kw_only=True)
+class LossesQuestion:
+    """The checked arguments of `versus` for the losses of several models."""
+
+    source: HeldOutSource
+    #: Columns, or a dict of the losses themselves.
+    loss: Any
+    loss_range: tuple[float, float]
+    #: Its `max_regression` is in the units of the loss.
+    terms: VersusTerms
+
+    @classmethod
+    def read(cls, given: Arguments, chosen_by: Parameter[Any]) -> "LossesQuestion":
+        source, terms = read_case_source(given), VersusTerms.read(given, MAX_ANY_REGRESSION)
+        loss, (low, high) = read_loss_and_range(given)
+        given.refuse_unread(VERSUS.parameters, chosen_by, "a loss")
+        if terms.max_regression is not None and not low - high <= float(terms.max_regression) < high - low:
+            raise InputError(
+                f"`max_regression` must lie from {written(low - high)} to below {written(high - low)}, the width of "
+                f"`loss_range`, which any model would meet, not {written(terms.max_regression)}"
+            )
+        return cls(source=source, loss=loss, loss_range=(low, high), terms=terms)

@@ -29,7 +29,7 @@ from vcexplore.intake.readers.heldout.label_file import (
 from vcexplore.intake.readers.heldout.marks import doubt_labels
 from vcexplore.intake.readers.heldout.slices import doubt_twin_slices, read_slices, refuse_outcome_slices
 from vcexplore.intake.readers.heldout.source import HeldOutSource
-from vcexplore.intake.readers.heldout.splits import doubt_name
+from vcexplore.intake.readers.heldout.splits import doubt_names
 from vcexplore.intake.table.classes import Classes, classes_in, lookalikes
 from vcexplore.intake.table.names import USUAL_NAMES, is_truth_name, role_of, says_prediction, says_right, says_score
 from vcexplore.intake.table.records import plain_name
@@ -37,6 +37,7 @@ from vcexplore.intake.table.table import Table
 
 MAX_MODELS = 10_000
 _SAMPLE_ROWS = 1000
+_SCORED = ("label", "prediction", "score", "loss")
 _MOST_COMPARED_WORDS = 100_000
 
 
@@ -324,8 +325,7 @@ class CaseTable:
         seen = Outcomes(Classes(codes, labels.names), losses, predicted)
         doubts = doubt_labels(*self.labels, seen) if self.labels and self.checks_labels else []
         doubts += self.doubts
-        used = [table.names[index] for index, role in self.roles.items() if role in ("label", "prediction", "loss")]
-        doubts += list(filter(None, map(doubt_name, used)))[:1]
+        doubts += doubt_names(table, [index for index, role in self.roles.items() if role in _SCORED])
         others = [index for index in range(table.width) if self.roles.get(index) in (None, "where", "by")]
         keys = [*self.index_columns[:1], *(index for index, role in self.roles.items() if role == "id")]
         doubts += doubts_in(table, others, keys, groups, seen, counted=counts is not None)

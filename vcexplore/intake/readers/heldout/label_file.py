@@ -12,7 +12,15 @@ from vcexplore.intake.formats.kinds import read_table
 from vcexplore.intake.table.classes import classes_in
 from vcexplore.intake.table.columns import Column
 from vcexplore.intake.table.heading import is_index
-from vcexplore.intake.table.names import TRUTH_NAMES, Role, is_index_name, role_of, says_result, says_weight
+from vcexplore.intake.table.names import (
+    TRUTH_NAMES,
+    Role,
+    is_index_name,
+    role_of,
+    says_prediction,
+    says_result,
+    says_weight,
+)
 from vcexplore.intake.table.records import plain_name
 from vcexplore.intake.table.table import Table
 
@@ -36,6 +44,12 @@ def label_column(labels: Table, label: object, predictions: Table, ids: Collecti
     """Return the table of labels and the index of their column. One-hot labels become a single column."""
     if label is not None:
         return labels, labels.find("label", label)
+    guessed = [index for index, name in enumerate(labels.header or ()) if says_prediction(name)]
+    if guessed and usual_label(labels, list(range(labels.width))) is None:
+        raise InputError(
+            f"`label_file` must hold the true classes, but {labels.name} has {labels.column_name(guessed[0])}, "
+            "named for predictions; swap the two files, or name the column of true classes with `label`"
+        )
     if labels.width == 1:
         return labels, 0
     if labels.header is None and not ids and all(labels.column(index).words is None for index in range(labels.width)):

@@ -121,7 +121,8 @@ class ModelFinder:
         extra = {index for each in sets for index in columns_of(each)[0 if chosen in columns_of(each) else 1 :]}
 
         def has_scores(index: int) -> bool:
-            return index not in extra and self._is_number(index) and not self._has_classes(index)
+            is_alike = self._is_number(index) and (self._is_score(index) or not self._is_score(chosen))
+            return index not in extra and is_alike and not self._has_classes(index)
 
         self.cases.find_rivals([chosen], says_score, has_scores)
 
@@ -284,7 +285,7 @@ class ModelFinder:
         return self.start.try_numbers(index) is not None
 
     def _is_score(self, index: int) -> bool:
-        """Return whether a column of fractions is left alone because the user asks for a cut-off."""
+        """Return whether the user named a score, and this column holds fractions as scores do."""
         values = self.start.try_numbers(index)
         return self.cases.source.score is not None and values is not None and bool((values > np.floor(values)).any())
 
@@ -347,11 +348,12 @@ def _refuse_scores(table: Table, index: int, classes: list[str], advice: str) ->
     may_be_class = any(number and number % 1 for number in known) or not (known or set(values).isdisjoint(classes))
     if None not in numbers and rows.any() and (not may_be_class or 2 * rows.sum() > len(rows)):
         row = int(rows.argmax())
+        advice = f"; {FOR_REGRESSION}" if len(known) > 2 else advice
         kind = "probability" if all(0 <= (number or 0) <= 1 for number in numbers) else "score"
         raise table.error(
             row,
             index,
             f"{quoted(values[codes[row]])} looks like a {kind}, not a class ({listed(classes)}). Give a column for "
             f"each class; or give it to certify as `score`, with a `cutoff` that was fixed without these cases or to "
-            f"find one; or, {FOR_REGRESSION}{advice}",
+            f"find one{advice}",
         )

@@ -1,7 +1,8 @@
 """Columns and names which show that some of the rows were used to train the model."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import PurePath
 
 import numpy as np
 
@@ -59,16 +60,21 @@ def doubt_split(table: Table, index: int, sample: list[str], labels: Ints, losse
     return None
 
 
-def doubt_name(name: str) -> Doubt | None:
-    """Return a doubt if a column of labels or predictions is named for training or cross-validation, as y_train is."""
-    words = split_words(name)
-    rest = re.sub(r"\b(train(ing)?|oof|out of fold)\b", "", words).strip()
-    if rest == words or not (says_prediction(rest) or says_truth(rest) or rest == "loss"):
-        return None
-    return Doubt(
-        f"the column {quoted(name)} is named for the training rows or for cross-validation",
-        "certify one fitted model on cases that it never saw; if these are such cases, rename the column",
-    )
+def doubt_names(table: Table, columns: Iterable[int]) -> list[Doubt]:
+    """Return a doubt if the file, its sheet or one of these columns is named for training rows, as y_train is."""
+    file, remedy = table.file, "certify one fitted model on cases that it never saw; if these are such cases, rename"
+    if file and file.sheet and _TRAINING.fullmatch(file.sheet):
+        return [
+            Doubt(f"the sheet {quoted(file.sheet)} is named for the training rows", f"{remedy} it, or give --sheet")
+        ]
+    names = [("column", table.names[index], table.names[index]) for index in columns]
+    names += [("file", file.name, PurePath(file.name).stem)] if file else []
+    for kind, shown, name in names:
+        rest, count = re.subn(r"\b(train(ing)?|oof|out of fold)\b", "", split_words(name))
+        if count and (says_prediction(rest) or says_truth(rest) or rest.strip() == "loss"):
+            shows = f"the {kind} {quoted(shown)} is named for the training rows or for cross-validation"
+            return [Doubt(shows, f"{remedy} the {kind}")]
+    return []
 
 
 def _find_likely_training_rows(
@@ -99,7 +105,7 @@ def _hints_at_training(value: str) -> bool:
 def _doubt_named_split(table: Table, index: int, is_named_so: bool) -> Doubt | None:
     """Return a doubt unless a column that certainly names splits has only one, which is not the training set."""
     values, name = classes_in(table, index).names, plain_name(table.names[index])
-    if name.startswith(("is", "in", "train")) and is_named_so:
+    if name.startswith(("is", "in", "train", "hold", "held")) and is_named_so:
         marks = ("1", "true", "yes") if "train" in name else ("0", "false", "no")
         training = [value for value in values if value.lower() in marks]
     else:

@@ -9,7 +9,7 @@ from vcexplore.core.heldout.estimates import MeanLoss
 from vcexplore.core.heldout.groups import group_means
 from vcexplore.core.heldout.losses import GAFFKE, LOSS_BOUNDS, LossBound
 from vcexplore.core.heldout.sample import Sample
-from vcexplore.features.certify.certify.command import CERTIFY, LOSS, LOSS_BOUND, LOSS_RANGE
+from vcexplore.features.certify.certify.command import CERTIFY, LOSS_BOUND, read_loss_and_range
 from vcexplore.features.certify.certify.question import Terms
 from vcexplore.features.certify.certify.requirements import Measurement, check_one_model, judge
 from vcexplore.features.certify.certify.scored import TableCertificate, rank_models, table_fields
@@ -54,17 +54,10 @@ class LossQuestion:
     @classmethod
     def read(cls, given: Arguments, chosen_by: Parameter[Any]) -> "LossQuestion":
         source = replace(read_case_source(given), by=given.read_optional(BY))
-        loss, span = given.read_optional(LOSS), given.read_optional(LOSS_RANGE)
+        loss, span = read_loss_and_range(given)
         terms = Terms.read(given, takes_future_size=False, takes_sequential=False)
         bound, most = given.read_optional(LOSS_BOUND) or GAFFKE.id, given.read_optional(MAX_ERROR)
         given.refuse_unread(CERTIFY.parameters, chosen_by, "a loss", _REFUSALS)
-        if loss is None:
-            raise InputError("`loss` is needed: the column that holds each case's loss")
-        if span is None:
-            raise InputError(
-                "`loss_range` is needed: the least and the greatest loss that any case could have, such as 0,1; "
-                "it is never taken from the data, which may lack the worst case"
-            )
         if most is None and source.by is not None:
             raise InputError("`by` needs a requirement to hold in each slice: `max_error`")
         if most is not None and not span[0] <= float(most) < span[1]:

@@ -41,6 +41,9 @@ class PredictionsCertificate(TableCertificate):
     #: The column of labels. None if the file only says which cases are right.
     label: str | None
     classes: tuple[ClassLimits, ...]
+    #: If the classes came from `score`: one at or above `cutoff` predicted the class `positive`.
+    cutoff: float | None = None
+    positive: str | None = None
     #: Each class's share in use, if given. The error rates and precisions are then weighted by these.
     prevalence: dict[str, float] | None = None
     #: Whether the classes were so nearly in those shares that their errors were added up.
@@ -60,7 +63,7 @@ def certify_predictions(question: PredictionsQuestion, progress: Progress) -> Ce
     terms = question.terms.with_models(scored, cases.count_tried(scored), cases.name)
     shares = _shares_in_use(question.prevalence, table.classes) if question.prevalence else None
     if not candidates:
-        # The AUC looks index no prediction, so the labels stand in for them.
+        # The AUC looks at no prediction, so the labels stand in for them.
         return certify_ranking(question, table, terms, _outcomes(question, table, table.labels, shares), progress)
 
     risks, errors = {}, {}
@@ -80,6 +83,8 @@ def certify_predictions(question: PredictionsQuestion, progress: Progress) -> Ce
         label=table.label,
         baseline=table.baseline,
         score=table.score,
+        cutoff=None if table.cutoff is None else table.cutoff.value,
+        positive=None if table.cutoff is None else table.cutoff.positive,
         classes=classes,
         commonest_class=outcomes.commonest_class,
         prevalence=None if shares is None else dict(zip(table.classes, shares, strict=True)),
@@ -115,7 +120,7 @@ def _find_candidates(question: PredictionsQuestion, table: Predictions) -> list[
         beside = " beside the baseline's" if table.baseline else ""
         raise InputError(
             f"`{needing[0]}` needs the model's own predicted classes{beside}; name their column of {table.cases.name} "
-            f"with `{argument}`"
+            f"with `{argument}`" + (", or give `score` a `cutoff`" if table.score else "")
         )
     return candidates
 

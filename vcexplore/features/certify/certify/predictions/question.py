@@ -8,7 +8,7 @@ from vcexplore.features.certify.certify.command import CERTIFY
 from vcexplore.features.certify.certify.question import Terms, searches_cutoff
 from vcexplore.features.certify.file_parameters import read_prediction_source
 from vcexplore.features.certify.gate import AUC, Gate
-from vcexplore.features.certify.gate_parameters import BASELINE, BY, PREVALENCE, SCORE, ClassRates
+from vcexplore.features.certify.gate_parameters import BASELINE, BY, CUTOFF, PREVALENCE, SCORE, ClassRates
 from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.arguments import Arguments
@@ -29,7 +29,12 @@ class PredictionsQuestion:
     @classmethod
     def read(cls, given: Arguments, chosen_by: Parameter[Any]) -> "PredictionsQuestion":
         question = cls(
-            source=replace(read_prediction_source(given), score=given.read_optional(SCORE), by=given.read_optional(BY)),
+            source=replace(
+                read_prediction_source(given),
+                score=given.read_optional(SCORE),
+                cutoff=given.read_optional(CUTOFF),
+                by=given.read_optional(BY),
+            ),
             terms=Terms.read(given),
             gate=Gate.read(given),
             prevalence=given.read_optional(PREVALENCE) or (),

@@ -17,7 +17,8 @@ from vcexplore.features.certify.certify.predictions.query import PredictionsCert
 from vcexplore.features.certify.certify.report import describe_count
 from vcexplore.features.certify.certify.statement import seen, upper
 from vcexplore.features.certify.claim.conditions import random_sample, random_within_class, right_labels
-from vcexplore.features.certify.claim.description import Condition, Description
+from vcexplore.features.certify.claim.description import Condition, Description, Subject
+from vcexplore.params.numbers import written
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Figure
 from vcexplore.report.model.table import ValueTable
@@ -26,17 +27,31 @@ _MOST_SHARES_IN_BRIEF = 6
 
 
 def describe(result: PredictionsCertificate) -> Description:
+    if result.cutoff is not None:
+        return _describe_cutoff(result, written(result.cutoff))
     if result.label is None:
         kind, model = "the model scored by", f'the model whose results are in column "{result.chosen}"'
     else:
         kind, model = "model", f'the model in column "{result.chosen}"'
+    return _describe_model(result, scored_report.find_subject(result, kind, result.label), model)
+
+
+def _describe_cutoff(result: PredictionsCertificate, cutoff: str) -> Description:
+    """Describe the rule that turns a score into classes at a fixed cut-off."""
+    rule = f'"{result.positive}" where "{result.score}" is at least {cutoff}'
+    subject = scored_report.find_subject(result, "model", result.label)._replace(model=f"predicting {rule},")
+    own = _describe_model(result, subject, f"the model that predicts {rule}")
+    fixed = f"the cut-off {cutoff} was fixed without these cases"
+    return replace(own, conditions=[*own.conditions, Condition(fixed, fixed)])
+
+
+def _describe_model(result: PredictionsCertificate, subject: Subject, model: str) -> Description:
+    """Describe the certificate, however its cases were drawn. `model` names it in the statement."""
     tables = [
         *scored_report.models_tables(result, "error rate", seen, upper),
         *classes_report.classes_tables(result.classes, _classes_title(result)),
     ]
-    counted = replace(
-        describe_count(result, scored_report.find_subject(result, kind, result.label), model), tables=tables
-    )
+    counted = replace(describe_count(result, subject, model), tables=tables)
     if result.groups is not None:
         return _describe_groups(result, counted, model)
     return counted if result.prevalence is None else _describe_shares_in_use(result, counted, model)
@@ -112,7 +127,8 @@ def rows(result: PredictionsCertificate) -> list[dict[str, Any]]:
     classes = [{"row": "class", "name": result.chosen} | each for each in classes_report.class_rows(result.classes)]
     if result.prevalence is not None:
         classes = [row | {"prevalence": result.prevalence[row["class"]]} for row in classes]
-    return scored_report.add_terms(result, [*scored_report.model_rows(result), *classes])
+    rule = {} if result.cutoff is None else {"cutoff": result.cutoff, "positive": result.positive}
+    return scored_report.add_terms(result, [row | rule for row in (*scored_report.model_rows(result), *classes)])
 
 
 def tables(result: PredictionsCertificate) -> list[ValueTable]:
