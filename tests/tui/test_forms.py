@@ -122,3 +122,17 @@ async def test_a_users_bound_has_its_field_its_mark_and_its_curve(file_with):
         assert ui.app.pane.result("ranking")["mine"].limit == pytest.approx(0.08)
         assert "mine" in {bound.id for bound in ui.app.pane.result("curves").points[0].bounds}
         assert f"--plugin {plugin}" in ui.app.pane.questions()[0].as_command()
+
+
+async def test_typing_jumps_to_a_choice_in_a_list():
+    async with explorer("surface", {"surface_show": "hti"}) as ui:
+        await ui.focus("surface_show")
+        await ui.press("enter")
+        await ui.type("cato")
+        await ui.press("enter")
+        assert ui.text("surface_show") == "catoni"
+        await ui.press("ctrl+g")
+        assert not any(line[2].islower() for line in ui.lines[1:-1] if line.startswith("│")), ui.screen
+        await ui.type("shatter")
+        await ui.press("enter")
+        assert ui.app.pane.id == "shatter"

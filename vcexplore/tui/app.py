@@ -247,7 +247,8 @@ class Explorer(OrderedApp):
     def action_list_panes(self) -> None:
         from vcexplore.tui.widgets.chooser import ChoiceList
 
-        self.push_screen(ChoiceList("Go to", keys.page_list(), self._bar.active), self.action_open)
+        # The list's border, padding and scroll bar take five columns.
+        self.push_screen(ChoiceList("Go to", keys.page_list(self.size.width - 5), self._bar.active), self.action_open)
 
     def action_next_view(self) -> None:
         if self.pane is not None:
@@ -363,7 +364,7 @@ class Explorer(OrderedApp):
         from vcexplore.tui.dialogs import HelpPage
 
         if self.pane is None or not (questions := self.pane.questions()):
-            self.notify("No command prints what this pane shows.", severity="warning")
+            self.notify("No command prints what this page shows.", severity="warning")
             return
         commands = "\n".join(question.as_command() for question in questions)
         self.copy_to_clipboard(commands)

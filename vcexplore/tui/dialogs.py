@@ -36,7 +36,10 @@ class HelpPage(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog") as box:
-            box.border_title, box.border_subtitle = self._title, "Esc closes"
+            box.border_title, box.border_subtitle = (
+                self._title,
+                "↑ ↓ scroll, Esc closes" if len(self.sections) > 1 else "Esc closes",
+            )
             for heading, body in self.sections:
                 yield Static(_render_section(heading, body), classes="section")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from textwrap import fill
 from typing import NamedTuple
 
 from textual.binding import Binding
@@ -125,14 +126,15 @@ def spelled(key: str) -> str:
     >>> spelled("ctrl+y"), spelled("escape"), spelled("f10")
     ('Ctrl+Y', 'Esc', 'F10')
     """
-    return {"escape": "Esc", "ctrl+underscore": "Ctrl+/"}.get(key, key.title())
+    return {"escape": "Esc", "pagedown": "PgDn", "pageup": "PgUp", "ctrl+underscore": "Ctrl+/"}.get(key, key.title())
 
 
-def page_list() -> dict[str, str]:
-    """Return a line for each page, by its id: its tab's key and name, its title and its purpose."""
+def page_list(width: int) -> dict[str, str]:
+    """Return each page's entry by its id: its tab's key and name, its title, and its purpose wrapped to `width`."""
+    indent = " " * _PAGE_NAME_WIDTH
     return {
-        name: f"{page:<{_PAGE_NAME_WIDTH}}{purpose}"
-        for name, (page, purpose) in zip(PANES, _describe_pages(), strict=True)
+        page: fill(purpose, width, initial_indent=name.ljust(_PAGE_NAME_WIDTH), subsequent_indent=indent)
+        for page, (name, purpose) in zip(PANES, _describe_pages(), strict=True)
     }
 
 

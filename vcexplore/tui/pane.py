@@ -348,7 +348,7 @@ class Pane(Row):
     def help_for(self, focused: Widget | None) -> list[tuple[str, str]]:
         """Return the help's sections on the focused field or button, the current view and the pane."""
         around = focused.ancestors_with_self if focused else []
-        sections = [(self.views.current.title, self.views.current.help_text), ("This pane", self.ABOUT)]
+        sections = [(self.views.current.title, self.views.current.help_text), ("This page", self.ABOUT)]
         if field := next((part for part in around if isinstance(part, Field)), None):
             return [(field.spec.label, field.spec.help), *sections]
         return [(title, about) for name, title, about in self.ACTIONS if focused and name == focused.id] + sections

@@ -18,6 +18,26 @@ from vcexplore.params.numbers import parse_number
 _TYPING_PAUSE_SECONDS = 1.5
 
 
+class _TypeAhead:
+    """Collects the keys that are typed without a pause, and finds the choice that they spell."""
+
+    def __init__(self) -> None:
+        self._typed, self._last_time = "", 0.0
+
+    def find(self, event: events.Key, captions: Mapping[str, str]) -> str | None:
+        """Add a key, and return the choice of that number, or else the first that starts with or has that text."""
+        earlier = self._typed if event.time - self._last_time < _TYPING_PAUSE_SECONDS else ""
+        self._typed, self._last_time = f"{earlier}{event.character}".casefold(), event.time
+        typed, number = self._typed, parse_number(self._typed)
+        matches = chain(
+            (choice for choice in captions if number is not None and parse_number(choice) == number),
+            (choice for choice, caption in captions.items() if caption.casefold().startswith(typed)),
+            (choice for choice in captions if choice.startswith(typed)),
+            (choice for choice, caption in captions.items() if number is None and typed in caption.casefold()),
+        )
+        return next(matches, None)
+
+
 class Chooser(Widget, can_focus=True):
     """A one-line control that steps through its choices, takes typing, and lists them on Enter."""
 
@@ -37,7 +57,7 @@ class Chooser(Widget, can_focus=True):
         self.captions = dict(captions)
         self.choices = choices
         self.value = value
-        self._typed, self._typed_at = "", 0.0
+        self._typing = _TypeAhead()
 
     def render(self) -> Content:
         shown = Content(self.captions.get(self.value, self.value))
@@ -47,19 +67,13 @@ class Chooser(Widget, can_focus=True):
         self._choose(self.choices[(self.choices.index(self.value) + direction) % len(self.choices)])
 
     def on_key(self, event: events.Key) -> None:
-        """Select the choice that equals the number being typed, or else the first that starts with the typed text."""
-        if not event.is_printable or event.key == "space":
-            return
-        event.stop()
-        earlier = self._typed if event.time - self._typed_at < _TYPING_PAUSE_SECONDS else ""
-        self._typed, self._typed_at = f"{earlier}{event.character}".casefold(), event.time
-        number = parse_number(self._typed)
-        same = (each for each in self.choices if number is not None and parse_number(each) == number)
-        alike = (each for each in self.choices if self.captions.get(each, each).casefold().startswith(self._typed))
-        self._choose(next(chain(same, alike, (each for each in self.choices if each.startswith(self._typed))), None))
+        """Select the choice that is being typed."""
+        if event.is_printable and event.key != "space":
+            event.stop()
+            self._choose(self._typing.find(event, {each: self.captions.get(each, each) for each in self.choices}))
 
     def on_blur(self) -> None:
-        self._typed = ""
+        self._typing = _TypeAhead()
 
     def action_open(self) -> None:
         captions = {each: self.captions.get(each, each) for each in self.choices}
@@ -76,21 +90,28 @@ class Chooser(Widget, can_focus=True):
 
 
 class ChoiceList(ModalScreen[str | None]):
-    """A dialog that lists choices, and returns the one picked."""
+    """A dialog that lists choices, and returns the one picked. Typing jumps to a choice."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel")]
 
     def __init__(self, title: str, captions: Mapping[str, str], value: str) -> None:
         """Create the dialog. `captions` has the line to show for each choice."""
         super().__init__()
-        self._choices = list(captions)
+        self._captions, self._choices = captions, list(captions)
+        self._typing = _TypeAhead()
         self._options = OptionList(*captions.values(), markup=False, classes="dialog")
-        self._options.styles.width = max(30, *map(len, captions.values())) + 5
+        self._options.styles.width = (
+            max(30, *(len(line) for text in captions.values() for line in text.split("\n"))) + 5
+        )
         self._options.border_title = title
         self._options.highlighted = self._choices.index(value)
 
     def compose(self) -> ComposeResult:
         yield self._options
+
+    def on_key(self, event: events.Key) -> None:
+        if event.is_printable and (choice := self._typing.find(event, self._captions)) is not None:
+            self._options.highlighted = self._choices.index(choice)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if self.is_current:

@@ -51,7 +51,7 @@ _KIND = Parameter(
     "one bound's limit for a learner, by training size, VC dimension, training error and confidence.",
     example=_OF_EPSILON,
 )
-_USUAL_BOUND = "hti-quantile"
+_USUAL_BOUND = "hti"
 _NOTHING = "nothing"
 _MOVING = (
     "The arrow keys, the wheel or a click move the cursor; with Shift the keys go ten cells, and Home and End go to "
@@ -102,7 +102,7 @@ class SurfacesPane(Pane):
     )
     ACTIONS = (
         Action("open_cell", "Open cell", "Open the cell under the cursor in Gap ε or Compare"),
-        Action("open_table", "Other table…", "Open another table file, for every pane to look its answers up in"),
+        Action("open_table", "Other table…", "Open another table file, for every page to look its answers up in"),
         Action("swap", "Swap axes", "Swap the table's rows and columns"),
     )
     BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "swap", show=False)]
