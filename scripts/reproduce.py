@@ -65,7 +65,7 @@ def dimensions() -> Iterable[list[object]]:
 def degrees() -> Iterable[list[object]]:
     for model, inputs in (("threshold", 1), ("interval", 1), ("least-squares", 2)):
         for training in ("flip", "ordinary"):
-            result = vcexplore.growth(model=model, inputs=inputs, training=training)
+            result = vcexplore.growth(model=model, inputs=inputs, training=training, pool_sizes=(8, 12, 16, 20))
             degree = f"{result.degree:.2f} ({result.degree_low:.2f} to {result.degree_high:.2f})"
             shares = [pool.union_probability_at_delta for pool in result.pools]
             loose = ", ".join(f"{float(result.delta) / share:.0f}" if share else "–" for share in shares)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import tempfile
 import threading
 import time
 from collections.abc import Iterator
@@ -62,6 +63,25 @@ def deviation_keys() -> Iterator[Row]:
         terminal.wait_for("quantile")
         os.write(terminal.keyboard, NEXT_VIEW + b"\t" * 5)
         yield from _time_keys("Deviation", terminal, re.compile(b"quantile"))
+
+
+def capacity_keys() -> Iterator[Row]:
+    """The pages of Effective h that answer as one types. Sweep and Growth train a learner first."""
+    with explorer("fit", "--explore") as terminal:
+        terminal.wait_for("Effective h ≈")
+        pasted_row = b"\x1b[200~900,0.2\x1b[201~"
+        yield from _time_keys("Fit", terminal, re.compile(b"interval"), pasted_row)
+    with explorer("select", "--explore") as terminal:
+        terminal.wait_for("Chosen")
+        os.write(terminal.keyboard, b"\t" * 4)
+        yield from _time_keys("Select", terminal, ANSWER)
+    with tempfile.NamedTemporaryFile("w", suffix=".csv") as file:
+        file.write("size,train_error,test_error\n125,.04,.21\n250,.04,.16\n500,.04,.125\n1000,.04,.1\n")
+        file.flush()
+        with explorer("curve", file.name, "--cases", "10", "--explore") as terminal:
+            terminal.wait_for("points lower")
+            os.write(terminal.keyboard, b"\t" * 4)
+            yield from _time_keys("Curve", terminal, PLOT)
 
 
 def _time_keys(

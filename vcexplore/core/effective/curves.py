@@ -1,6 +1,7 @@
 """The mean deviation of a label-switching run as a function of the half size l and the dimension h."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -60,6 +61,8 @@ def linear_allowance(vc_dim: float) -> tuple[float, float]:
     return max(0.0, excess), max(0.0, -excess)
 
 
+# Rows that are being typed are fitted again and again, at mostly the same sizes.
+@lru_cache(maxsize=4096)
 def envelope(size: int, vc_dim: int) -> float:
     """∫₀¹ min(1, G(2l)·max_p Pr{D > x}) dx: no class of dimension h has a larger mean deviation.
 
