@@ -137,6 +137,18 @@ def test_the_stump_on_breast_cancer_gives_the_figures_of_an_independent_program(
         assert gaps[np.argmax(log_shares <= math.log(DELTA) + 1e-12)] == ladder.gaps[rung]
 
 
+@pytest.mark.parametrize("side", ["two", "upper", "lower"])
+@pytest.mark.parametrize("model", ["threshold", "interval"])
+def test_an_earlier_ladder_changes_no_answer(model, side):
+    reached = reach(model, (POINTS, TWO_CLASSES), 25, 500)
+    earlier, failures = build_ladder(reached, DELTA, "two"), 0
+    for delta in map(Decimal, ("0.5", "0.002", "0.2")):
+        fresh, earlier = build_ladder(reached, delta, side), build_ladder(reached, delta, side, earlier=earlier)
+        assert fresh.gaps == earlier.gaps and all(map(np.array_equal, fresh.deviations, earlier.deviations))
+        failures += fresh.deviations.failed.sum()
+    assert failures
+
+
 def test_far_tails_of_a_large_pool():
     pool, train, errors = 100_000, 30_000, 9000
     lasts = np.array([2700, 2600, 2000, 1500])

@@ -101,11 +101,20 @@ class Ladder:
 
 
 def build_ladder(
-    reached: Reached, delta: Exact, side: Side, capacity: Capacity | None = None, progress: Progress = no_progress
+    reached: Reached,
+    delta: Exact,
+    side: Side,
+    capacity: Capacity | None = None,
+    progress: Progress = no_progress,
+    earlier: Ladder | None = None,
 ) -> Ladder:
-    """Measure the gaps of the vectors reached, and return them beside the limits that the bounds put on them."""
+    """Measure the gaps of the vectors reached, and return them beside the limits that the bounds put on them.
+
+    An `earlier` ladder of the same vectors only saves time.
+    """
     level = Level.of(delta)
-    deviations = measure_deviations(reached, level, side, progress)
+    known = earlier.deviations if earlier and earlier.reached is reached and earlier.side == side else None
+    deviations = measure_deviations(reached, level, side, progress, known)
     numerators: dict[Rung, int] = {
         "fixed": quantile(_median_law(reached), level, side).numerator,
         "learner": _measured_quantile(deviations.own, delta),

@@ -111,17 +111,25 @@ class Deviations(NamedTuple):
     failed: Bools
 
 
-def measure_deviations(reached: Reached, delta: Level, side: Side, progress: Progress = no_progress) -> Deviations:
+def measure_deviations(
+    reached: Reached, delta: Level, side: Side, progress: Progress = no_progress, earlier: Deviations | None = None
+) -> Deviations:
     """Return the deviations on each split, from the gap of every vector on every split.
 
     Each split is a fresh one to all the others. So eq. 6 is checked on it with the count that the others give, and
     with its own vector included, which tests a sampled count at no cost in further trainings.
+
+    `earlier` are the deviations for the same side at another δ. Only the splits that might fail are then scored again.
     """
     epsilons = reached.epsilons(Budget(delta).each_of(reached.card), side)
     epsilons_if_novel = reached.epsilons(Budget(delta).each_of(max(1, reached.card - 1)), side)
-    largest = np.full(reached.splits, np.iinfo(np.int64).min)
+    if earlier is None:
+        largest, scored = np.full(reached.splits, np.iinfo(np.int64).min), np.arange(reached.splits)
+    else:
+        largest = earlier.largest.copy()
+        scored = np.flatnonzero(largest > np.minimum(epsilons, epsilons_if_novel).min())
     failed = np.zeros(reached.splits, dtype=np.bool_)
-    tiles = list(product(_tiles(reached.splits, _TILE_ROWS), _tiles(reached.card, _TILE_ROWS)))
+    tiles = list(product([scored[tile] for tile in _tiles(len(scored), _TILE_ROWS)], _tiles(reached.card, _TILE_ROWS)))
     for done, (splits, vectors) in enumerate(tiles, start=1):
         train_errors = _count_shared(reached.packed_splits[splits], reached.packed_vectors[vectors])
         deviations = _deviations(reached, reached.pool_errors[vectors], train_errors, side)

@@ -8,7 +8,7 @@ from vcexplore.features.exact.deviation.command import DEVIATION, LEARNER_VC_DIM
 from vcexplore.features.exact.deviation.query import measure_rungs
 from vcexplore.features.exact.deviation.question import Terms
 from vcexplore.features.exact.deviation.report import charts, summary
-from vcexplore.features.exact.deviation.result import DeviationResult, Trainings
+from vcexplore.features.exact.deviation.result import DeviationResult
 from vcexplore.features.exact.deviation.wording import describe_looseness, format_gap, label_gap, misses_many
 from vcexplore.learning.learners.built_in import BUILT_IN
 from vcexplore.params.parameter import Parameter
@@ -54,10 +54,10 @@ class _Answer(NamedTuple):
 
 
 class _Kept(NamedTuple):
-    """The last trainings, which serve every question that differs from theirs only in its terms."""
+    """The last result, whose trainings serve every question that differs from theirs only in its terms."""
 
     question: Question
-    trainings: Trainings
+    result: DeviationResult
 
 
 class DeviationPane(Pane):
@@ -129,23 +129,23 @@ class DeviationPane(Pane):
         self._ask(*self.questions())
         self.refresh_messages()
 
-    def _kept_for(self, question: Question) -> Trainings | None:
-        return self._kept.trainings if self._kept and self._kept.question == _without_terms(question) else None
+    def _kept_for(self, question: Question) -> DeviationResult | None:
+        return self._kept.result if self._kept and self._kept.question == _without_terms(question) else None
 
     def _ask(self, question: Question) -> None:
-        trainings = self._kept_for(question)
+        kept = self._kept_for(question)
 
         def work(progress: Progress) -> _Answer:
-            if trainings is None:
+            if kept is None:
                 result = question.ask(progress)
             else:
                 terms = Arguments({term.name: question.given().get(term.name, term.default) for term in _TERMS})
-                result = measure_rungs(trainings, Terms.read(terms), progress)
+                result = measure_rungs(kept.trainings, Terms.read(terms), progress, kept.ladder)
             return _Answer(result, charts(result))
 
         def keep_and_show(answer: _Answer | None) -> None:
             if answer is not None:
-                self._kept = _Kept(_without_terms(question), answer.result.trainings)
+                self._kept = _Kept(_without_terms(question), answer.result)
             self._show(answer)
 
         self.ask(_JOB, question, work, keep_and_show)

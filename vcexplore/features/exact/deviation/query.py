@@ -3,7 +3,7 @@
 from typing import Any
 
 from vcexplore.base.types import Missing, Progress, Side, no_progress
-from vcexplore.core.bounds.rungs import build_ladder
+from vcexplore.core.bounds.rungs import Ladder, build_ladder
 from vcexplore.core.capacity.growth import Capacity
 from vcexplore.features.exact.deviation.command import DEVIATION
 from vcexplore.features.exact.deviation.question import DeviationQuestion, Terms
@@ -93,8 +93,10 @@ def compute_deviation(question: DeviationQuestion, progress: Progress) -> Deviat
     return measure_rungs(trainings, question.terms, progress)
 
 
-def measure_rungs(trainings: Trainings, terms: Terms, progress: Progress) -> DeviationResult:
-    """Return the rungs of trainings that are done."""
+def measure_rungs(
+    trainings: Trainings, terms: Terms, progress: Progress, earlier: Ladder | None = None
+) -> DeviationResult:
+    """Return the rungs of trainings that are done. An `earlier` ladder of the same trainings saves time."""
     reached, notes = trainings.reached, list(trainings.notes)
     terms.require_enough_splits(reached.pool_size, reached.train_size, reached.splits)
     if not reached.exhaustive and terms.delta * reached.splits < _STEADY_TAIL:
@@ -103,7 +105,8 @@ def measure_rungs(trainings: Trainings, terms: Terms, progress: Progress) -> Dev
             "More splits would steady them."
         )
     vc_dim = trainings.proved_vc_dim if terms.vc_dim is None else terms.vc_dim
-    ladder = build_ladder(reached, terms.delta, terms.side, None if vc_dim is None else Capacity(vc_dim), progress)
+    capacity = None if vc_dim is None else Capacity(vc_dim)
+    ladder = build_ladder(reached, terms.delta, terms.side, capacity, progress, earlier)
     if ladder.refutes_capacity:
         notes.append(
             f"The learner reached {reached.card:,} error vectors, more than h = {vc_dim:g} allows. "
