@@ -92,6 +92,11 @@ class Field(CachedLines):
             self._display(text)
 
     @property
+    def caption(self) -> str:
+        """The value in the words that the control shows."""
+        return self._text or self.spec.placeholder
+
+    @property
     def is_changed(self) -> bool:
         """Whether it holds something other than the text that it opens with."""
         return self._text.strip() != self.usual_text.strip()
@@ -220,6 +225,10 @@ class ChoiceField(Field):
         self._chooser.captions |= captions
         self._chooser.choices = choices
         self._display(chosen)
+
+    @property
+    def caption(self) -> str:
+        return self._chooser.captions.get(self._text, self._text)
 
     @property
     def position(self) -> int:

@@ -47,7 +47,7 @@ class More(Static, can_focus=True):
         changed = [field for field in self._fields if field.display and field.is_changed and not self.fold.display]
         lines = [Content(f"{'▾' if self.fold.display else '▸'} {MORE}")]
         for field in changed:
-            value = field.spec.shown(one_line(field.text) or field.spec.placeholder)
+            value = field.spec.shown(one_line(field.caption))
             lines.append(Content.assemble(f"{field.spec.label:<{LABEL_WIDTH}} ", (value, "$text-accent")))
         if (content := Content("\n").join(lines)) != self.content:
             self.update(content)
