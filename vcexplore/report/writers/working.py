@@ -56,11 +56,11 @@ def _lay_out_step(step: Step, console: Console, width: int) -> Iterator[Text]:
         yield from (Text.assemble(" " * (indent + 3), other) for other in others)
 
 
-def working_as_latex(working: Working) -> str:
-    """Return a working as a passage of LaTeX, which needs the package amsmath."""
+def working_as_latex(working: Working, cited: bool = True) -> str:
+    """Return a working as a passage of LaTeX, which needs the package amsmath and, if `cited`, a bibliography."""
     lines = [f"% Made by vcexplore {__version__}. Needs \\usepackage{{amsmath}}."]
     citation = ""
-    if keys := ",".join(source.key for source in sources_of(working.id)):
+    if cited and (keys := ",".join(source.key for source in sources_of(working.id))):
         lines.append(f"% For the references, run: vcexplore cite {working.id}")
         citation = rf"~\cite{{{keys}}}"
     lines.append(rf"\noindent\textbf{{{tex.escape(working.title)}}}{citation}:")

@@ -129,6 +129,11 @@ class DeviationPane(Pane):
         self._ask(*self.questions())
         self.refresh_messages()
 
+    def run_for_lesson(self) -> None:
+        """Ask the question, unless an earlier step has had it answered."""
+        self._ask(*self.questions())
+        self.refresh_messages()
+
     def _kept_for(self, question: Question) -> DeviationResult | None:
         return self._kept.result if self._kept and self._kept.question == _without_terms(question) else None
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from vcexplore.features.learn.handout.sheet import Section, Sheet
 from vcexplore.report.model.markdown import Block, Line, Span
 from vcexplore.report.typesetting.tex import escape
+from vcexplore.report.writers.working import working_as_latex
 
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[margin=22mm]{geometry}
-\usepackage{graphicx}
+\usepackage{amsmath,graphicx}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em}
 \raggedbottom
@@ -34,7 +35,9 @@ def _write_section(section: Section) -> Iterator[str]:
     if section.figure:
         size = r"width=0.8\linewidth,height=8cm,keepaspectratio"
         yield rf"\nopagebreak{{\centering\includegraphics[{size}]{{{section.figure}}}\par}}"
-    if section.rows:
+    if section.working:
+        yield working_as_latex(section.working, cited=False).strip()
+    elif section.rows:
         yield rf"{{\footnotesize {_write_fixed_width(section.rows)}\par}}"
     if section.caption:
         yield rf"\nopagebreak{{\small\itshape {escape(section.caption)}\par}}"

@@ -12,9 +12,11 @@ from vcexplore.base.errors import InputError, quoted
 from vcexplore.base.types import Progress
 from vcexplore.features.learn.simulate.pane import SimulatePane
 from vcexplore.report.model.chart import Figure
+from vcexplore.report.model.working import Working
 from vcexplore.tui.app import Explorer
 from vcexplore.tui.lessons.lesson import Lesson
 from vcexplore.tui.pane import Pane
+from vcexplore.tui.widgets.formula import Formula
 
 #: In columns and rows. A view of text then fits the width of a page.
 _WINDOW = (88, 44)
@@ -27,6 +29,8 @@ class Shown(NamedTuple):
     figures: Sequence[Figure] = ()
     #: The text of a view that has no figure.
     rows: tuple[str, ...] = ()
+    #: What those rows say, if the view is Formula.
+    working: Working | None = None
     #: The page's answer, with what it assumes.
     caption: str = ""
 
@@ -85,4 +89,5 @@ def read_pane(pane: Pane) -> Shown:
         return Shown(figures=figures, caption=caption)
     parts = (part for part in pane.views.current.walk_children(Widget) if not part.children and part.region)
     rows = [line.text.rstrip() for part in parts for line in part.render_lines(part.outer_size.region)]
-    return Shown(rows=tuple("\n".join(rows).strip("\n").splitlines()), caption=caption)
+    working = next((formula.working for formula in pane.views.current.query(Formula)), None)
+    return Shown(rows=tuple("\n".join(rows).strip("\n").splitlines()), working=working, caption=caption)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from vcexplore.report.model.markdown import Block
+from vcexplore.report.model.working import Working
 
 
 class Section(NamedTuple):
@@ -15,6 +16,8 @@ class Section(NamedTuple):
     figure: str | None
     #: For a view that is no figure, such as a table: its rows, as the terminal shows them.
     rows: tuple[str, ...]
+    #: For the view Formula: what those rows say, for a writer that can set mathematics.
+    working: Working | None
     #: The page's answer in words, with what it assumes.
     caption: str
     #: What to try, to watch and to answer.

@@ -22,7 +22,7 @@ from vcexplore.params.domains import Choice, Rate
 from vcexplore.params.numbers import as_exact
 from vcexplore.params.parameter import Parameter
 from vcexplore.report.model import numerals
-from vcexplore.report.model.chart import HeatMap
+from vcexplore.report.model.chart import Figure, HeatMap
 from vcexplore.report.model.summary import Summary
 from vcexplore.shared.command import Command
 from vcexplore.shared.inputs.table import chosen_table
@@ -284,6 +284,10 @@ class SurfacesPane(Pane):
             pane, values = "compare", {axis: cell[axis] for axis in ("train_size", "delta")}
             values |= {"test_size": "", "train_errors": errors, "vc_dim": cell["vc_dim"] or "", "side": "upper"}
         self.go_to(pane, {name: str(value) for name, value in values.items()}, from_examples=True)
+
+    def charts_on_show(self) -> list[Figure]:
+        heat_map = self.query_one(HeatMapView).heat
+        return [heat_map] if heat_map and self.views.is_shown("map") else []
 
     def exported(self) -> Export:
         return Export(present(surface=self._surface()))
