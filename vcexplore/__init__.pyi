@@ -10,6 +10,7 @@ from .core.bibliography import Source as Source
 from .core.bounds.setting import DoesNotApply as DoesNotApply
 from .core.bounds.setting import Setting as Setting
 from .core.data.doubt import Doubt as Doubt
+from .core.data.doubt import Fact as Fact
 from .core.effective.fitting import CurveFit as CurveFit
 from .features.bounds.cite.query import CiteResult as CiteResult
 from .features.bounds.cite.query import cite as cite
@@ -81,4 +82,5 @@ from .params.domains import Switch as Switch
 from .params.domains import Whole as Whole
 from .params.parameter import Parameter as Parameter
 from .shared.plugins import bound as bound
+from .shared.result import Records as Records
 from .shared.result import Result as Result

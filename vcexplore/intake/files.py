@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from vcexplore.base.errors import InputError, listed, quoted
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.encodings import detected_encoding, named_encoding
 from vcexplore.intake.limits import ALWAYS_SPARE_BYTES, MAX_FILE_BYTES, check_line, check_size, check_spare
 
@@ -44,7 +45,7 @@ class InputFile:
     open_given: Opener
     #: None until compressed content has been read to its end.
     known_size: int | None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Fact, ...] = ()
     #: The unpacked size of each part, if it is a format built on zip, as workbooks and .npz files are.
     parts: dict[str, int] | None = None
     #: Where these very bytes lie on disk, if they do.
@@ -251,5 +252,5 @@ def _open_zip(file: InputFile, sheet: str | None, suffixes: tuple[str, ...]) -> 
     if len(chosen) != 1:
         raise InputError(f"`sheet` must name one file of {file.name}, or unpack it; it holds {listed(members)}")
     if len(members) > 1 and sheet is None:
-        file = replace(file, notes=(f"{file.name}: of its {len(members):,} files, {chosen[0]} was read.",))
+        file = replace(file, notes=(Fact(f"{file.name}: of its {len(members):,} files, {chosen[0]} was read."),))
     return _replace_opener(file, partial(_open_member, file, chosen[0]))

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from vcexplore.base.errors import InputError
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.files import TEXT_SUFFIXES, InputFile, open_file
 from vcexplore.intake.files import PathLike as PathLike
 from vcexplore.intake.limits import ALWAYS_SPARE_BYTES, check_spare
@@ -32,7 +33,7 @@ class Text(NamedTuple):
     #: What messages call it.
     name: str
     content: str
-    notes: tuple[str, ...] = ()
+    notes: tuple[Fact, ...] = ()
     #: If so, commas separate the cells, and a row counts as one line even if a cell has several.
     from_workbook: bool = False
 
@@ -93,11 +94,11 @@ def encoding_of(file: InputFile) -> str:
     return file.encoding
 
 
-def notes_on(file: InputFile) -> tuple[str, ...]:
+def notes_on(file: InputFile) -> tuple[Fact, ...]:
     """Return a text file's notes, with one on its encoding unless that is UTF-8."""
     if file.encoding in ("utf-8", "utf-8-sig"):
         return file.notes
-    return (*file.notes, f"{file.name} was read as {file.encoding}, not as UTF-8.")
+    return (*file.notes, Fact(f"{file.name} was read as {file.encoding}, not as UTF-8."))
 
 
 def start_of(file: InputFile) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from xml.parsers import expat
 
 from vcexplore.base.errors import InputError, listed, quoted
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.files import InputFile, damage_reported
 from vcexplore.intake.limits import check_size, check_spare
 
@@ -73,7 +74,7 @@ class _Markup:
         self._awaits_value, self._cell = False, {}
 
 
-def read_workbook(file: InputFile, sheet: str | None) -> tuple[str, list[str]]:
+def read_workbook(file: InputFile, sheet: str | None) -> tuple[str, list[Fact]]:
     """Return a sheet as text, and notes on it.
 
     `sheet` is a name, or a number counted from 1. The default is the first sheet that is not hidden.
@@ -96,7 +97,7 @@ def read_workbook(file: InputFile, sheet: str | None) -> tuple[str, list[str]]:
         _fill_merged_cells(file.name, rows, markup.merged_ranges)
     file.sheet, notes = chosen.title, []
     if others and sheet is None:
-        notes.append(f"{file.name}: the sheet {quoted(chosen.title)} was read, and not {listed(others)}.")
+        notes.append(Fact(f"{file.name}: the sheet {quoted(chosen.title)} was read, and not {listed(others)}."))
     return _write_rows(file.name, rows), notes
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from vcexplore.base.pickling import in_saved_models
 from vcexplore.base.types import Floats, Ints, Missing
 from vcexplore.core.data.cells import class_order
-from vcexplore.core.data.doubt import Doubt
+from vcexplore.core.data.doubt import Doubt, Fact
 from vcexplore.core.data.slices import Slices
 from vcexplore.params.numbers import DecimalMark
 
@@ -110,7 +110,7 @@ class Dataset:
     subset: str | None = None
     #: The file that was read, if any, for a report.
     inputs: tuple[Any, ...] = ()
-    notes: tuple[str, ...] = ()
+    notes: tuple[Fact, ...] = ()
 
     @cached_property
     def classes(self) -> list[str]:

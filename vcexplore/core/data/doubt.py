@@ -1,6 +1,15 @@
-"""What stands between a limit and a guarantee."""
+"""The two kinds of remark that a certificate can carry: a fact leaves its guarantee alone, and a doubt withholds it."""
 
 from dataclasses import dataclass
+
+
+class Fact(str):
+    """A note that says what was read or done, in whole sentences. The limit is as valid with it as without.
+
+    If it would have to say that a count or a condition may be wrong, it must be a `Doubt`.
+    """
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True)

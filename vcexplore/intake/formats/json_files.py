@@ -12,6 +12,7 @@ import numpy as np
 
 from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.core.data.dataset import MAX_DATA_CELLS
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.limits import TooLarge, check_spare, check_width
 from vcexplore.intake.table.columns import EXACT_WHOLES
@@ -65,7 +66,7 @@ def read_json(file: InputFile, asked: Asked) -> Table:
     except RecursionError:
         raise InputError(f"{name} is nested too deeply") from None
     if rows.path:
-        notes.append(f"{name}: the rows were read from {quoted(_as_text(rows.path))}.")
+        notes.append(Fact(f"{name}: the rows were read from {quoted(_as_text(rows.path))}."))
     cells = [_convert_values(column) for column in columns]
     return Table(name, header, cells, len(rows.records), notes, (lambda: lines) if lines else None)
 
@@ -80,13 +81,13 @@ def _find_lines(content: str, offsets: list[int]) -> list[int]:
     return list(accumulate(steps, initial=1))[1:]
 
 
-def _parse_values(name: str, content: str, notes: list[str]) -> tuple[list[Any], list[int]]:
+def _parse_values(name: str, content: str, notes: list[Fact]) -> tuple[list[Any], list[int]]:
     """Return the JSON values that follow each other in a text, and their offsets. Skipped lines get `notes`."""
     values: list[Any] = []
     offsets, comments, offset = [], [], 0
     if not _START.match(content) and (titles := _TITLES.match(content)):
         lines = [number for number, line in enumerate(titles[0].split("\n"), start=1) if line.strip()]
-        notes.append(f"{name}: {lines_were(lines)} taken as a title.")
+        notes.append(Fact(f"{name}: {lines_were(lines)} taken as a title."))
         offset = titles.end()
     decoder = json.JSONDecoder()
     # In a document that is one object, keys may name the rows, and a key that repeats would lose one.
@@ -103,7 +104,7 @@ def _parse_values(name: str, content: str, notes: list[str]) -> tuple[list[Any],
         value, offset = _parse_value(name, content, offset, decoder if values or content[offset] == "[" else strict)
         values.append(value)
     if comments:
-        notes.append(f"{name}: {lines_were(_find_lines(content, comments))} skipped as a comment.")
+        notes.append(Fact(f"{name}: {lines_were(_find_lines(content, comments))} skipped as a comment."))
     return values, offsets
 
 

@@ -59,7 +59,7 @@ def read_candidates(text: Text, train_size: int) -> tuple[list[CandidateRow], li
         )
         for row, (label, h, rate) in enumerate(zip(names, dimensions.tolist(), rates.tolist(), strict=True))
     ]
-    return rows, sheet.notes
+    return rows, list(sheet.notes)
 
 
 def _read_error_count(sheet: Sheet, row: int, column: int, train_size: int) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import MAX_POOL_SIZE, MAX_VC_DIM, Floats, Ints
+from vcexplore.core.data.doubt import Fact
 from vcexplore.core.effective.counted import BATCH_COLUMNS, Trials, parse_batch
 from vcexplore.core.effective.measurements import RUNS_FORMAT, RUNS_ONLY_FORMAT, Measurements
 from vcexplore.intake.table.records import Sheet, Vocabulary, plain_name, read_sheet
@@ -32,13 +33,13 @@ class SavedRuns(NamedTuple):
     trials: Trials
     proved_vc_dim: int | None
     #: On how the text was read.
-    notes: list[str]
+    notes: list[Fact]
 
 
 def read_deviations(text: Text) -> tuple[Measurements, list[str]]:
     """Return the measurements in a text, and notes on how it was read."""
     saved = read_runs(text)
-    return saved.measurements, saved.notes
+    return saved.measurements, list(saved.notes)
 
 
 def read_runs(text: Text) -> SavedRuns:
@@ -60,7 +61,9 @@ def read_runs(text: Text) -> SavedRuns:
         sds = sheet.floats(sd_column, blank_allowed=True)
         sheet.require(sd_column, ~((sds < 0) | (sds > 2)), "a standard deviation from 0 to 2")
         if runs is None:
-            sheet.notes.append("The column sd was not used: add a column runs, with the number of runs in each mean.")
+            sheet.notes.append(
+                Fact("The column sd was not used: add a column runs, with the number of runs in each mean.")
+            )
     return SavedRuns(Measurements.from_rows(sizes, deviations, runs, sds), trials, proved_vc_dim, sheet.notes)
 
 
@@ -130,8 +133,10 @@ def _note_mixtures(sheet: Sheet) -> None:
     for column, name in enumerate(sheet.header or ()):
         if plain_name(name) in _LEARNER_NAMES and (count := len(set(sheet.texts(column)))) > 1:
             sheet.notes.append(
-                f"{sheet.name}: {sheet.column_name(column)} has {count:,} different values, and all their rows were "
-                "fitted as one learner's; split the file if they are not."
+                Fact(
+                    f"{sheet.name}: {sheet.column_name(column)} has {count:,} different values, and all their "
+                    "rows were fitted as one learner's; split the file if they are not."
+                )
             )
 
 
@@ -140,7 +145,7 @@ def _find_runs_column(sheet: Sheet) -> int | None:
     half, column = sheet.find("l", COLUMNS), sheet.find("size", COLUMNS)
     if half is None or column is None or sheet.texts(half) == sheet.texts(column):
         return None
-    sheet.notes.append(f"{sheet.name}: {sheet.column_name(column)} was taken as the number of runs.")
+    sheet.notes.append(Fact(f"{sheet.name}: {sheet.column_name(column)} was taken as the number of runs."))
     return column
 
 
@@ -173,7 +178,7 @@ def _read_sizes(sheet: Sheet) -> Ints:
         raise _missing_column_error(sheet, "l (the size of each half; or n, size, m, pool_size)")
     pools = sheet.wholes(pool, 2, MAX_POOL_SIZE)
     sheet.require(pool, pools % 2 == 0, "even, since a run splits its pool in halves")
-    sheet.notes.append(f"{sheet.name}: {sheet.column_name(pool)} counts both halves, so it was halved to give l.")
+    sheet.notes.append(Fact(f"{sheet.name}: {sheet.column_name(pool)} counts both halves, so it was halved to give l."))
     return pools // 2
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import MAX_POOL_SIZE, Floats, Ints
+from vcexplore.core.data.doubt import Fact
 from vcexplore.core.effective.forecast import CurvePoint
 from vcexplore.intake.table.records import Sheet, Vocabulary, plain_name, read_sheet
 from vcexplore.intake.text import Text
@@ -55,17 +56,17 @@ def read_curve(text: Text, columns: Pairs = (), where: Pairs = ()) -> tuple[list
     _refuse_mixtures(sheet, roles, sizes)
     if roles.train is None:
         training = np.full(len(sizes), np.nan)
-        sheet.notes.append(f"{sheet.name}: no training errors were read, so the forecast falls towards 0.")
+        sheet.notes.append(Fact(f"{sheet.name}: no training errors were read, so the forecast falls towards 0."))
     else:
         training = _read_error_rates(sheet, *roles.train, needed=sizes == sizes.max())
     testing = _read_error_rates(sheet, *roles.test, needed=sizes > 0)
     distinct, size_index, repeats = np.unique(sizes, return_inverse=True, return_counts=True)
     if repeats.max() > 1:
-        sheet.notes.append(f"{sheet.name}: the rows of each size were averaged, as repeats of one experiment.")
+        sheet.notes.append(Fact(f"{sheet.name}: the rows of each size were averaged, as repeats of one experiment."))
     counted = np.bincount(size_index, ~np.isnan(training))
     mean_training = np.bincount(size_index, np.nan_to_num(training)) / np.where(counted, counted, np.nan)
     means = distinct, mean_training, np.bincount(size_index, testing) / repeats
-    return [CurvePoint(*point) for point in zip(*(each.tolist() for each in means), strict=True)], sheet.notes
+    return [CurvePoint(*point) for point in zip(*(each.tolist() for each in means), strict=True)], list(sheet.notes)
 
 
 class _CurveColumns:
@@ -193,7 +194,7 @@ def _skip_failed_fits(sheet: Sheet, roles: _CurveColumns) -> None:
         raise InputError(f"{sheet.name}: {sheet.column_name(roles.test[0])} has no values")
     if failed.any():
         sizes = list(dict.fromkeys(compress(sheet.texts(roles.size), failed)))
-        sheet.notes.append(f"{sheet.name}: rows without a test error were skipped, at the size {listed(sizes)}.")
+        sheet.notes.append(Fact(f"{sheet.name}: rows without a test error were skipped, at the size {listed(sizes)}."))
         _keep_rows(sheet, (~failed).tolist())
 
 

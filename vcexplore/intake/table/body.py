@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from vcexplore.base.errors import InputError
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.table.heading import HEAD_ROWS, Heading, header_in, is_word
 from vcexplore.intake.table.rows import TextLayout, TextRow, lines_were
 from vcexplore.intake.table.separators import SPACES
@@ -14,7 +15,7 @@ _UNDERLINE = re.compile(r":?-{3,}:?|:-+:?|-+:")
 
 def body_of(
     layout: TextLayout, heading: Heading, is_name: Callable[[str], bool]
-) -> tuple[list[str] | None, list[TextRow], list[str]]:
+) -> tuple[list[str] | None, list[TextRow], list[Fact]]:
     """Return the header and the rows, all of one width, and notes on each line that was skipped or padded."""
     header, rows = heading.header and list(heading.header.cells), layout.rows[heading.start :]
     if header and rows and layout.separator in ("|", SPACES) and all(map(_UNDERLINE.fullmatch, rows[0].cells)):
@@ -35,7 +36,8 @@ def body_of(
         "short of cells, so the last ones count as missing": short,
         "skipped, with nothing in any cell": empty,
     }
-    return header, rows, [f"{layout.name}: {lines_were(lines)} {what}." for what, lines in remarks.items() if lines]
+    notes = [Fact(f"{layout.name}: {lines_were(lines)} {what}.") for what, lines in remarks.items() if lines]
+    return header, rows, notes
 
 
 def _find_comments(

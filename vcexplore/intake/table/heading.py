@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from vcexplore.base.errors import InputError, listed
 from vcexplore.core.data.cells import MISSING, plain_number
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.table.columns import is_numeric
 from vcexplore.intake.table.rows import TextLayout, TextRow, lines_were, split_line
 from vcexplore.intake.table.separators import SPACES
@@ -34,7 +35,7 @@ class Heading(NamedTuple):
     #: The usual number of cells in a row.
     width: int
     is_comment: bool
-    notes: list[str]
+    notes: list[Fact]
 
 
 class _Fit(Enum):
@@ -61,9 +62,9 @@ def find_heading(layout: TextLayout, is_name: Callable[[str], bool]) -> Heading:
             raise InputError(f"{layout.name}, line {row.line}: {problem}")
     if header is None:
         titles = [row for row in above if row.line not in layout.comments or len(row.cells) == head.width]
-    notes = [f"{layout.name}: {note}." for note in head.notes]
+    notes = [Fact(f"{layout.name}: {note}.") for note in head.notes]
     if titles:
-        notes.append(f"{layout.name}: {lines_were([row.line for row in titles])} taken as a title.")
+        notes.append(Fact(f"{layout.name}: {lines_were([row.line for row in titles])} taken as a title."))
     if header is not None and head.lacks_first_name(header.cells, start):
         header = header._replace(cells=["", *header.cells])
     return Heading(start, header, head.width, header is not None and header.line in layout.comments, notes)

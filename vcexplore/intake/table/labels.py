@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Bools, Ints
 from vcexplore.core.data.cells import SUMMARIES, TRUTHS, plain_number
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.table.classes import classes_in, lookalikes
 from vcexplore.intake.table.table import LABEL_NAMES, Table
 
@@ -86,18 +87,18 @@ def note_odd_classes(labels: Labels, rows: Bools) -> None:
     table, classes = labels.table, labels.classes
     counts = np.bincount(labels.codes[rows], minlength=len(classes))
     if lost := [name for name, count in zip(classes, counts, strict=True) if not count]:
-        table.notes.append(f"{table.name}: no row is left of the class {listed(lost)}.")
+        table.notes.append(Fact(f"{table.name}: no row is left of the class {listed(lost)}."))
     rare = np.flatnonzero((counts > 0) & (counts <= _RARE_ROWS)).tolist()
     if len(rare) > 3:
         names = listed([classes[code] for code in rare])
-        table.notes.append(f"{table.name}: {len(rare)} classes have only one or two rows: {names}.")
+        table.notes.append(Fact(f"{table.name}: {len(rare)} classes have only one or two rows: {names}."))
     for code in rare if len(rare) <= 3 else ():
         size, where = "one row" if counts[code] == 1 else "two rows", table.where_all(rows & (labels.codes == code))
-        table.notes.append(f"{table.name}: the class {quoted(classes[code])} has only {size} ({where}).")
+        table.notes.append(Fact(f"{table.name}: the class {quoted(classes[code])} has only {size} ({where})."))
     if len(classes) > _FEW_CLASSES and all(plain_number(name) is not None for name in classes):
-        table.notes.append(f"{table.name}: each of the {len(classes)} numbers among the labels is a class.")
+        table.notes.append(Fact(f"{table.name}: each of the {len(classes)} numbers among the labels is a class."))
     if pair := lookalikes(classes):
-        table.notes.append(f"{table.name}: the labels {pair} look alike, but count as two classes.")
+        table.notes.append(Fact(f"{table.name}: the labels {pair} look alike, but count as two classes."))
 
 
 def refuse_a_summary(table: Table, codes: Ints) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from vcexplore.base.errors import InputError, quoted
 from vcexplore.base.types import Bools, Floats, Ints
 from vcexplore.core.data.cells import MISSING
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.table.body import body_of
 from vcexplore.intake.table.columns import to_float
 from vcexplore.intake.table.heading import counts_from_zero, find_heading, is_index
@@ -39,7 +40,7 @@ class Sheet:
     separator: str
     header: list[str] | None
     rows: list[TextRow]
-    notes: list[str] = field(default_factory=list)
+    notes: list[Fact] = field(default_factory=list)
     #: Whether the header stood in a comment, as NumPy writes it.
     header_is_comment: bool = False
 

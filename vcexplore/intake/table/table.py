@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Bools, Floats, Ints
 from vcexplore.core.data.cells import MISSING, plain_number
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.table.columns import EXACT_WHOLES, Column, column_of, is_numeric, spellings_of
 from vcexplore.intake.table.records import plain_name
@@ -48,7 +49,7 @@ class Table:
     #: For each column, what `column_of` takes.
     cells: list[Any]
     rows: int
-    notes: list[str] = field(default_factory=list)
+    notes: list[Fact] = field(default_factory=list)
     #: Gives the line of the file on which each row began. That may take a second reading, so it waits until needed.
     find_lines: Callable[[], Sequence[int]] | None = None
     decimal_mark: DecimalMark | None = "."
@@ -221,7 +222,7 @@ class Table:
 
     def note(self, index: int, remark: str) -> None:
         """Add a note on a column. It must state a fact, and not a doubt."""
-        self.notes.append(f"{self.name}: {self.column_name(index)} {remark}.")
+        self.notes.append(Fact(f"{self.name}: {self.column_name(index)} {remark}."))
 
     def error(self, row: int, index: int, problem: str) -> InputError:
         return InputError(f"{self.name}, {self.where(row)}, {self.column_name(index)}: {problem}")

@@ -10,6 +10,7 @@ from vcexplore.base.errors import InputError
 from vcexplore.base.pickling import in_saved_models
 from vcexplore.base.types import Floats
 from vcexplore.core.data.dataset import MAX_CATEGORIES, MAX_DATA_CELLS, Dataset, Feature
+from vcexplore.core.data.doubt import Fact
 from vcexplore.machine.memory import spare_bytes
 
 _MISSING_CODE = -1.0
@@ -95,7 +96,7 @@ def check_encoded_size(dataset: Dataset, rows: int) -> None:
         )
 
 
-def preparation_notes(datasets: Sequence[Dataset], impute: bool) -> list[str]:
+def preparation_notes(datasets: Sequence[Dataset], impute: bool) -> list[Fact]:
     """Return the notes that tell the user how missing values are treated."""
     incomplete_columns = [column for dataset in datasets for column in dataset.incomplete]
     notes = []
@@ -103,9 +104,9 @@ def preparation_notes(datasets: Sequence[Dataset], impute: bool) -> list[str]:
         filled = (
             "Each missing number becomes its column's median over the training rows; --missing drop drops such rows."
         )
-        notes.append(filled if impute else "The model takes missing numbers as they are.")
+        notes.append(Fact(filled if impute else "The model takes missing numbers as they are."))
     if any(column.is_categorical for column in incomplete_columns):
-        notes.append("A missing category counts as one more category.")
+        notes.append(Fact("A missing category counts as one more category."))
     return notes
 
 

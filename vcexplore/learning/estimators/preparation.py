@@ -10,6 +10,7 @@ from sklearn.pipeline import Pipeline
 from vcexplore.base.pickling import in_saved_models
 from vcexplore.base.types import Floats
 from vcexplore.core.data.dataset import Dataset, Feature, Layout
+from vcexplore.core.data.doubt import Fact
 from vcexplore.learning.estimators.accepted_inputs import (
     indexes_like_arrays,
     prepares_itself,
@@ -28,7 +29,7 @@ class Prepared(NamedTuple):
     estimator: Any
     #: For each data set, an array or a data frame that `estimator` takes. Pick from it with `take_rows`.
     rows: list[Any]
-    notes: list[str]
+    notes: list[Fact]
 
 
 def prepare_estimator(estimator: Any, training: Dataset, *others: Dataset) -> Prepared:

@@ -7,6 +7,7 @@ from vcexplore.base.errors import InputError, quoted
 from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.core.capacity.families import FAMILIES, ModelFamily
 from vcexplore.core.capacity.growth import Capacity, GrowthBound
+from vcexplore.core.data.doubt import Fact
 from vcexplore.core.exact.epsilon import count_at_least
 from vcexplore.params.domains import Errors
 from vcexplore.params.exact import Exact
@@ -134,7 +135,7 @@ def read_errors(given: Arguments, parameter: Parameter[Any], size: int) -> int:
         return errors
     count = count_at_least(errors, size)
     if errors * size != count:
-        given.notes.append(f"{value} of {size:,} is no whole number, so it was rounded up to {count:,}.")
+        given.notes.append(Fact(f"{value} of {size:,} is no whole number, so it was rounded up to {count:,}."))
     return count
 
 

@@ -1,8 +1,9 @@
 """A certificate from the number of errors on a held-out set."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
+from vcexplore.core.data.doubt import Fact
 from vcexplore.core.heldout.estimates import CountedRate
 from vcexplore.features.certify.certify.command import CERTIFY, ERRORS, HOLDOUT_SIZE
 from vcexplore.features.certify.certify.question import Terms
@@ -27,7 +28,7 @@ class CountsQuestion:
     holdout_size: int
     terms: Terms
     gate: Gate
-    notes: tuple[str, ...]
+    notes: tuple[Fact, ...]
 
     @classmethod
     def read(cls, given: Arguments, chosen_by: Parameter[Any]) -> "CountsQuestion":
@@ -37,7 +38,8 @@ class CountsQuestion:
             holdout_size=size,
             terms=Terms.read(given),
             gate=Gate.on_error(given.read_optional(MAX_ERROR_RATE)),
-            notes=tuple(given.notes),
+            # `read_errors` adds only facts, and the result checks that.
+            notes=tuple(cast(list[Fact], given.notes)),
         )
         given.refuse_unread(CERTIFY.parameters, chosen_by, "a count of errors", _REFUSALS)
         return question

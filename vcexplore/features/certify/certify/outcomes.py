@@ -30,6 +30,7 @@ from vcexplore.core.heldout.sample import Sample
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.certify.certify.result import BINOMIAL, IN_USE, PAIRS, SEQUENTIAL, CommonestClass
 from vcexplore.features.certify.gate import Metric
+from vcexplore.shared.result import Records
 
 #: With shares in use, each interval of precision is a search over all the classes.
 MOST_CLASSES_WITH_PRECISION = 12
@@ -158,12 +159,12 @@ class Outcomes(ABC):
     def commonest_class(self) -> CommonestClass | None:
         return CommonestClass.among(self.classes, self.shares) if self.classes else None
 
-    def class_limits(self, level: Level, progress: Progress = no_progress) -> tuple[ClassLimits, ...]:
+    def class_limits(self, level: Level, progress: Progress = no_progress) -> Records[ClassLimits]:
         """Return the intervals on each class's recall and precision."""
         indices = range(len(self.classes))
         recalls, precisions = [self.recall(index) for index in indices], [self.precision(index) for index in indices]
         intervals = self._intervals([*recalls, *precisions], level, progress)
-        return tuple(
+        return Records(
             ClassLimits(
                 label=self.classes[index],
                 cases=self.cases[index],

@@ -22,6 +22,7 @@ from vcexplore.features.certify.certify.trained.parameters import DATA, MODEL, S
 from vcexplore.features.certify.claim.audit import audited
 from vcexplore.features.certify.file_parameters import CORRECT, HELD_OUT_FILE, PREDICTION
 from vcexplore.features.certify.gate_parameters import SCORE
+from vcexplore.features.certify.positional import move_labels
 from vcexplore.learning.learners.params import Params
 from vcexplore.params.numbers import Number
 from vcexplore.shared.arguments import Arguments
@@ -33,6 +34,7 @@ RatesByClass = Mapping[Any, Number] | str | Sequence[str]
 @CERTIFY.documents
 def certify(
     file: Any = None,
+    prediction: Any = None,
     *,
     errors: Number | None = None,
     holdout_size: Number | None = None,
@@ -41,7 +43,6 @@ def certify(
     delta: Number = CLAIM_DELTA.default,
     confidence: Number | None = None,
     label: Any = None,
-    prediction: Any = None,
     group: Any = None,
     where: Any = None,
     ignore_label: Any = None,
@@ -90,8 +91,8 @@ def certify(
     """An upper limit on a model's true error rate, or its expected loss, from cases that it never saw.
 
     Give the count of errors, or a table of labels and predictions, or a table of losses. Without a table,
-    `label`, `prediction`, `loss` and `group` take the values themselves. The N models that were tried share δ,
-    so the limit holds for whichever of them you choose.
+    `label`, `prediction`, `loss` and `group` take the values themselves, and `certify(y_true, y_pred)` is short for
+    the first two. The N models that were tried share δ, so the limit holds for whichever of them you choose.
 
     Or give an unfitted `model` and `data`. It is then trained in a way that can be certified, by each `method`.
     A `model` that is already fitted is scored as it is, with all the rows of `data` as its held-out cases.
@@ -120,7 +121,7 @@ def certify(
     >>> result = certify(errors=53, holdout_size=1000, future_size=5000)
     >>> round(result.risk_limit, 4), result.future_errors
     (0.0662, 337)
-    >>> certify(label=["cat", "dog", "dog"], prediction=["cat", "dog", "cat"]).errors
+    >>> certify(["cat", "dog", "dog"], ["cat", "dog", "cat"]).errors
     1
     >>> certify(errors=53, holdout_size=1000, max_error="6%").passed
     False
@@ -128,7 +129,7 @@ def certify(
     >>> trained.holdout_size, trained.risk_limit < 0.1
     (171, True)
     """
-    given = Arguments(locals())
+    given = move_labels(Arguments(locals()))
     return audited(CERTIFY, given, lambda: _certify_evidence(given, progress))
 
 

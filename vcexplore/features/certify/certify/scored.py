@@ -16,6 +16,7 @@ from vcexplore.features.certify.certify.result import (
 )
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.readers.heldout.cases import HeldOut
+from vcexplore.shared.result import Records
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,12 +46,12 @@ class TableCertificate(CertifyResult):
     #: The model with the lowest limit.
     chosen: str
     #: The lowest limit first.
-    models: tuple[ModelLimit, ...]
+    models: Records[ModelLimit]
 
 
 def rank_models(
     risks: Mapping[str, Estimate], errors: Mapping[str, int], terms: Terms, progress: Progress
-) -> tuple[ModelLimit, ...]:
+) -> Records[ModelLimit]:
     """Return each model's limits, the lowest first. `errors` is empty for losses."""
     means = {name: risk for name, risk in risks.items() if isinstance(risk, MeanLoss) and risk.bound is GAFFKE}
     models: list[ModelLimit] = []
@@ -72,7 +73,7 @@ def rank_models(
         for name, risk in risks.items():
             progress(len(models), len(risks))
             models.append(ModelLimit(name=name, errors=errors.get(name), **compute_limits(risk, terms)))
-    return tuple(sorted(models, key=lambda model: (model.risk_limit, model.observed_risk)))
+    return Records(sorted(models, key=lambda model: (model.risk_limit, model.observed_risk)))
 
 
 class TableFields(TermsFields, LimitFields):
@@ -80,7 +81,7 @@ class TableFields(TermsFields, LimitFields):
 
     chosen: str
     errors: int | None
-    models: tuple[ModelLimit, ...]
+    models: Records[ModelLimit]
     holdout_size: int
     holds_for: str
     file: str | None
@@ -91,7 +92,7 @@ class TableFields(TermsFields, LimitFields):
     inputs: tuple[InputFile, ...]
 
 
-def table_fields(cases: HeldOut, models: tuple[ModelLimit, ...], terms: Terms) -> TableFields:
+def table_fields(cases: HeldOut, models: Records[ModelLimit], terms: Terms) -> TableFields:
     """Return the fields that describe the table, with the limits of the first of the ranked models."""
     best = models[0]
     return TableFields(

@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
 
-from vcexplore.core.data.doubt import Doubt
+from vcexplore.core.data.doubt import Doubt, Fact
 from vcexplore.params.exact import Exact
-from vcexplore.shared.result import INTERNAL, Result
+from vcexplore.shared.result import INTERNAL, Records, Result
 
 if TYPE_CHECKING:
     from vcexplore.intake.files import InputFile
@@ -108,12 +108,14 @@ class SlicedRequirement(NamedTuple):
 class Claim(Result):
     """The base of what `certify` and `versus` return. Every output shows its doubts and its requirements."""
 
+    #: How the input was read. Anything that casts doubt on the limits is among `doubts`, and never here.
+    notes: tuple[Fact, ...] = ()
     #: False where the input itself shows that a condition of the guarantee is broken. `doubts` say how.
     guaranteed: bool = field(init=False)
     doubts: tuple[Doubt, ...] = ()
     #: Whether every requirement is shown. None if there is none.
     passed: bool | None = field(init=False)
-    requirements: tuple[Requirement, ...] = ()
+    requirements: Records[Requirement] = field(default_factory=Records)
     #: The cases that it is about, if not all: such as "the cases whose label is not Null".
     subset: str | None = None
     #: Where its report was written, if one was.
@@ -122,7 +124,9 @@ class Claim(Result):
     inputs: "tuple[InputFile, ...]" = field(default=(), metadata=INTERNAL, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        judged = tuple(replace(each, met=False) for each in self.requirements) if self.doubts else self.requirements
+        if strays := [note for note in cast(tuple[str, ...], self.notes) if not isinstance(note, Fact)]:
+            raise TypeError(f"a claim's note must be a Fact, or else be given as a Doubt: {strays[0]!r}")
+        judged = Records(replace(each, met=False) for each in self.requirements) if self.doubts else self.requirements
         object.__setattr__(self, "guaranteed", not self.doubts)
         object.__setattr__(self, "requirements", judged)
         object.__setattr__(self, "passed", all(each.met for each in judged) if judged else None)

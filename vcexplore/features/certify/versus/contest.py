@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 from typing import TYPE_CHECKING, TypedDict
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import Progress, no_progress
-from vcexplore.core.data.doubt import Doubt
+from vcexplore.core.data.doubt import Doubt, Fact
 from vcexplore.core.heldout.estimates import MeanLoss
 from vcexplore.core.heldout.groups import group_means
 from vcexplore.core.heldout.losses import GAFFKE
@@ -20,6 +20,7 @@ from vcexplore.features.certify.claim.result import Claim, Requirement
 from vcexplore.features.certify.versus.pairs import Pair, findings_in_cases, findings_in_means, joint_level, judge_pairs
 from vcexplore.features.certify.versus.question import DisagreementsQuestion, RivalsQuestion, VersusTerms
 from vcexplore.params.numbers import echo
+from vcexplore.shared.result import Records
 
 if TYPE_CHECKING:
     from vcexplore.intake.files import InputFile
@@ -47,7 +48,7 @@ class VersusResult(Claim):
     #: In the order of the columns. A baseline that is a column is the second of each.
     pairs: tuple[Pair, ...]
     #: The fewest errors first. Counts of disagreements do not tell them.
-    models: tuple[Contender, ...] = ()
+    models: Records[Contender] = field(default_factory=Records)
     #: "mcnemar", or "gaffke" for groups and for losses.
     test: str = "mcnemar"
     holdout_size: int
@@ -116,7 +117,7 @@ def compare_predictions(question: RivalsQuestion, progress: Progress) -> VersusR
     return VersusResult(
         pairs=judge_pairs(findings, terms.delta, coverage["tests"]),
         requirements=judge_regressions(terms, rivals, cases.rows, coverage["tests"]),
-        models=tuple(
+        models=Records(
             Contender(name=name, errors=errors[name], observed_risk=observed[name])
             for name in sorted(names, key=observed.__getitem__)
         ),
@@ -134,7 +135,7 @@ class TableFields(TypedDict):
     file: str | None
     group: str | None
     groups: int | None
-    notes: tuple[str, ...]
+    notes: tuple[Fact, ...]
     subset: str | None
     doubts: tuple[Doubt, ...]
     inputs: "tuple[InputFile, ...]"
@@ -194,10 +195,10 @@ def count_tests(terms: VersusTerms, models: int, baseline: str | None, place: st
 
 def judge_regressions(
     terms: VersusTerms, rivals: Mapping[str, MeanLoss], size: int, tests: int, *, is_rate: bool = True
-) -> tuple[Requirement, ...]:
+) -> Records[Requirement]:
     """Judge `max_regression` for each model. They share δ, so one that passes may be released if others do not."""
     if (most := terms.max_regression) is None:
-        return ()
+        return Records()
     measurements = [
         Measurement(f"regression of {name}", "at most", most, [difference], GAFFKE.id, is_rate)
         for name, difference in rivals.items()

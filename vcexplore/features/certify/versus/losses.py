@@ -20,6 +20,7 @@ from vcexplore.features.certify.versus.contest import (
 from vcexplore.features.certify.versus.pairs import findings_in_means, judge_pairs
 from vcexplore.features.certify.versus.question import LossesQuestion
 from vcexplore.intake.readers.heldout.losses import losses_in
+from vcexplore.shared.result import Records
 
 
 def compare_losses(question: LossesQuestion, progress: Progress) -> VersusResult:
@@ -46,7 +47,7 @@ def compare_losses(question: LossesQuestion, progress: Progress) -> VersusResult
     return VersusResult(
         pairs=judge_pairs(findings, terms.delta, coverage["tests"]),
         requirements=judge_regressions(terms, rivals, cases.rows, coverage["tests"], is_rate=False),
-        models=tuple(sorted(models, key=lambda model: model.observed_risk)),
+        models=Records(sorted(models, key=lambda model: model.observed_risk)),
         test=GAFFKE.id,
         loss_range=question.loss_range,
         **coverage,

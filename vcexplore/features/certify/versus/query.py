@@ -8,6 +8,7 @@ from vcexplore.base.types import Progress, no_progress
 from vcexplore.features.certify.certify.command import CLAIM_DELTA, HOLDOUT_SIZE, LOSS_RANGE
 from vcexplore.features.certify.claim.audit import audited
 from vcexplore.features.certify.file_parameters import CORRECT, HELD_OUT_FILE, PREDICTION
+from vcexplore.features.certify.positional import move_labels
 from vcexplore.features.certify.versus.command import LOSSES, ONLY_FIRST, ONLY_SECOND, VERSUS
 from vcexplore.features.certify.versus.contest import Contender, VersusResult, compare_counts, compare_predictions
 from vcexplore.features.certify.versus.question import DisagreementsQuestion, LossesQuestion, RivalsQuestion
@@ -20,6 +21,7 @@ __all__ = ["Contender", "VersusResult", "versus"]
 @VERSUS.documents
 def versus(
     file: Any = None,
+    prediction: Any = None,
     *,
     only_first: Number | None = None,
     only_second: Number | None = None,
@@ -28,7 +30,6 @@ def versus(
     delta: Number = CLAIM_DELTA.default,
     confidence: Number | None = None,
     label: Any = None,
-    prediction: Any = None,
     group: Any = None,
     where: Any = None,
     ignore_label: Any = None,
@@ -52,7 +53,8 @@ def versus(
 
     Each pair gets McNemar's exact test, adjusted by Holm's method over all pairs, and a proved interval on the
     difference. Give a table of labels and predictions, or the two counts of disagreements. Without a table,
-    `label` and `group` take the values themselves, and `prediction` a dict of them.
+    `label` and `group` take the values themselves, and `prediction` a dict of them, as in
+    `versus(y_true, {"old": ..., "new": ...})`.
 
     Or give each model's `loss` on each case, within `loss_range`. The test and the interval are then Gaffke's, and
     differences are in the loss's units.
@@ -78,7 +80,7 @@ def versus(
     >>> versus(only_first=12, only_second=10, holdout_size=1000, baseline="second", max_regression="2%").passed
     True
     """
-    given = Arguments(locals())
+    given = move_labels(Arguments(locals()))
     return audited(VERSUS, given, lambda: _compare_evidence(given, progress))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Bools, Missing
 from vcexplore.core.data.dataset import Dataset, Feature, Layout
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.readers.examples import doubts
 from vcexplore.intake.readers.examples.features import Wishes, chosen_columns, feature_of, matrix_of, note_categories
 from vcexplore.intake.readers.examples.holders import open_examples
@@ -172,7 +173,9 @@ def _usable_rows(table: Table, chosen: Sequence[int], labels: Labels | None, mis
     """Return a mask of the rows that have a label and, unless values are imputed, no missing value."""
     rows = np.ones(table.rows, dtype=np.bool_)
     if labels is not None and (unlabelled := labels.codes < 0).any():
-        table.notes.append(f"{table.name}: {_rows_were(table, unlabelled)} left out, because the label is missing.")
+        table.notes.append(
+            Fact(f"{table.name}: {_rows_were(table, unlabelled)} left out, because the label is missing.")
+        )
         rows &= ~unlabelled
     missing_masks = {
         index: mask for index in chosen if (mask := table.column(index).missing).any() and (mask & rows).any()
@@ -182,12 +185,12 @@ def _usable_rows(table: Table, chosen: Sequence[int], labels: Labels | None, mis
     counts = listed([f"{table.names[index]} ({int((mask & rows).sum()):,})" for index, mask in missing_masks.items()])
     incomplete: Bools = rows & np.logical_or.reduce(list(missing_masks.values()))
     if missing == "impute":
-        table.notes.append(f"{table.name}: values are missing in {counts}, on {table.where_all(incomplete)}.")
+        table.notes.append(Fact(f"{table.name}: values are missing in {counts}, on {table.where_all(incomplete)}."))
         return rows
     if not (rows & ~incomplete).any():
         raise InputError(f"`missing` drop leaves no row of {table.name}, which lacks values in {counts}")
     table.notes.append(
-        f"{table.name}: {_rows_were(table, incomplete)} left out, because values are missing in {counts}."
+        Fact(f"{table.name}: {_rows_were(table, incomplete)} left out, because values are missing in {counts}.")
     )
     return rows & ~incomplete
 

@@ -9,6 +9,7 @@ from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Bools, Floats
 from vcexplore.core.data.cells import LOST_TO_PANDAS, TRUTHS
 from vcexplore.core.data.dataset import MAX_CATEGORIES, MAX_DATA_CELLS, Feature
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.limits import check_spare
 from vcexplore.intake.table.classes import lookalikes
 from vcexplore.intake.table.columns import Column, is_numeric
@@ -58,7 +59,7 @@ def chosen_columns(table: Table, candidates: Sequence[int], wishes: Wishes) -> t
         advice = f": {'; '.join(why)}; `keep` overrules that" if why else ""
         raise InputError(f"{table.name}, {table.where(0)}: there is no column of features{advice}")
     if dropped := [table.names[index] for index in candidates if index in wishes.drop]:
-        table.notes.append(f"{table.name}: left out as asked: {listed(dropped)}.")
+        table.notes.append(Fact(f"{table.name}: left out as asked: {listed(dropped)}."))
     for reason in dict.fromkeys(doubt.reason for doubt in doubts.values()):
         alike = [index for index, doubt in doubts.items() if doubt.reason == reason]
         _note_columns(
@@ -136,7 +137,7 @@ def note_categories(table: Table, indices: Sequence[int], features: Sequence[Fea
     sized = [f"{feature.name} ({len(feature.categories):,})" for feature in features if feature.is_categorical]
     if sized:
         table.notes.append(
-            f"{table.name}: taken as categories (with the number of categories in brackets): {listed(sized)}."
+            Fact(f"{table.name}: taken as categories (with the number of categories in brackets): {listed(sized)}.")
         )
     for index, feature in zip(indices, features, strict=True):
         if pair := lookalikes(feature.categories):
@@ -208,7 +209,7 @@ def _note_columns(table: Table, indices: list[int], remark: str) -> None:
     """Add a note for each column, or one for all if they are many. `remark` has {} for the column's name."""
     if len(indices) > 5:
         names = listed([table.names[index] for index in indices])
-        table.notes.append(f"{table.name}: each of the {len(indices):,} columns {names} {remark.format('NAME')}.")
+        table.notes.append(Fact(f"{table.name}: each of the {len(indices):,} columns {names} {remark.format('NAME')}."))
         return
     for index in indices:
         name = table.names[index]

@@ -10,6 +10,7 @@ import numpy as np
 from vcexplore.base.errors import InputError, quoted
 from vcexplore.core.data.cells import plain_number
 from vcexplore.core.data.dataset import Layout
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.formats.frames import is_frame, table_in_memory
 from vcexplore.intake.formats.kinds import DELIMITED, format_of, open_table_file, read_table, table_in
@@ -69,7 +70,7 @@ def _from_file(
         by_index = np.pad(features, ((0, 0), (first_index, max(0, width + 1 - features.shape[1]))))
         features = by_index[:, wanted_first : wanted_first + width]
         if np.count_nonzero(features) < np.count_nonzero(by_index):
-            notes.append(f"{file.name} uses features that the training set lacks; they were left out.")
+            notes.append(Fact(f"{file.name} uses features that the training set lacks; they were left out."))
     table = replace(table_in_memory(file.name, features), notes=notes, file=file)
     # Text that is paired with features would stay text, but the file's labels are numbers if they all can be.
     numbers = [plain_number(label) for label in labels]

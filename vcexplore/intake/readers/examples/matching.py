@@ -3,6 +3,7 @@
 from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.core.data.cells import ALWAYS_MISSING
 from vcexplore.core.data.dataset import Dataset, Feature, Layout
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.table.labels import label_column
 from vcexplore.intake.table.records import plain_name
 from vcexplore.intake.table.table import Table
@@ -41,7 +42,7 @@ def match_feature_columns(table: Table, training: Dataset, label_index: int | No
         indices.append(index)
     unused = set(others).difference(indices)
     if extra := [table.names[index] for index in sorted(unused) if table.names[index] not in layout.names]:
-        table.notes.append(f"{table.name}: left out, since {training.name} has no such column: {listed(extra)}.")
+        table.notes.append(Fact(f"{table.name}: left out, since {training.name} has no such column: {listed(extra)}."))
     return indices
 
 

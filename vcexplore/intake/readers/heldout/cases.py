@@ -11,7 +11,7 @@ import numpy as np
 from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Bools, Floats, Ints
 from vcexplore.core.data.cells import MISSING
-from vcexplore.core.data.doubt import Doubt
+from vcexplore.core.data.doubt import Doubt, Fact
 from vcexplore.core.data.slices import Slices
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.formats.frames import cells_of
@@ -55,7 +55,7 @@ class HeldOut:
     group: str | None
     #: Each row's group, numbered consecutively from 0.
     groups: Ints | None
-    notes: tuple[str, ...]
+    notes: tuple[Fact, ...]
     #: If there is any, no limit from these cases is a guarantee.
     doubts: tuple[Doubt, ...] = ()
     #: The files that were read, standard input too.
@@ -72,13 +72,13 @@ class HeldOut:
         """Return how many models the table has scores for, if so many columns were read."""
         return (named + len(self.rivals)) * self.stacked
 
-    def notes_on_tried(self, tried: object) -> list[str]:
+    def notes_on_tried(self, tried: object) -> list[Fact]:
         """Return a note on the models that count as tried without being read, unless the user gave `tried`."""
         others = [listed(self.rivals)] if self.rivals else []
         others += [f"the {self.stacked:,} runs that --where chose from"] if self.stacked > 1 else []
         if not others or tried is not None:
             return []
-        return [f"{self.name}: also counted as tried: {' and '.join(others)}; --tried overrules that."]
+        return [Fact(f"{self.name}: also counted as tried: {' and '.join(others)}; --tried overrules that.")]
 
     @property
     def group_count(self) -> int | None:
@@ -337,7 +337,7 @@ class CaseTable:
             doubts += doubt_twin_slices(table, index, slices, None if index in self.dropped else "drop")
         if self.dropped:
             names = listed([table.names[column_index] for column_index in self.dropped])
-            table.notes.append(f"{table.name}: left out by --drop, and not checked: {names}.")
+            table.notes.append(Fact(f"{table.name}: left out by --drop, and not checked: {names}."))
         return HeldOut(
             table.name,
             table.name if isinstance(self.source.file, str | os.PathLike) else None,

@@ -8,11 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.formats.kinds import build_header_error
 from vcexplore.intake.table.classes import classes_in
 from vcexplore.intake.table.table import Table
 
-_EITHER = "could be pandas' header or a case"
+_EITHER = "reads both as pandas' header and as a case"
 
 
 def settle_first_row(table: Table, arguments: Collection[str]) -> Table:
@@ -24,7 +25,9 @@ def settle_first_row(table: Table, arguments: Collection[str]) -> Table:
     if "loss" in arguments:
         return _drop_first_row(table, f"{_EITHER}, and was left out, which cannot lower the limit")
     # Its numbers all differ, so it is an error, as is a 0 for `correct`.
-    table.notes.append(f"{table.name}: {table.where(0)} {_EITHER}, and was counted as an error.")
+    table.notes.append(
+        Fact(f"{table.name}: {table.where(0)} {_EITHER}, and was counted as an error, which cannot lower the limit.")
+    )
     return table
 
 
@@ -47,5 +50,5 @@ def settle_first_rows(table: Table, labels: Table, label_index: int) -> tuple[Ta
 
 
 def _drop_first_row(table: Table, remark: str) -> Table:
-    table.notes.append(f"{table.name}: {table.where(0)} {remark}.")
+    table.notes.append(Fact(f"{table.name}: {table.where(0)} {remark}."))
     return table.take(np.arange(table.rows) > 0)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from vcexplore.base.errors import InputError, UnclearColumns, quoted
 from vcexplore.base.types import Bools
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.formats.kinds import read_table
 from vcexplore.intake.table.classes import classes_in
 from vcexplore.intake.table.columns import Column
@@ -55,7 +56,9 @@ def label_column(labels: Table, label: object, predictions: Table, ids: Collecti
     if labels.header is None and not ids and all(labels.column(index).words is None for index in range(labels.width)):
         bits = np.column_stack([labels.column(index).values for index in range(labels.width)])
         if np.isin(bits, (0, 1)).all() and (bits.sum(axis=1) == 1).all():
-            labels.notes.append(f"{labels.name}: the labels are in one-hot form; its columns are classes 0, 1, ….")
+            labels.notes.append(
+                Fact(f"{labels.name}: the labels are in one-hot form; its columns are classes 0, 1, ….")
+            )
             return replace(read_table(bits.argmax(axis=1), name=labels.name), notes=labels.notes), 0
     rest = [index for index in range(labels.width) if not labels.header or role_of(labels.header[index]) is None]
     rest = [index for index in rest if not says_result(labels.names[index]) and index not in ids]

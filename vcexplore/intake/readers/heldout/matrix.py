@@ -9,7 +9,7 @@ import numpy as np
 from vcexplore.base.errors import InputError, quoted
 from vcexplore.base.types import Ints
 from vcexplore.core.data.cells import SUMMARIES, plain_number
-from vcexplore.core.data.doubt import Doubt
+from vcexplore.core.data.doubt import Doubt, Fact
 from vcexplore.intake.formats.kinds import read_table
 from vcexplore.intake.readers.heldout.counts import MAX_COUNTED_CASES, find_total
 from vcexplore.intake.table.classes import classes_in
@@ -53,7 +53,7 @@ def matrix_in(table: Table, true_side: str | None, *, has_label: bool) -> Matrix
         raise _unclear_axis_error(table)
     if true_side is not None and stated not in (None, true_side):
         table.notes.append(
-            f"{table.name}: its headings put the true classes in its {stated}, but --matrix overrules them."
+            Fact(f"{table.name}: its headings put the true classes in its {stated}, but --matrix overrules them.")
         )
     spelling = {_key(name): name for name in rows.classes}
     names = columns.classes
@@ -238,4 +238,4 @@ def _build_matrix(
     labels, predictions = np.nonzero(counts)
     cells = np.array(rows, dtype=object)[labels], np.array(columns, dtype=object)[predictions], counts[counts > 0]
     pairs = read_table(dict(zip(COLUMNS, cells, strict=True)), name=table.name)
-    return Matrix(replace(pairs, notes=[*table.notes, f"{table.name} {remark}."]), doubts)
+    return Matrix(replace(pairs, notes=[*table.notes, Fact(f"{table.name} {remark}.")]), doubts)

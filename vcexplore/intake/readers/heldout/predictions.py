@@ -10,7 +10,7 @@ import numpy as np
 from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Bools, Floats, Ints
 from vcexplore.core.data.cells import plain_number
-from vcexplore.core.data.doubt import Doubt
+from vcexplore.core.data.doubt import Doubt, Fact
 from vcexplore.intake.readers.heldout.cases import CaseTable, HeldOut, note_lookalikes, require_present
 from vcexplore.intake.readers.heldout.counts import counts_in, find_count_column, grand_total, refuse_totals
 from vcexplore.intake.readers.heldout.cutoff import classify_scores
@@ -268,7 +268,7 @@ def _note_unused_columns(cases: CaseTable) -> None:
     if names := [
         table.names[index] if table.header and table.header[index] else f"column {index + 1}" for index in free
     ]:
-        table.notes.append(f"{table.name}: not taken for models: {listed(names)}; --prediction overrules that.")
+        table.notes.append(Fact(f"{table.name}: not taken for models: {listed(names)}; --prediction overrules that."))
 
 
 def _read_labels(cases: CaseTable) -> Classes:

@@ -8,6 +8,7 @@ import numpy as np
 
 from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Floats, Ints
+from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.readers.heldout.cases import require_present
 from vcexplore.intake.table.classes import Classes
 from vcexplore.intake.table.table import Table
@@ -115,7 +116,7 @@ def predict_likeliest(table: Table, scores: ClassScores, labels: Classes) -> Int
         remark += f", taken to be {listed(classes)} in that order"
     if ties := int(np.count_nonzero((values == values.max(axis=1, keepdims=True)).sum(axis=1) > 1)):
         remark += f"; in {ties:,} of {table.rows:,} rows there is a tie, and the first was taken"
-    table.notes.append(f"{table.name}: {remark}.")
+    table.notes.append(Fact(f"{table.name}: {remark}."))
     return predicted
 
 

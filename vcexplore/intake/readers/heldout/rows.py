@@ -4,7 +4,7 @@ import numpy as np
 
 from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.core.data.cells import plain_number
-from vcexplore.core.data.doubt import Doubt
+from vcexplore.core.data.doubt import Doubt, Fact
 from vcexplore.intake.readers.heldout.cases import CaseTable
 from vcexplore.intake.readers.heldout.doubts import is_irregular, names_fitted_models
 from vcexplore.intake.readers.heldout.marks import NO_LABEL, PADDED_TOKEN
@@ -38,7 +38,7 @@ def keep_wanted_rows(cases: CaseTable) -> None:
     if not rows.any():
         raise InputError(f"`where` leaves no row of {table.name}: there is none where {asked}")
     table.notes.append(
-        f"{table.name}: {np.count_nonzero(rows):,} of {table.rows:,} rows were used, those where {asked}."
+        Fact(f"{table.name}: {np.count_nonzero(rows):,} of {table.rows:,} rows were used, those where {asked}.")
     )
     cases.restrictions.append(f"where {asked}")
     cases.keep(rows)

@@ -29,6 +29,7 @@ from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.params.numbers import written
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.arguments import Arguments
+from vcexplore.shared.result import Records
 
 _REFUSALS: dict[Parameter[Any], str] = {
     SEQUENTIAL: NEEDS_FIXED_SIZE,
@@ -85,7 +86,7 @@ class LossCertificate(TableCertificate):
 
     loss_range: tuple[float, float]
     #: The one that certifies comes first.
-    bounds: tuple[LossLimit, ...]
+    bounds: Records[LossLimit]
 
 
 def certify_losses(question: LossQuestion, progress: Progress) -> LossCertificate:
@@ -123,7 +124,7 @@ def certify_losses(question: LossQuestion, progress: Progress) -> LossCertificat
         bound=bound.id,
         limit_at=risk.limit,
         loss_range=span,
-        bounds=tuple(rows),
+        bounds=Records(rows),
         requirements=judge(measurements, cases.rows, terms.level, cases.slices, progress),
     )
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Ints, Progress
+from vcexplore.core.data.doubt import Fact
 from vcexplore.core.heldout.prevalence import is_pooled
 from vcexplore.features.certify.certify.command import FUTURE_SIZE
 from vcexplore.features.certify.certify.outcomes import (
@@ -28,7 +29,7 @@ from vcexplore.intake.readers.heldout.cutoff import find_positive_class
 from vcexplore.intake.readers.heldout.predictions import Predictions, predictions_in
 from vcexplore.intake.table.classes import Classes
 from vcexplore.params.numbers import written
-from vcexplore.shared.result import INTERNAL
+from vcexplore.shared.result import INTERNAL, Records
 
 # Shares that were worked out as floats, such as three thirds, add up to 1 only so nearly.
 _SUM_TOLERANCE = 1e-12
@@ -40,7 +41,7 @@ class PredictionsCertificate(TableCertificate):
 
     #: The column of labels. None if the file only says which cases are right.
     label: str | None
-    classes: tuple[ClassLimits, ...]
+    classes: Records[ClassLimits]
     #: If the classes came from `score`: one at or above `cutoff` predicted the class `positive`.
     cutoff: float | None = None
     positive: str | None = None
@@ -161,16 +162,18 @@ def _shares_in_use(given: ClassRates, classes: Sequence[str]) -> list[float]:
     return [float(shares.get(index, max(0, 1 - total))) for index in range(len(classes))]
 
 
-def _class_notes(model: str, classes: Sequence[ClassLimits], has_shares: bool) -> list[str]:
+def _class_notes(model: str, classes: Sequence[ClassLimits], has_shares: bool) -> list[Fact]:
     """Return notes on a model that predicts one class only, and on intervals that were left out."""
     notes, size = [], sum(each.cases for each in classes)
     if len(classes) > 1 and (only := [each.label for each in classes if each.predicted == size]):
         notes.append(
-            f"{quoted(model)} predicts {quoted(only[0])} for every case, so it finds no case of another class."
+            Fact(f"{quoted(model)} predicts {quoted(only[0])} for every case, so it finds no case of another class.")
         )
     if has_shares and len(classes) > MOST_CLASSES_WITH_PRECISION:
         notes.append(
-            f"With shares in use for over {MOST_CLASSES_WITH_PRECISION} classes, the intervals of precision are left "
-            "at 0 to 1. --min-precision gives the lower limit for a class."
+            Fact(
+                f"With shares in use for over {MOST_CLASSES_WITH_PRECISION} classes, the intervals of precision are "
+                "left at 0 to 1. --min-precision gives the lower limit for a class."
+            )
         )
     return notes

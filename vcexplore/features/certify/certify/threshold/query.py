@@ -9,6 +9,7 @@ import numpy as np
 
 from vcexplore.base.errors import InputError, quoted
 from vcexplore.base.types import Bools, Floats
+from vcexplore.core.data.doubt import Fact
 from vcexplore.core.heldout import threshold
 from vcexplore.core.heldout.error_rate import complement
 from vcexplore.core.heldout.estimates import CountedRate
@@ -33,6 +34,7 @@ from vcexplore.features.certify.claim.result import Requirement, Side
 from vcexplore.features.certify.gate import RECALL, Gate
 from vcexplore.intake.readers.heldout.predictions import Predictions, predictions_in
 from vcexplore.params.exact import Exact
+from vcexplore.shared.result import Records
 
 Aim = Literal["error", "precision", "recall"]
 Rule = Literal["above", "at or above", "every case"]
@@ -131,7 +133,7 @@ def certify_cutoff(question: PredictionsQuestion) -> ThresholdCertificate:
         class_cases=class_cases,
         threshold=search.found,
         trade_off=tuple(search.trade_off),
-        requirements=(search.requirement,),
+        requirements=Records([search.requirement]),
         commonest_class=CommonestClass.among(table.classes, class_sizes) if table.classes else None,
         score=str(score) if isinstance(score, str | int) else "score",
         label=table.label,
@@ -221,9 +223,9 @@ def _scores(table: Predictions) -> Floats:
     return table.scores
 
 
-def _note_if_reversed(table: Predictions, wanted: Bools, words: str) -> list[str]:
-    """Return a note if the `wanted` cases tend to score lower than the others."""
+def _note_if_reversed(table: Predictions, wanted: Bools, words: str) -> list[Fact]:
+    """Return a note if the `wanted` cases tend to score lower. The limits hold for any score, so it is no doubt."""
     scores = _scores(table)
     if wanted.all() or not wanted.any() or np.median(scores[wanted]) >= np.median(scores[~wanted]):
         return []
-    return [f"A higher score is taken to speak for {words}, but they tend to score lower. Is it the right column?"]
+    return [Fact(f"A higher score was taken to speak for {words}. Their median score is lower than the others'.")]

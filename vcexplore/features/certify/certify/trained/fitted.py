@@ -32,6 +32,7 @@ from vcexplore.learning.certifying.seen_rows import find_training_rows
 from vcexplore.learning.estimators.blame import WrongAnswer, blame_learner
 from vcexplore.learning.estimators.training import one_for_each_row, repeatable
 from vcexplore.shared.inputs.data import training_set_of
+from vcexplore.shared.result import Records
 
 _TRAINING_ARGUMENTS = ("param", "method", "holdout", "set_aside", "max_picks", "unlabelled", "save", "save_refit")
 _TO_TRAIN = "to train a copy of it here, give sklearn.clone(model)"
@@ -97,7 +98,7 @@ def certify_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
         subset=dataset.subset,
         assume=question.assume,
         chosen=method.id,
-        methods=(method,),
+        methods=Records([method]),
         sharing_methods=1,
         errors=outcomes.errors,
         holdout_size=outcomes.size,

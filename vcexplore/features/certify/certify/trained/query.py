@@ -10,6 +10,7 @@ import numpy as np
 from vcexplore.base.errors import InputError, LearnerError
 from vcexplore.base.types import MAX_POOL_SIZE, Progress
 from vcexplore.core.data.dataset import Dataset
+from vcexplore.core.data.doubt import Fact
 from vcexplore.core.data.repeats import distinct_rows
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
@@ -38,6 +39,7 @@ from vcexplore.learning.certifying.fitted import find_fitted_model
 from vcexplore.learning.certifying.forms import NoFamily
 from vcexplore.learning.estimators.functions import dumps_for
 from vcexplore.params.numbers import echo
+from vcexplore.shared.result import Records
 from vcexplore.store.models import check_savable, save_model
 
 
@@ -57,7 +59,7 @@ def certify_model(question: TrainingQuestion, progress: Progress) -> ModelCertif
     level = _level_per_method(terms.level, sharing)
 
     trained, failures = _run_jobs(jobs, progress)
-    methods = tuple(
+    methods = Records(
         _method_limit(name, trained[name], subject, terms, level)
         if name in trained
         else MethodLimit(id=name, reason=(reasons | failures)[name])
@@ -93,7 +95,7 @@ def certify_model(question: TrainingQuestion, progress: Progress) -> ModelCertif
         score=None if outcomes is None else outcomes.score,
         methods=methods,
         sharing_methods=sharing,
-        classes=() if outcomes is None else outcomes.class_limits(level),
+        classes=Records() if outcomes is None else outcomes.class_limits(level),
         commonest_class=_commonest_class(dataset) if outcomes is None else outcomes.commonest_class,
         requirements=_judge_chosen(question.gate, chosen, level),
         holdout=echo(plan.holdout) if "holdout" in plan.methods else None,
@@ -117,7 +119,7 @@ def _save_models(
     save, save_refit = question.save, question.save_refit
     if result.passed is False:
         unwritten = [
-            f"The gate was not passed, so no model was written to {path}." for path in (save, save_refit) if path
+            Fact(f"The gate was not passed, so no model was written to {path}.") for path in (save, save_refit) if path
         ]
         return replace(result, notes=(*result.notes, *unwritten))
     if save is not None:
@@ -131,13 +133,14 @@ def _level_per_method(level: Level, sharing: int) -> Level:
     return Budget(level).each_of(sharing)
 
 
-def _judge_chosen(gate: Gate, chosen: Trained | None, level: Level) -> tuple[Requirement, ...]:
+def _judge_chosen(gate: Gate, chosen: Trained | None, level: Level) -> Records[Requirement]:
     """Judge the gate on the best method's model. If no method applies, nothing is shown."""
     if chosen is not None and chosen.outcomes is not None:
         return judge_gate(gate, chosen.outcomes, level)
     if chosen is not None:
         return judge_error(gate, chosen.risk, chosen.certifying_size, level, chosen.bounds.risk)
-    return () if gate.max_error is None else (Requirement.judged("error", "at most", gate.max_error, None, None),)
+    most = gate.max_error
+    return Records([] if most is None else [Requirement.judged("error", "at most", most, None, None)])
 
 
 def _commonest_class(dataset: Dataset) -> CommonestClass:
@@ -262,7 +265,7 @@ def _refit(subject: Subject, held_out: Trained, level: Level) -> _Refit:
     return _Refit(subject.handed_over(model), most_errors, size, disagreements)
 
 
-def _count_repeats(subject: Subject, plan: Plan, notes: list[str]) -> tuple[int, int | None]:
+def _count_repeats(subject: Subject, plan: Plan, notes: list[Fact]) -> tuple[int, int | None]:
     """Count the rows that repeat an earlier row, and the held-out rows that repeat a training row. Add a note."""
     dataset, kinds = subject.dataset, subject.kinds
     repeated, across = len(kinds) - len(distinct_rows(kinds)), None
@@ -273,5 +276,5 @@ def _count_repeats(subject: Subject, plan: Plan, notes: list[str]) -> tuple[int,
             found = f"In {across:,} of the {len(held_out):,} held-out rows, the inputs are those of a training row"
     # Copies within a group do no harm, since the group counts once.
     if not subject.doubts and (repeated if dataset.groups is None else across):
-        notes.append(f"{found}.")
+        notes.append(Fact(f"{found}."))
     return repeated, across

@@ -7,7 +7,7 @@ from vcexplore.core.data.dataset import Examples
 from vcexplore.features.certify.certify.outcomes import ClassLimits
 from vcexplore.features.certify.certify.result import CertifyResult
 from vcexplore.features.certify.certify.trained.parameters import Assumption, Method
-from vcexplore.shared.result import INTERNAL
+from vcexplore.shared.result import INTERNAL, Records
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,11 +61,11 @@ class ModelCertificate(CertifyResult):
     group: str | None
     #: The method with the lowest limit.
     chosen: Method | None
-    methods: tuple[MethodLimit, ...]
+    methods: Records[MethodLimit]
     #: The methods among which δ is divided. One that is ruled out before any training takes no share.
     sharing_methods: int
     #: Recall and precision on the held-out rows, if holdout is the chosen method.
-    classes: tuple[ClassLimits, ...]
+    classes: Records[ClassLimits]
     #: The rows whose inputs are those of an earlier row; and the held-out rows whose inputs are a training row's.
     repeated_rows: int
     repeated_across_split: int | None

@@ -9,7 +9,7 @@ import numpy as np
 from vcexplore.base.errors import InputError, listed
 from vcexplore.base.types import Ints
 from vcexplore.core.data.dataset import Dataset
-from vcexplore.core.data.doubt import Doubt
+from vcexplore.core.data.doubt import Doubt, Fact
 from vcexplore.core.data.repeats import distinct_rows, is_beyond_chance, row_kinds
 from vcexplore.core.heldout.shuffle import renumbered_groups, shuffled_rows
 from vcexplore.features.certify.certify.trained.doubts import doubts_of_data
@@ -43,7 +43,7 @@ class Subject:
     kinds: Ints
     has_fresh_seed: bool
     doubts: tuple[Doubt, ...]
-    notes: tuple[str, ...]
+    notes: tuple[Fact, ...]
 
     @classmethod
     def of(cls, question: TrainingQuestion, is_split: bool) -> "Subject":
@@ -70,11 +70,15 @@ class Subject:
         estimator, (rows, *unlabelled_rows), notes = prepare_estimator(classifier, dataset, *others)
         if is_fitted(model):
             notes.append(
-                "A part of the model was already fitted. A copy with its settings was trained afresh, and is what is "
-                "certified."
+                Fact(
+                    "A part of the model was already fitted. A copy with its settings was trained afresh, and is "
+                    "what is certified."
+                )
             )
         if is_fresh:
-            notes.append(f"With under {_LEAST_HASHED_ROWS} distinct rows, the seed was drawn afresh: --seed {seed}.")
+            notes.append(
+                Fact(f"With under {_LEAST_HASHED_ROWS} distinct rows, the seed was drawn afresh: --seed {seed}.")
+            )
         gaps = any(not column.is_categorical for each in (dataset, *others) for column in each.incomplete)
         categories = len(dataset.categorical)
         name = learner.name if isinstance(model, str) or given is None else describe_estimator(given)
@@ -123,16 +127,19 @@ def _shuffled(dataset: Dataset, seed: int) -> tuple[Dataset, Ints]:
     return replace(dataset, groups=groups), order[np.argsort(groups[order], kind="stable")]
 
 
-def _lost_words(dataset: Dataset) -> list[str]:
+def _lost_words(dataset: Dataset) -> list[Fact]:
+    """Return a note for each column with categories that pandas would read as missing values."""
     return [
-        f"{dataset.name}: pandas takes {listed(column.lost)} in {column.name} for missing, and the model does not. "
-        "Read the rows that you give it with keep_default_na=False."
+        Fact(
+            f"{dataset.name}: pandas takes {listed(column.lost)} in {column.name} for missing, and the model "
+            "does not. Read the rows that you give it with keep_default_na=False."
+        )
         for column in dataset.columns
         if column.lost and column.gap_means is None
     ]
 
 
-def _not_new(dataset: Dataset, cases: Dataset, notes: list[str]) -> Doubt | None:
+def _not_new(dataset: Dataset, cases: Dataset, notes: list[Fact]) -> Doubt | None:
     """The limit on the refitted model holds only for new cases."""
     both, labelled = np.concatenate([dataset.features, cases.features]), len(dataset.features)
     kinds = row_kinds(both)
@@ -143,5 +150,5 @@ def _not_new(dataset: Dataset, cases: Dataset, notes: list[str]) -> Doubt | None
     if is_same or is_beyond_chance(len(np.unique(known)), len(np.unique(own)), labelled * len(own), both, kinds):
         return Doubt(shows, "leave those cases out of --unlabelled; without that flag, the other limits stand")
     if len(known) > len(own) / 2:
-        notes.append(f"As chance explains, {shows}.")
+        notes.append(Fact(f"As chance explains, {shows}."))
     return None

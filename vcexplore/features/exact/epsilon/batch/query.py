@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from vcexplore.core.data.doubt import Fact
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import SIDES, Progress, progress_within
 from vcexplore.features.exact.epsilon.arrays import find_epsilons
@@ -134,7 +135,7 @@ def _assume_header(sheet: Sheet) -> list[str]:
     if not 3 <= sheet.width <= 5:
         raise InputError(f"{sheet.name}, line {sheet.rows[0].line}: add a header, such as m,l,p,eta,side")
     header = ["m", "l", "p", "eta", "side"][: sheet.width]
-    sheet.notes.append(f"{sheet.name} has no header, so its columns were taken as {','.join(header)}.")
+    sheet.notes.append(Fact(f"{sheet.name} has no header, so its columns were taken as {','.join(header)}."))
     return header
 
 
