@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from vcexplore.core.data.doubt import Fact
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import SIDES, Progress, progress_within
+from vcexplore.core.data.doubt import Fact
 from vcexplore.features.exact.epsilon.arrays import find_epsilons
 from vcexplore.features.exact.epsilon.batch.rows import RowReader, Rows
 from vcexplore.features.exact.epsilon.command import BATCH, NUMERIC
