@@ -203,4 +203,4 @@ def judge_regressions(
         Measurement(f"regression of {name}", "at most", most, [difference], GAFFKE.id, is_rate)
         for name, difference in rivals.items()
     ]
-    return judge(measurements, size, joint_level(terms.delta, tests))
+    return Records(judge(measurements, size, joint_level(terms.delta, tests)))
