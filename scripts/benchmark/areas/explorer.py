@@ -43,6 +43,11 @@ def keys() -> Iterator[Row]:
             terminal.wait_for("Training points")
             os.write(terminal.keyboard, NEXT_VIEW * views_on)
             yield from _time_keys(pane, terminal, ANSWER)
+    with explorer("certify", "--errors", "53", "--holdout-size", "1234", "--explore") as terminal:
+        terminal.wait_for("Held-out cases")
+        # From the question to the errors, and on to the view with a curve.
+        os.write(terminal.keyboard, b"\t" + NEXT_VIEW)
+        yield from _time_keys("Certify", terminal, re.compile(b"at most"))
 
 
 def table_keys() -> Iterator[Row]:

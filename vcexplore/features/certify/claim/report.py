@@ -213,7 +213,7 @@ def _qualify_chart(chart: "Figure", claim: Claim) -> "Figure":
         return chart
     if isinstance(chart, IntervalChart):
         points = tuple(replace(each, low=None, high=None) for each in chart.intervals)
-        chart = replace(chart, intervals=points, interval_label="")
+        chart = replace(chart, intervals=points, interval_label="", borders=(0.0,))
     elif isinstance(chart, Chart):
         chart = replace(chart, series=tuple(each for each in chart.series if each.meaning == "measured"))
     return replace(chart, title="What was seen, which is not a guarantee")

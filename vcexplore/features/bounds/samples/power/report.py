@@ -131,6 +131,7 @@ def iterate_charts(result: PlannedSamples) -> Iterator[Figure]:
         "held-out cases",
         "chance",
         tuple(series),
+        ceiling=1.0,
         percent=True,
         setting=f"true error rate {_exactly(result.plan.rate)}, confidence {numerals.confidence(result.delta)}",
     )
