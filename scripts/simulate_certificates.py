@@ -8,6 +8,7 @@ import argparse
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -165,6 +166,47 @@ def two_models(random: Generator, delta: float) -> Iterator[tuple[Claim, bool]]:
     yield Claim("a pass of `--max-regression`"), bool(gate.passed)
 
 
+def release(random: Generator, delta: float) -> Iterator[tuple[Claim, bool]]:
+    """A candidate and a baseline on 800 cases, of which a quarter are positive. Each has a normal score."""
+    labels = (random.random(800) < 0.25).astype(int)
+    noise, other = random.normal(size=(2, 800))
+    scores = 2 * labels + noise
+    old = 2 * labels + 0.6 * noise + 0.8 * other > 1
+    asked: dict[str, Any] = {"min_f1": {1: 0}, "min_auc": 0, "max_regression": "100%", "max_recall_drop": {1: "100%"}}
+    result: Any = vcexplore.certify(
+        label=labels, prediction=(scores > 1.2) * 1, baseline=old * 1, score=scores, **asked, delta=delta
+    )
+    f1, auc, regression, drop = result.requirements
+    below = NormalDist().cdf
+    missed, alarms, old_wrong = below(-0.8), below(-1.2), below(-1)
+    yield Claim("F1"), f1.limit > 2 * (1 - missed) / (2 - missed + 3 * alarms)
+    yield Claim("AUC"), auc.limit > below(2**0.5)
+    yield Claim("regression"), regression.limit < (missed + 3 * alarms) / 4 - old_wrong
+    yield Claim("recall drop"), drop.limit < missed - old_wrong
+    yield Claim("the held-out F1", False), f1.observed > 2 * (1 - missed) / (2 - missed + 3 * alarms)
+
+
+def one_bad_slice(random: Generator, delta: float) -> Iterator[tuple[Claim, bool]]:
+    """3,000 cases at ten sites. The model errs on 3% at nine, and at one on just over the 10% that is allowed."""
+    sites = random.integers(10, size=3000)
+    right = random.random(3000) >= np.where(sites == 0, 0.1001, 0.03)
+    yield Claim("a pass with `--by`"), bool(vcexplore.certify(correct=right, by=sites, max_error=0.1, delta=delta))
+    yield Claim("a pass without it", False), bool(vcexplore.certify(correct=right, max_error=0.1, delta=delta))
+
+
+def release_in_groups(random: Generator, delta: float) -> Iterator[tuple[Claim, bool]]:
+    """150 patients with 4 positive and 4 negative rows. Each model misses all of a patient's positives, or none."""
+    patients, labels = np.repeat(np.arange(150), 8), random.permuted(np.tile([0, 1], (150, 4)), axis=1).ravel()
+    new, old = (labels * (random.random(150) >= rate)[patients] for rate in (0.2, 0.15))
+    asked: dict[str, Any] = {"label": labels, "prediction": new, "baseline": old, "delta": delta}
+    asked |= {"min_f1": {1: 0}, "max_recall_drop": {1: "100%"}}
+    by_group: Any = vcexplore.certify(**asked, group=patients)
+    yield Claim("F1, by group"), by_group.requirements[0].limit > 0.8
+    yield Claim("recall drop, by group"), by_group.requirements[1].limit < 0.05
+    as_rows: Any = vcexplore.certify(**asked)
+    yield Claim("the recall drop with the rows taken as independent", False), as_rows.requirements[1].limit < 0.05
+
+
 def equal_models(random: Generator, delta: float) -> Iterator[tuple[Claim, bool]]:
     """Four models that each err on 20%, independently, on 500 cases."""
     labels = random.integers(2, size=500)
@@ -204,6 +246,9 @@ WORLDS: tuple[World, ...] = (
     stratified,
     thresholds,
     two_models,
+    release,
+    one_bad_slice,
+    release_in_groups,
     equal_models,
     equal_models_in_groups,
 )

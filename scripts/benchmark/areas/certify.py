@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ import vcexplore
 from ..measuring import PROGRAM, Row, run, scales, seconds
 
 _ROWS = 10**6
+_PASSED_AND_MISSED = ((0.2, 0.7, 0.9, 0.05), (0.107, 0.81, 0.955, 0.03))
 
 
 def counts() -> Iterator[Row]:
@@ -51,6 +53,31 @@ def million_predictions() -> Iterator[Row]:
             gate = {"prediction": model, "max_error": 0.2, "min_recall": {first: 0.5}, "report": Path(folder, "r.md")}
             gated, peer = seconds(partial(vcexplore.certify, path, **gate), partial(pd.read_csv, path), repeats=3)
             yield scales("the same, with a gate on one model and a report", gated, peer, 3)
+
+
+def whole_release() -> Iterator[Row]:
+    random = np.random.default_rng(0)
+    is_fraud, names = random.random(_ROWS) < 0.3, np.array(["ok", "fraud"])
+    score, old = 2.5 * is_fraud + random.normal(size=(2, _ROWS))
+    columns = {"label": is_fraud, "prediction": score > 1.4, "old": old > 1.4}
+    frame = pd.DataFrame({name: names[column.astype(int)] for name, column in columns.items()})
+    frame = frame.assign(score=score.round(6), site=np.char.add("s", random.integers(100, size=_ROWS).astype(str)))
+
+    def gate(error: float, rate: float, auc: float, drop: float) -> dict[str, Any]:
+        by_class = {name: {"fraud": rate} for name in ("min_recall", "min_precision", "min_f1")}
+        against = {"baseline": "old", "max_regression": drop / 2, "max_recall_drop": {"fraud": drop}}
+        return {"max_error": error, "score": "score", "min_auc": {"fraud": auc}, "by": "site"} | by_class | against
+
+    with tempfile.TemporaryDirectory() as folder:
+        frame.to_csv(path := Path(folder, "predictions.csv"), index=False)
+        plain = partial(vcexplore.certify, path, max_error=0.2, min_recall={"fraud": 0.7})
+        passed, missed = (partial(vcexplore.certify, path, **gate(*each)) for each in _PASSED_AND_MISSED)
+        for words, whole in (
+            ("`certify` on 1e6 rows, with every kind of requirement in 100 slices, against the plain gate", passed),
+            ("the same, missed in some slices, so that labels are planned", missed),
+        ):
+            ours, peer = seconds(whole, plain, repeats=3)
+            yield scales(words, ours, peer, 2)
 
 
 def counted_cases() -> Iterator[Row]:

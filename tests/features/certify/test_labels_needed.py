@@ -6,7 +6,9 @@ from scipy import stats
 
 from vcexplore import certify, versus
 from vcexplore.core.heldout import gaffke
+from vcexplore.core.heldout.estimates import upper_limits
 from vcexplore.core.heldout.prevalence import Stratum, least_share, risk_in_use
+from vcexplore.core.heldout.sample import Sample
 from vcexplore.core.heldout.tally import Tally
 from vcexplore.core.heldout.threshold import candidate_cutoffs, widest_passing
 from vcexplore.core.numerics.level import Level
@@ -123,3 +125,31 @@ def test_a_cut_off():
     # A recall of 99% needs 299 cases of the class.
     new = needed(certify(label=labels, score=1 - ranks / 200, min_recall="1=0.99"))
     assert 0.8 <= stats.binom.sf(298, new, labels.mean()) < 0.9
+
+
+def test_f1():
+    new = needed(certify(np.array([[890, 10], [20, 80]]), matrix="rows", min_f1="1=0.8"))
+    sizes = np.arange(1, new + 1)
+    assert 0.8 <= stats.binom.pmf(sizes, new, 0.11) @ chance_with(sizes, 30 / 110, 1 - 0.8 / 1.2) < 0.85
+
+
+def test_an_auc_and_a_drop_in_recall():
+    random = np.random.default_rng(0)
+    labels = (random.random(1000) < 0.2) * 1
+    scores = 2 * labels + random.normal(size=1000)
+    new, old = (scores > 1) * 1, (scores + random.normal(size=1000) / 2 > 1) * 1
+    gate = {"min_auc": 0.88, "max_recall_drop": "1=0"}
+    auc, drop = certify(label=labels, score=scores, prediction=new, baseline=old, **gate).requirements
+
+    def chance(size, estimate, is_met):
+        draws = [estimate(rows) for rows in random.integers(1000, size=(400, size))]
+        return np.mean([is_met(limit) for limit in upper_limits(draws, LEVEL)])
+
+    def misordered(rows):
+        return Sample().aucs(scores[rows], labels[rows] == 1)[0].opposite
+
+    def extra_misses(rows):
+        return Sample().differences(new[rows] == 0, old[rows] == 0, labels[rows] == 1)[0]
+
+    assert 0.75 < chance(auc.new_set_size, misordered, lambda limit: limit <= 0.12) < 0.88
+    assert 0.75 < chance(drop.new_set_size, extra_misses, lambda limit: limit <= 0) < 0.88

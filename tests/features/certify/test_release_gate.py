@@ -112,7 +112,7 @@ def test_a_bad_slice_stops_a_release_and_is_named(cli, tmp_path):
     asked = f"certify {tmp_path}/a.csv --prediction new --min-recall fraud=65% --max-error 30%"
     assert cli(asked).code == 0
     run = cli(f"{asked} --by site --report {tmp_path}/report.md")
-    assert run.code == 3 and "1 of 2 requirements is not shown in every slice of site" in run.out
+    assert run.code == 3 and "1 of 2 requirements is not shown, judged by site" in run.out
     assert "west" in run.out and "north" not in run.out and "recall of fraud where site is west" in run.err
     assert "chosen before any result was seen" in (tmp_path / "report.md").read_text()
 
@@ -182,11 +182,15 @@ def test_an_auc_needs_no_predictions_and_has_every_output():
         ({"by": "score"}, "cannot slice by"),
         ({"by": "new", "prediction": "new"}, "cannot slice by"),
         ({"by": "old"}, "must not both be"),
+        (
+            {"by": "old", "prediction": "new"} | dict.fromkeys(["baseline", "max_regression", "max_recall_drop"]),
+            "holds labels or predictions",
+        ),
         ({"sequential": True}, "one number of cases"),
         ({"group": "site"}, "AUC needs independent rows"),
         ({"prevalence": "fraud=2%"}, "not of each slice"),
         ({"prevalence": "fraud=2%", "by": None}, "min_f1 cannot be used with prevalence"),
-        ({"min_auc": None}, "not for a search"),
+        ({"min_auc": None}, "a rule fixed beforehand"),
         ({"score": None}, "score is needed"),
         ({"baseline": None}, "baseline is needed"),
         ({"max_regression": None, "max_recall_drop": None}, "baseline needs a requirement"),
@@ -219,6 +223,27 @@ def test_slices_that_are_missing_alike_or_pooled_fits_pass_nothing():
     twins = table.assign(site=table.site.replace("west", "North"))
     assert "look alike" in gate(twins).doubts[0].shows and gate(twins, drop="site").passed
     assert not gate(table.rename(columns={"site": "fold"}), by="fold").guaranteed
+
+
+def test_slices_coded_like_the_labels_are_refused_only_as_a_copy():
+    labels, predicted, sex = np.random.default_rng(0).integers(2, size=(3, 200))
+    assert len(certify(label=labels, prediction=predicted, by=sex, max_error=0.4).requirements) == 3
+    for copy in (labels, predicted):
+        with pytest.raises(InputError, match="holds labels or predictions"):
+            certify(label=labels, prediction=predicted, by=copy, max_error=0.4)
+
+
+def test_slices_explain_a_repeated_category_but_not_a_repeated_person():
+    table = cases()
+    assert gate(table.rename(columns={"site": "site_id"}), by="site_id").passed and gate(table.set_index("site")).passed
+    assert not gate(table.rename(columns={"site": "patient_id"}), by="patient_id").guaranteed
+
+
+def test_a_model_without_scores_and_a_slice_too_small_for_its_bound():
+    with pytest.raises(InputError, match="predict_proba or decision_function"):
+        certify(model="stump", data="sklearn:breast_cancer", min_auc=0.8)
+    asked = {"loss_range": (0, 1), "max_error": 0.9, "loss_bound": "empirical-bernstein"}
+    assert certify(loss=np.arange(31) / 40, by=[1] * 30 + [2], **asked).requirements[-1].limit is None
 
 
 def test_a_baseline_that_spells_a_class_in_its_own_way_flatters_no_model():

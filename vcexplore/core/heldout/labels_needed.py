@@ -14,6 +14,7 @@ from vcexplore.core.numerics.search import first_true_around, first_true_near
 POWER = 0.8
 #: A result that is this many standard errors worse than the truth is exceeded with the chance 1 − `POWER`.
 UNLUCKY_DEVIATIONS = NormalDist().inv_cdf(POWER)
+_GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
 
 def least_round_size(is_enough: Callable[[int], bool], least: int = 1) -> int | None:
@@ -41,16 +42,23 @@ def chance_of_pass(passes: Callable[[int, int], bool], rate: float, labels: int,
         first_miss = first_true_around(lambda count: not passes(count, cases), guess, 0, cases + 1)
         return math.exp(log_at_most(first_miss - 1, cases, rate))
 
-    return sum(weight * chance_among(cases) for cases, weight in _binomial_points(labels, share))
+    return sum(weight * chance_among(cases) for cases, weight in binomial_points(labels, share))
 
 
-def _binomial_points(trials: int, chance: float) -> Iterator[tuple[int, float]]:
-    """Yield likely counts with their probabilities. Of a wide law, evenly spaced counts stand for all."""
+def binomial_points(trials: int, chance: float, per_deviation: int = 3) -> Iterator[tuple[int, float]]:
+    """Yield the likely counts with their probabilities.
+
+    Of a wide law, one count stands for a stretch of them, with at least `per_deviation` in each standard deviation.
+    """
     if chance == 1:
         yield trials, 1.0
         return
     mean, deviation = trials * chance, math.sqrt(trials * chance * (1 - chance))
     low, high = max(0, int(mean - 4 * deviation) - 1), min(trials, int(mean + 4 * deviation) + 2)
-    counts = range(low, high + 1, max(1, int(deviation / 3)))
-    weights = np.exp([log_pmf_at_odds(count, trials, math.log(chance / (1 - chance))) for count in counts])
+    step = max(1, int(deviation / per_deviation))
+    starts = range(low - low % step, high + 1, step)
+    middles = [min(trials, start + step // 2) for start in starts]
+    weights = np.exp([log_pmf_at_odds(count, trials, math.log(chance / (1 - chance))) for count in middles])
+    # Even steps could fall on one phase of a saw-tooth, so each stretch is represented at another offset.
+    counts = [min(trials, start + int(start // step * _GOLDEN_RATIO % 1 * step)) for start in starts]
     yield from zip(counts, (weights / weights.sum()).tolist(), strict=True)

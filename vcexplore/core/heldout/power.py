@@ -6,9 +6,11 @@ it jumps whenever one more error is allowed, and falls in between.
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 from vcexplore.base.types import MAX_POOL_SIZE, Progress, no_progress
 from vcexplore.core.heldout.binomial import SAFETY, log_at_most
+from vcexplore.core.heldout.labels_needed import binomial_points
 from vcexplore.core.numerics.divergence import kl
 from vcexplore.core.numerics.level import Level
 from vcexplore.core.numerics.search import first_true_around, first_true_near
@@ -60,6 +62,22 @@ def holdout_size(plan: SizePlan, power: float, progress: Progress = no_progress)
             break
         size, stride = least - 1, size + 1 - least
     return size + 1 if size < MAX_POOL_SIZE else None
+
+
+def size_for_share(plan: SizePlan, share: float, power: float, cases: int) -> tuple[int, float] | None:
+    """Return the size of a random set whose cases of one class pass with probability `power`, and that probability.
+
+    The class has that `share`, so the number of its cases is random too. `cases` is about how many it needs. One case
+    fewer in the set falls short of `power`. None if the size is too large.
+    """
+    chance_among = cache(plan.chance)
+
+    def chance(size: int) -> float:
+        # This sums over every likely number of cases, up to 40,000 of them.
+        return math.fsum(weight * chance_among(count) for count, weight in binomial_points(size, share, 100))
+
+    size = first_true_around(lambda size: chance(size) >= power, round(cases / share), 1, MAX_POOL_SIZE + 1)
+    return (size, chance(size)) if size <= MAX_POOL_SIZE else None
 
 
 def _likely_errors(plan: SizePlan, size: int, log_power: float, guess: int) -> int:

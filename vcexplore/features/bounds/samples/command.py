@@ -22,6 +22,24 @@ POWER = Parameter(
     metavar="P",
 )
 
+RECALL = Parameter(
+    "recall",
+    Rate("a rate above 0, up to 1", lambda rate: 0 < rate <= 1),
+    label="True recall",
+    help="with a power, plan for a class's recall in place of the error: the true recall that you expect",
+    detail="The plan is to certify this recall less the margin. A guess that is too high plans too few.",
+    unset="plan for the error",
+)
+CLASS_SHARE = Parameter(
+    "class_share",
+    Rate("a share from 1e-9 to below 1", lambda share: Decimal("1e-9") <= share < 1),
+    label="Share of the class",
+    help="with a recall, the share of all cases that belong to its class",
+    detail="Only the cases of the class tell its recall, so a rare class takes many labels.",
+    unset="none",
+    metavar="SHARE",
+)
+
 _LEAST_RATE = Decimal("1e-12")
 MARGIN = Parameter(
     "margin",
@@ -44,6 +62,8 @@ SAMPLES = Command(
         MARGIN,
         ASSUMED_RATE,
         POWER,
+        RECALL,
+        CLASS_SHARE,
         DELTA,
         CONFIDENCE,
         *CAPACITY,

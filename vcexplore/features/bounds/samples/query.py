@@ -8,9 +8,10 @@ from vcexplore.base.types import Progress, no_progress
 from vcexplore.core.bounds import TARGETS, Bound
 from vcexplore.core.bounds.sample_size import largest_size, sample_size
 from vcexplore.core.capacity.growth import GrowthBound
-from vcexplore.features.bounds.samples.command import ASSUMED_RATE, SAMPLES
+from vcexplore.features.bounds.samples.command import ASSUMED_RATE, CLASS_SHARE, RECALL, SAMPLES
 from vcexplore.features.bounds.samples.power.planning import plan_holdout
 from vcexplore.features.bounds.samples.question import SamplesQuestion
+from vcexplore.features.bounds.samples.recall.planning import RecallQuestion, plan_recall
 from vcexplore.features.bounds.samples.result import BoundSize, SamplesFields, SamplesResult
 from vcexplore.params.numbers import Number, echo
 from vcexplore.shared.arguments import Arguments
@@ -26,6 +27,8 @@ def samples(
     margin: Number | None = None,
     train_error_rate: Number = ASSUMED_RATE.default,
     power: Number | None = None,
+    recall: Number | None = None,
+    class_share: Number | None = None,
     delta: Number = DELTA.default,
     confidence: Number | None = None,
     vc_dim: Number | None = None,
@@ -48,6 +51,7 @@ def samples(
     Limits are saw-toothed in l, so a slightly larger size can miss the margin again. Where too many sizes are in
     question to try them all, the least is between `least_possible` and `train_size`. These sizes hold only if the
     observed error comes out at r. With `power`, r is a model's true error rate, and `holdout_size` allows for chance.
+    With `recall` and `class_share` too, the plan is for a class's recall, and `class_cases` counts its cases.
 
     Returns
     -------
@@ -63,7 +67,10 @@ def samples(
     >>> samples(vc_dim=10, margin=0.05, growth_bound="power")["vc-original"].train_size
     452957
     """
-    return compute_samples(SamplesQuestion.read(Arguments(locals())), progress)
+    given = Arguments(locals())
+    if chosen_by := given.first_given(RECALL, CLASS_SHARE):
+        return plan_recall(RecallQuestion.read(given, chosen_by), progress)
+    return compute_samples(SamplesQuestion.read(given), progress)
 
 
 def compute_samples(question: SamplesQuestion, progress: Progress) -> SamplesResult:

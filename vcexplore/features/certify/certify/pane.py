@@ -105,7 +105,8 @@ class CertifyPane(FormPane):
     def questions(self) -> list[Question]:
         question = self.question(TASKS[self._task_name].command)
         # The other bounds are about training points, and would only slow the answer.
-        return [question.but(bounds=BINOMIAL) if self._task_name == LABELS else question]
+        plans_error = self._task_name == LABELS and not question.arguments.get("recall")
+        return [question.but(bounds=BINOMIAL) if plans_error else question]
 
     def is_quick(self, question: Question) -> bool:
         """Return whether to answer at each key: for counts and small files, and never for training."""

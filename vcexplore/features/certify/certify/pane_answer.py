@@ -6,6 +6,8 @@ from typing import NamedTuple
 from vcexplore.base.types import Progress
 from vcexplore.features.bounds.samples.power import report as plan_report
 from vcexplore.features.bounds.samples.power.result import PlannedSamples
+from vcexplore.features.bounds.samples.recall import report as recall_report
+from vcexplore.features.bounds.samples.recall.planning import PlannedRecall
 from vcexplore.features.certify.certify.statement import seen
 from vcexplore.features.certify.claim import wording
 from vcexplore.features.certify.claim.provenance import Provenance, find_provenance, hash_inputs
@@ -52,6 +54,8 @@ def answer_question(question: Question, progress: Progress) -> Shown:
 
 def iterate_charts(result: Result) -> Iterator[Figure]:
     """Yield the charts of a plan or a claim, each computed only when it is asked for."""
+    if isinstance(result, PlannedRecall):
+        return recall_report.iterate_charts(result)
     if isinstance(result, PlannedSamples):
         return plan_report.iterate_charts(result)
     report = report_of(result)

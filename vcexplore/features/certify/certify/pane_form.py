@@ -100,6 +100,11 @@ def _names_a_file(texts: Texts) -> bool:
     return bool(texts["certify_sheet"]) or path not in ("", _USUAL_DATA)
 
 
+def _plans_error(texts: Texts) -> bool:
+    """Return whether the labels are planned for the error rate, and not for a recall."""
+    return not texts[samples_command.RECALL.name].strip()
+
+
 def _own(parameter: Parameter[Any], opens_with: str | None = None, if_empty: str | None = None) -> Spec:
     """Return a field whose value the other panes do not share, since it means something else there."""
     return Spec(parameter, opens_with, if_empty, stored_as=f"certify_{parameter.name}")
@@ -118,7 +123,7 @@ _QUESTION: tuple[Item, ...] = (
     _for(_LOSSES, show=[Spec(certifying.LOSS, if_empty="its name")]),
     _for(_RIVAL_LOSSES, show=[Spec(versus.LOSSES, if_empty="a,b", stored_as="versus_loss")]),
     _for(_LOSSES, _RIVAL_LOSSES, show=[Spec(certifying.LOSS_RANGE, if_empty="low,high")]),
-    _for(LABELS, show=[_own(_TRUE_RATE, "5%"), _own(_WANTED_MARGIN, "1%"), samples_command.POWER]),
+    _for(LABELS, show=[Only(_plans_error, _own(_TRUE_RATE, "5%")), _own(_WANTED_MARGIN, "1%"), samples_command.POWER]),
     _for(_COUNTS, _PREDICTIONS, _LOSSES, TRAINING, LABELS, show=[_own(certifying.MODELS_TRIED, "", "just these")]),
     _for(_PAIR, _RIVALS, _RIVAL_LOSSES, show=[Spec(versus.COMPARED_TRIED, "", "just these", stored_as="versus_tried")]),
     certifying.CLAIM_DELTA,
@@ -167,6 +172,7 @@ FORM: tuple[Item, ...] = (
     MORE,
     Buttons("copy_statement", "report"),
     _for(_COUNTS, _PAIR, *_FILES, TRAINING, show=[GATED, Only({GATED.name: "yes"}, *_REQUIREMENTS)]),
+    _for(LABELS, show=["For the recall of a class", samples_command.RECALL, samples_command.CLASS_SHARE]),
     *_CASES,
     _for(TRAINING, show=_TRAINING),
     *_READING,

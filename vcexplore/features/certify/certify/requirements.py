@@ -4,13 +4,12 @@ A gate passes only if every requirement is shown, in every slice. A false pass t
 shown, and so each has a one-sided limit at the whole level that is left to the model.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
-from vcexplore.base.errors import InputError, UnclearColumns, listed, quoted
+from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Progress, no_progress
 from vcexplore.core.data.slices import Slices
 from vcexplore.core.heldout.error_rate import complement
@@ -103,10 +102,10 @@ def _worth_planning(judged: Sequence[Requirement]) -> list[int]:
     def shortfall(index: int) -> float:
         """Return the margin over the room that there is for it. The labels needed grow about as its square."""
         each = judged[index]
-        assert each.observed is not None
-        return math.inf if each.limit is None else abs((each.limit - each.observed) / (each.required - each.observed))
+        assert each.observed is not None and each.limit is not None
+        return abs((each.limit - each.observed) / (each.required - each.observed))
 
-    missed = [index for index, each in enumerate(judged) if not each.met and each.observed is not None]
+    missed = [index for index, each in enumerate(judged) if each.missed_by is not None and each.observed is not None]
     reachable = [index for index in missed if judged[index].is_within_reach]
     if len(judged) <= 1 + _MOST_PLANNED_SLICES:
         return reachable
@@ -131,10 +130,7 @@ def find_gated_classes(gate: Gate, classes: Sequence[str]) -> list[int]:
             indices.append(-1)
         elif goals[0].label is None and classes:
             ways = [f"{name}={written(goals[0].required)}" for name in classes[:2]]
-            raise UnclearColumns(
-                f"`{argument}` must name the class that a high score speaks for, as {' or '.join(ways)}",
-                [{argument: way} for way in ways] if len(classes) == 2 else [],
-            )
+            raise InputError(f"`{argument}` must name the class that a high score speaks for, as {' or '.join(ways)}")
         else:
             indices += rates_by_index(argument, tuple((str(goal.label), goal.required) for goal in goals), classes)
     return indices

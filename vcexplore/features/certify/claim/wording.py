@@ -39,7 +39,7 @@ def verdict(claim: Claim) -> str:
 def _in_slices(claim: Claim) -> str:
     """Return a phrase such as " in every slice of site", or nothing if there are no slices."""
     by = claim.requirements[0].by
-    return "" if by is None else f" in every slice of {by}"
+    return "" if by is None else f" in every slice of {by}" if claim.passed else f", judged by {by}"
 
 
 def outward(requirement: Requirement) -> Direction:
@@ -95,16 +95,21 @@ def prospects(claim: Claim) -> list[str]:
             hopeless.append(beyond_reach[0].name)
         elif claim.allows_more_looks and any(each.more_labels for each in missed):
             neediest = max(missed, key=lambda each: each.more_labels or 0)
-            sizes.append((f"{neediest.more_labels:,} more", neediest.name))
-        elif any(each.new_set_size for each in missed):
+            sizes.append((neediest.more_labels or 0, neediest.name))
+        elif not claim.allows_more_looks and any(each.new_set_size for each in missed):
             neediest = max(missed, key=lambda each: each.new_set_size or 0)
-            sizes.append((f"a new set of {neediest.new_set_size:,}", neediest.name))
+            sizes.append((neediest.new_set_size or 0, neediest.name))
+    if len(sizes) > 1 and claim.requirements[0].by is not None:
+        # With the slices' names, one size is all that a line has room for.
+        size, what = max(sizes)
+        sizes = [(size, f"{what}, which needs the most,")]
     sentences = []
     if hopeless:
         sentences.append(f"More labels would not help with {_some_of(hopeless)}: the held-out result itself misses.")
     if sizes:
         caution = "" if claim.allows_more_looks else " Adding labels to this set would void the limit."
-        shown = _some_of([f"{size} labels would pass on {what}" for size, what in sizes])
+        amount = "{:,} more" if claim.allows_more_looks else "a new set of {:,}"
+        shown = _some_of([f"{amount.format(size)} labels would pass on {what}" for size, what in sizes])
         sentences.append(f"At the rates seen, {shown} about {POWER:.0%} of the time.{caution}")
     return sentences
 

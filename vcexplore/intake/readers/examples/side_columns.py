@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import Bools, Ints
 from vcexplore.core.data.dataset import Dataset
@@ -18,6 +20,7 @@ from vcexplore.intake.readers.heldout.slices import (
     doubt_baseline_spelling,
     doubt_twin_slices,
     read_slices,
+    refuse_class_slices,
     refuse_outcome_slices,
 )
 from vcexplore.intake.table.table import Table
@@ -52,14 +55,17 @@ def add_slices(
     if by is None:
         return dataset
     source, index = _open_column(table, "by", by, rows)
-    if not is_column(by):
-        slices = read_slices(source, index)
-        twins = doubt_twin_slices(source, index, slices, "keep")
-        return replace(dataset, slices=slices, doubts=tuple(replace(each, remedy=_RESPELL) for each in twins))
-    overruled_by = None if index in wishes.keep or index in wishes.drop else "keep"
-    refuse_outcome_slices(source, index, roles.get(index), overruled_by)
+    is_decided = is_column(by) and (index in wishes.keep or index in wishes.drop)
+    overruled_by = None if is_decided else "keep"
+    if is_column(by):
+        refuse_outcome_slices(source, index, roles.get(index), overruled_by)
     slices = read_slices(source, index)
-    return replace(dataset, slices=slices, doubts=tuple(doubt_twin_slices(source, index, slices, overruled_by)))
+    if not is_decided and set(slices.names) <= set(dataset.classes):
+        labels = np.array([dataset.classes.index(name) for name in dataset.labels.tolist()])
+        refuse_class_slices(slices, dataset.classes, [labels], "keep")
+    twins = doubt_twin_slices(source, index, slices, overruled_by)
+    doubts = twins if is_column(by) else [replace(each, remedy=_RESPELL) for each in twins]
+    return replace(dataset, slices=slices, doubts=tuple(doubts))
 
 
 def add_baseline(dataset: Dataset, table: Table, baseline: Any, rows: Bools, ignore_label: Any) -> Dataset:

@@ -27,11 +27,25 @@ from vcexplore.intake.readers.heldout.label_file import (
     usual_label,
 )
 from vcexplore.intake.readers.heldout.marks import doubt_labels
-from vcexplore.intake.readers.heldout.slices import doubt_twin_slices, read_slices, refuse_outcome_slices
+from vcexplore.intake.readers.heldout.slices import (
+    doubt_twin_slices,
+    read_slices,
+    refuse_class_slices,
+    refuse_outcome_slices,
+)
 from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.intake.readers.heldout.splits import doubt_names
 from vcexplore.intake.table.classes import Classes, classes_in, lookalikes
-from vcexplore.intake.table.names import USUAL_NAMES, is_truth_name, role_of, says_prediction, says_right, says_score
+from vcexplore.intake.table.names import (
+    USUAL_NAMES,
+    Role,
+    is_truth_name,
+    names_cases,
+    role_of,
+    says_prediction,
+    says_right,
+    says_score,
+)
 from vcexplore.intake.table.records import plain_name
 from vcexplore.intake.table.table import Table
 
@@ -315,6 +329,13 @@ class CaseTable:
         self._label_table = self._label_table and self._label_table.take(rows)
         self._label_classes = {}
 
+    def _names_categories(self, index: int) -> bool:
+        """Return whether a column looks like an identifier, as site_id does, but may name kinds of cases."""
+        name = self.header_of(index)
+        return (
+            role_of(name) is Role.IDENTIFIER or (role_of(name) is None and index in self.index_columns)
+        ) and not names_cases(name)
+
     def held_out(self, losses: Floats | None, predicted: Ints | None = None, counts: Ints | None = None) -> HeldOut:
         """Return the cases with their notes and doubts. Call it last, with the first model's losses and classes."""
         table, column_index = self.table, self.group_index
@@ -327,6 +348,8 @@ class CaseTable:
         doubts += self.doubts
         doubts += doubt_names(table, [index for index, role in self.roles.items() if role in _SCORED])
         others = [index for index in range(table.width) if self.roles.get(index) in (None, "where", "by")]
+        if self.slice_index is not None and self.slice_index in others and self._names_categories(self.slice_index):
+            others.remove(self.slice_index)
         keys = [*self.index_columns[:1], *(index for index, role in self.roles.items() if role == "id")]
         doubts += doubts_in(table, others, keys, groups, seen, counted=counts is not None)
         if column_index is not None:
@@ -334,7 +357,9 @@ class CaseTable:
         slices = None
         if (index := self.slice_index) is not None:
             slices = read_slices(table, index)
-            doubts += doubt_twin_slices(table, index, slices, None if index in self.dropped else "drop")
+            if index not in self.dropped:
+                refuse_class_slices(slices, labels.names, [codes, *([] if predicted is None else [predicted])], "drop")
+                doubts += doubt_twin_slices(table, index, slices, "drop")
         if self.dropped:
             names = listed([table.names[column_index] for column_index in self.dropped])
             table.notes.append(Fact(f"{table.name}: left out by --drop, and not checked: {names}."))

@@ -6,6 +6,7 @@ import numpy as np
 
 from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Ints
+from vcexplore.core.data.cells import plain_number
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.core.data.slices import Slices
 from vcexplore.intake.table.classes import classes_in, lookalikes, rough_spelling
@@ -14,6 +15,7 @@ from vcexplore.intake.table.repeated_ids import flag_for
 from vcexplore.intake.table.table import Table
 
 MAX_SLICES = 1000
+_YES_OR_NO = ("true", "false", "yes", "no", "y", "n")
 _WHY_NO_OUTCOME = "a slice is a kind of case, known before its label or any prediction; gate a class by its recall"
 
 
@@ -29,6 +31,22 @@ def refuse_outcome_slices(table: Table, index: int, role: str | None, overruled_
         raise InputError(
             f"{refusal}, which is named like labels, predictions or scores: {_WHY_NO_OUTCOME}. If it is a property of "
             f"the cases, also name it in `{overruled_by}`"
+        )
+
+
+def refuse_class_slices(slices: Slices, classes: Sequence[str], outcomes: Sequence[Ints], overruled_by: str) -> None:
+    """Refuse slices that are the classes: as words, or as a copy of one of the `outcomes`, which index `classes`.
+
+    Numbers and truths alone tell nothing, since a property of the cases is often coded as the labels are.
+    """
+    if len(slices.names) < 2 or not set(slices.names) <= set(classes):
+        return
+    as_classes = np.array([classes.index(name) for name in slices.names])[slices.codes]
+    are_words = not any(plain_number(name) is not None or name.lower() in _YES_OR_NO for name in slices.names)
+    if are_words or any(np.array_equal(as_classes, codes) for codes in outcomes):
+        raise InputError(
+            f"`by` cannot slice by {quoted(slices.column)}, which holds labels or predictions: {_WHY_NO_OUTCOME}. If "
+            f"it is a property of the cases, also name its column in `{overruled_by}`"
         )
 
 
@@ -48,9 +66,11 @@ def read_slices(table: Table, index: int) -> Slices:
             int(is_missing.argmax()),
             index,
             f"the slice is missing{f', here and in {count - 1:,} more' if count > 1 else ''}; such rows would escape "
-            "the gate, so fill them in, if need be with a slice of their own such as other",
+            "the gate, so fill them in, if need be with a slice such as other, and spell out a name such as NA",
         )
-    return Slices(table.names[index], names, np.asarray(codes, dtype=np.int64))
+    # Values that were given by themselves have only the name of their argument.
+    column = "segment" if table.names[index] == "by" else table.names[index]
+    return Slices(column, names, np.asarray(codes, dtype=np.int64))
 
 
 def doubt_twin_slices(table: Table, index: int, slices: Slices, overruled_by: str | None) -> list[Doubt]:

@@ -12,12 +12,12 @@ from vcexplore.base.types import Ints
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.core.data.repeats import distinct_rows, row_kinds
-from vcexplore.features.certify.certify.requirements import find_gated_classes, judge_gate
+from vcexplore.features.certify.certify.requirements import judge_gate
 from vcexplore.features.certify.certify.result import compute_limits, terms_fields
 from vcexplore.features.certify.certify.trained.doubts import doubts_of_batches, doubts_of_data
 from vcexplore.features.certify.certify.trained.held_out import (
+    check_gate,
     held_out_outcomes,
-    name_scored_class,
     score_gated_classes,
 )
 from vcexplore.features.certify.certify.trained.methods import held_out_bounds
@@ -43,8 +43,7 @@ def certify_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
     _refuse_training_arguments(question)
     terms, seed = question.terms, question.seed or 0
     dataset, rows = _read_rows(model, question)
-    gate = name_scored_class(question.gate, dataset.classes)
-    find_gated_classes(gate, dataset.classes)
+    gate = check_gate(question.gate, dataset.classes, model)
     name, everything = describe_estimator(model), np.arange(len(dataset.labels))
 
     def predict(chosen: Ints) -> Ints:

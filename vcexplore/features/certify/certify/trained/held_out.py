@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.errors import quoted
 from vcexplore.base.types import Floats, Ints
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.features.certify.certify.outcomes import GroupedOutcomes, OutcomeFields, Outcomes, RandomOutcomes
 from vcexplore.features.certify.certify.requirements import find_gated_classes
 from vcexplore.features.certify.gate import AUC, Gate
 from vcexplore.learning.certifying.scores import find_scoring_method, score_class, scores_each_row_alone
+from vcexplore.learning.estimators.blame import WrongAnswer
 
 
 class HeldOutScores(NamedTuple):
@@ -39,13 +40,15 @@ def score_gated_classes(
         return HeldOutScores(None, {})
     method, by_class, is_row_by_row = find_scoring_method(model), {}, True
     if not hasattr(model, "classes_"):
-        raise InputError("`min_auc` needs a `model` with classes_, which says what class each of its scores is for")
+        raise WrongAnswer("it has no classes_, to say what class each of its scores is for")
     known = class_indices(np.asarray(model.classes_)).tolist()
     for goal, index in zip(gate.goals, find_gated_classes(gate, dataset.classes), strict=True):
         if goal.metric is not AUC:
             continue
         if index not in known:
-            raise InputError(f"`min_auc` names {quoted(dataset.classes[index])}, which `model` was not fitted on")
+            raise WrongAnswer(
+                f"it has no score for {quoted(dataset.classes[index])}, since it was not fitted on that class"
+            )
 
         def score(chosen: Ints, position: int = known.index(index)) -> Floats:
             return score_class(model, rows(chosen), len(chosen), position)
@@ -55,9 +58,15 @@ def score_gated_classes(
     return HeldOutScores(method, by_class, is_row_by_row)
 
 
-def name_scored_class(gate: Gate, classes: Sequence[str]) -> Gate:
-    """Return the gate with a class for a bare `min_auc`. A model's two classes have the same AUC, so either will do."""
-    return gate.with_scored_class(classes[1]) if len(classes) == 2 else gate
+def check_gate(gate: Gate, classes: Sequence[str], model: Any) -> Gate:
+    """Refuse a gate that cannot be judged on this model and these classes. Return it with a class for its AUC."""
+    if gate.requires(AUC):
+        find_scoring_method(model)
+    if len(classes) == 2:
+        # A model's two classes have the same AUC, so either will do.
+        gate = gate.with_scored_class(str(gate.classes[0]) if gate.classes else classes[1])
+    find_gated_classes(gate, classes)
+    return gate
 
 
 def held_out_outcomes(dataset: Dataset, held_out: Ints, predicted: Ints, scores: HeldOutScores) -> Outcomes:

@@ -74,6 +74,7 @@ class _Proved(Estimate):
 
 
 def held_out_bounds(dataset: Dataset) -> Bounds:
+    """Return the ids of the bounds for a hold-out of these rows."""
     return Bounds(BINOMIAL, "hypergeometric") if dataset.groups is None else Bounds(GAFFKE.id, None)
 
 

@@ -18,7 +18,7 @@ from vcexplore.params.numbers import written
 
 @dataclass(frozen=True)
 class Plan:
-    """All of it is settled before any row is looked at."""
+    """The methods of training and their settings, which are all fixed before any row is looked at."""
 
     methods: tuple[Method, ...]
     holdout: Exact
@@ -27,6 +27,7 @@ class Plan:
 
     @classmethod
     def of(cls, question: TrainingQuestion) -> "Plan":
+        """Return the plan, or refuse an argument that none of its methods can use."""
         asked = question.method or METHOD.check(METHOD.unset)
         for owner, arguments in (("holdout", ("holdout", "unlabelled")), ("compression", ("set_aside", "max_picks"))):
             if owner not in asked and (idle := [name for name in arguments if getattr(question, name) is not None]):
@@ -47,7 +48,7 @@ class Plan:
         )
 
     def holdout_split(self, dataset: Dataset, order: Ints) -> tuple[Ints, Ints]:
-        """The training rows and the held-out rows. A group goes to one side whole."""
+        """Return the training rows and the held-out rows. A group goes to one side whole."""
         if dataset.groups is None:
             unit, count = "row", len(order)
             size = round(Fraction(self.holdout) * count)
@@ -66,7 +67,7 @@ class Plan:
         return order[size:], order[:size]
 
     def compression_split(self, dataset: Dataset, order: Ints) -> tuple[Ints, Ints]:
-        """The rows to pick from, and those set aside."""
+        """Return the rows to pick from, and those set aside."""
         size = len(order) - round(Fraction(self.set_aside) * len(order))
         if not size:
             raise InputError(

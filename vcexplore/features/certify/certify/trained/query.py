@@ -15,7 +15,7 @@ from vcexplore.core.data.repeats import distinct_rows
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.certify.certify.question import Terms
-from vcexplore.features.certify.certify.requirements import find_gated_classes, judge_error, judge_gate
+from vcexplore.features.certify.certify.requirements import judge_error, judge_gate
 from vcexplore.features.certify.certify.result import (
     ABSENT,
     NO_LIMITS,
@@ -26,7 +26,7 @@ from vcexplore.features.certify.certify.result import (
 )
 from vcexplore.features.certify.certify.trained.doubts import doubts_of_batches
 from vcexplore.features.certify.certify.trained.fitted import certify_fitted
-from vcexplore.features.certify.certify.trained.held_out import name_scored_class
+from vcexplore.features.certify.certify.trained.held_out import check_gate
 from vcexplore.features.certify.certify.trained.methods import Trained, by_compression, by_growth, by_holdout
 from vcexplore.features.certify.certify.trained.parameters import Method
 from vcexplore.features.certify.certify.trained.plan import Plan
@@ -50,7 +50,7 @@ def certify_model(question: TrainingQuestion, progress: Progress) -> ModelCertif
     plan, terms = Plan.of(question), question.terms
     subject = Subject.of(question, is_split=plan.methods != ("growth",))
     dataset, notes = subject.dataset, list(subject.notes)
-    question = replace(question, gate=name_scored_class(question.gate, dataset.classes))
+    question = replace(question, gate=check_gate(question.gate, dataset.classes, subject.classifier))
     _check_before_training(subject, terms, question)
     jobs, reasons = _plan_jobs(subject, plan, question.gate, progress)
     if question.save is not None and not jobs:
@@ -150,7 +150,6 @@ def _commonest_class(dataset: Dataset) -> CommonestClass:
 
 def _check_before_training(subject: Subject, terms: Terms, question: TrainingQuestion) -> None:
     """Refuse what would fail later, before any time goes into training."""
-    find_gated_classes(question.gate, subject.dataset.classes)
     rows = len(subject.dataset.features)
     if rows + (terms.future_size or 0) > MAX_POOL_SIZE:
         raise InputError(
