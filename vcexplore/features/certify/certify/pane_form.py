@@ -102,7 +102,7 @@ def _names_a_file(texts: Texts) -> bool:
 
 def _plans_error(texts: Texts) -> bool:
     """Return whether the labels are planned for the error rate, and not for a recall."""
-    return not texts[samples_command.RECALL.name].strip()
+    return not texts.get(samples_command.RECALL.name, "").strip()
 
 
 def _own(parameter: Parameter[Any], opens_with: str | None = None, if_empty: str | None = None) -> Spec:
