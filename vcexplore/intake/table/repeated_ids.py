@@ -177,8 +177,10 @@ def _hash_texts(texts: Any) -> NDArray[np.uint64]:
     lengths, ends = np.diff(bounds), bounds[1:] - bounds[0] + 32
     hashes = np.zeros(len(texts), dtype=np.uint64)
     for back in range(8, min(32, int(lengths.max()) + 7) + 1, 8):
-        # The shift drops the bytes that belong to the text before.
-        word = words[ends - back] >> (8 * np.clip(back - lengths, 0, 8)).astype(np.uint64)
+        word = words[ends - back]
+        if back > lengths.min():
+            # Drop the bytes that belong to the text before.
+            word >>= (8 * np.clip(back - lengths, 0, 8)).astype(np.uint64)
         hashes += (word ^ (word >> np.uint64(29))) * np.uint64(pow(0x9E3779B97F4A7C15, back // 8, 2**64))
     return hashes
 

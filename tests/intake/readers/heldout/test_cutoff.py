@@ -104,7 +104,7 @@ def test_the_claim_names_the_cutoff_and_its_condition_and_other_scores_count_as_
         ({"score": "score", "cutoff": 0.5, "prediction": "pred"}, "prediction cannot be used with cutoff"),
         ({"score": "score", "cutoff": "Fraud=0.5"}, "must name a class"),
         ({"score": "score", "cutoff": "high"}, "cutoff must be"),
-        ({"score": "score", "cutoff": 0.5, "label": "three"}, "labels of the table have 3"),
+        ({"score": "score", "cutoff": 0.5, "label": "three"}, "labels have 3"),
     ],
 )
 def test_refusals(arguments, words):

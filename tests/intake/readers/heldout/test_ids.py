@@ -83,3 +83,11 @@ def test_id_needs_two_files_the_right_way_round(file_with):
         certify(SOLUTION.assign(pred=LABELS), id="key")
     with pytest.raises(InputError, match="swap the two files"):
         certify(SOLUTION, label_file=file_with(SUBMISSION.to_csv(index=False)), id="key")
+
+
+def test_accents_match_however_they_are_stored(file_with):
+    labels = file_with(SOLUTION.assign(key=SOLUTION.key.map("caf\u00e9{}".format)).to_csv(index=False))
+    assert (
+        certify(SUBMISSION.assign(key=SUBMISSION.key.map("cafe\u0301{}".format)), label_file=labels, id="key").errors
+        == 40
+    )

@@ -167,3 +167,26 @@ def test_one_repeated_name_is_found_at_any_length(length):
     for parts, repeats in (([names[:90], names[90:]], False), ([names[1:], names[5:6]], True)):
         table = read_table(pd.concat(parts, ignore_index=True).to_frame("id"))
         assert (find_repeats(table, 0, None) is not None) == repeats
+
+
+def test_a_file_or_a_sheet_that_is_named_for_training(file_with, tmp_path):
+    assert not certify(file_with(FRAME.to_csv(), "oof_preds.csv")).guaranteed
+    assert certify(file_with(FRAME.to_csv(), "train_test_preds.csv")).guaranteed
+    with pd.ExcelWriter(tmp_path / "results.xlsx") as book:
+        for name in ("Train", "Test"):
+            FRAME.to_excel(book, sheet_name=name)
+    assert "--sheet" in certify(tmp_path / "results.xlsx").doubts[0].remedy
+    assert certify(tmp_path / "results.xlsx", sheet="Test").guaranteed
+
+
+def test_the_file_of_labels_is_checked_too(file_with):
+    labels = file_with(OVERFITTED[["label"]].assign(stage=np.where(TRAINED, "fit", "score")).to_csv(), "labels.csv")
+    assert "training set" in certify(OVERFITTED[["pred"]], label_file=labels).doubts[0].shows
+    assert certify(OVERFITTED[["pred"]], label_file=labels, where="stage=score").guaranteed
+    assert certify(OVERFITTED[["pred"]], label_file=labels, drop="stage").guaranteed
+
+
+@pytest.mark.parametrize(("shares", "guaranteed"), [((0.3, 0.4, 0.3), True), ((0.8, 0.1, 0.1), False)])
+def test_a_model_is_trained_on_three_signs(shares, guaranteed):
+    labels = RANDOM.choice([-1, 0, 1], 200, p=shares)
+    assert certify(model="ridge", data=(RANDOM.normal(size=(200, 3)), labels)).guaranteed == guaranteed

@@ -7,16 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from vcexplore.base.errors import listed
 from vcexplore.base.types import Floats, Ints
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.dependence import streak_strength, tally_column
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.intake.formats.frames import table_in_memory
-from vcexplore.intake.table.classes import classes_in
+from vcexplore.intake.readers.heldout.splits import doubt_listed_split
 from vcexplore.intake.table.names import Role, role_of, says_weight
 from vcexplore.intake.table.records import plain_name
-from vcexplore.intake.table.repeated_ids import find_repeats, flag_for
+from vcexplore.intake.table.repeated_ids import find_repeats, flag_for, sample_values
 from vcexplore.intake.table.table import Table
 
 # Streaks are measured by Cohen's kappa. Rain from one day to the next has about 0.3.
@@ -106,16 +105,10 @@ def leaked_labels(table: Table, dataset: Dataset, chosen: Sequence[int], keep: C
 
 def mixed_splits(table: Table, decided: Collection[int]) -> Iterator[Doubt]:
     """Yield a doubt if a column says that the rows for a fitted model come from its training set."""
-    for index, name in enumerate(table.header or ()):
-        if role_of(name) is Role.SPLIT and index not in decided:
-            values = classes_in(table, index).names
-            names_training = any(value.lower().startswith("train") for value in values)
-            if names_training or (len(values) > 1 and not plain_name(name).endswith("set")):
-                yield Doubt(
-                    f"{table.column_name(index)} does not mark every row as held out: it has {listed(values)}",
-                    "give only rows that had no part in making the model; if that is so already, give --drop "
-                    + flag_for(table, index),
-                )
+    for index in range(table.width) if table.header else ():
+        if index not in decided and (doubt := doubt_listed_split(table, index, sample_values(table, index))):
+            remedy = "give only rows that had no part in making the model; if that is so already, give --drop "
+            yield Doubt(doubt.shows, remedy + flag_for(table, index))
 
 
 def _is_relabelling(values: Floats, labels: Ints) -> bool:

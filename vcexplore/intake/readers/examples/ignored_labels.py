@@ -7,7 +7,7 @@ import numpy as np
 from vcexplore.base.errors import InputError, quoted
 from vcexplore.base.types import Bools
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.intake.readers.heldout.marks import likely_padding
+from vcexplore.intake.readers.heldout.marks import SIGNS, likely_padding
 from vcexplore.intake.readers.heldout.rows import ignored_codes, ignored_values, keeps_every_label
 from vcexplore.intake.table.classes import classes_in
 from vcexplore.intake.table.labels import Labels, labels_in
@@ -38,7 +38,8 @@ def keep_labelled_rows(table: Table, index: int, ignore_label: Any) -> KeptLabel
     labels, doubts = labels_in(table, index), []
     if any(map(keeps_every_label, values)):
         labels = Labels(table, index, *classes_in(table, index, literal=True))
-    else:
+    # Padding flatters a model by being common, so -1 beside 0 and 1 is a class unless most rows have it.
+    elif labels.classes != SIGNS or 2 * np.count_nonzero(labels.codes == 0) > table.rows:
         doubts = likely_padding(table, index, labels.classes)
     if (missing := labels.codes < 0).any():
         row = int(missing.argmax())

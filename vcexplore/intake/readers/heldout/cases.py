@@ -117,6 +117,8 @@ class CaseTable:
         self.restrictions: list[str] = []
         self._label_index: int | None = None
         self._label_table: Table | None = None
+        #: The columns of `label_file` that hold neither the labels nor the ids.
+        self._label_columns: list[int] = []
         self._label_classes: dict[bool, Classes] = {}
         self.slice_index: int | None = None
         arguments = {**arguments, "group": source.group, "by": source.by}
@@ -198,6 +200,7 @@ class CaseTable:
         if self._label_index in their_ids:
             raise InputError(f"`label` and `id` must not both be {labels.column_name(self._label_index)}")
         self.table, self._label_table = settle_first_rows(self.table, labels, self._label_index)
+        self._label_columns = [index for index in range(labels.width) if index not in (self._label_index, *their_ids)]
         self.has_header = self.table.header is not None
         wanted = [*(column for column, _ in source.conditions), *_expected_names({"drop": source.drop})]
         wanted += [column for column in (source.group, source.by) if isinstance(column, str)]
@@ -352,6 +355,14 @@ class CaseTable:
             others.remove(self.slice_index)
         keys = [*self.index_columns[:1], *(index for index, role in self.roles.items() if role == "id")]
         doubts += doubts_in(table, others, keys, groups, seen, counted=counts is not None)
+        if not doubts and self._label_table is not None and self._label_table.header:
+            # The other columns of the file of labels are no models, but they describe the same rows.
+            beside = [
+                index for index in self._label_columns if self._label_table.header[index] not in (table.header or ())
+            ]
+            doubts += (
+                doubts_in(self._label_table, beside, [], groups, seen, counted=counts is not None) if beside else []
+            )
         if column_index is not None:
             doubts += twin_groups(table, column_index)
         slices = None

@@ -34,7 +34,7 @@ def classify_scores(
     classes, scores = labels.names, table.numbers(index)
     if len(classes) > 2:
         raise InputError(
-            f"`cutoff` makes two classes of a score, but the labels of {table.name} have {len(classes):,} "
+            f"`cutoff` makes two classes of a score, but the labels have {len(classes):,} "
             f"({listed(classes)}); give the predicted classes as `prediction`, or each case's error as `loss`"
         )
     if cutoff.positive is None:
@@ -52,7 +52,8 @@ def classify_scores(
         )
     high = classes.index(positive) if positive in classes else len(classes)
     # In the column's own type, so that a float32 of 0.7 reaches the cut-off 0.7, as it does in NumPy.
-    is_high = table.column(index).values >= cutoff.value
+    with np.errstate(over="ignore"):
+        is_high = table.column(index).values >= cutoff.value
     return np.where(is_high, high, 1 - high), Cutoff(cutoff.value, positive)
 
 
@@ -67,9 +68,10 @@ def find_positive_class(name: str, scores: Floats, labels: Classes, gated: Seque
     def lead_of(positive: str) -> float:
         """Return by how many standard errors that class's scores exceed the other's."""
         own = labels.codes == (classes.index(positive) if positive in classes else -1)
-        if own.all() or not own.any() or not scores.std():
+        if own.all() or not own.any() or scores.min() == scores.max():
             return 0.0
-        return float(np.corrcoef(own, scores)[0, 1] * np.sqrt(len(scores)))
+        # Scaled first, so that huge scores cannot overflow.
+        return float(np.corrcoef(own, scores / np.abs(scores).max())[0, 1] * np.sqrt(len(scores)))
 
     # A model's confidence in its own answer is at least a half, and speaks for neither class.
     if len(scores) >= _LEAST_TELLING_ROWS and scores.min() >= 0.5 and scores.max() <= 1:

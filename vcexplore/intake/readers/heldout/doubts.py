@@ -79,7 +79,7 @@ def repeated_labels(table: Table, columns: Sequence[int], labels: Classes, group
     An identifier that differs in all rows shows that the cases do, but a row number does not.
     """
     codes = labels.codes
-    if any(
+    if len(labels.names) < 2 or any(
         role_of(table.names[index]) is Role.IDENTIFIER and not is_index_name(table.names[index]) for index in columns
     ):
         return []

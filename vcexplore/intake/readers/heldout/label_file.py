@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +21,6 @@ from vcexplore.intake.table.names import (
     role_of,
     says_prediction,
     says_result,
-    says_weight,
 )
 from vcexplore.intake.table.records import plain_name
 from vcexplore.intake.table.table import Table
@@ -81,7 +81,8 @@ def match_ids(table: Table, labels: Table, own: int, theirs: int) -> Table:
     for (each, index), values in zip(sides, numbers, strict=True):
         if values is None or any(other is None for other in numbers):
             column = each.spelled(index)
-            words = [None if word.lower() in _NO_ID else word for word in column.words or ()]
+            # macOS stores the accents of file names apart from their letters.
+            words = [None if word.lower() in _NO_ID else normalize("NFC", word) for word in column.words or ()]
             values = np.array([*words, None], dtype=object)[column.values]
         ids.append(keys := pd.Index(values))
         _refuse_ids(each, index, keys.isna(), "is missing", "fill it in")
@@ -125,7 +126,7 @@ def join_label_file(table: Table, labels: Table, label_index: int, wanted: set[s
     _check_order(table, labels, {label_index, *ids}, is_joined=bool(ids))
     more: dict[str, Column] = {}
     for index, name in enumerate(labels.header or ()):
-        is_relevant = role_of(name) or says_weight(name) or plain_name(name) in wanted
+        is_relevant = role_of(name) or plain_name(name) in wanted
         if is_relevant and index not in (label_index, *ids) and name not in (table.header or ()):
             more[name] = Column(*classes_in(labels, index, literal=True))
     if not more:

@@ -43,7 +43,8 @@ def losses_in(
 
     def has_losses(index: int) -> bool:
         values = start.try_numbers(index)
-        is_in_range = values is not None and not ((values < span[0]) | (values > span[1])).any()
+        present = np.zeros(0) if values is None else values[~np.isnan(values)]
+        is_in_range = len(present) > 0 and span[0] <= present.min() and present.max() <= span[1]
         return is_in_range and (says_wrong(table.names[index]) or not says_prediction(table.names[index]))
 
     cases.find_rivals(columns, says_wrong, has_losses)

@@ -19,7 +19,8 @@ NO_LABEL = "none"
 _NO_CLASS = re.compile(r"(?i)[<\[_]*(ignored?|unlabell?ed)[>\]_]*|-99+")
 # What programs write where both the label and the answer are absent. Each can also be a class.
 _NOTHING = re.compile(r"(?i)none|nil|undefined|unknown|unk|tbd|\[\]|\{\}|\(\)")
-_SIGNS = ["-1", "0", "1"]
+#: Three classes, as of sentiment; or two, and a mark.
+SIGNS = ["-1", "0", "1"]
 _LEAST_ERRORS, _LEAST_SHARE = 5, 0.2
 
 
@@ -36,7 +37,7 @@ def doubt_labels(table: Table, index: int, seen: Outcomes) -> list[Doubt]:
         code = classes.index(name)
         return np.compress((codes == code) | (seen.predicted is not None and seen.predicted == code), losses)
 
-    if classes == _SIGNS and np.ptp(losses_with("-1")):
+    if classes == SIGNS and np.ptp(losses_with("-1")):
         return []
     errs_elsewhere = np.count_nonzero(losses) >= _LEAST_ERRORS
     absent = [name for name in classes if errs_elsewhere and _NOTHING.fullmatch(name)]

@@ -34,15 +34,8 @@ def doubt_split(table: Table, index: int, sample: list[str], labels: Ints, losse
     `sample` has some of its distinct values, and `losses` a model's loss on each row.
     Without labels, `labels` is 0 everywhere.
     """
-    name = table.names[index]
-    splits = [value for value in sample if any(words.fullmatch(value) for words in (_TRAINING, _HELD_OUT, _TUNING))]
-    is_named_so = role_of(name) is Role.SPLIT
-    # A train among cars is no split, and a benchmark's subsets may be its topics.
-    is_listed = bool(splits) and len(splits) >= min(2, len(sample)) and len(sample) <= 2 * len(splits)
-    if is_listed or (is_named_so and (splits or not plain_name(name).endswith("set"))):
-        return _doubt_named_split(table, index, is_named_so)
-    if losses is None:
-        return None
+    if (doubt := doubt_listed_split(table, index, sample)) or losses is None:
+        return doubt
     for rows, is_hinted in _find_likely_training_rows(table, index, sample, labels):
         inside, outside = losses[rows], losses[~rows]
         if not (len(inside) and len(outside)):
@@ -71,7 +64,8 @@ def doubt_names(table: Table, columns: Iterable[int]) -> list[Doubt]:
     names += [("file", file.name, PurePath(file.name).stem)] if file else []
     for kind, shown, name in names:
         rest, count = re.subn(r"\b(train(ing)?|oof|out of fold)\b", "", split_words(name))
-        if count and (says_prediction(rest) or says_truth(rest) or rest.strip() == "loss"):
+        is_mixed = any(_HELD_OUT.fullmatch(word) or _TUNING.fullmatch(word) for word in rest.split())
+        if count and not is_mixed and (says_prediction(rest) or says_truth(rest) or rest.strip() == "loss"):
             shows = f"the {kind} {quoted(shown)} is named for the training rows or for cross-validation"
             return [Doubt(shows, f"{remedy} the {kind}")]
     return []
@@ -102,9 +96,15 @@ def _hints_at_training(value: str) -> bool:
     return found is not None and not _HELD_OUT.fullmatch(found[0])
 
 
-def _doubt_named_split(table: Table, index: int, is_named_so: bool) -> Doubt | None:
-    """Return a doubt unless a column that certainly names splits has only one, which is not the training set."""
-    values, name = classes_in(table, index).names, plain_name(table.names[index])
+def doubt_listed_split(table: Table, index: int, sample: list[str]) -> Doubt | None:
+    """Return a doubt if a column's name or words show that it lists splits, other than one that is held out."""
+    name, is_named_so = plain_name(table.names[index]), role_of(table.names[index]) is Role.SPLIT
+    splits = [value for value in sample if any(words.fullmatch(value) for words in (_TRAINING, _HELD_OUT, _TUNING))]
+    # A train among cars is no split, and a benchmark's subsets may be its topics.
+    is_listed = bool(splits) and len(splits) >= min(2, len(sample)) and len(sample) <= 2 * len(splits)
+    if not is_listed and not (is_named_so and (splits or not name.endswith("set"))):
+        return None
+    values = classes_in(table, index).names
     if name.startswith(("is", "in", "train", "hold", "held")) and is_named_so:
         marks = ("1", "true", "yes") if "train" in name else ("0", "false", "no")
         training = [value for value in values if value.lower() in marks]

@@ -14,6 +14,8 @@ from vcexplore.intake.table.table import Table
 # People's weights have a standard deviation of about a fifth of their mean.
 _MOST_BODY_SPREAD, _LEAST_BODY_WEIGHT = 0.35, 2
 _FEW_VALUES = 10
+# The squares of larger numbers would overflow.
+_GREATEST = 1e100
 
 
 def doubt_weights(table: Table, start: Table, index: int, labels: Ints, losses: Floats | None) -> Doubt | None:
@@ -41,7 +43,7 @@ def _find_evidence(table: Table, start: Table, index: int, labels: Ints, losses:
         return "is named like a weight" if role and len(sample_values(table, index)) > 1 else None
     is_present = ~np.isnan(values)
     values, labels = values[is_present], labels[is_present]
-    if not len(values) or not 0 <= values.min() < values.max() < math.inf:
+    if not len(values) or not 0 <= values.min() < values.max() < _GREATEST:
         return None
     # Beside h, w is a width.
     if says_weight(name) and not (name.lower() == "w" and "h" in map(str.lower, table.names)):
