@@ -132,3 +132,19 @@ async def test_no_guarantee_is_the_first_line():
     async with explorer(pane="certify", values=values) as ui:
         assert ui.headline.startswith("This is not a guarantee") and "image_index" in ui.screen
         assert ui.app.pane.big_answer() is None and "limit" not in ui.screen
+
+
+async def test_labels_are_planned_for_a_recall_in_place_of_the_error():
+    values = {"certify_task": "labels needed", "certify_margin": "5%", "recall": "90%", "class_share": "2%"}
+    async with explorer(pane="certify", values=values) as ui:
+        assert ui.app.pane.result("certify").class_cases == 304
+        assert "cases of the class" in ui.screen and "True error rate" not in ui.screen
+
+
+async def test_a_gate_against_a_baseline_in_slices(file_with):
+    rows = "label,a,b,site\n" + "".join(f"{row % 2},{row % 2},{row % 3 % 2},s{row // 100}\n" for row in range(200))
+    values = {"certify_task": "predictions", "certify_file": str(file_with(rows)), "prediction": "a", "by": "site"}
+    values |= {"certify_baseline": "b", "certify_max_recall_drop": "1=2%", "min_f1": "1=90%"}
+    async with explorer(pane="certify", values=values) as ui:
+        result = ui.app.pane.result("certify")
+        assert result.passed and len(result.requirements) == 6 and "Passed" in ui.screen

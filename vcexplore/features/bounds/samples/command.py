@@ -33,7 +33,7 @@ RECALL = Parameter(
 CLASS_SHARE = Parameter(
     "class_share",
     Rate("a share from 1e-9 to below 1", lambda share: Decimal("1e-9") <= share < 1),
-    label="Share of the class",
+    label="Class share",
     help="with a recall, the share of all cases that belong to its class",
     detail="Only the cases of the class tell its recall, so a rare class takes many labels.",
     unset="none",

@@ -31,7 +31,7 @@ def summary(result: PlannedRecall) -> Summary:
     ]
     headline = (
         f"{in_all} held-out cases, to certify a recall of at least {goal} with a chance of {power} if the true "
-        f"recall is {recall}"
+        f"recall is {recall}; or {of_class} cases of the class"
     )
     sentence = (
         f"If the class is {_format_rate(result.class_share)} of all cases and the true recall is {recall}, {in_all} "
