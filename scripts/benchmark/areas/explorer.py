@@ -74,7 +74,7 @@ def capacity_keys() -> Iterator[Row]:
     """The pages of Effective h that answer as one types. Sweep and Growth train a learner first."""
     with explorer("fit", "--explore") as terminal:
         terminal.wait_for("Effective h ≈")
-        pasted_row = b"\x1b[200~900,0.2\x1b[201~"
+        pasted_row = b"\x1b[200~400,0.19\x1b[201~"
         yield from _time_keys("Fit", terminal, re.compile(b"interval"), pasted_row)
     with explorer("select", "--explore") as terminal:
         terminal.wait_for("Chosen")

@@ -43,11 +43,7 @@ def count_chart(result: FitResult) -> Chart:
             by_points[batch.points].append(tally)
     tallies = [add_up(group) for group in by_points.values()]
     shares = [tally.fitted / tally.trials for tally in tallies]
-    # Few trials can all agree, so the spread is taken at a share that is drawn towards a half.
-    spreads = [(tally.fitted + 1) / (tally.trials + 2) for tally in tallies]
-    errors = [
-        math.sqrt(share * (1 - share) / (tally.trials + 2)) for share, tally in zip(spreads, tallies, strict=True)
-    ]
+    errors = [math.sqrt(share * (1 - share) / tally.trials) for share, tally in zip(shares, tallies, strict=True)]
 
     batch, tally = next(group for group in result.trials if group[0].stage == "count")
     vc_dim = result.fits["counted"].vc_dim or 0.0
@@ -62,7 +58,7 @@ def count_chart(result: FitResult) -> Chart:
         Series("trials ± 1 s.e.", list(by_points), shares, "points", errors),
     )
     title = "The random labelings that the learner can fit"
-    return Chart(title, "points m", "labelings fitted", series, ceiling=1, percent=True, setting=describe_runs(result))
+    return Chart(title, "points m", "labelings fitted", series, percent=True, setting=describe_runs(result))
 
 
 def deviation_chart(result: FitResult, every_curve: bool = True) -> Chart:
