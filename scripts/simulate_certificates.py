@@ -232,6 +232,26 @@ def equal_models_in_groups(random: Generator, delta: float) -> Iterator[tuple[Cl
     yield Claim("a verdict with the rows taken as independent", False), as_rows.better is not None
 
 
+def two_losses(random: Generator, delta: float) -> Iterator[tuple[Claim, bool]]:
+    """Two losses from 0 to 10 on 200 cases. The new one is 0, but 10 on 0.3% of them; the old one is 0.03."""
+    old = np.full(200, 0.03)
+    losses = {"new": np.where(random.random(200) < 0.003, 10.0, 0.0), "old": old}
+    gate = vcexplore.versus(loss=losses, loss_range=(0, 10), baseline="old", max_regression=-1e-6, delta=delta)
+    yield Claim("the interval on the difference in loss"), misses(gate.pairs[0].difference, 0)
+    yield Claim("a pass of `--max-regression` on a loss"), bool(gate.passed)
+    differences = losses["new"] - old
+    top = differences.mean() + NormalDist().inv_cdf(1 - delta) * differences.std(ddof=1) / np.sqrt(200)
+    yield Claim("a pass by the normal approximation", False), top < 0
+
+
+def two_smooth_losses(random: Generator, delta: float) -> Iterator[tuple[Claim, bool]]:
+    """Two losses from 0 to 10 on 500 cases, each 10 times a draw from Beta(0.5, 0.5)."""
+    losses = {name: 10 * random.beta(0.5, 0.5, 500) for name in ("new", "old")}
+    gate = vcexplore.versus(loss=losses, loss_range=(0, 10), baseline="old", max_regression=-1e-6, delta=delta)
+    yield Claim("the interval on the difference in a smooth loss"), misses(gate.pairs[0].difference, 0)
+    yield Claim("a pass of `--max-regression` on a smooth loss"), bool(gate.passed)
+
+
 WORLDS: tuple[World, ...] = (
     one_model,
     best_of_many,
@@ -251,6 +271,8 @@ WORLDS: tuple[World, ...] = (
     release_in_groups,
     equal_models,
     equal_models_in_groups,
+    two_losses,
+    two_smooth_losses,
 )
 
 

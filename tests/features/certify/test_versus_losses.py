@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from tests.tui.driving import explorer
 from vcexplore import InputError, versus
 
 RANDOM = np.random.default_rng(0)
@@ -111,3 +112,12 @@ def test_a_baseline_that_spells_the_classes_in_another_way_flatters_no_model(cla
     frame = {"label": np.take(classes, codes), "new": np.take(classes, bad), "old": np.take(theirs, codes)}
     result = versus(frame, prediction="new", baseline="old", max_regression=0)
     assert not result and "spell" in result.doubts[0].remedy
+
+
+async def test_the_explorer_compares_losses_and_cuts_a_score(file_with):
+    path = file_with(FRAME.assign(label=1 * (OLD > 20)).to_csv(index=False))
+    async with explorer(pane="certify", values={"certify_task": "A or B: losses", "certify_file": str(path)}) as ui:
+        await ui.fill(versus_loss="new,old", loss_range="0,50")
+        assert f"{(FRAME.old - FRAME.new).mean():.2f} apart" in ui.screen and "points" not in ui.screen
+        await ui.fill(certify_task="predictions", score="old", cutoff="20")
+        assert (ui.app.pane.result("certify").errors, ui.app.pane.result("certify").cutoff) == (0, 20)

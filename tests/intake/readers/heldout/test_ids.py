@@ -14,7 +14,7 @@ FAULTS = Path(__file__).parents[3] / "data" / "faults"
 RANDOM = np.random.default_rng(0)
 ROWS = np.arange(200)
 LABELS = RANDOM.integers(2, size=200)
-SOLUTION = pd.DataFrame({"key": ROWS + 1000, "label": LABELS, "ward": ROWS // 4})
+SOLUTION = pd.DataFrame({"key": ROWS + 1000, "label": LABELS, "ward": ROWS // 40})
 SUBMISSION = pd.DataFrame({"key": ROWS + 1000, "pred": LABELS ^ (ROWS % 5 == 0)}).sample(frac=1, random_state=0)
 
 
@@ -46,7 +46,7 @@ def test_two_names_an_index_and_the_other_columns_of_the_labels(solution):
     assert certify(SUBMISSION.rename(columns={"key": "ref"}), label_file=solution, id="ref=key").errors == 40
     assert certify(SUBMISSION.set_index("key"), label_file=solution, id="key").errors == 40
     first_ward = certify(SUBMISSION, label_file=solution, id="key", where="ward=0")
-    assert (first_ward.errors, first_ward.holdout_size) == (1, 4)
+    assert (first_ward.errors, first_ward.holdout_size) == (8, 40)
     (pair,) = versus(SUBMISSION.assign(pred_b=1 - SUBMISSION.pred), label_file=solution, id="key").pairs
     assert (pair.only_first, pair.only_second) == (40, 160)
 

@@ -8,12 +8,12 @@ from vcexplore.features.bounds.samples.power import report as plan_report
 from vcexplore.features.bounds.samples.power.result import PlannedSamples
 from vcexplore.features.bounds.samples.recall import report as recall_report
 from vcexplore.features.bounds.samples.recall.planning import PlannedRecall
-from vcexplore.features.certify.certify.statement import seen
 from vcexplore.features.certify.claim import wording
 from vcexplore.features.certify.claim.provenance import Provenance, find_provenance, hash_inputs
 from vcexplore.features.certify.claim.report import ClaimReport, describe
 from vcexplore.features.certify.claim.result import Claim
 from vcexplore.features.certify.versus.contest import VersusResult
+from vcexplore.features.certify.versus.scale import Scale
 from vcexplore.report.finding import report_of
 from vcexplore.report.model.chart import Figure, IntervalChart
 from vcexplore.report.model.numerals import plural
@@ -104,10 +104,11 @@ def _split_claim(claim: Claim, summary: Summary) -> tuple[BigAnswer | None, str]
 
 
 def _compare_models(result: VersusResult) -> BigAnswer:
-    """Return what was measured: how far two models lie apart, or the lowest error rate among more."""
+    """Return what was measured: how far two models lie apart, or the lowest error rate or loss among more."""
+    scale = Scale.of(result)
     if len(result.pairs) > 1:
         best = result.models[0]
-        rate = seen(best.observed_risk)
-        return BigAnswer(rate, f"Lowest held-out error {rate}", (f"by {best.name}",), "measured")
-    points = seen(abs(result.pairs[0].observed_difference)).removesuffix("%")
-    return BigAnswer(points, f"{points} points apart", ("in held-out error rate",), "measured")
+        mean, quantity = scale.format_mean(best.observed_risk), "error" if scale.unit else "loss"
+        return BigAnswer(mean, f"Lowest held-out {quantity} {mean}", (f"by {best.name}",), "measured")
+    distance = scale.format_difference(abs(result.pairs[0].observed_difference))
+    return BigAnswer(distance, f"{distance}{scale.points} apart", (f"in held-out {scale.observed}",), "measured")
