@@ -77,7 +77,7 @@ def test_a_table_is_replaced_in_silence_until_it_is_edited(cli):
 
 @pytest.mark.parametrize(
     "edit",
-    [lambda page: page + "Signed off.\n", lambda page: page.replace("Notes", "Nodes"), lambda page: page[:200]],
+    [lambda page: page + "Signed off.\n", lambda page: page.replace("found", "sound"), lambda page: page[:200]],
     ids=["added to", "one letter", "cut"],
 )
 def test_an_edited_report_is_kept(edit, cli, tmp_path):

@@ -15,6 +15,8 @@ from tests import oracle
 from vcexplore.report.finding import report_of
 
 ROWS = 600
+#: A score that "is at least 0.5" is the rule of a cut-off, and no promise.
+PROMISE = r"(?i)at most|at least(?! 0\.5,)|confidence|is better|\bholds\b|\btrue\b|\bshown\b"
 #: The command line, a requirement for it, and the names that its first lines must hold.
 KINDS = {
     "counts": ("certify --errors 53 --holdout-size 1000 --future-size 5000", "--max-error 6%", ()),
@@ -25,6 +27,8 @@ KINDS = {
     "slices": ("certify a.csv --prediction svm --tried 1 --by half --max-error 9% --min-f1 cat=80%", None, ("svm",)),
     "baseline": ("certify a.csv --prediction svm --tried 1 --baseline tree --max-error 20%", None, ("svm",)),
     "AUC": ("certify a.csv --score risk --tried 1 --min-auc dog=80%", None, ("risk",)),
+    "fixed cut-off": ("certify a.csv --score risk --tried 1 --cutoff dog=0.5", "--max-error 9%", ("risk",)),
+    "two losses": ("versus a.csv --loss cost,price --loss-range 0,1", "--baseline price", ("cost", "price")),
     "groups": ("certify a.csv --prediction svm --tried 1 --group ward", "--max-error 9%", ("svm",)),
     "shares": ("certify a.csv --prediction svm --tried 1 --prevalence cat=10%", "--max-error 9%", ("svm",)),
     "sequential": ("certify a.csv --prediction svm --tried 1 --sequential", "--max-error 9%", ("svm",)),
@@ -50,6 +54,7 @@ def folder(tmp_path_factory):
         {name: np.where(is_dog ^ (rng.random(ROWS) < rate), "dog", "cat") for name, rate in names.items()}
     )
     cases["risk"], cases["cost"] = (is_dog + rng.normal(0, 0.5, ROWS)).round(3), rng.random(ROWS).round(2) / 2
+    cases["price"] = (cases["cost"] + rng.random(ROWS) / 4).round(2)
     cases["site"], cases["half"] = rng.choice(["A", "B"], ROWS), rng.choice(["early", "late"], ROWS)
     cases.to_csv(path / "a.csv", index=False)
     cases.assign(ward=rng.integers(0, 30, ROWS)).to_csv(path / "wards.csv", index=False)
@@ -140,4 +145,4 @@ def test_a_doubted_answer_promises_nothing(line, names, run, tmp_path):
     page = (tmp_path / "r.md").read_text().partition("## How to repeat")[0]
     assert printed.startswith("This is not a guarantee") and "case_id" in printed
     for words in (printed, page, json.loads(run(f"{line} --json").out)["statement"], run(f"{line} --latex").out):
-        assert not re.search(r"(?i)at most|at least|confidence|is better|\bholds\b|\btrue\b|\bshown\b", words), words
+        assert not re.search(PROMISE, words), words

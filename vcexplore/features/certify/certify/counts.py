@@ -14,7 +14,6 @@ from vcexplore.features.certify.gate_parameters import BY, MAX_ERROR_RATE, PREVA
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.problem import read_errors
-from vcexplore.shared.result import Records
 
 _REFUSALS: dict[Parameter[Any], str] = dict.fromkeys(
     (*CLASS_PARAMETERS, BY, PREVALENCE), "it needs the class of each case, so give a file of labels and predictions"
@@ -58,6 +57,6 @@ def certify_counts(question: CountsQuestion) -> CertifyResult:
         bound=bound_for_counts(terms),
         holds_for=terms.holds_for,
         limit_at=errors.limit,
-        requirements=Records(judge_error(question.gate, errors, errors.size, terms.level, bound_for_counts(terms))),
+        requirements=judge_error(question.gate, errors, errors.size, terms.level, bound_for_counts(terms)),
         notes=question.notes,
     )

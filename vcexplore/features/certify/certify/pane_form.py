@@ -3,19 +3,52 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from vcexplore.features.bounds.samples import command as samples_command
-from vcexplore.features.bounds.samples.command import ASSUMED_RATE, MARGIN
-from vcexplore.features.certify import file_parameters as predictions
-from vcexplore.features.certify import gate_parameters as gate
-from vcexplore.features.certify.certify import command as certifying
-from vcexplore.features.certify.certify.trained import parameters as trained
-from vcexplore.features.certify.file_parameters import HELD_OUT_FILE, PREDICTION
-from vcexplore.features.certify.versus import command as versus
+from vcexplore.features.bounds.samples.command import ASSUMED_RATE, CLASS_SHARE, MARGIN, POWER, RECALL
+from vcexplore.features.certify.certify.command import (
+    CLAIM_DELTA,
+    ERRORS,
+    FUTURE_SIZE,
+    HOLDOUT_SIZE,
+    LOSS,
+    LOSS_BOUND,
+    LOSS_RANGE,
+    MODELS_TRIED,
+)
+from vcexplore.features.certify.certify.trained.parameters import (
+    ASSUME,
+    DATA,
+    HOLDOUT,
+    MAX_PICKS,
+    METHOD,
+    MODEL,
+    SAVE,
+    SAVE_REFIT,
+    SET_ASIDE,
+    SPLIT_SEED,
+    UNLABELLED,
+    Method,
+)
+from vcexplore.features.certify.file_parameters import HELD_OUT_FILE, IGNORE_LABEL, PREDICTION, PREDICTION_READING
+from vcexplore.features.certify.gate_parameters import (
+    BASELINE,
+    BY,
+    CUTOFF,
+    MAX_ERROR,
+    MAX_RECALL_DROP,
+    MAX_REGRESSION,
+    MIN_AUC,
+    MIN_F1,
+    MIN_PRECISION,
+    MIN_RECALL,
+    PREVALENCE,
+    SCORE,
+    SEQUENTIAL,
+)
+from vcexplore.features.certify.versus import command as versus_command
 from vcexplore.params.domains import Choice, Switch
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.parameters import data as data_parameters
 from vcexplore.shared.parameters.common import ENCODING
-from vcexplore.shared.parameters.data import DROP, GROUP, KEEP, LABEL, MISSING, SHEET
+from vcexplore.shared.parameters.data import DROP, GROUP, KEEP, LABEL, MISSING, SHEET, WHERE
 from vcexplore.shared.parameters.learner import PARAM
 from vcexplore.tui.fields import MORE, Buttons, Item, Only, Spec, Texts
 
@@ -85,11 +118,11 @@ def _for(*tasks: str, show: Iterable[Item]) -> Only:
     return Only({ASK.name: tasks}, *show)
 
 
-def _with_method(method: trained.Method, *items: Item) -> Only:
+def _with_method(method: Method, *items: Item) -> Only:
     """Return items that are shown only while that method of training is chosen."""
 
     def is_chosen(texts: Texts) -> bool:
-        return method in (texts[trained.METHOD.name].strip().lower() or trained.METHOD.unset)
+        return method in (texts[METHOD.name].strip().lower() or METHOD.unset)
 
     return Only(is_chosen, *items)
 
@@ -102,7 +135,7 @@ def _names_a_file(texts: Texts) -> bool:
 
 def _plans_error(texts: Texts) -> bool:
     """Return whether the labels are planned for the error rate, and not for a recall."""
-    return not texts.get(samples_command.RECALL.name, "").strip()
+    return not texts.get(RECALL.name, "").strip()
 
 
 def _own(parameter: Parameter[Any], opens_with: str | None = None, if_empty: str | None = None) -> Spec:
@@ -113,58 +146,63 @@ def _own(parameter: Parameter[Any], opens_with: str | None = None, if_empty: str
 #: Each task shows at most six of these fields.
 _QUESTION: tuple[Item, ...] = (
     ASK,
-    _for(_COUNTS, show=[certifying.ERRORS]),
-    _for(_PAIR, show=[versus.ONLY_FIRST, versus.ONLY_SECOND]),
-    _for(_COUNTS, _PAIR, show=[certifying.HOLDOUT_SIZE]),
+    _for(_COUNTS, show=[ERRORS]),
+    _for(_PAIR, show=[versus_command.ONLY_FIRST, versus_command.ONLY_SECOND]),
+    _for(_COUNTS, _PAIR, show=[HOLDOUT_SIZE]),
     _for(*_FILES, show=[_own(HELD_OUT_FILE, if_empty="its path")]),
-    _for(TRAINING, show=[_own(trained.MODEL, _USUAL_MODEL), _own(trained.DATA, _USUAL_DATA)]),
+    _for(TRAINING, show=[_own(MODEL, _USUAL_MODEL), _own(DATA, _USUAL_DATA)]),
     _for(_PREDICTIONS, _RIVALS, TRAINING, show=[_own(LABEL)]),
     _for(_PREDICTIONS, _RIVALS, show=[PREDICTION]),
-    _for(_LOSSES, show=[Spec(certifying.LOSS, if_empty="its name")]),
-    _for(_RIVAL_LOSSES, show=[Spec(versus.LOSSES, if_empty="a,b", stored_as="versus_loss")]),
-    _for(_LOSSES, _RIVAL_LOSSES, show=[Spec(certifying.LOSS_RANGE, if_empty="low,high")]),
-    _for(LABELS, show=[Only(_plans_error, _own(_TRUE_RATE, "5%")), _own(_WANTED_MARGIN, "1%"), samples_command.POWER]),
-    _for(_COUNTS, _PREDICTIONS, _LOSSES, TRAINING, LABELS, show=[_own(certifying.MODELS_TRIED, "", "just these")]),
-    _for(_PAIR, _RIVALS, _RIVAL_LOSSES, show=[Spec(versus.COMPARED_TRIED, "", "just these", stored_as="versus_tried")]),
-    certifying.CLAIM_DELTA,
+    _for(_LOSSES, show=[Spec(LOSS, if_empty="its name")]),
+    _for(_RIVAL_LOSSES, show=[Spec(versus_command.LOSSES, if_empty="a,b", stored_as="versus_loss")]),
+    _for(_LOSSES, _RIVAL_LOSSES, show=[Spec(LOSS_RANGE, if_empty="low,high")]),
+    _for(LABELS, show=[Only(_plans_error, _own(_TRUE_RATE, "5%")), _own(_WANTED_MARGIN, "1%"), POWER]),
+    _for(_COUNTS, _PREDICTIONS, _LOSSES, TRAINING, LABELS, show=[_own(MODELS_TRIED, "", "just these")]),
+    _for(
+        _PAIR,
+        _RIVALS,
+        _RIVAL_LOSSES,
+        show=[Spec(versus_command.COMPARED_TRIED, "", "just these", stored_as="versus_tried")],
+    ),
+    CLAIM_DELTA,
     _for(TRAINING, show=[Buttons("run", "stop")]),
 )
 _REQUIREMENTS: tuple[Item, ...] = (
-    _for(_COUNTS, _PREDICTIONS, TRAINING, show=[gate.MAX_ERROR]),
-    _for(_LOSSES, show=[Spec(gate.MAX_ERROR.but(label="Loss at most"), stored_as="max_loss")]),
-    _for(_PREDICTIONS, TRAINING, show=[gate.MIN_RECALL, gate.MIN_PRECISION, gate.MIN_F1, gate.MIN_AUC]),
-    _for(_PREDICTIONS, show=[gate.SCORE, gate.CUTOFF]),
-    _for(_PREDICTIONS, TRAINING, show=map(_own, (gate.BASELINE, gate.MAX_REGRESSION, gate.MAX_RECALL_DROP))),
-    _for(_PREDICTIONS, _LOSSES, TRAINING, show=[gate.BY]),
-    _for(_PAIR, _RIVALS, _RIVAL_LOSSES, show=[versus.BASELINE]),
-    _for(_PAIR, _RIVALS, show=[versus.MAX_REGRESSION]),
-    _for(_RIVAL_LOSSES, show=[Spec(versus.MAX_ANY_REGRESSION, stored_as="max_loss_regression")]),
+    _for(_COUNTS, _PREDICTIONS, TRAINING, show=[MAX_ERROR]),
+    _for(_LOSSES, show=[Spec(MAX_ERROR.but(label="Loss at most"), stored_as="max_loss")]),
+    _for(_PREDICTIONS, TRAINING, show=[MIN_RECALL, MIN_PRECISION, MIN_F1, MIN_AUC]),
+    _for(_PREDICTIONS, show=[SCORE, CUTOFF]),
+    _for(_PREDICTIONS, TRAINING, show=map(_own, (BASELINE, MAX_REGRESSION, MAX_RECALL_DROP))),
+    _for(_PREDICTIONS, _LOSSES, TRAINING, show=[BY]),
+    _for(_PAIR, _RIVALS, _RIVAL_LOSSES, show=[versus_command.BASELINE]),
+    _for(_PAIR, _RIVALS, show=[versus_command.MAX_REGRESSION]),
+    _for(_RIVAL_LOSSES, show=[Spec(versus_command.MAX_ANY_REGRESSION, stored_as="max_loss_regression")]),
 )
 _CASES: tuple[Item, ...] = (
     _for(_COUNTS, *_FILES, TRAINING, show=["The cases"]),
-    _for(_COUNTS, _PREDICTIONS, TRAINING, show=[Spec(certifying.FUTURE_SIZE, "", "none")]),
+    _for(_COUNTS, _PREDICTIONS, TRAINING, show=[Spec(FUTURE_SIZE, "", "none")]),
     _for(*_FILES, TRAINING, show=[GROUP]),
-    _for(_COUNTS, _PREDICTIONS, show=[gate.SEQUENTIAL]),
-    _for(_PREDICTIONS, show=[gate.PREVALENCE]),
-    _for(_LOSSES, show=[Spec(certifying.LOSS_BOUND, certifying.LOSS_BOUND.unset)]),
+    _for(_COUNTS, _PREDICTIONS, show=[SEQUENTIAL]),
+    _for(_PREDICTIONS, show=[PREVALENCE]),
+    _for(_LOSSES, show=[Spec(LOSS_BOUND, LOSS_BOUND.unset)]),
 )
 _TRAINING: tuple[Item, ...] = (
     "Training",
     _own(PARAM),
-    trained.METHOD,
-    _with_method("holdout", trained.HOLDOUT),
-    _with_method("compression", trained.SET_ASIDE, trained.MAX_PICKS),
-    trained.SPLIT_SEED,
-    trained.ASSUME,
-    trained.SAVE,
-    _with_method("holdout", trained.UNLABELLED, trained.SAVE_REFIT),
+    METHOD,
+    _with_method("holdout", HOLDOUT),
+    _with_method("compression", SET_ASIDE, MAX_PICKS),
+    SPLIT_SEED,
+    ASSUME,
+    SAVE,
+    _with_method("holdout", UNLABELLED, SAVE_REFIT),
 )
 _READING: tuple[Item, ...] = (
     _for(*_FILES, TRAINING, show=["Reading the file", Only(_names_a_file, _own(SHEET))]),
-    _for(*_FILES, show=[data_parameters.WHERE]),
-    _for(_PREDICTIONS, _RIVALS, show=predictions.PREDICTION_READING),
-    _for(*_FILES, show=[Spec(versus.UNCHECKED, stored_as="held_out_drop")]),
-    _for(TRAINING, show=map(_own, (DROP, KEEP, MISSING, predictions.IGNORE_LABEL))),
+    _for(*_FILES, show=[WHERE]),
+    _for(_PREDICTIONS, _RIVALS, show=PREDICTION_READING),
+    _for(*_FILES, show=[Spec(versus_command.UNCHECKED, stored_as="held_out_drop")]),
+    _for(TRAINING, show=map(_own, (DROP, KEEP, MISSING, IGNORE_LABEL))),
     _for(*_FILES, TRAINING, show=[_own(ENCODING)]),
 )
 FORM: tuple[Item, ...] = (
@@ -172,7 +210,7 @@ FORM: tuple[Item, ...] = (
     MORE,
     Buttons("copy_statement", "report"),
     _for(_COUNTS, _PAIR, *_FILES, TRAINING, show=[GATED, Only({GATED.name: "yes"}, *_REQUIREMENTS)]),
-    _for(LABELS, show=["For the recall of a class", samples_command.RECALL, samples_command.CLASS_SHARE]),
+    _for(LABELS, show=["For the recall of a class", RECALL, CLASS_SHARE]),
     *_CASES,
     _for(TRAINING, show=_TRAINING),
     *_READING,

@@ -21,6 +21,7 @@ from vcexplore.features.certify.gate import ERROR, Gate
 from vcexplore.features.certify.gate_parameters import ClassRates
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import written
+from vcexplore.shared.result import Records
 
 if TYPE_CHECKING:
     from vcexplore.features.certify.certify.outcomes import Outcomes
@@ -44,7 +45,7 @@ class Measurement(NamedTuple):
 
 def judge_gate(
     gate: Gate, outcomes: "Outcomes", level: Level, progress: Progress = no_progress
-) -> tuple[Requirement, ...]:
+) -> Records[Requirement]:
     """Return every requirement on a model's outcomes, each followed by the same in each slice."""
     measurements = []
     for goal, index in zip(gate.goals, find_gated_classes(gate, outcomes.classes), strict=True):
@@ -54,7 +55,7 @@ def judge_gate(
     return judge(measurements, outcomes.size, level, outcomes.slices, progress)
 
 
-def judge_error(gate: Gate, error: Estimate, size: int, level: Level, bound: str) -> tuple[Requirement, ...]:
+def judge_error(gate: Gate, error: Estimate, size: int, level: Level, bound: str) -> Records[Requirement]:
     """Return the requirement on the error, if there is one, where the single cases are not known."""
     assert all(goal.metric is ERROR for goal in gate.goals), "a requirement would not be judged"
     return judge(
@@ -68,7 +69,7 @@ def judge(
     level: Level,
     slices: Slices | None = None,
     progress: Progress = no_progress,
-) -> tuple[Requirement, ...]:
+) -> Records[Requirement]:
     """Return each measurement as met or missed, overall and in each slice. `size` is the number of labels used."""
     risks = [[_risk_of(estimate, each.side) for estimate in each.estimates] for each in measurements]
     limits = iter(upper_limits([risk for own in risks for risk in own], level, progress))
@@ -85,7 +86,7 @@ def judge(
             progress(len(requirements), len(measurements) * len(judged))
             judged[index] = _add_labels_needed(judged[index], own_risks[index], most_risk, size, level)
         requirements += judged
-    return tuple(requirements)
+    return Records(requirements)
 
 
 def _risk_of(estimate: Estimate, side: Side) -> Estimate:

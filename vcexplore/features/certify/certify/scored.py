@@ -38,8 +38,6 @@ class TableCertificate(CertifyResult):
 
     #: None for values in memory.
     file: str | None
-    #: Which of the table's cases the limits are about, such as "the cases where site is A". None for all.
-    subset: str | None = None
     group: str | None
     #: How many there are. Each counts once, however many rows it has.
     groups: int | None

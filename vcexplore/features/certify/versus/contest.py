@@ -61,8 +61,6 @@ class VersusResult(Claim):
     #: For which models this holds. It completes "This holds for …".
     holds_for: str
     file: str | None = None
-    #: Which of the table's cases were compared, such as "the cases where site is A". None for all.
-    subset: str | None = None
     label: str | None = None
     group: str | None = None
     groups: int | None = None
@@ -203,4 +201,4 @@ def judge_regressions(
         Measurement(f"regression of {name}", "at most", most, [difference], GAFFKE.id, is_rate)
         for name, difference in rivals.items()
     ]
-    return Records(judge(measurements, size, joint_level(terms.delta, tests)))
+    return judge(measurements, size, joint_level(terms.delta, tests))

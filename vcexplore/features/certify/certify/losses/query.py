@@ -125,7 +125,7 @@ def certify_losses(question: LossQuestion, progress: Progress) -> LossCertificat
         limit_at=risk.limit,
         loss_range=span,
         bounds=Records(rows),
-        requirements=Records(judge(measurements, cases.rows, terms.level, cases.slices, progress)),
+        requirements=judge(measurements, cases.rows, terms.level, cases.slices, progress),
     )
 
 

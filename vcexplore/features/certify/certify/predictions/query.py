@@ -75,7 +75,7 @@ def certify_predictions(question: PredictionsQuestion, progress: Progress) -> Ce
     models = rank_models(risks, errors, terms, progress)
     if models[0].name != candidates[-1]:
         outcomes = _outcomes(question, table, table.models[models[0].name], shares)
-    requirements = Records(judge_gate(question.gate, outcomes, terms.level, progress))
+    requirements = judge_gate(question.gate, outcomes, terms.level, progress)
     classes = outcomes.class_limits(terms.level, progress)
     return PredictionsCertificate(
         **table_fields(cases, models, terms),

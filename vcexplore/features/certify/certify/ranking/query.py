@@ -9,7 +9,7 @@ from vcexplore.features.certify.certify.question import Terms
 from vcexplore.features.certify.certify.requirements import judge_gate
 from vcexplore.features.certify.certify.result import NO_LIMITS, PAIRS, CertifyResult, no_limit, terms_fields
 from vcexplore.intake.readers.heldout.predictions import Predictions
-from vcexplore.shared.result import INTERNAL, Records
+from vcexplore.shared.result import INTERNAL
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +38,7 @@ def certify_ranking(
         holdout_size=cases.rows,
         bound=PAIRS,
         holds_for=terms.holds_for,
-        requirements=Records(judge_gate(question.gate, outcomes, terms.level, progress)),
+        requirements=judge_gate(question.gate, outcomes, terms.level, progress),
         by=None if cases.slices is None else cases.slices.column,
         score=table.score,
         label=table.label,

@@ -78,8 +78,6 @@ class ThresholdCertificate(CertifyResult):
     score: str
     label: str | None
     file: str | None
-    #: Which of the table's cases the limits are about, such as "the cases where site is A". None for all.
-    subset: str | None = None
 
 
 class _Search(NamedTuple):

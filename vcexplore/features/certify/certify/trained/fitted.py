@@ -105,7 +105,7 @@ def certify_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
         limit_at=outcomes.error.limit,
         classes=outcomes.class_limits(terms.level),
         commonest_class=outcomes.commonest_class,
-        requirements=Records(judge_gate(gate, outcomes, terms.level)),
+        requirements=judge_gate(gate, outcomes, terms.level),
         by=None if dataset.slices is None else dataset.slices.column,
         baseline=dataset.baseline,
         score=scores.method,

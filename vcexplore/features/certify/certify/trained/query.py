@@ -136,9 +136,9 @@ def _level_per_method(level: Level, sharing: int) -> Level:
 def _judge_chosen(gate: Gate, chosen: Trained | None, level: Level) -> Records[Requirement]:
     """Judge the gate on the best method's model. If no method applies, nothing is shown."""
     if chosen is not None and chosen.outcomes is not None:
-        return Records(judge_gate(gate, chosen.outcomes, level))
+        return judge_gate(gate, chosen.outcomes, level)
     if chosen is not None:
-        return Records(judge_error(gate, chosen.risk, chosen.certifying_size, level, chosen.bounds.risk))
+        return judge_error(gate, chosen.risk, chosen.certifying_size, level, chosen.bounds.risk)
     most = gate.max_error
     return Records([] if most is None else [Requirement.judged("error", "at most", most, None, None)])
 
