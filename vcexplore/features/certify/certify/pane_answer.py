@@ -72,7 +72,9 @@ def explain_chart(shown: Shown) -> str:
     if shown.chart is None:
         return ""
     if isinstance(shown.chart, IntervalChart):
-        return "The dot is what was seen. By luck, the truth may lie anywhere on its line."
+        is_gated = shown.result.requirements and shown.chart.borders and not isinstance(shown.result, VersusResult)
+        upright = " The upright line is what you require." if is_gated else ""
+        return f"The dot is what was seen; by luck, the truth may lie anywhere on its line.{upright}"
     return "A looser cut-off takes more cases, and more of them wrongly."
 
 
@@ -93,7 +95,8 @@ def _split_claim(claim: Claim, summary: Summary) -> tuple[BigAnswer | None, str]
         return None, summary.headline
     # The form beside it names the file.
     subject = [capitalised(str(description.subject._replace(source=None)))] if description.subject.source else []
-    verdict = [wording.verdict(claim)] if claim.requirements else []
+    # The picture may show none of the requirements that were missed, so they are named.
+    verdict = [capitalised(claim.unmet or wording.verdict(claim))] if claim.requirements else []
     finding = capitalised(description.finding) + wording.for_subset(claim)
     if isinstance(claim, VersusResult):
         return _compare_models(claim), "\n".join([*verdict, f"{finding}, {description.assurance}", *subject, *notes])
