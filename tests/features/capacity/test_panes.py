@@ -10,7 +10,8 @@ from textual import events
 import vcexplore
 from tests import oracle
 from tests.tui.driving import explorer
-from vcexplore.features.capacity.select.pane import EXAMPLE
+from vcexplore.features.capacity.select.command import SELECT
+from vcexplore.features.capacity.select.pane import EXAMPLE, SelectPane
 from vcexplore.report.model import numerals
 from vcexplore.tui.exporting import export
 
@@ -146,6 +147,12 @@ async def test_select_chooses_classes_and_kernels():
         assert "the least score" in ui.headline and "Cross-validation" in ui.headline
         await ui.press("ctrl+t")
         assert "cross-validated" in ui.screen
+
+
+@pytest.mark.parametrize(("given", "among"), [({}, "classes"), ({"data": "iris"}, "kernels"), ({"seed": 3}, "kernels")])
+async def test_the_command_line_opens_select_on_what_it_asks_about(given, among):
+    async with explorer(pane="select", values=SelectPane.opening(SELECT, given)) as ui:
+        assert ui.text("among") == among
 
 
 async def test_effective_marks_its_example_and_says_what_is_proved():

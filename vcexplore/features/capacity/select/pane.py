@@ -1,6 +1,7 @@
 """The page Select: choose a class by its bound, or a kernel by its margin."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from vcexplore.core.bounds import TARGETS
 from vcexplore.features.capacity.select.command import (
@@ -22,6 +23,7 @@ from vcexplore.params.numbers import as_exact
 from vcexplore.params.parameter import Parameter
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import meaning_of_bound
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import DELTA, ESTIMATED, GROWTH_BOUND, SEED, TEST_SIZE, TRAIN_SIZE
 from vcexplore.shared.parameters.data import DATA
 from vcexplore.tui.fields import MORE, Action, Buttons, Only, Spec, filled
@@ -110,6 +112,11 @@ class SelectPane(FormPane):
         CLEAR,
     )
     WITHOUT_FIELD = ALL_CORES
+
+    @classmethod
+    def opening(cls, command: Command, given: Mapping[str, Any]) -> dict[str, str]:
+        """Open on the classes, unless an argument that was given is about kernels."""
+        return _CLASSES | super().opening(command, given)
 
     def make_views(self) -> Iterable[View]:
         yield View(
