@@ -91,3 +91,11 @@ def test_accents_match_however_they_are_stored(file_with):
         certify(SUBMISSION.assign(key=SUBMISSION.key.map("cafe\u0301{}".format)), label_file=labels, id="key").errors
         == 40
     )
+
+
+@pytest.mark.parametrize(("last", "words"), [("k1", "is repeated"), ("k999", "is not in"), ("null", "is missing")])
+def test_names_that_do_not_pair_up(last, words, file_with):
+    names = [f"k{row}" for row in ROWS[:-1]]
+    labels = SOLUTION.assign(key=[*names, last if words == "is missing" else "k199"])
+    with pytest.raises(InputError, match=words):
+        certify(SUBMISSION.assign(key=[*names, last]), label_file=file_with(labels.to_csv(index=False)), id="key")

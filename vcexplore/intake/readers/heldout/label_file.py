@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vcexplore.base.errors import InputError, UnclearColumns, quoted
-from vcexplore.base.types import Bools
+from vcexplore.base.types import Bools, Ints
 from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.formats.kinds import read_table
 from vcexplore.intake.table.classes import classes_in
@@ -75,6 +76,8 @@ def match_ids(table: Table, labels: Table, own: int, theirs: int) -> Table:
     """Return the labels in the order of the predictions, given each table's column of identifiers."""
     import pandas as pd
 
+    if (paired := _pair_texts(table.cells[own], labels.cells[theirs])) is not None:
+        return labels.take(paired)
     sides = ((table, own), (labels, theirs))
     numbers = [each.plain_numbers(index) for each, index in sides]
     ids = []
@@ -93,6 +96,23 @@ def match_ids(table: Table, labels: Table, own: int, theirs: int) -> Table:
     remedy = "dropping such cases would flatter the model, so give each a prediction, such as abstain"
     _refuse_ids(labels, theirs, np.bincount(positions, minlength=labels.rows) == 0, f"is not in {table.name}", remedy)
     return labels.take(positions)
+
+
+def _pair_texts(own: Any, theirs: Any) -> Ints | None:
+    """Return each own text's row among theirs, or None unless the two pair up exactly as they are written.
+
+    This is the usual case, and is several times quicker than tidying each text first.
+    """
+    import pandas as pd
+
+    if not all(isinstance(getattr(each, "dtype", None), pd.StringDtype) for each in (own, theirs)):
+        return None
+    codes, distinct = pd.factorize(pd.concat([theirs, own]))
+    rows: Ints = codes[len(theirs) :]
+    is_complete = len(own) == len(theirs) == len(distinct) and codes.min() >= 0
+    is_paired = is_complete and np.array_equal(codes[: len(theirs)], np.arange(len(theirs)))
+    is_paired = is_paired and bool(np.bincount(rows, minlength=len(rows)).all())
+    return rows if is_paired and not distinct.str.lower().isin(("", *_NO_ID)).any() else None
 
 
 def _refuse_ids(table: Table, index: int, rows: Bools, problem: str, remedy: str) -> None:
