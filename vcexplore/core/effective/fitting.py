@@ -63,7 +63,8 @@ class _Problem(NamedTuple):
         """Return the loss, up to a constant, of each row of means at each point of the grid."""
         shapes = self.curve(sizes[part, None], self.floor + np.exp(log_grid))
         weights = self.weights[part]
-        scores: Floats = weights @ shapes**2 - 2 * (means * weights) @ shapes
+        scores: Floats = -2 * (means * weights) @ shapes
+        scores += weights @ shapes**2
         return scores
 
 
@@ -125,12 +126,13 @@ def _least_squares(
     if rng is None:
         return fits
     widenings = {name: _widening(data, problem, estimates[name]) for name, problem in problems.items()}
-    scores = {name: np.zeros((RESAMPLES, grid.size)) for name, widening in widenings.items() if widening}
+    scores: dict[str, Floats] = {}
     for done, part in enumerate(parts):
         progress(done, len(parts))
         noise = data.resampled_noise(part, RESAMPLES, rng)
-        for name in scores:
-            scores[name] += problems[name].scores(data.sizes, data.means[part] + widenings[name] * noise, part, grid)
+        for name in filter(widenings.get, problems):
+            found = problems[name].scores(data.sizes, data.means[part] + widenings[name] * noise, part, grid)
+            scores[name] = scores[name] + found if name in scores else found
     for name, resampled in scores.items():
         low, high = (problems[name].floor + np.exp(np.quantile(_minima(resampled, grid), _interval_ends()))).tolist()
         estimate = estimates[name]
