@@ -108,6 +108,12 @@ def test_a_setting_is_found_even_where_each_row_has_its_own_seed(setting):
         vcexplore.curve([("size", setting, "seed", "train_error", "test_error"), *rows])
 
 
+def test_where_ignores_letter_case_and_names_what_it_leaves_out(file_with):
+    content = (CURVES / "curve-two-algorithms.csv").read_text().replace("forest", "Forest", 1)
+    result = vcexplore.curve(file_with(content), where="algorithm=forest")
+    assert len(result.measured) == 5 and "stump" in result.notes[0]
+
+
 def test_training_and_test_rows_are_no_repeats():
     rows = [(size, split, 0.9) for size in (10, 40, 80) for split in ("train", "test")]
     with pytest.raises(InputError, match="where split=test"):

@@ -4,6 +4,7 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import compress
+from unicodedata import normalize
 
 import numpy as np
 
@@ -166,25 +167,31 @@ def _choose_rows(sheet: Sheet, where: Pairs) -> None:
         values_by_column[_find_named_column(sheet, name, "where")].append(value)
     for column, values in values_by_column.items():
         texts = sheet.texts(column)
-        matching = set()
+        matching: dict[str, str] = {}
         for value in values:
-            found = {value} & set(texts) or {text for text in set(texts) if _is_same_value(text, value)}
+            found = {text for text in set(texts) if _is_same_value(text, value)}
             if not found:
                 raise InputError(
                     f"`where` leaves no row of {sheet.name}: {sheet.column_name(column)} has "
                     f"{listed(list(dict.fromkeys(texts)))}, not {quoted(value)}"
                 )
-            matching |= found
+            matching |= dict.fromkeys(found, min(found))
         _keep_rows(sheet, [text in matching for text in texts])
+        for row in sheet.rows:  # two spellings of one value are not two curves
+            row.cells[column] = matching[row.cells[column]]
+        if others := [text for text in dict.fromkeys(texts) if text not in matching]:
+            sheet.notes.append(
+                f"{sheet.name}: rows with {listed(others)} in {sheet.column_name(column)} were left out."
+            )
 
 
 def _is_same_value(cell: str, typed: str) -> bool:
     """Return whether a cell is the value that the user typed: the same number, or the same text in any case."""
     if is_number(cell) and is_number(typed):
-        # A lone comma between digits is read both ways, since the user may type a number unlike the file does.
+        # The user may type a decimal point where the file has a comma.
         numbers = {parse_number(cell, "."), parse_number(cell, ",")} if "," in cell else {parse_number(cell, ".")}
-        return parse_number(typed, ".") in numbers - {None}
-    return cell.casefold() == typed.casefold()
+        return cell == typed or parse_number(typed, ".") in numbers - {None}
+    return normalize("NFKC", cell).casefold() == normalize("NFKC", typed).casefold()
 
 
 def _skip_failed_fits(sheet: Sheet, roles: _CurveColumns) -> None:
