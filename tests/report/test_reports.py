@@ -43,5 +43,5 @@ def test_remarks_move_below_a_narrow_table():
             console.print(as_tables(samples.summary(result)))
         return captured.get()
 
-    assert "hti-quantile: not peer-reviewed" in drawn(46)
-    assert "×  not peer-reviewed" in drawn(80)
+    assert "hti-quantile: not peer-reviewed" in drawn(66)
+    assert "×  not peer-reviewed" in drawn(100)

@@ -50,7 +50,7 @@ def test_a_caveat_is_printed_as_it_was_declared(cli):
 
 
 def test_bounds_that_do_not_apply_fold_into_a_line(cli):
-    printed = cli("compare -l 1000 -k 50 --vc-dim 10").out
+    printed = cli("compare -l 1000 -k 50 --vc-dim 10 --all").out
     (line,) = (line for line in printed.splitlines() if "hoeffding" in line or "blumer" in line)
     assert "blumer (needs zero training errors)" in line
     assert "margin ÷ best" in printed

@@ -108,7 +108,7 @@ def test_a_surface_says_what_it_limits_and_for_what():
     figure = result.plot()
     drawn = " ".join(" ".join((figure.get_suptitle(), figure.axes[0].get_title())).split())
     for words in (result.statement, latex(result), drawn):
-        assert "test error by Hypergeometric over the limit on the true risk by HTI, sharp (not peer" in words
+        assert "test error by Hypergeometric over the limit on the true risk by Sharp tail inversion (not peer" in words
     assert "VC dimension at most h" in result.statement
     assert "not peer-reviewed" in result.to_frame()["caveat"][0]
 

@@ -38,7 +38,9 @@ def test_the_command_names_both_kinds_and_what_they_assume(cli):
     assert "Transductive: limits" in apart and "split at random" in apart
     assert "Classical: limits" in apart and "independent draws" in apart
     together = " ".join(cli(flags, "--on-test").out.split())
-    assert "hti-sharp classical 19.4%" in together and "hypergeometric transductive 21.1%" in together
+    assert (
+        "hti-sharp Sharp tail inversion classical 19.4%" in together and "Hypergeometric transductive 21.1%" in together
+    )
     assert "a model that never saw the test points" in together
     rows = json.loads(cli(flags, "--on-test --json").out)["bounds"]
     on_risk = [row for row in rows if row["target"] == "true_risk" and row["limit"] is not None]

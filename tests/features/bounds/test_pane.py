@@ -1,9 +1,13 @@
 import math
 
+from scipy import stats
+
 from tests import oracle
 from tests.tui.driving import driven, explorer
 from vcexplore.cli.explore import explorer_for
+from vcexplore.report.drawing.figure import draw_figure
 from vcexplore.shared.catalog import all_commands
+from vcexplore.tui.exporting import export
 from vcexplore.tui.widgets.plot import Plot
 
 
@@ -14,75 +18,86 @@ def curves(ui):
 async def test_compare_ranks_describes_and_draws():
     async with explorer("compare") as ui:
         await ui.press("ctrl+t")
-        assert "21.1% tightest" in ui.screen
+        assert any("Hypergeometric" in line and "21.1%" in line for line in ui.lines)
         await ui.focus("Ranking")
-        await ui.press("down", "down", "down")
-        assert "relative: Its margin shrinks" in ui.screen
+        await ui.press("up")
+        assert "Relative deviation (relative): Its" in ui.screen
         await ui.press("space", "ctrl+t")
-        assert curves(ui) == ["hypergeometric", "relative", "hti-sharp", "burges", "vc-original"]
-        await ui.focus("axis")
-        await ui.press("down", "down", "tab", "tab", "down")
-        assert (
-            any(line.rstrip().endswith("VC dimension h") for line in ui.lines) and ui.app.pane.charts_on_show()[0].log_y
-        )
+        assert curves(ui) == ["hypergeometric", "relative", "hti-sharp", "hti", "vc-original"]
+        await ui.fill(axis="dimension h", scales="log x and y")
+        assert any(line.rstrip().endswith("VC dimension h") for line in ui.lines)
+        assert ui.app.pane.charts_on_show()[0].log_y
         await ui.fill(range="5:x")
         assert "must be a number" in ui.problem("range")
 
 
 async def test_the_planner():
     async with explorer("samples", {"train_errors": "0", "growth_bound": "power"}) as ui:
-        await ui.focus("planner")
-        seen = ui.screen
-        for _ in range(3):
-            await ui.press("pagedown")
-            seen += ui.screen
-        assert "452,957" in seen
+        assert any("VC, original" in line and "452,957" in line for line in ui.lines)
+        least = min(size.train_size for size in ui.app.pane.result("planner").bounds)
+        assert f"{least:,} training points" in ui.headline
 
 
 async def test_the_ranking_follows_the_mouse_and_keeps_its_cursor():
     async with explorer("compare") as ui:
         await ui.press("ctrl+t")
-        await ui.pilot.click("Ranking", offset=(5, 5))
+        await ui.pilot.click("Ranking", offset=(5, 2))
         await ui.settle()
-        assert "✓ relative" in ui.screen and "relative: Its margin shrinks" in ui.screen
+        assert "✓ Relative deviation" in ui.screen and "(relative): Its" in ui.screen
         await ui.fill(train_errors="400")
-        assert "relative: Its margin shrinks" in ui.screen
+        assert "(relative): Its" in ui.screen
+        await ui.focus("Ranking")
         await ui.press("end", "home")
-        assert "Transductive: test error" in ui.screen and "hypergeometric: Inverts" in ui.screen
+        assert "Transductive: test error" in ui.screen and "Hypergeometric: Inverts" in ui.screen
 
 
-async def test_the_first_view_has_the_best_of_each_kind_and_the_textbook_bound():
-    textbook = 0.05 + math.sqrt(8 / 1000 * math.log(4 * oracle.sauer(2000, 10) / 0.05))
+async def test_the_first_view_recommends_and_has_five_bars_on_one_scale():
+    risk = 0.05 + math.sqrt(8 / 1000 * math.log(4 * oracle.sauer(2000, 10) / 0.045))
+    textbook = stats.binom.isf(0.005, 1000, risk) / 1000
     async with explorer("compare") as ui:
-        for name, limit in (
-            ("hypergeometric", "21.1%"),
-            ("hti-sharp†", "16.4%"),
-            ("vc-original", f"{textbook:.2%}"[:4]),
-        ):
+        bars = {"Hypergeometric": "21.1%", "Sharp tail inversion†": "19.4%", "VC, original": f"{textbook:.1%}"}
+        for name, limit in bars.items():
             assert any(name in line and limit in line for line in ui.lines), name
-        for words in ("Transductive", "only a random split", "Classical", "i.i.d. data", "(textbook)"):
-            assert words in ui.screen
+        assert len(ui.app.pane.charts_on_show()[0].intervals) == 5
+        assert "Test error at most 19.4%" in ui.headline and "Use Sharp tail inversion" in ui.screen
+        await ui.fill(published="yes")
+        assert "Test error at most 21.1%" in ui.headline and "†" not in ui.screen and "Use Hypergeometric" in ui.screen
 
 
-async def test_the_ranking_scrolls_with_its_cursor():
+async def test_the_ranking_lists_all_when_asked_and_scrolls_with_its_cursor():
     async with explorer("compare") as ui:
         await ui.press("ctrl+t")
         await ui.focus("Ranking")
-        await ui.send(*["down"] * 17)
-        await ui.settle()
-        name = ui.app.pane.query_one("Ranking").current.id
-        assert f"· {name} " in ui.screen and "✓ hypergeometric " not in ui.screen
+        assert "Devroye" not in ui.screen and "more: press a" in ui.screen
+        await ui.press("a", "end")
+        assert "Hoeffding: it does not apply" in ui.screen and "✓ Hypergeometric " not in ui.screen
+
+
+async def test_the_formula_follows_the_chosen_bound_and_is_exported(tmp_path):
+    async with explorer("compare", size=(140, 40)) as ui:
+        await ui.fill(formula="vc-phi")
+        assert "√((8/1000)·(10·ln(1000/10) + 10 + ln(4/0.05)))" in ui.screen
+        assert "True risk at most 74.6%" in ui.headline
+        export(ui.app.pane.exported(), tmp_path / "phi.tex")
+        assert r"\sqrt{\frac{8}{1000}" in (tmp_path / "phi.tex").read_text()
+        await ui.focus("ChosenFormula")
+        await ui.press("right")
+        assert "true risk ≤ r + √(8E)" in ui.screen
+
+
+async def test_an_exported_figure_says_what_each_curve_limits():
+    async with explorer("compare") as ui:
+        await ui.click_on("Curves")
+        figure = draw_figure(ui.app.pane.exported().figures)
+    legend = [" ".join(text.get_text().split()) for text in figure.axes[0].get_legend().get_texts()]
+    assert "Hypergeometric: transductive, on the test error" in legend
+    assert "VC, original: classical, on the true risk" in legend
 
 
 async def test_one_scale_draws_both_kinds_over_n_and_over_l():
     async with driven(explorer_for(all_commands()["compare"], {"on_test": True, "vc_dim": "10"})) as ui:
-        assert "Transductive ≤ 21.1%" in ui.headline and "Classical ≤ 19.4%" in ui.headline
-        assert "never saw the test points" in ui.headline
-        assert curves(ui) == [
-            "transductive: hypergeometric",
-            "transductive: hypergeometric-sharp",
-            "classical: hti-sharp",
-        ]
+        assert "Test error at most 19.4%" in ui.headline and "unseen test points" in ui.screen
+        assert curves(ui) == ["hypergeometric", "hypergeometric-sharp", "hti-sharp", "hti"]
         assert ui.app.pane.charts_on_show()[0].x_label == "test size n"
         await ui.fill(**{"over-l": "500,1000"})
-        assert [series.y[1] for series in ui.app.pane.charts_on_show()[0].series] == [0.211, 0.211, 0.194]
+        assert [series.y[1] for series in ui.app.pane.charts_on_show()[0].series][:3] == [0.211, 0.211, 0.194]

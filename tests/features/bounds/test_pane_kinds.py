@@ -24,7 +24,11 @@ OF_A_KIND = {
 
 
 def on_show(ui):
-    return {name for name, field in ui.app.pane.fields.items() if field.display} & OF_A_KIND
+    return {name for name in OF_A_KIND if ui.app.pane.form.is_shown(name, ui.app.pane.session.values)}
+
+
+def advice(ui):
+    return str(ui.app.pane.query_one("#advice").content)
 
 
 async def test_the_form_shows_only_the_inputs_of_the_kind_chosen():
@@ -32,18 +36,18 @@ async def test_the_form_shows_only_the_inputs_of_the_kind_chosen():
         assert on_show(ui) == {"vc_dim", "ghost_size"} and "pac-bayes" not in ui.screen
         await ui.fill(capacity_kind="model family", family="tree", train_errors="100")
         assert on_show(ui) == {"family", "inputs", "leaves", "ghost_size"}
-        assert "True risk ≤ 21.13% (hti-sharp" in ui.headline
+        assert "(true risk 21.13%)" in advice(ui)
         await ui.fill(bound_kind="compression", stable="yes")
         assert on_show(ui) == {"compression_size", "stable"} and "hti" not in ui.screen
-        assert "True risk ≤ 14.3% (campi-garatti)" in ui.headline
+        assert "14.3%" in advice(ui) and "Campi–Garatti" in advice(ui)
         await ui.fill(bound_kind="PAC-Bayes")
         await ui.fill(axis="divergence KL")
-        assert on_show(ui) == {"kl", "catoni_c"} and "Gibbs risk ≤ 15.21% (pac-bayes-kl)" in ui.headline
+        assert on_show(ui) == {"kl", "catoni_c"} and "Gibbs risk at most 15.3%" in ui.headline
         assert ui.app.pane.result("curves").sweep == "kl"
         await ui.fill(kl="")
-        assert "is needed" in ui.problem("kl") and "≤" not in ui.headline
+        assert "is needed" in ui.problem("kl") and "at most" not in ui.headline
         await ui.fill(bound_kind="a class", limit_side="lower")
-        assert ui.app.pane.result("curves").sweep == "train_size" and "True risk ≥" in ui.headline
+        assert ui.app.pane.result("curves").sweep == "train_size" and "Test error at least" in ui.headline
 
 
 @pytest.mark.parametrize(
@@ -52,6 +56,8 @@ async def test_the_form_shows_only_the_inputs_of_the_kind_chosen():
         ("compare -l 300 -k 9 --family polynomial --inputs 2 --degree 3 --side lower", "ranking"),
         ("compare -l 300 -k 9 --kl 2 --vc-dim 3", "ranking"),
         ("compare -l 300 -k 9 --stable --sweep compression-size=1,5", "curves"),
+        ("compare -l 300 -k 9 --vc-dim 3 --formula vc-phi", "formula"),
+        ("compare -l 300 -k 9 --vc-dim 3 --on-test --published --formula hti", "formula"),
         ("samples --margin 0.2 --kl 0", "planner"),
     ],
 )
@@ -60,6 +66,9 @@ async def test_explore_takes_every_kind(line, job, cli):
     async with driven(explorer_for(given.pop("command"), given)) as ui:
         shown = ui.app.pane.result(job).to_dict()
         copied = ui.app.pane.questions()[0].as_command()
-    drawn = "--bounds compression,campi-garatti,stable-hypergeometric" if job == "curves" else ""
+    drawn = {
+        "curves": "--bounds compression,campi-garatti,stable-hypergeometric",
+        "planner": "--bounds pac-bayes-kl,pac-bayes-mcallester,pac-bayes-lambda,pac-bayes-transductive",
+    }.get(job, "")
     assert shown == json.loads(cli(line, drawn, "--json").out)
     assert shown == json.loads(cli(*shlex.split(copied)[1:], "--json").out)

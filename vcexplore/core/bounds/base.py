@@ -36,6 +36,7 @@ class Condition(NamedTuple):
 
 #: What marks a user's bound, wherever it stands beside the built-in ones.
 OWN = "your own"
+UNREVIEWED = "not peer-reviewed"
 UNSTATED_SCOPE = "whatever its author has proved it for"
 HAS_VC_DIM = Condition("a VC dimension of at least 1", lambda setting: (setting.capacity.vc_dim or 0) >= 1)
 _POOL_FITS = Condition(f"a pool of at most {MAX_POOL_SIZE:,}", lambda setting: setting.pool_size <= MAX_POOL_SIZE)
@@ -201,7 +202,7 @@ class Bound:
 
     @cached_property
     def description(self) -> Description:
-        standing = OWN if not self.built_in else None if self.reviewed else "not peer-reviewed"
+        standing = OWN if not self.built_in else None if self.reviewed else UNREVIEWED
         return Description(
             self.name,
             self.kind,

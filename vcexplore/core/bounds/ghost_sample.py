@@ -130,7 +130,7 @@ register(
         f"g < n and ln(G(m)/δ) ≥ {_WORTHWHILE}·A",
     ),
     "hypergeometric-sharp",
-    name="Hypergeometric, sharp",
+    name="Sharp hypergeometric",
     target="test_error",
     holds_for=on_the_pool,
     origin="this project's refinement of hypergeometric",
@@ -159,7 +159,7 @@ def _sharp_tooth(setting: Setting) -> float:
 register(
     hti_sharp,
     "hti-sharp",
-    name="Tail inversion, sharp",
+    name="Sharp tail inversion",
     target="true_risk",
     holds_for=whole_class,
     origin="this project's refinement of hti",
@@ -179,7 +179,7 @@ _fixed_beta = _beta_of((ln(_threefold.labelings) + 3) / 4)
 register(
     _threefold.risk_at(_threefold.too_many_errors(_fixed_beta), _fixed_beta),
     "hti-quantile",
-    name="Tail inversion, quantile",
+    name="Quantile tail inversion",
     target="true_risk",
     holds_for=whole_class,
     origin="this project's refinement of hti",
@@ -228,7 +228,7 @@ _deviation = Term(
 register(
     rounded_up(rate + _deviation**2 / 2 + _deviation / 2 * sqrt(_deviation**2 + 4 * rate)),
     "hti-relative",
-    name="Tail inversion, relative",
+    name="Relative tail inversion",
     target="true_risk",
     holds_for=whole_class,
     origin="Leboeuf, LeBlanc, Marchand 2021",

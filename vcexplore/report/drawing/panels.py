@@ -116,9 +116,8 @@ def draw_heat_map(axes: Axes, heat: HeatMap, lettering: Lettering) -> Entries:
 
 def _legend_of(series: Series) -> str:
     """A bound's id gives way to its name."""
-    if series.bound is None:
-        return series.label
-    return series.label.removesuffix(series.bound) + bound_name(series.bound)
+    name = series.label if series.bound is None else series.label.removesuffix(series.bound) + bound_name(series.bound)
+    return f"{name}: {series.remark}" if series.remark else name
 
 
 def _marks(look: Look) -> dict[str, Any]:

@@ -33,6 +33,8 @@ class Series:
     chosen: bool = False
     #: What it stands for, which decides its colour. A bound needs none. Points are measured, or yours if chosen.
     meaning: Meaning | None = None
+    #: Follows its name in a figure's legend, such as what a bound's curve limits.
+    remark: str = ""
 
     @property
     def stands_for(self) -> Meaning | None:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from vcexplore.core.bounds import BOUNDS, KINDS, Approach, Description, LimitSide, bound_inputs
+from vcexplore.core.bounds.base import OWN, UNREVIEWED
 from vcexplore.core.bounds.setting import Quantity
 from vcexplore.report.model import numerals
 from vcexplore.report.model.table import Row, ValueTable
@@ -30,20 +31,15 @@ SIDE_WORDS: dict[LimitSide, SideWords] = {
 
 
 class Assumption(NamedTuple):
-    """Each completes "They assume …"."""
+    """What an approach assumes, in few words and in full. Each completes "They assume …"."""
 
     short: str
-    brief: str
     plain: str
 
 
 ASSUMPTIONS: dict[Approach, Assumption] = {
-    "transductive": Assumption(
-        "a random split", "only a random split of the points", "only that the points were split at random"
-    ),
-    "classical": Assumption(
-        "i.i.d. data", "i.i.d. data: independent draws", "that all points are independent draws from one source"
-    ),
+    "transductive": Assumption("a random split", "only that the points were split at random"),
+    "classical": Assumption("i.i.d. data", "that all points are independent draws from one source"),
 }
 ASSUMED_ON_ONE_SCALE = (
     "A transductive limit assumes only a random split. A classical one assumes more: i.i.d. data, and a model that "
@@ -52,7 +48,7 @@ ASSUMED_ON_ONE_SCALE = (
 
 
 def inputs_in_words(result: BoundsResult) -> dict[str, str]:
-    """Each of the bounds' own inputs that was given, by its name."""
+    """Return words such as "points kept s = 10" for each of the bounds' own inputs that was given, by name."""
     declared = bound_inputs()
     return {
         name: name.replace("_", " ")
@@ -63,17 +59,31 @@ def inputs_in_words(result: BoundsResult) -> dict[str, str]:
 
 
 def bound_name(bound_id: str) -> str:
-    """A bound's name in print, with the warnings that must travel with it. One that is gone by now was a user's."""
+    """Return a bound's name for print, with its warnings; or its id, if it is no longer loaded."""
     return BOUNDS[bound_id].description.name_with_warnings if bound_id in BOUNDS else bound_id
 
 
-def name_and_id(bound_id: str, description: Description) -> str:
-    """Return a bound's name in words with its id beside it, such as "Tail inversion (hti)"."""
-    return bound_id if description.name == bound_id else f"{description.name} ({bound_id})"
+def marked_name(description: Description) -> str:
+    """Return a bound's name in words, with † if it is not peer-reviewed, or with a word if it is the user's."""
+    if OWN in description.warnings:
+        return f"{description.name}, {OWN}"
+    return description.name + ("†" if UNREVIEWED in description.warnings else "")
+
+
+def name_and_id(bound_id: str, description: Description, *, marked: bool = False) -> str:
+    """Return a bound's name with its id beside it, as in "Tail inversion (hti)", unless the two are the same word."""
+    name = marked_name(description) if marked else description.name
+    return name if description.name.lower() == bound_id else f"{name} ({bound_id})"
+
+
+def titled(row: BoundRow) -> str:
+    """Return a bound's name for a sentence, with its id and its warnings in brackets."""
+    remarks = [*([] if row.declaration.name.lower() == row.id else [row.id]), *remarks_on(row)]
+    return f"{row.declaration.name} ({', '.join(remarks)})" if remarks else row.declaration.name
 
 
 def proviso(result: CapacityResult, quantity: Quantity) -> str:
-    """For a figure's title, where a count could be taken for one of error vectors."""
+    """Return the condition to add to a figure's title where a count could be taken for one of error vectors."""
     if result.card is None or result.fixed_classifier or quantity.needs_test_set:
         return ""
     return f", if the class has at most {numerals.given(result.card)} members"
@@ -84,17 +94,17 @@ def remarks_on(row: BoundRow) -> list[str]:
 
 
 def footnote(row: BoundRow) -> str:
-    """For a row of a table in print."""
+    """Return a bound's warnings as the footnote of its row in a printed table."""
     return "; ".join(row.declaration.warnings_in_print)
 
 
 def credit(row: BoundRow) -> str:
-    """What stands in brackets after a number in a sentence: "hti-quantile, not peer-reviewed"."""
+    """Return what stands in brackets after a number in a sentence: "hti-quantile, not peer-reviewed"."""
     return ", ".join((row.id, *remarks_on(row)))
 
 
 def claims_by_scope(confidence: str, claims: Sequence[tuple[str, str]]) -> str:
-    """Sentences from pairs of a claim and what it holds for. Claims with one scope share a sentence."""
+    """Return sentences from pairs of a claim and what it holds for. Claims with one scope share a sentence."""
     return " ".join(
         f"With confidence {confidence}, {numerals.listed(same)}; this holds for {scope}."
         for scope, same in _grouped((scope, claim) for claim, scope in claims).items()
@@ -102,7 +112,7 @@ def claims_by_scope(confidence: str, claims: Sequence[tuple[str, str]]) -> str:
 
 
 def other_scopes(rows: Iterable[BoundRow], said: Collection[str]) -> list[str]:
-    """A line for each scope that the sentence does not give."""
+    """Return a sentence for each scope that is not among those already `said`."""
     return [
         f"{numerals.listed(ids)} {'holds' if len(ids) == 1 else 'hold'} for {scope}."
         for scope, ids in _grouped((row.holds_for, row.id) for row in rows).items()
@@ -111,7 +121,7 @@ def other_scopes(rows: Iterable[BoundRow], said: Collection[str]) -> list[str]:
 
 
 def scopes_by_name(rows: Sequence[BoundRow]) -> list[str]:
-    """What the bounds of one table hold for, for its caption."""
+    """Return the sentences of a table's caption that say what its bounds hold for."""
     groups = _grouped((row.holds_for, row.declaration.name) for row in rows)
     if len(groups) == 1:
         return [f"Each holds for {rows[0].holds_for}."]
@@ -121,7 +131,7 @@ def scopes_by_name(rows: Sequence[BoundRow]) -> list[str]:
 
 
 def unanswered_table(rows: Iterable[tuple[BoundRow, str | None]]) -> list[ValueTable]:
-    """From pairs of a bound and its reason, if it has one."""
+    """Return a table of the bounds without an answer, if any, from pairs of a bound and its reason or None."""
     silent = [(row, reason) for row, reason in rows if reason]
     names = {row.id: row.declaration.name for row, _ in silent}
     lines = tuple(
@@ -132,7 +142,7 @@ def unanswered_table(rows: Iterable[tuple[BoundRow, str | None]]) -> list[ValueT
 
 
 def unanswered(reasons: Iterable[tuple[str, str]]) -> list[str]:
-    """The bounds without an answer, from pairs of an id and a reason, folded into one passage."""
+    """Return one sentence on the bounds without an answer, if any, from pairs of an id and a reason."""
     groups = _grouped((reason, bound_id) for bound_id, reason in reasons)
     named = [f"{', '.join(ids)} ({reason})" for reason, ids in groups.items() if not _whole_kind(ids)]
     kinds = [f"{kind} (each {reason})" for reason, ids in groups.items() if (kind := _whole_kind(ids))]
@@ -140,7 +150,7 @@ def unanswered(reasons: Iterable[tuple[str, str]]) -> list[str]:
 
 
 def _whole_kind(ids: Collection[str]) -> str | None:
-    """Their common name, if these are all the bounds of one kind."""
+    """Return their common name, if these are all the bounds of one kind."""
     for kind, evidence in KINDS.items():
         if set(ids) == {bound.id for bound in BOUNDS.values() if bound.kind == kind}:
             return f"the {evidence.name}"
@@ -155,7 +165,7 @@ def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
 
 
 def pointer_to_certify(result: CapacityResult, rows: Sequence[BoundRow] = ()) -> tuple[str, ...]:
-    """Without a capacity, training errors say nothing of a trained model. What its owner needs is `certify`."""
+    """Return the lines that point to `certify` if no capacity is given, since a trained model is then not covered."""
     exempt = [row.id for row in rows if row.declaration.has_own_capacity]
     if not result.fixed_classifier or result.tried is not None or 0 < len(exempt) == len(rows):
         return ()

@@ -26,10 +26,10 @@ class Formula(Words):
         self.show_text(WorkingText(working, f"bold {colour}"))
 
 
-def formula_view(more_help: str = "") -> View:
+def formula_view(more_help: str = "", widget: type[Formula] = Formula) -> View:
     """Return the view. `more_help` says how its page chooses the bound."""
     about = (
         "The bound's formula, and then the same with your numbers in it, term by term, down to the limit. Terms are "
         "shown to five digits, and the limit is rounded to the safe side. Export it to a .tex file for LaTeX."
     )
-    return View("formula", "Formula", f"{about} {more_help}".strip(), Formula(id="formula"))
+    return View("formula", "Formula", f"{about} {more_help}".strip(), widget(id="formula"))

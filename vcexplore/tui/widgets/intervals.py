@@ -77,7 +77,7 @@ def interval_rows(chart: IntervalChart, width: int, height: int, inks: Inks) -> 
         if labels_above:
             block = [[Segment(one_line(line.label), ink)], *drawn]
         else:
-            labels = [set_cell_size(one_line(line.label), margin - 1) + " ", *[" " * margin] * (len(drawn) - 1)]
+            labels = [_fit_label(one_line(line.label), margin - 1) + " ", *[" " * margin] * (len(drawn) - 1)]
             block = [[Segment(label, inks.label), *row] for label, row in zip(labels, drawn, strict=True)]
         spare = rows_each - len(block)
         rows += [*[[]] * (spare // 2), *block, *[[]] * (spare - spare // 2)]
@@ -89,6 +89,13 @@ def interval_rows(chart: IntervalChart, width: int, height: int, inks: Inks) -> 
     rule = "".join("┬" if column in marks else "─" for column in range(room))
     numbers = spread_out({margin + column: text for column, text in marks.items()}, width)
     return [*rows, [Segment(" " * margin + rule, inks.axis)], [Segment(numbers, inks.label)], *footer]
+
+
+def _fit_label(label: str, width: int) -> str:
+    """Return a label of exactly that width. If it is too long, a last part in brackets goes before the rest is cut."""
+    if cell_len(label) > width and label.endswith(")"):
+        label = label.rpartition(" (")[0] or label
+    return set_cell_size(label, width)
 
 
 def _draw_footer(chart: IntervalChart, width: int, inks: Inks) -> list[Row]:

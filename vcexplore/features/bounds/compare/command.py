@@ -47,6 +47,14 @@ ON_TEST = Parameter(
     "more than a transductive one: i.i.d. data, and a model that never saw the test points.",
     default=False,
 )
+ALL = Parameter(
+    "all",
+    Switch(),
+    label="Show all bounds",
+    help="show every bound, not only about five; JSON, CSV and LaTeX always have them all",
+    detail="The few are the best of each kind, the best published one, the textbook's, and your own.",
+    default=False,
+)
 FORMULA = Parameter(
     "formula",
     BOUND_ID,
@@ -57,7 +65,7 @@ FORMULA = Parameter(
 COMPARE = Command(
     "compare",
     position=1,
-    purpose="transductive against classical bounds, side by side, the tightest first",
+    purpose="transductive against classical bounds, side by side, and which to use",
     example="compare -l 1000 -k 5% --vc-dim 10",
     parameters=(
         *BOUND_SPLIT,
@@ -69,6 +77,7 @@ COMPARE = Command(
         *FAMILY_PARAMETERS,
         CHOSEN_BOUNDS,
         PUBLISHED,
+        ALL,
         ON_TEST,
         SWEEP,
         FORMULA,

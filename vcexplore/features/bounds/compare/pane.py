@@ -1,31 +1,43 @@
-"""The page Compare: the best of each kind, the ranking, the curves and the sample-size planner."""
+"""The page Compare: which bound to use, the ranking, the curves, the formulas and the sample sizes."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
 from vcexplore.core.bounds import KINDS
+from vcexplore.features.bounds.compare.advice import advise, bars_on_one_scale, featured_ids
 from vcexplore.features.bounds.compare.command import SWEEP
-from vcexplore.features.bounds.compare.pane_best import Best
 from vcexplore.features.bounds.compare.pane_form import axes_by_label, setting_items
-from vcexplore.features.bounds.compare.pane_ranked import NO_CURVES, RankedPane, ranking_view
+from vcexplore.features.bounds.compare.pane_ranked import (
+    NO_CURVES,
+    RankedPane,
+    chosen_formula_view,
+    details_view,
+    ranking_view,
+)
 from vcexplore.features.bounds.compare.ranking import CompareResult
 from vcexplore.features.bounds.compare.sweep import report as sweep_report
 from vcexplore.features.bounds.compare.sweep.axes import axes, parse_sweep
+from vcexplore.features.bounds.compare.sweep.result import SweepResult
 from vcexplore.features.bounds.samples import report as samples_report
 from vcexplore.features.bounds.samples.command import ASSUMED_RATE, MARGIN, SAMPLES
+from vcexplore.features.bounds.samples.result import BoundSize, SamplesResult
 from vcexplore.params.domains import Choice
 from vcexplore.params.numbers import is_percentage
 from vcexplore.params.parameter import Parameter
+from vcexplore.report.model import numerals
+from vcexplore.report.model.chart import meaning_of_bound
+from vcexplore.report.wording.bounds import marked_name
+from vcexplore.report.writers.console import one_line
 from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import TRAIN_ERRORS
 from vcexplore.shared.parameters.figures import SHOW_AS
-from vcexplore.tui.exporting import Export, present
 from vcexplore.tui.fields import Item, Spec
 from vcexplore.tui.question import Question
+from vcexplore.tui.widgets.answer import BigAnswer
+from vcexplore.tui.widgets.caption import Caption
 from vcexplore.tui.widgets.form import ChoiceField, Field
 from vcexplore.tui.widgets.plot import Plot
 from vcexplore.tui.widgets.views import View
-from vcexplore.tui.widgets.words import Words
 
 _SCALES = {
     "log x": (True, False),
@@ -45,15 +57,15 @@ _VIEW_OF = {"axis": "curves", "range": "curves", "scales": "curves", "show_as": 
 
 class ComparePane(RankedPane):
     ABOUT = (
-        "Transductive against classical. A transductive bound limits the error on your n test points, and assumes only "
-        "that the points were split at random. A classical bound limits the true risk on all future data, and assumes "
-        "that the points are independent draws from one source (i.i.d.). They are ranked apart here, and together on "
-        "the page One scale. Each limit holds with probability 1−δ. An upper limit of 100% or more, or a lower limit "
-        "of 0, is vacuous: true, and useless."
+        "Transductive against classical. A transductive bound (blue) limits the error on your n test points, and "
+        "assumes only that the points were split at random. A classical bound (orange) limits the true risk on all "
+        "future data, and assumes that the points are independent draws from one source (i.i.d.). The bound to use is "
+        "chosen without a look at your training errors, so its guarantee stands; the least of several limits can fail "
+        "more often. An upper limit of 100% or more, or a lower limit of 0, is vacuous: true, and useless."
     )
     CURVES = (
         "curves",
-        "hypergeometric,hti-sharp,burges,vc-original,compression,campi-garatti,stable-hypergeometric,"
+        "hypergeometric,hti-sharp,hti,vc-original,compression,campi-garatti,stable-hypergeometric,"
         "pac-bayes-kl,pac-bayes-mcallester",
     )
     FOLLOWING = ("curves", "planner")
@@ -64,7 +76,7 @@ class ComparePane(RankedPane):
 
     @classmethod
     def opening(cls, command: Command, given: Mapping[str, Any]) -> dict[str, str]:
-        """The planner's error rate becomes the training errors, and a sweep an axis and a range."""
+        """Return the fields' texts, with an assumed error rate as the errors, and a sweep as an axis and a range."""
         given = dict(given)
         if command is SAMPLES:
             rate = ASSUMED_RATE.check(given.pop(ASSUMED_RATE.name, ASSUMED_RATE.default))
@@ -81,45 +93,64 @@ class ComparePane(RankedPane):
         yield View(
             "best",
             "Best",
-            "The tightest limit of each kind. Below it stand the best published one, where that is another, and the "
-            "bound that textbooks teach. The bars are to one scale, and start from no errors.",
-            Words(id="best"),
+            "The best bound of each kind, the best published one and the textbook's, all as limits on the error on "
+            "your test points. A classical bar (orange) also pays for the luck of those points; the ranking has its "
+            "limit on the true risk. † marks a bound that is not peer-reviewed.",
+            Plot("best"),
+            Caption(id="advice", classes="remark"),
+            needs_headline=True,
         )
         yield ranking_view()
         yield View(
             "curves",
             "Curves",
-            "The limits marked ✓ in the ranking, along the axis chosen. Limits above 100% are left out.",
+            "The limits marked ✓ in the ranking, along the axis chosen under More; the upright line is your setting. "
+            "Along l, the error rate and n/l stay as they are. Limits above 100% are left out.",
             Plot("curves"),
+            Caption(id="about-curves", classes="remark"),
         )
+        yield chosen_formula_view()
         yield View(
             "planner",
-            "Sample size",
-            "For each bound, the least training size that brings its upper limit within the margin of your "
-            "training error rate k/l, with as many test as training points.",
-            Words(id="planner"),
+            "Size",
+            "For each bound, the least training size that brings its upper limit within the margin (under More) of "
+            "your training error rate k/l. A size is enough only if the rate comes out the same, and since errors are "
+            "whole counts, a slightly larger one can miss the margin again.",
+            Plot("planner"),
+            Caption(
+                "Blue: for the test error, with n = l. Orange: for the true risk.",
+                classes="remark",
+            ),
+            needs_headline=True,
         )
+        yield details_view()
 
     def opened_by(self, command: str) -> None:
         if command == "samples":
             self.views.select("planner")
         elif self.fields[_RANGE.name].text:
             self.views.select("curves")
+        else:
+            super().opened_by(command)
 
-    def _curves_question(self, result: CompareResult) -> Question:
-        axis, span = axes_by_label()[self.fields["axis"].text], self.fields["range"].text.strip()
-        sweep = f"{axis}={span}" if span else sweep_report.around(axis, result)
-        return self.compared(sweep=sweep, bounds=",".join(self.drawn))
-
-    def _planner_question(self, result: CompareResult) -> Question:
-        typed = self.fields["train_errors"].text.strip()
-        rate = typed if is_percentage(typed) else f"{result.train_errors}/{result.train_size}"
-        return self.question("samples", train_error_rate=rate)
+    def question_for(self, view: str, result: CompareResult) -> Question:
+        if view == "curves":
+            axis, span = axes_by_label()[self.fields["axis"].text], self.fields["range"].text.strip()
+            sweep = f"{axis}={span}" if span else sweep_report.around(axis, result)
+            return self.compared(sweep=sweep, bounds=",".join(self.drawn))
+        if view == "planner":
+            typed = self.fields["train_errors"].text.strip()
+            rate = typed if is_percentage(typed) else f"{result.train_errors}/{result.train_size}"
+            bounds = None if result.shows_all else ",".join(featured_ids(result))
+            return self.question("samples", train_error_rate=rate, bounds=bounds)
+        return super().question_for(view, result)
 
     def _offer_axes(self) -> None:
-        """The curves can run along an input only while its field is on show."""
+        """Offer the axes whose fields count for the kind of bound that is chosen."""
         specs = {label: self.form.spec_for(name) for label, name in axes_by_label().items()}
-        labels = [label for label, spec in specs.items() if spec is None or self.fields[spec.name].display]
+        labels = [
+            label for label, spec in specs.items() if spec is None or self.form.is_shown(spec.name, self.session.values)
+        ]
         if self.session.values.get(_AXIS.name, labels[0]) not in labels:
             self.fill(axis=labels[0], range="")
         cast(ChoiceField, self.fields[_AXIS.name]).offer(
@@ -131,44 +162,24 @@ class ComparePane(RankedPane):
         super().recompute()
 
     def follow_up(self) -> None:
-        """The curves and the planner start from the ranking's checked values, and run only while on show."""
-        result, plot = self.answers.get("ranking"), self.query_one(Plot)
+        result = self.ranking
+        if self.views.is_shown("best"):
+            self.query_one("#best", Plot).show(bars_on_one_scale(result) if result else None)
+            self.query_one("#advice", Caption).say(one_line(" ".join(advise(result))) if result else "")
         if result is None or not self.drawn or not self.views.is_shown("curves"):
             self.forget("curves")
-            plot.show(None, "" if self.drawn else NO_CURVES)
+            self._show_curves(None)
         else:
-            curves = self._curves_question(result)
-            self.ask(
-                "curves",
-                (curves, self.fields["scales"].text, self.fields[SHOW_AS.name].text),
-                curves.ask,
-                self._show_curves,
-            )
-        self._plan()
-
-    def _plan(self) -> None:
-        """The planner is by far the slowest, so it waits until the others are drawn."""
-        result = self.answers.get("ranking")
+            curves = self.question_for("curves", result)
+            own_value = result.value_of(axes_by_label()[self.fields["axis"].text])
+            key = curves, own_value, self.fields["scales"].text, self.fields[SHOW_AS.name].text
+            self.ask("curves", key, curves.ask, self._show_curves)
         if result is None or not self.views.is_shown("planner"):
-            self._drop_plan()
-        elif not (self.jobs["ranking"].wanted or self.jobs["curves"].wanted):
-            sizes = self._planner_question(result)
+            self.forget("planner")
+            self._show_planner(None)
+        else:
+            sizes = self.question_for("planner", result)
             self.ask("planner", sizes, sizes.ask, self._show_planner)
-
-    def _drop_plan(self) -> None:
-        self.forget("planner")
-        self._show_planner(None)
-
-    def stopped(self, job: str) -> None:
-        """What was to follow must not start now."""
-        if job == "ranking":
-            self.forget(job)
-            self.show_ranking(None)
-        if job != "planner":
-            self.forget("curves")
-            self.query_one(Plot).show(None)
-        self._drop_plan()
-        self.notify("Stopped. Ctrl+R starts again.")
 
     def on_field_edited(self, event: Field.Edited) -> None:
         if event.field.spec.name == "axis":
@@ -176,29 +187,44 @@ class ComparePane(RankedPane):
         if view := _VIEW_OF.get(event.field.spec.name):
             self.views.select(view)
 
-    def show_ranking(self, result: CompareResult | None) -> None:
-        self.query_one("#best", Words).show_text(Best(result) if result else "")
-        super().show_ranking(result)
-
-    def _show_curves(self, result: Any) -> None:
+    def _show_curves(self, swept: SweepResult | None) -> None:
+        plot, caption = self.query_one("#curves", Plot), self.query_one("#about-curves", Caption)
+        if swept is None or self.ranking is None:
+            plot.show(None, "" if self.drawn else NO_CURVES)
+            caption.say("")
+            return
         log_x, log_y = _SCALES[self.fields["scales"].text]
         show_as = SHOW_AS.check(self.fields[SHOW_AS.name].text)
-        title = result and f"{result.points[0].side.capitalize()} limits"
-        chart = result and sweep_report.curves(result, self.drawn, title, None if log_x else False, log_y, show_as)
-        self.query_one(Plot).show(chart)
-        self.call_after_refresh(self._plan)
+        title = f"{swept.points[0].side.capitalize()} limits"
+        chart = sweep_report.curves(swept, self.drawn, title, None if log_x else False, log_y, show_as)
+        plot.show(sweep_report.mark_setting(chart, swept, self.ranking))
+        caption.say(self.explain_colours(chart))
 
-    def _show_planner(self, result: Any) -> None:
-        self.query_one("#planner", Words).show(result and samples_report.summary(result), tables_first=True)
+    def _show_planner(self, result: SamplesResult | None) -> None:
+        chart = result and samples_report.bars(result)
+        missed = "None of these bounds reaches the margin." if result else ""
+        self.query_one("#planner", Plot).show(chart if chart and chart.intervals else None, missed)
 
-    def questions(self) -> list[Question]:
-        result, view = self.answers.get("ranking"), self.views.current.key
-        if result is None or view not in self.FOLLOWING:
-            return [self.compared()]
-        return [self._curves_question(result) if view == "curves" else self._planner_question(result)]
+    def _least_size(self) -> BoundSize | None:
+        sizes: SamplesResult | None = self.answers.get("planner")
+        found = [size for size in (sizes.bounds if sizes else ()) if size.train_size]
+        return min(found, key=lambda size: (not size.built_in, size.train_size or 0), default=None)
 
-    def exported(self) -> Export:
-        view = self.views.current.key
-        return Export(
-            present(compare=self.result(view if view in self.FOLLOWING else "ranking")), self.charts_on_show()
+    def big_answer(self) -> BigAnswer | None:
+        """Return the limit or, beside the sample sizes, the least of those."""
+        if not self.views.is_shown("planner"):
+            return super().big_answer()
+        if (least := self._least_size()) is None:
+            return None
+        sizes: SamplesResult = self.answers["planner"]
+        margin = "a heuristic, no guarantee" if sizes.heuristic else f"for a margin of {numerals.given(sizes.margin)}"
+        details = (f"by {marked_name(least.declaration)}", margin)
+        return BigAnswer(
+            str(least.train_size), f"{least.train_size:,} training points", details, meaning_of_bound(least.id)
         )
+
+    def headline(self) -> str:
+        if not self.views.is_shown("planner"):
+            return super().headline()
+        least = self._least_size()
+        return "\n".join([f"For {least.holds_for}", *self.answers["planner"].notes]) if least else ""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from vcexplore.core.bounds import BOUNDS, KINDS, Kind, bound_inputs
-from vcexplore.features.bounds.compare.command import LIMIT_SIDE
+from vcexplore.features.bounds.compare.command import ALL, FORMULA, LIMIT_SIDE
 from vcexplore.features.bounds.compare.sweep.axes import axes
 from vcexplore.params.domains import Choice
 from vcexplore.params.parameter import Parameter
@@ -34,20 +34,21 @@ def axes_by_label() -> dict[str, str]:
 
 
 def setting_items() -> Iterator[Item]:
-    """The sizes, the chooser of the kind, and each input, shown only with the kinds of the bounds that take it."""
-    yield from ("The setting", TRAIN_SIZE, TEST_SIZE, TRAIN_ERRORS, DELTA, Spec(LIMIT_SIDE, stored_as="limit_side"))
-    yield from (PUBLISHED, KIND)
-    yield _only_for(["class"], *fields.CAPACITY)
-    keys = [evidence.key for evidence in KINDS.values()]
+    """Yield the fields that both pages have. A bound's input is shown only with the kinds of bound that take it."""
+    yield from (TRAIN_SIZE, TEST_SIZE, TRAIN_ERRORS, _only_for(["class"], *fields.CAPACITY_AMOUNT))
+    yield from (_only_for([kind], evidence.key) for kind, evidence in KINDS.items() if evidence.key)
+    yield from (DELTA, PUBLISHED, fields.MORE, ALL, Spec(FORMULA, if_empty="the best"))
+    yield from (Spec(LIMIT_SIDE, stored_as="limit_side"), KIND)
+    yield _only_for(["class"], fields.CAPACITY_KIND, fields.CAPACITY_DETAILS)
     for own in bound_inputs().values():
-        takers = [bound.kind for bound in BOUNDS.values() if own in bound.inputs]
-        # A bound applies once its input is given, so only the input that makes the kind opens with its example.
-        spec = Spec(own, Spec(own).text_of(own.default), stored_as=_own_place(own))
-        yield _only_for(takers, own if own in keys else spec)
+        if all(own is not evidence.key for evidence in KINDS.values()):
+            takers = [bound.kind for bound in BOUNDS.values() if own in bound.inputs]
+            # A bound applies once its input is given, so these fields do not open with their examples.
+            yield _only_for(takers, Spec(own, Spec(own).text_of(own.default), stored_as=_stored_name(own)))
 
 
-def _own_place(given: Parameter[Any]) -> str:
-    """A user's input must not share its value with another pane's field of the same name."""
+def _stored_name(given: Parameter[Any]) -> str:
+    """Return a name that keeps a user's input apart from another pane's field, or "" if there is no such field."""
     commands = all_commands().values()
     is_taken = any(other.name == given.name for command in commands for other in command.parameters)
     return f"own_{given.name}" if is_taken else ""
@@ -58,7 +59,7 @@ def _only_for(kinds: list[Kind], *items: Item) -> Only:
 
 
 def kind_asked(given: Mapping[str, Any]) -> dict[str, str]:
-    """For a command line that has the inputs of several kinds: the chooser, and the fields that must be empty."""
+    """Return the chooser's text and the fields to empty, if a command line has the inputs of several kinds."""
     for_a_class = {parameter.name for parameter in (*CAPACITY, *FAMILY_PARAMETERS)}
     kinds = {bound.kind for bound in BOUNDS.values() if any(own.name in given for own in bound.inputs)}
     if len(kinds | ({"class"} if for_a_class & given.keys() else set())) < 2:

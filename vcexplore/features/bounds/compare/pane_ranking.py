@@ -3,8 +3,10 @@
 It draws its own lines, since Textual's option list took longer to refill than the bounds took to compute.
 """
 
+from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
@@ -14,35 +16,39 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from vcexplore.core.bounds import OWN, TARGETS, Target
+from vcexplore.core.bounds import TARGETS, Target
+from vcexplore.features.bounds.compare.advice import featured_ids
 from vcexplore.features.bounds.compare.ranking import BoundLimit, CompareResult
-from vcexplore.features.bounds.compare.report import line_of
+from vcexplore.features.bounds.compare.report import ranked_cells
 from vcexplore.features.bounds.compare.sweep.report import shares_a_scale
-from vcexplore.report.wording.bounds import ASSUMPTIONS
+from vcexplore.report.model.chart import meaning_of_bound
+from vcexplore.report.model.palette import Meaning, colour_of
+from vcexplore.report.wording.bounds import marked_name
 from vcexplore.report.writers.console import STYLES, one_line
 from vcexplore.tui.widgets.drawn import Drawn
 
-_ROOM_FOR_REMARKS = 64
-_NAME_WIDTH = 24
+_ROOM_FOR_RATIO, _LIMIT_WIDTH = 64, 7
 
 
-class _Heading(NamedTuple):
+class _Note(NamedTuple):
+    """A row that is no bound: a heading, or the count of the bounds that are left out."""
+
     text: str
-    component: str
+    is_heading: bool
+    meaning: Meaning | None = None
 
 
 class Ranking(Drawn, ScrollView, can_focus=True):
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"ranking--heading", "ranking--subheading", "ranking--cursor"}
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"ranking--cursor"}
     DEFAULT_CSS = """
-    Ranking { height: 3fr; overflow-x: hidden; scrollbar-size-vertical: 1; }
-    Ranking > .ranking--heading { color: $text-primary; text-style: bold; }
-    Ranking > .ranking--subheading { color: $text-primary; text-style: underline; }
+    Ranking { height: 1fr; overflow-x: hidden; scrollbar-size-vertical: 1; }
     Ranking > .ranking--cursor { background: $primary 30%; }
     Ranking:focus > .ranking--cursor { background: $primary; color: $text; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "switch", "Curve on/off"),
-        Binding("enter", "switch", show=False),
+        Binding("space", "ask('toggle_curve')", "Curve on/off"),
+        Binding("enter", "ask('show_formula')", "Formula"),
+        Binding("a", "ask('toggle_all')", show=False),
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),
         Binding("pageup", "move(-10)", show=False),
@@ -51,114 +57,112 @@ class Ranking(Drawn, ScrollView, can_focus=True):
         Binding("end", "move(10_000)", show=False),
     ]
 
+    @dataclass
     class Moved(Message):
-        pass
+        bound_id: str
 
-    class Switched(Message):
-        pass
+    @dataclass
+    class Asked(Message):
+        """A key or a click asks for one of the pane's actions."""
+
+        action: str
 
     def __init__(self) -> None:
         super().__init__()
         self.current: BoundLimit | None = None
         self._bounds: list[BoundLimit] = []
-        self._rows: list[BoundLimit | _Heading] = []
-        self._on_one_scale = False
+        self._rows: list[BoundLimit | _Note] = []
         self._drawn: set[str] = set()
-        self._kept = ""
 
-    def show(self, result: CompareResult | None, drawn: set[str]) -> None:
-        """The cursor stays on its bound, wherever that now ranks."""
+    def show(self, result: CompareResult | None, drawn: set[str], chosen: str | None) -> None:
+        """List the featured bounds and those that are drawn, or else all, with the cursor on the `chosen` one."""
         self._bounds, self._drawn, self._rows = [], drawn, []
         if result is not None:
-            self._bounds = [bound for bound in result.shown_bounds if bound.declaration.kind in result.kinds]
-            self._on_one_scale = result.on_test
+            asked = [bound for bound in result.shown_bounds if bound.declaration.kind in result.kinds]
+            listed = {*featured_ids(result), chosen, *(bound.id for bound in asked if not bound.built_in)}
+            listed |= {bound.id for bound in asked if bound.id in drawn and bound.limit is not None}
+            self._bounds = [bound for bound in asked if result.shows_all or bound.id in listed]
             for target in dict.fromkeys(bound.target for bound in self._bounds):
-                self._rows += [*_headings(result, target), *(bound for bound in self._bounds if bound.target == target)]
+                self._rows += [_heading(result, target), *(bound for bound in self._bounds if bound.target == target)]
+            if hidden := len(asked) - len(self._bounds):
+                self._rows.append(_Note(f"{hidden} more: press a", is_heading=False))
         self.virtual_size = Size(1, len(self._rows))
-        kept = (bound for bound in self._bounds if bound.id == self._kept)
-        self.current = next(kept, self._bounds[0] if self._bounds else None)
+        self.current = next((bound for bound in self._bounds if bound.id == chosen), next(iter(self._bounds), None))
         self._keep_cursor_in_view()
 
     def on_resize(self) -> None:
         self._keep_cursor_in_view()
 
     def _keep_cursor_in_view(self) -> None:
-        """With the two rows above it, so that a heading comes back too."""
+        """Scroll to the cursor and the row above it, so that a heading comes back too."""
         if self.current is not None and (height := self.size.height):
             row = self._rows.index(self.current)
-            top = max(min(self.scroll_offset.y, row - 2), row - height + 1, 0)
+            top = max(min(self.scroll_offset.y, row - 1), row - height + 1, 0)
             self.scroll_to(y=top, animate=False, immediate=True, force=True)
         self.refresh()
 
     def action_move(self, rows: int) -> None:
         if self.current is not None:
-            place = self._bounds.index(self.current) + rows
-            self._move_to(self._bounds[min(max(place, 0), len(self._bounds) - 1)])
+            index = self._bounds.index(self.current) + rows
+            self._move_to(self._bounds[min(max(index, 0), len(self._bounds) - 1)])
 
-    def action_switch(self) -> None:
-        self.post_message(self.Switched())
+    def action_ask(self, action: str) -> None:
+        self.post_message(self.Asked(action))
 
     def on_click(self, event: events.Click) -> None:
-        at = event.y + self.scroll_offset.y
-        if at < len(self._rows) and isinstance(row := self._rows[at], BoundLimit):
+        index = event.y + self.scroll_offset.y
+        row = self._rows[index] if index < len(self._rows) else None
+        if isinstance(row, BoundLimit):
             self._move_to(row)
-            self.action_switch()
+            self.action_ask("toggle_curve")
+        elif row is not None and not row.is_heading:
+            self.action_ask("toggle_all")
 
     def _move_to(self, bound: BoundLimit) -> None:
-        self.current, self._kept = bound, bound.id
+        self.current = bound
         self._keep_cursor_in_view()
-        self.post_message(self.Moved())
+        self.post_message(self.Moved(bound.id))
 
     def lines(self, rows: range, width: int) -> list[Strip]:
         top = self.scroll_offset.y
-        return [self._strip(top + y, width) for y in rows]
+        return [self._draw_row(top + y, width) for y in rows]
 
-    def _strip(self, at: int, width: int) -> Strip:
-        if at >= len(self._rows):
-            return Strip.blank(width, self.style_of())
-        row = self._rows[at]
-        if isinstance(row, BoundLimit):
-            text, emphasis = self._line(row, width)
-            style = self.style_of("ranking--cursor") if row is self.current else self.style_of()
-            style += Style.parse(emphasis)
-        else:
-            text, style = row.text, self.style_of(row.component)
-        return Strip([Segment(text, style)]).adjust_cell_length(width, style)
+    def _draw_row(self, index: int, width: int) -> Strip:
+        plain = self.style_of()
+        if index >= len(self._rows):
+            return Strip.blank(width, plain)
+        row = self._rows[index]
+        if isinstance(row, _Note):
+            style = plain + (Style(bold=True, color=self._colour(row.meaning)) if row.is_heading else Style(dim=True))
+            ending = _number_columns("limit", "÷ best", width) if row.is_heading else ""
+            return Strip([Segment(set_cell_size(row.text, max(0, width - len(ending))) + ending, style)])
+        (limit, wider, _), emphasis = ranked_cells(row)
+        ground = (self.style_of("ranking--cursor") if row is self.current else plain) + Style.parse(STYLES[emphasis])
+        limit = "n/a" if row.limit is None else "vacuous" if row.vacuous and len(limit) > _LIMIT_WIDTH else limit
+        numbers = _number_columns(limit, "tightest" if row.tightest else "vacuous" if row.vacuous else wider, width)
+        room = max(0, width - len(numbers) - 2)
+        name = one_line(marked_name(row.declaration))
+        # Where both do not fit, the id gives way. The text below the list has both.
+        beside = f" {row.id}" if cell_len(f"{name} {row.id}") <= room and row.declaration.name.lower() != row.id else ""
+        mark = Style(color=self._colour(meaning_of_bound(row.id))) if row is not self.current else Style()
+        segments = [
+            Segment("✓ " if row.id in self._drawn else "· ", ground + mark),
+            Segment(name if beside else set_cell_size(name, room), ground + mark),
+            Segment(beside and set_cell_size(beside, room - cell_len(name)), ground + Style(dim=True)),
+            Segment(numbers, ground),
+        ]
+        return Strip(segments).adjust_cell_length(width, ground)
 
-    def _line(self, bound: BoundLimit, width: int) -> tuple[str, str]:
-        (_, limit, wider, remark), emphasis = line_of(bound)
-        if width < _ROOM_FOR_REMARKS:
-            remark = ""
-            wider = "tightest" if bound.tightest else "vacuous" if bound.vacuous else wider or "n/a"
-        kind = f"{bound.approach[0].upper()} " if self._on_one_scale else ""
-        name = kind + marked_name(bound, _NAME_WIDTH - len(kind))
-        switch = "✓" if bound.id in self._drawn else "·"
-        return f"{_columns(f'{switch} {name}', short_limit(limit), wider)}  {one_line(remark)}", STYLES[emphasis]
-
-
-def marked_name(bound: BoundLimit, room: int) -> str:
-    """Its id, with † if it is not peer-reviewed. The id gives way to the mark."""
-    mark = f" ({OWN})" if not bound.built_in else "" if bound.reviewed else "†"
-    room -= len(mark)
-    return (bound.id if len(bound.id) <= room else f"{bound.id[: room - 1]}…") + mark
-
-
-def short_limit(limit: str) -> str:
-    return limit if len(limit) <= 7 else "> 999%"
+    def _colour(self, meaning: Meaning | None) -> str | None:
+        return meaning and colour_of(meaning, on_dark=self.app.current_theme.dark)
 
 
-def _columns(name: str, limit: str, ratio: str) -> str:
-    return f"{name} {limit:>{max(0, _NAME_WIDTH + 9 - len(name))}} {ratio:>8}"
+def _number_columns(limit: str, ratio: str, width: int) -> str:
+    return f" {limit:>{_LIMIT_WIDTH}}" + (f" {ratio:>9}" if width >= _ROOM_FOR_RATIO else "")
 
 
-def _headings(result: CompareResult, target: Target) -> tuple[_Heading, _Heading]:
+def _heading(result: CompareResult, target: Target) -> _Note:
     quantity = TARGETS[target]
     if shares_a_scale(result, target):
-        title, below = "On the test error", "T transductive, C classical"
-    else:
-        title = f"{quantity.approach.capitalize()}: {quantity.name}"
-        below = f"assumes {ASSUMPTIONS[quantity.approach].short}"
-    return (
-        _Heading(_columns(title, "", "margin"), "ranking--heading"),
-        _Heading(_columns(below, "limit", "÷ best"), "ranking--subheading"),
-    )
+        return _Note("Both kinds, on the test error", is_heading=True)
+    return _Note(f"{quantity.approach.capitalize()}: {quantity.name}", is_heading=True, meaning=quantity.approach)

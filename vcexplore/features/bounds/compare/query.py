@@ -42,6 +42,7 @@ def compare(
     ghost_size: Number | None = ...,
     bounds: str | Sequence[str] | None = ...,
     published: bool = ...,
+    all: bool = ...,
     estimated: bool = ...,
     on_test: bool = ...,
     sweep: None = ...,
@@ -82,6 +83,7 @@ def compare(
     ghost_size: Number | None = None,
     bounds: str | Sequence[str] | None = None,
     published: bool = False,
+    all: bool = False,
     estimated: bool = False,
     on_test: bool = False,
     sweep: Sweep | None = None,
@@ -95,6 +97,7 @@ def compare(
 
     A transductive bound limits the error on the n test points, and assumes that the split was random. A classical
     one limits the true risk, and assumes i.i.d. data. With `on_test`, both get a `test_error_limit`.
+    `recommended` names the bound to use. Unlike the tightest row, it does not depend on the training errors.
 
     A class is given by `vc_dim`, `family`, `tried` or `card`, a compression scheme by `compression_size`, and a
     PAC-Bayes posterior by `kl`. With none of them, the limits hold for one classifier fixed before the data.

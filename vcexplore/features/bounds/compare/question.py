@@ -12,7 +12,7 @@ from vcexplore.core.bounds.kinds import COMPRESSION_SIZE
 from vcexplore.core.exact.epsilon import count_at_least, nearest_count
 from vcexplore.core.numerics.interruption import checkpoint
 from vcexplore.core.numerics.level import Level
-from vcexplore.features.bounds.compare.command import FORMULA, LIMIT_SIDE, ON_TEST, SWEEP
+from vcexplore.features.bounds.compare.command import ALL, FORMULA, LIMIT_SIDE, ON_TEST, SWEEP
 from vcexplore.features.bounds.compare.sweep.axes import axes, parse_sweep
 from vcexplore.intake.text import PathLike
 from vcexplore.params.domains import Errors, Rate
@@ -25,6 +25,7 @@ from vcexplore.shared.inputs.problem import read_bound_split, read_capacity
 from vcexplore.shared.inputs.table import chosen_table
 from vcexplore.shared.parameters.bounds import PUBLISHED
 from vcexplore.shared.parameters.common import (
+    CHOSEN_BOUNDS,
     DELTA,
     POOL_SIZE,
     TABLES,
@@ -52,6 +53,8 @@ class CompareQuestion:
 
     bounds: tuple[Bound, ...]
     published: bool
+    #: Whether every bound was asked for, with `all` or by name.
+    shows_all: bool
     on_test: bool
     #: Whether to work out the formula of the one bound.
     shows_formula: bool
@@ -80,6 +83,7 @@ class CompareQuestion:
         return cls(
             bounds=bounds,
             published=given.read(PUBLISHED),
+            shows_all=given.read(ALL) or given.has(CHOSEN_BOUNDS),
             on_test=given.read(ON_TEST),
             shows_formula=formula is not None,
             table=table,

@@ -8,9 +8,12 @@ from typing import Any, NamedTuple
 from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.core.bounds import TARGETS, Approach, Bound, LimitSide, Outcome, Setting
 from vcexplore.core.bounds.on_test import limit_on_test
+from vcexplore.core.numerics.level import Level
 from vcexplore.features.bounds.compare.question import CompareQuestion, Point
+from vcexplore.features.bounds.compare.recommendation import Choice, recommend
 from vcexplore.shared.inputs.bounds import BoundFields, BoundRow, BoundsResult, described, inputs_echo
 from vcexplore.shared.inputs.problem import capacity_echo
+from vcexplore.shared.parameters.common import DELTA
 from vcexplore.shared.result import INTERNAL, Source
 
 _ROUNDING = 1e-12
@@ -61,6 +64,11 @@ class CompareResult(BoundsResult):
     #: By target, the tightest first; those that do not apply come last.
     bounds: tuple[BoundLimit, ...]
     shown_bounds: tuple[BoundLimit, ...] = field(metadata=INTERNAL, repr=False)
+    #: The bound to use, and then the best of the other approach; and so on, if several kinds of evidence were given.
+    #: They are chosen without a look at the training errors, so each keeps its guarantee. A sweep has none.
+    recommended: tuple[Choice, ...] = field(compare=False)
+    #: Whether words and figures show every bound, or only a few.
+    shows_all: bool = field(metadata=INTERNAL, repr=False, compare=False)
     #: "table" only if every limit was read from it.
     source: Source
 
@@ -68,6 +76,14 @@ class CompareResult(BoundsResult):
     def as_ranked(self) -> "CompareResult":
         """The result as it is shown: with `on_test`, the classical rows are ranked as limits on the test error."""
         return replace(self, bounds=self.shown_bounds)
+
+    @property
+    def setting(self) -> Setting:
+        """The question as the bounds got it."""
+        rate = None if self.train_error_rate == self.train_errors / self.train_size else self.train_error_rate
+        level = Level.of(DELTA.check(self.delta))
+        sizes = self.train_size, self.test_size
+        return Setting(*sizes, self.train_errors, self.capacity, level, self.given_inputs, self.side, rate)
 
     @property
     def ghost_size(self) -> int | None:
@@ -146,6 +162,8 @@ def rank_bounds(question: CompareQuestion, point: Point) -> CompareResult:
         kinds=tuple(setting.kinds),
         bounds=ranked,
         shown_bounds=_rank_entries(on_one_scale, setting) if question.on_test else ranked,
+        recommended=recommend(question.bounds, setting) if question.sweep is None else (),
+        shows_all=question.shows_all,
         source="table" if stored and not is_computed else "computed",
         notes=(*point.notes, *dict.fromkeys(failures)),
     )

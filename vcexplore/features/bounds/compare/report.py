@@ -5,6 +5,7 @@ from typing import Any
 
 from vcexplore.base.errors import VcexploreError
 from vcexplore.core.bounds import BOUNDS, TARGETS, Target, bound_inputs
+from vcexplore.features.bounds.compare.advice import advise, featured_ids, useful_choices
 from vcexplore.features.bounds.compare.query import compare
 from vcexplore.features.bounds.compare.ranking import BoundLimit, CompareResult
 from vcexplore.features.bounds.compare.sweep import report as sweep
@@ -20,10 +21,12 @@ from vcexplore.report.wording.bounds import (
     credit,
     footnote,
     inputs_in_words,
+    name_and_id,
     other_scopes,
     pointer_to_certify,
     remarks_on,
     scopes_by_name,
+    titled,
     unanswered,
     unanswered_table,
 )
@@ -35,55 +38,50 @@ from vcexplore.shared.result import plain
 #: The heading of a margin divided by the least margin on the same target.
 RATIO_HEADING = "margin ÷ best"
 
-#: What a first course teaches. Of those on one target, the first that applies is meant.
-_TEXTBOOK_BOUNDS = ("hoeffding", "vc-original", "compression", "pac-bayes-mcallester")
-# A figure on one scale draws every bound only if there are no more than this.
-_MOST_ON_ONE_SCALE = 8
-_SYMBOLS = (
-    "r = k/l is the training error, G the growth bound, L = ln(G(m)/δ) and E = (ln G(2l) + ln(4/δ))/l. "
-    "Kinv(k, l, a, m) is the least count of errors in a pool of m for which at most k among l have "
-    "probability at most a. s counts the points kept, and kl(r‖q) is the relative entropy of two error rates."
-)
 _SHARES = "A classical limit spends 0.9δ on the true risk, and 0.1δ on the luck of the test points."
 _MOVED = (
-    "for a model that never saw the test points. The formula gives a risk q at 0.9δ, and n new points at that risk "
+    "for a model that never saw the test points. Its formula gives a risk q at 0.9δ, and n new points at that risk "
     "pass this limit with chance at most 0.1δ."
 )
 _MIRRORED = "1 minus the formula's limit with right and wrong swapped, and at least 0."
 
 
 def summary(result: CompareResult) -> Summary:
+    advice = useful_choices(result)[:1]
     setting = facts(
+        *[("use", titled(result[choice.id])) for choice in advice],
         ("sizes", numerals.sizes(result.train_size, result.test_size)),
         _errors(result),
         *_learner(result),
         ("level", f"δ = {numerals.given(result.delta)}"),
         ("source", numerals.origin(result.source)),
-        best=-1,
+        best=0 if advice else -1,
     )
-    shown = result.as_ranked
-    applying = [bound for bound in shown.bounds if bound.limit is not None]
-    targets = _targets(shown)
-    claimed = [bound for group in _contenders(shown) for bound in _claimed(group)]
-    can_share_a_scale = {"test_error", "true_risk"} <= set(targets)
+    ranked, featured = result.as_ranked, featured_ids(result)
+    applying = [bound for bound in ranked.bounds if bound.limit is not None]
+    shown = [bound for bound in applying if bound.id in featured]
+    claimed = [bound for group in _group_by_approach(ranked) for bound in _choose_claims(result, group)]
+    silent = [bound for bound in ranked.bounds if bound.reason]
+    if hidden := len(applying) - len(shown):
+        silent = [bound for bound in silent if not bound.built_in]
     asides = (
-        *other_scopes((bound for bound in applying if not bound.vacuous), {bound.holds_for for bound in claimed}),
-        *unanswered((bound.id, bound.reason) for bound in shown.bounds if bound.reason),
-        *(["The two kinds limit different things. --on-test puts them on one scale."] if can_share_a_scale else []),
+        *other_scopes((bound for bound in shown if not bound.vacuous), {bound.holds_for for bound in claimed}),
+        *unanswered((bound.id, bound.reason or "") for bound in silent),
+        *([f"--all shows {numerals.plural(hidden, 'more bound')}, and --formula ID works one out."] if hidden else []),
         *([_SHARES] if any(bound.approach != TARGETS[bound.target].approach for bound in applying) else []),
         *pointer_to_certify(result, applying),
     )
-    listings = (_listing(result, target) for target in targets)
-    return Summary(headline(result), (setting, *listings), _sentence(shown, claimed), asides)
+    listings = (_listing(result, [row for row in shown if row.target == target]) for target in _targets(ranked))
+    return Summary(headline(result), (setting, *listings), _sentence(result, claimed), asides)
 
 
 def _targets(result: CompareResult) -> list[Target]:
-    """Those on which some bound has a limit."""
+    """Return the targets on which some bound has a limit."""
     return list(dict.fromkeys(bound.target for bound in result.bounds if bound.limit is not None))
 
 
-def _contenders(result: CompareResult) -> list[list[BoundLimit]]:
-    """The bounds that have a limit, the tightest first, for each target and approach."""
+def _group_by_approach(result: CompareResult) -> list[list[BoundLimit]]:
+    """Return the bounds that have a limit, the tightest first, for each target and approach."""
     applying = [bound for bound in result.bounds if bound.limit is not None]
     groups = (
         [bound for bound in applying if (bound.target, bound.approach) == (target, approach)]
@@ -93,20 +91,22 @@ def _contenders(result: CompareResult) -> list[list[BoundLimit]]:
     return [group for group in groups if group]
 
 
-def _listing(result: CompareResult, target: Target) -> Listing:
-    rows = [bound for bound in result.shown_bounds if bound.target == target and bound.limit is not None]
-    quantity = TARGETS[target]
+def _listing(result: CompareResult, rows: list[BoundLimit]) -> Listing:
+    """Return the table of the rows on one target."""
+    quantity = TARGETS[rows[0].target]
     limits = f"{SIDE_WORDS[result.side].limits.lower()} on {quantity.meaning}"
-    if not sweep.shares_a_scale(result, target):
+    kind: tuple[str, ...] = ()
+    if sweep.shares_a_scale(result, rows[0].target):
+        title, kind = f"Transductive against classical: {limits}", ("kind",)
+    else:
         title = f"{quantity.approach.capitalize()}: {limits}. They assume {ASSUMPTIONS[quantity.approach].plain}."
-        return Listing(("bound", "limit", RATIO_HEADING, ""), tuple(map(line_of, rows)), title, (1, 2))
 
-    def with_its_kind(bound: BoundLimit) -> Line:
-        (name, *others), emphasis = line_of(bound)
-        return Line((name, bound.approach, *others), emphasis)
+    def make_line(row: BoundLimit) -> Line:
+        cells, emphasis = ranked_cells(row)
+        return Line((row.id, row.declaration.name, *[row.approach] * len(kind), *cells), emphasis)
 
-    columns = ("bound", "kind", "limit", RATIO_HEADING, "")
-    return Listing(columns, tuple(map(with_its_kind, rows)), f"Transductive against classical: {limits}", (2, 3))
+    columns = ("id", "bound", *kind, "limit", RATIO_HEADING, "")
+    return Listing(columns, tuple(map(make_line, rows)), title, (2 + len(kind), 3 + len(kind)))
 
 
 def _errors(result: CompareResult) -> tuple[str, str]:
@@ -121,16 +121,24 @@ def _learner(result: CompareResult) -> list[tuple[str, str]]:
     return [*lines, ("given", ", ".join(inputs_in_words(result).values()))] if result.given_inputs else lines
 
 
-def _claimed(group: list[BoundLimit]) -> list[BoundLimit]:
-    """The tightest bound. Where that is a user's own, which nobody has checked, also the best built-in one."""
+def _choose_claims(result: CompareResult, group: list[BoundLimit]) -> list[BoundLimit]:
+    """Return the rows of a group that the sentence quotes: the recommended ones, or else the tightest built-in one.
+
+    A user's own bound, which nobody has checked, comes before them if it is the tightest of all.
+    """
     useful = [bound for bound in group if not bound.vacuous]
-    if useful and not useful[0].built_in:
-        return [useful[0], *[bound for bound in useful if bound.built_in][:1]]
-    return useful[:1]
+    recommended = [bound for bound in useful if _is_recommended(result, bound)]
+    own = [bound for bound in useful[:1] if not bound.built_in]
+    return own + (recommended or [bound for bound in useful if bound.built_in][:1])
+
+
+def _is_recommended(result: CompareResult, bound: BoundLimit) -> bool:
+    return any(choice.id == bound.id for choice in result.recommended)
 
 
 def _sentence(result: CompareResult, claimed: list[BoundLimit]) -> str:
-    if not (targets := _targets(result)):
+    ranked = result.as_ranked
+    if not (targets := _targets(ranked)):
         return "None of these bounds applies."
     words = SIDE_WORDS[result.side]
 
@@ -139,45 +147,39 @@ def _sentence(result: CompareResult, claimed: list[BoundLimit]) -> str:
         return f"{by}the {TARGETS[bound.target].name} is {words.relation} {_quoted(bound)}"
 
     claims = [(claim(bound), bound.holds_for) for bound in claimed]
-    sentences = [claims_by_scope(numerals.confidence(result.delta), claims)] if claims else []
-    if unlimited := [TARGETS[target].name for target in targets if result.tightest(target) is None]:
+    sentences = advise(result) if len(featured_ids(result)) > 1 else []
+    sentences += [claims_by_scope(numerals.confidence(result.delta), claims)] if claims else []
+    if unlimited := [TARGETS[target].name for target in targets if ranked.tightest(target) is None]:
         sentences.append(f"No bound here limits the {' or the '.join(unlimited)}{words.whence}.")
     if result.on_test and "test_error" in targets:
         sentences.append(ASSUMED_ON_ONE_SCALE)
-    if claims:
+    if claimed and all(_is_recommended(result, bound) for bound in claimed):
+        sentences.append(
+            "These bounds were picked without a look at your errors. Any other limit holds only if you chose its bound "
+            "before seeing the errors."
+        )
+    elif claimed:
         sentences.append("Each limit holds on its own, if you chose its bound before seeing the errors.")
     return " ".join(sentences)
 
 
 def headline(result: CompareResult) -> str:
-    lines = ["Heuristic, not a guarantee: h is an estimate"] if result.heuristic else []
-    words, firsts = SIDE_WORDS[result.side], [group[0] for group in _contenders(result.as_ranked)]
-    for first in firsts:
+    """Return a line with the limit of each target and approach, and any warning that holds for them all."""
+    words, lines = SIDE_WORDS[result.side], []
+    for group in _group_by_approach(result.as_ranked):
+        first = (_choose_claims(result, group) or group)[0]
         name, is_shared = TARGETS[first.target].name, sweep.shares_a_scale(result, first.target)
         if first.vacuous:
             lines.append(f"No {f'{first.approach} ' if is_shared else ''}bound here limits the {name}{words.whence}")
         else:
             lines.append(f"{capitalised(first.approach if is_shared else name)} {words.sign} {_quoted(first)}")
-    bests = [first for first in firsts if not first.vacuous]
+    bests = [group[0] for group in _group_by_approach(result.as_ranked) if not group[0].vacuous]
     pay_their_own_way = bool(bests) and all(best.declaration.has_own_capacity for best in bests)
-    if result.fixed_classifier and not result.heuristic and not pay_their_own_way:
+    if result.heuristic:
+        lines.insert(0, "Heuristic, not a guarantee: h is an estimate")
+    elif result.fixed_classifier and not pay_their_own_way:
         lines.append("For a fixed classifier only: no capacity is given")
     return "\n".join(lines) or "None of these bounds applies"
-
-
-def highlights(result: CompareResult) -> list[dict[str, tuple[BoundLimit, str]]]:
-    """For each kind: its tightest bound, the best published one and the textbook's, by id and with that role."""
-    groups = []
-    for group in _contenders(result):
-        by_id = {bound.id: bound for bound in group}
-        roles = {
-            "": group[0],
-            "published": next((bound for bound in group if bound.reviewed and bound.built_in), None),
-            "textbook": next((by_id[name] for name in _TEXTBOOK_BOUNDS if name in by_id), None),
-        }
-        picked = {bound.id: (bound, role) for role, bound in roles.items() if bound is not None}
-        groups.append(picked | {group[0].id: (group[0], "textbook" if roles["textbook"] is group[0] else "")})
-    return groups
 
 
 def _quoted(bound: BoundLimit) -> str:
@@ -188,22 +190,22 @@ def _limit(bound: BoundLimit) -> str:
     return numerals.percent(bound.limit or 0, SIDE_WORDS[bound.side].rounding)
 
 
-def line_of(bound: BoundLimit) -> Line:
-    """(id, limit, how many times the best margin, remark)."""
+def ranked_cells(bound: BoundLimit) -> Line:
+    """Return the cells that follow a bound's name: its limit, how many times the best margin it has, and a remark."""
     if bound.limit is None:
-        return Line((bound.id, "–", "", bound.reason or ""), "faint")
+        return Line(("–", "", bound.reason or ""), "faint")
     wider = "" if bound.times_wider is None else f"{bound.times_wider:,.2f}×"
     rank = ["tightest"] if bound.tightest else ["vacuous"] if bound.vacuous else []
     emphasis: Emphasis = "best" if bound.tightest else "faint" if bound.vacuous else "plain"
-    return Line((bound.id, _limit(bound), wider, ", ".join(rank + remarks_on(bound))), emphasis)
+    return Line((_limit(bound), wider, ", ".join(rank + remarks_on(bound))), emphasis)
 
 
 def describe(entry: BoundLimit) -> list[tuple[str, str]]:
-    """One bound in plain words, as (heading, text)."""
+    """Return one bound in plain words, as pairs of (heading, text)."""
     bound = entry.declaration
     chosen = ", ".join(f"{name.replace('_', ' ')} = {value:,}" for name, value in entry.constants.items())
     parts = [
-        (entry.id, bound.about),
+        (name_and_id(entry.id, bound), bound.about),
         ("Does not apply", entry.reason),
         ("Holds for", entry.holds_for),
         ("Caution", entry.caveat),
@@ -214,7 +216,6 @@ def describe(entry: BoundLimit) -> list[tuple[str, str]]:
         ("Needs", "; ".join(bound.needs) or "nothing more"),
         ("Origin", entry.origin),
         ("Uses", chosen),
-        ("Symbols", _SYMBOLS),
     ]
     return [(heading, text) for heading, text in parts if text]
 
@@ -252,24 +253,24 @@ def charts(result: CompareResult) -> list[Figure]:
 
 
 def charts_showing(result: CompareResult, show_as: ShownAs) -> list[Figure]:
-    """The same question at smaller and larger training sizes; on one scale, at other test sizes too."""
-    applying = [bound.id for bound in result.bounds if bound.limit is not None] or [result.bounds[0].id]
+    """Return the featured bounds at smaller and larger training sizes; on one scale, at other test sizes too."""
+    drawn = featured_ids(result) or [result.bounds[0].id]
     _require_unchanged(result)
-    arguments = _still_known(result.arguments, result)
-    if result.on_test and len(applying) > _MOST_ON_ONE_SCALE:
-        featured = {"hypergeometric-sharp"}.union(*highlights(result))
-        applying = [name for name in applying if name in featured or not result[name].built_in]
+    arguments = _known_arguments(result)
+    if result.on_test and any(row.id == "hypergeometric-sharp" and row.limit for row in result.bounds):
+        # It parts from hypergeometric only at larger n, which this figure shows.
+        drawn = list(dict.fromkeys([*drawn, "hypergeometric-sharp"]))
     axes = ("train_size", "test_size") if result.on_test else ("train_size",)
-    sweeps = (compare(**arguments, sweep=sweep.around(axis, result), bounds=applying) for axis in axes)
+    sweeps = (compare(**arguments, sweep=sweep.around(axis, result), bounds=drawn) for axis in axes)
     return [chart for swept in sweeps for chart in sweep.charts_showing(swept, show_as)]
 
 
 def _require_unchanged(result: CompareResult) -> None:
-    """The curves are computed anew, so a user's formula must still be the one that made the result."""
+    """Raise unless each user's bound still gives the result's limit, since the curves are computed anew."""
     for row in result.bounds:
         if row.built_in or row.limit is None:
             continue
-        now = compare(**_still_known(result.arguments, result), bounds=[row.id])[row.id] if row.id in BOUNDS else None
+        now = compare(**_known_arguments(result), bounds=[row.id])[row.id] if row.id in BOUNDS else None
         if now is None or now.limit is None or not math.isclose(now.limit, row.limit):
             raise VcexploreError(
                 f"your bound {row.id} is gone or gives another limit now, so this result cannot be drawn at other "
@@ -277,6 +278,7 @@ def _require_unchanged(result: CompareResult) -> None:
             )
 
 
-def _still_known(arguments: dict[str, Any], result: CompareResult) -> dict[str, Any]:
+def _known_arguments(result: CompareResult) -> dict[str, Any]:
+    """Return the result's arguments, without the inputs of bounds that are no longer loaded."""
     gone = result.bound_inputs.keys() - bound_inputs().keys()
-    return {name: value for name, value in arguments.items() if name not in gone}
+    return {name: value for name, value in result.arguments.items() if name not in gone}

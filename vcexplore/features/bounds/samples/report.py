@@ -6,13 +6,14 @@ from vcexplore.core.bounds import KINDS, TARGETS
 from vcexplore.core.bounds.setting import Quantity
 from vcexplore.features.bounds.samples.result import BoundSize, SamplesResult
 from vcexplore.report.model import numerals
-from vcexplore.report.model.chart import Figure, Interval, IntervalChart
+from vcexplore.report.model.chart import Figure, Interval, IntervalChart, meaning_of_bound
 from vcexplore.report.model.summary import Line, Listing, Summary
 from vcexplore.report.model.table import Row, ValueTable, times
 from vcexplore.report.wording.bounds import (
     credit,
     footnote,
     inputs_in_words,
+    marked_name,
     other_scopes,
     proviso,
     remarks_on,
@@ -32,8 +33,8 @@ def summary(result: SamplesResult) -> Summary:
     numbers = ("train size", "least possible", "size ÷ best") if some_skipped else ("train size", "size ÷ best")
     for quantity, group in _by_target(result):
         lines = tuple(_line(size, group[0], some_skipped) for size in group)
-        right_aligned = tuple(range(1, 1 + len(numbers)))
-        listings.append(Listing(("bound", *numbers, ""), lines, _purpose(quantity), right_aligned))
+        right_aligned = tuple(range(2, 2 + len(numbers)))
+        listings.append(Listing(("id", "bound", *numbers, ""), lines, _purpose(quantity), right_aligned))
         bests.append(group[0])
     goal = _goal(result)
     asides = (
@@ -73,7 +74,13 @@ def _scopes(bests: list[BoundSize]) -> str:
 def _line(size: BoundSize, best: BoundSize, with_least: bool) -> Line:
     assert size.train_size and best.train_size
     sizes = (f"{size.train_size:,}", f"{size.least_possible:,}") if with_least else (f"{size.train_size:,}",)
-    cells = (size.id, *sizes, f"{size.train_size / best.train_size:,.2f}×", ", ".join(remarks_on(size)))
+    cells = (
+        size.id,
+        size.declaration.name,
+        *sizes,
+        f"{size.train_size / best.train_size:,.2f}×",
+        ", ".join(remarks_on(size)),
+    )
     return Line(cells, "best" if size is best else "plain")
 
 
@@ -114,7 +121,10 @@ def charts(result: SamplesResult) -> list[Figure]:
         IntervalChart(
             _purpose(quantity) + proviso(result, quantity) + (" (heuristic)" if result.heuristic else ""),
             "training size l",
-            tuple(Interval(size.declaration.name_with_warnings, value=size.train_size) for size in group),
+            tuple(
+                Interval(size.declaration.name_with_warnings, value=size.train_size, meaning=meaning_of_bound(size.id))
+                for size in group
+            ),
             log_x=True,
             setting=setting,
         )
@@ -123,8 +133,27 @@ def charts(result: SamplesResult) -> list[Figure]:
     return made or [IntervalChart("None of these bounds reaches the margin", "training size l", (), setting=setting)]
 
 
+def bars(result: SamplesResult) -> IntervalChart:
+    """Return every size that was found as a bar, the smallest first."""
+    found = sorted((size for size in result.bounds if size.train_size), key=lambda size: size.train_size or 0)
+    intervals = tuple(
+        Interval(
+            f"{marked_name(size.declaration)} ({size.id}, on the {TARGETS[size.target].name})",
+            high=size.train_size,
+            meaning=meaning_of_bound(size.id),
+            text=f"{size.train_size:,}",
+        )
+        for size in found
+    )
+    title = f"The training points for a {_goal(result)}" + (" (heuristic)" if result.heuristic else "")
+    setting = f"n = l, {_setting(result)}" + (
+        "; † not peer-reviewed" if any("†" in bar.label for bar in intervals) else ""
+    )
+    return IntervalChart(title, "training points needed", intervals, setting=setting, bars=True)
+
+
 def _by_target(result: SamplesResult) -> list[tuple[Quantity, list[BoundSize]]]:
-    """The bounds that reach the margin, the smallest size first."""
+    """Return, for each target, the bounds that reach the margin, the smallest size first."""
     found = [size for size in result.bounds if size.train_size is not None]
     groups = ((quantity, [size for size in found if size.target == target]) for target, quantity in TARGETS.items())
     return [(quantity, group) for quantity, group in groups if group]

@@ -41,7 +41,7 @@ _OF_EVERY_QUESTION = (
 
 
 def axes() -> dict[str, SweepAxis]:
-    """By name. Each size of a family is one, and so is each input of a bound that is a number."""
+    """Return the axes by name. Each size of a family is one, and so is each input of a bound that is a number."""
     numbers = [given for given in (*FAMILY_SIZES, *bound_inputs().values()) if isinstance(given.domain, Whole | Real)]
     derived = (
         SweepAxis(given, in_words(given), range_around(given, given.example or given.default)) for given in numbers
@@ -50,7 +50,7 @@ def axes() -> dict[str, SweepAxis]:
 
 
 def range_around(parameter: Parameter[Any], value: float | str | None) -> str:
-    """FROM:TO about a value of an input, within its domain."""
+    """Return a range FROM:TO around a value of an input, within its domain."""
     domain = parameter.domain
     assert isinstance(domain, Whole | Real)
     centre = domain.read(value)
@@ -60,7 +60,7 @@ def range_around(parameter: Parameter[Any], value: float | str | None) -> str:
 
 
 def parse_sweep(sweep: object) -> tuple[str, list[Exact]]:
-    """The axis and its values, from text such as "l=100:1e6:25" or a pair such as ("vc_dim", [1, 2, 5])."""
+    """Return the axis and its values, from text such as "l=100:1e6:25" or a pair such as ("vc_dim", [1, 2, 5])."""
     known = axes()
     names = ", ".join((*axis.aliases, name.replace("_", "-"))[0] for name, axis in known.items())
     form = f"AXIS=FROM:TO[:POINTS] or AXIS=A,B,C, where AXIS is one of {names}"
@@ -79,15 +79,17 @@ def parse_sweep(sweep: object) -> tuple[str, list[Exact]]:
         given = axis.default_range
     if not (isinstance(given, str) and ":" in given):
         items = Several(SWEEP.domain, MOST_POINTS).check("sweep", given)
-        return parameter.name, [_value(parameter, item) for item in items]
+        return parameter.name, [_check_value(parameter, item) for item in items]
     parts = given.split(":")
     if len(parts) > 3:
         raise refusal("sweep", sweep, form)
     points = Whole(2, MOST_POINTS, "its points").check("sweep", parts[2]) if parts[2:] else _DEFAULT_POINTS
-    return parameter.name, _spread(parameter, _value(parameter, parts[0]), _value(parameter, parts[1]), points)
+    return parameter.name, _spread_values(
+        parameter, _check_value(parameter, parts[0]), _check_value(parameter, parts[1]), points
+    )
 
 
-def _value(parameter: Parameter[Any], given: object) -> Exact:
+def _check_value(parameter: Parameter[Any], given: object) -> Exact:
     try:
         value: Exact | float = parameter.check(given)
     except InputError as error:
@@ -95,8 +97,8 @@ def _value(parameter: Parameter[Any], given: object) -> Exact:
     return value if isinstance(value, Exact) else Decimal(str(value))
 
 
-def _spread(parameter: Parameter[Any], first: Exact, last: Exact, points: int) -> list[Exact]:
-    """Evenly for a rate or a range that reaches 0, and geometrically otherwise."""
+def _spread_values(parameter: Parameter[Any], first: Exact, last: Exact, points: int) -> list[Exact]:
+    """Return values from `first` to `last`: evenly for a rate or a range that reaches 0, and else geometrically."""
     shares = [step / (points - 1) for step in range(1, points - 1)]
     low, high = sorted((first, last))
     is_whole = isinstance(parameter.domain, Whole) or parameter is VC_DIM

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from vcexplore.base.types import MAX_POOL_SIZE, MAX_VC_DIM
@@ -36,7 +37,9 @@ _POINTS = 17
 
 
 class _Shown(NamedTuple):
-    #: Of a bound's row.
+    """What a value of --show-as draws."""
+
+    #: The field of a bound's row.
     field: str
     #: None for the margin, whose words depend on the side.
     label: str | None
@@ -51,7 +54,7 @@ _SHOWN: dict[ShownAs, _Shown] = {
 
 
 def around(axis: str, result: CompareResult) -> str:
-    """A range for `sweep` that shows the neighbourhood of a result."""
+    """Return a range for `sweep` that shows the neighbourhood of a result."""
     if axis == "train_size":
         size = result.train_size
         most = max(size, (MAX_POOL_SIZE - 1) * size // result.pool_size)
@@ -75,12 +78,12 @@ def around(axis: str, result: CompareResult) -> str:
 
 
 def shares_a_scale(result: CompareResult, target: Target) -> bool:
-    """Whether transductive and classical bounds are ranked together on that target."""
+    """Return whether transductive and classical bounds are ranked together on that target."""
     return result.on_test and target == "test_error"
 
 
 def subject(result: CompareResult, target: Target) -> str:
-    """What a table or a figure is about."""
+    """Return what a table or a figure is about."""
     kind = "Transductive and classical" if shares_a_scale(result, target) else TARGETS[target].approach.capitalize()
     return f"{kind} {SIDE_WORDS[result.side].limits.lower()} on {TARGETS[target].meaning}"
 
@@ -120,8 +123,8 @@ def summary(result: SweepResult) -> Summary:
         f"bound before seeing the errors. {_assumed(result, kinds)} CSV and JSON have every bound."
     )
     named = [best for row in bests for best in row]
-    gaps = ["At a dash, every bound is vacuous or does not apply."] if None in named else []
-    return Summary(headline, (listing,), sentence, (*gaps, *_scopes(result, [best for best in named if best])))
+    dashes = ["At a dash, every bound is vacuous or does not apply."] if None in named else []
+    return Summary(headline, (listing,), sentence, (*dashes, *_scopes(result, [best for best in named if best])))
 
 
 def _best(point: CompareResult, target: Target, approach: Approach) -> BoundLimit | None:
@@ -137,7 +140,7 @@ def _assumed(result: SweepResult, kinds: Sequence[tuple[Target, Approach]]) -> s
 
 
 def _scopes(result: SweepResult, named: Sequence[BoundLimit]) -> tuple[str, ...]:
-    """What each bound of the table holds for, and its warnings. A scope that varies is given for the first row."""
+    """Return what each bound of the table holds for, and its warnings. A varying scope is given for the first row."""
     first = {bound.id: bound for bound in reversed(named)}
     everywhere = (bound for point in result.points for bound in point.bounds if bound.id in first)
     varying = {bound.id for bound in everywhere if bound.holds_for != first[bound.id].holds_for}
@@ -193,7 +196,7 @@ def charts(result: SweepResult) -> list[Figure]:
 
 
 def charts_showing(result: SweepResult, show_as: ShownAs) -> list[Figure]:
-    """One chart for each target, since limits on different things are not to be compared."""
+    """Return one chart for each target, since limits on different things are not to be compared."""
     first = result.points[0].as_ranked
     groups = _answering(result.as_ranked) or {first.bounds[0].target: []}
     return [
@@ -216,19 +219,24 @@ def curves(
     log_y: bool = False,
     show_as: ShownAs = "limit",
 ) -> Chart:
-    """`log_x` of None suits the axis."""
+    """Return a chart with a curve for each of the bounds. With `log_x` None, the scale is chosen to suit the axis."""
     along, label = result.values, _axis(result)
     if log_x is None:
-        log_x = result.sweep != "train_error_rate" and all(isinstance(at, str) or at > 0 for at in along)
+        log_x = result.sweep != "train_error_rate" and all(isinstance(value, str) or value > 0 for value in along)
     if any(isinstance(value, str) for value in along):
         along = [log_of(DELTA.check(value)) / math.log(10) for value in along]
         label, log_x = "log10 δ", False
     shown, points = _SHOWN[show_as], _by_id(result.as_ranked)
     on_test = result.points[0].on_test
-    labels = {name: f"{points[0][name].approach}: {name}" if on_test else name for name in bound_ids}
-    heights = {name: [getattr(rows[name], shown.field) for rows in points] for name in bound_ids}
+    rows = [points[0][name] for name in bound_ids]
+    # Where kinds are mixed, a figure's legend says what each curve limits.
+    is_mixed = on_test or len({row.target for row in rows}) > 1
+    remarks = {row.id: f"{row.approach}, on the {TARGETS[row.target].name}" if is_mixed else "" for row in rows}
+    heights = {name: [getattr(point[name], shown.field) for point in points] for name in bound_ids}
     series = tuple(
-        Series(labels[name], along, [math.nan if value is None else value for value in values], bound=name)
+        Series(
+            name, along, [math.nan if value is None else value for value in values], bound=name, remark=remarks[name]
+        )
         for name, values in heights.items()
         if any(value is not None for value in values)
     )
@@ -248,8 +256,18 @@ def curves(
     )
 
 
+def mark_setting(chart: Chart, swept: SweepResult, own: CompareResult) -> Chart:
+    """Return the chart with the recommended curve on top, and an upright line at the user's own value."""
+    best = [choice.id for choice in own.recommended[:1]]
+    chart = replace(chart, series=tuple(replace(series, chosen=series.bound in best) for series in chart.series))
+    value, along = own.value_of(swept.sweep), swept.values
+    if value is None or any(isinstance(each, str) for each in (value, *along)) or not min(along) <= value <= max(along):
+        return chart
+    return replace(chart, borders=(value,))
+
+
 def setting_of(point: CompareResult, varying: str | None = None, rates: Sequence[float] = ()) -> str:
-    """The inputs in a line, without the one that varies. Rounding to whole counts can give a sweep several `rates`."""
+    """Return the inputs in a line, without the one that varies. Rounding can give a sweep several error `rates`."""
     ends = (min(rates), max(rates)) if rates else (point.train_error_rate,)
     rate = " to ".join(dict.fromkeys(map(numerals.percent, ends)))
     sizes = numerals.sizes(point.train_size, point.test_size)
@@ -268,7 +286,7 @@ def setting_of(point: CompareResult, varying: str | None = None, rates: Sequence
 
 
 def _capacity(point: CompareResult, varying: str | None) -> dict[str, str]:
-    """In parts, where one of them varies."""
+    """Return the capacity in words by name, in several parts if one of its sizes varies."""
     if varying == "vc_dim":
         return {"growth_bound": f"growth bound {point.growth_bound}"}
     given = [(size, value) for size in FAMILY_SIZES if (value := point.value_of(size.name))]
@@ -289,7 +307,7 @@ def _by_id(result: SweepResult) -> list[dict[str, BoundLimit]]:
 
 
 def _answering(result: SweepResult) -> dict[Target, list[BoundLimit]]:
-    """For each target, the first point's rows of the bounds that have a limit at some point."""
+    """Return, for each target, the first point's rows of the bounds that have a limit at some point."""
     answered = {bound.id for point in result.points for bound in point.bounds if bound.limit is not None}
     groups: dict[Target, list[BoundLimit]] = {}
     for bound in result.points[0].bounds:

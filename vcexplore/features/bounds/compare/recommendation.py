@@ -1,0 +1,88 @@
+"""Choose which bounds to use, without looking at the training errors.
+
+Each bound fails with chance δ, so the least of several limits can fail more often. A bound that is chosen from the
+sizes, the capacity and δ alone keeps its guarantee. So the bounds compete at a standard error rate, not at the user's.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from vcexplore.core.bounds import TARGETS, Approach, Bound, Kind, LimitSide, Setting
+from vcexplore.core.bounds.kinds import COMPRESSION_SIZE, KL
+from vcexplore.core.bounds.on_test import limit_on_test
+
+#: The training error at which the bounds compete, and the one that decides if all are vacuous there.
+_STANDARD_RATES: dict[LimitSide, tuple[float, float]] = {"upper": (0.1, 0), "lower": (0.3, 1)}
+# A compression size and a KL depend on the data too, so they get standard values: a share of l, and a number of nats.
+_STANDARD_SHARE_KEPT, _STANDARD_KL = 0.01, 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    """The transductive or the classical bound to use for one kind of evidence, with its limits."""
+
+    id: str
+    approach: Approach
+    #: "class", "compression" or "posterior".
+    kind: Kind
+    #: On its own target. None if it does not apply at these training errors.
+    limit: float | None
+    #: On the scale that both approaches share. PAC-Bayes bounds have none.
+    test_error_limit: float | None
+
+
+def recommend(bounds: Sequence[Bound], setting: Setting) -> tuple[Choice, ...]:
+    """Return, for each kind of evidence, the built-in bound to use and then the best of the other approach."""
+    return tuple(
+        Choice(
+            id=bound.id,
+            approach=TARGETS[bound.target].approach,
+            kind=kind,
+            limit=bound.limit(setting),
+            test_error_limit=limit_on_one_scale(bound, setting),
+        )
+        for kind in setting.kinds
+        for bound in _choose([bound for bound in bounds if bound.built_in and bound.kind == kind], setting)
+    )
+
+
+def limit_on_one_scale(bound: Bound, setting: Setting) -> float | None:
+    """Return a bound's limit on the test error, or None if it gives none."""
+    if bound.target == "true_risk":
+        return limit_on_test(bound, setting).limit
+    return bound.limit(setting) if bound.target == "test_error" else None
+
+
+def _choose(bounds: Sequence[Bound], setting: Setting) -> list[Bound]:
+    """Return the tightest bound on each target at a standard error rate, the tighter on one scale first."""
+    for rate in _STANDARD_RATES[setting.side]:
+        standard = _with_standard_data(setting, rate)
+        looseness = {bound: _looseness(bound.limit(standard), setting.side) for bound in bounds}
+        if min(looseness.values(), default=0) < 1:
+            break
+    # On a tie a published bound wins, and then the one that was declared first.
+    ranked = sorted(bounds, key=lambda bound: (looseness[bound], not bound.reviewed))
+    best = {bound.target: bound for bound in reversed(ranked) if looseness[bound] < math.inf}
+
+    def on_one_scale(bound: Bound) -> tuple[float, bool]:
+        """Return the key to sort by. A tie goes to the bound that assumes less, but in PAC-Bayes to the usual one."""
+        is_preferred = bound.target in ("test_error", "gibbs_risk")
+        return _looseness(limit_on_one_scale(bound, standard), setting.side), not is_preferred
+
+    return sorted(best.values(), key=on_one_scale)
+
+
+def _with_standard_data(setting: Setting, rate: float) -> Setting:
+    """Return the setting with all that depends on the data replaced by standard values."""
+    kept = int(_STANDARD_SHARE_KEPT * setting.train_size)
+    standard = {COMPRESSION_SIZE.name: kept, KL.name: _STANDARD_KL}
+    replaced = replace(setting, inputs={name: standard.get(name, value) for name, value in setting.inputs.items()})
+    return replace(replaced, train_errors=int(rate * replaced.not_kept), mean_rate=None)
+
+
+def _looseness(limit: float | None, side: LimitSide) -> float:
+    """Return a number that is smaller for a tighter limit, 1 for a vacuous one, and infinite for none."""
+    if limit is None:
+        return math.inf
+    return min(1.0, limit) if side == "upper" else 1 - limit
