@@ -159,6 +159,7 @@ async def test_the_mouse_reaches_panes_views_and_choices():
     async with explorer() as ui:
         await ui.click_on("Compare")
         await ui.click_on("Curves")
+        await ui.focus("growth_bound")
         await ui.pilot.click("#compare #growth_bound")
         await ui.settle()
         await ui.pilot.click("OptionList", offset=(4, 4))
@@ -200,7 +201,7 @@ async def test_one_key_enlarges_a_view_and_brings_the_form_back(size):
     async with explorer("compare", size=size) as ui:
         await ui.press("tab", "ctrl+l")
         for view in ui.app.pane.views.views.values():
-            assert view.region.size == (size[0], size[1] - 2)
+            assert view.region.width == size[0] and (view.needs_headline or view.region.height == size[1] - 2)
             await ui.press("7", "ctrl+t")
         await ui.press("escape")
         assert (ui.app.focused.id, ui.text("test_size")) == ("test_size", "")

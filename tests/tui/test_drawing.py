@@ -26,7 +26,7 @@ async def test_drawn_widgets_follow_the_theme_and_the_focus():
     async with explorer("compare", size=(140, 40)) as ui:
 
         def paper(kind):
-            corner = ui.app.pane.query_one(kind).region.offset + (2, 2)  # noqa: RUF005
+            corner = ui.app.pane.query_one(kind).region.offset + (2, 4)  # noqa: RUF005
             return ui.app.screen.get_style_at(*corner).bgcolor.get_truecolor()
 
         await ui.click_on("Ranking")

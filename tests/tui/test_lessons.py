@@ -73,7 +73,7 @@ async def test_format_2_keeps_a_measured_h_chooses_curves_and_names_built_in_dat
         measured = ui.app.pane.offered()["vc_dim"]
         assert "iris" in ui.headline
         await ui.press("pagedown")
-        assert (ui.text("vc_dim"), ui.text("estimated")) == (measured, "estimated") and "Heuristic" in ui.headline
+        assert (ui.text("vc_dim"), ui.text("estimated")) == (measured, "estimated") and "a heuristic, no" in ui.headline
         assert [series.bound for series in ui.app.pane.charts_on_show()[0].series] == ["relative", "hti"]
 
 

@@ -66,9 +66,6 @@ async def test_explore_takes_every_kind(line, job, cli):
     async with driven(explorer_for(given.pop("command"), given)) as ui:
         shown = ui.app.pane.result(job).to_dict()
         copied = ui.app.pane.questions()[0].as_command()
-    drawn = {
-        "curves": "--bounds compression,campi-garatti,stable-hypergeometric",
-        "planner": "--bounds pac-bayes-kl,pac-bayes-mcallester,pac-bayes-lambda,pac-bayes-transductive",
-    }.get(job, "")
+    drawn = "--bounds compression,campi-garatti,stable-hypergeometric" if job == "curves" else ""
     assert shown == json.loads(cli(line, drawn, "--json").out)
     assert shown == json.loads(cli(*shlex.split(copied)[1:], "--json").out)

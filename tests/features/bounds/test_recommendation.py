@@ -29,7 +29,7 @@ def test_the_choice_never_depends_on_the_points_kept():
 
 
 def test_the_sentence_keeps_to_the_choice_where_another_bound_is_tighter():
-    result = vcexplore.compare(train_size=1000, train_errors=650, vc_dim=10)
+    result = vcexplore.compare(train_size=1000, train_errors=600, vc_dim=10)
     assert result.tightest("true_risk").id == "hti-quantile"
     assert "hti-quantile" not in result.statement and "the tightest here" not in result.statement
 

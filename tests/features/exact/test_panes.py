@@ -51,8 +51,8 @@ async def test_arrow_keys_step_numbers_and_choices():
 
 
 async def test_a_table_that_is_too_wide_comes_in_parts_with_every_number_whole():
-    async with explorer(pane="compare", values={"train_errors": "30%"}) as ui:
-        await ui.press("ctrl+t", "ctrl+t", "ctrl+t")
-        words = ui.app.pane.query_one("#planner")
+    async with explorer(pane="compare", values={"train_errors": "30%", "all": "yes"}) as ui:
+        await ui.click_on("Size")
+        words = ui.app.pane.query_one("#all-sizes")
         text = "\n".join(line.text for line in words._lines)
         assert not words.max_scroll_x and "least possible" in text and "size ÷ best" in text

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from vcexplore.core.bounds import KINDS
 from vcexplore.features.bounds.compare.advice import advise, bars_on_one_scale, featured_ids
-from vcexplore.features.bounds.compare.command import SWEEP
+from vcexplore.features.bounds.compare.command import ALL, SWEEP
 from vcexplore.features.bounds.compare.pane_form import axes_by_label, setting_items
 from vcexplore.features.bounds.compare.pane_ranked import (
     NO_CURVES,
@@ -38,6 +38,7 @@ from vcexplore.tui.widgets.caption import Caption
 from vcexplore.tui.widgets.form import ChoiceField, Field
 from vcexplore.tui.widgets.plot import Plot
 from vcexplore.tui.widgets.views import View
+from vcexplore.tui.widgets.words import Words
 
 _SCALES = {
     "log x": (True, False),
@@ -81,6 +82,7 @@ class ComparePane(RankedPane):
         if command is SAMPLES:
             rate = ASSUMED_RATE.check(given.pop(ASSUMED_RATE.name, ASSUMED_RATE.default))
             given[TRAIN_ERRORS.name] = f"{float(rate * 100):.12g}%"
+            return super().opening(command, given) | {ALL.name: Spec(ALL).text_of(True)}
         if (sweep := given.get(SWEEP.name)) is not None:
             swept, values = parse_sweep(sweep)
             if any(evidence.key and evidence.key.name == swept for evidence in KINDS.values()):
@@ -117,9 +119,9 @@ class ComparePane(RankedPane):
             "your training error rate k/l. A size is enough only if the rate comes out the same, and since errors are "
             "whole counts, a slightly larger one can miss the margin again.",
             Plot("planner"),
+            Words(id="all-sizes"),
             Caption(
-                "Blue: for the test error, with n = l. Orange: for the true risk.",
-                classes="remark",
+                "Blue: for the test error, with n = l. Orange: for the true risk.", id="about-sizes", classes="remark"
             ),
             needs_headline=True,
         )
@@ -201,9 +203,14 @@ class ComparePane(RankedPane):
         caption.say(self.explain_colours(chart))
 
     def _show_planner(self, result: SamplesResult | None) -> None:
-        chart = result and samples_report.bars(result)
+        """Show a few sizes as bars, or all of them as the command's tables."""
+        as_tables = self.ranking is not None and self.ranking.shows_all
+        plot, words = self.query_one("#planner", Plot), self.query_one("#all-sizes", Words)
+        plot.display, words.display, self.query_one("#about-sizes").display = not as_tables, as_tables, not as_tables
+        words.show(samples_report.summary(result) if result and as_tables else None, tables_first=True)
+        chart = samples_report.bars(result) if result else None
         missed = "None of these bounds reaches the margin." if result else ""
-        self.query_one("#planner", Plot).show(chart if chart and chart.intervals else None, missed)
+        plot.show(chart if chart and chart.intervals else None, missed)
 
     def _least_size(self) -> BoundSize | None:
         sizes: SamplesResult | None = self.answers.get("planner")
