@@ -1,4 +1,5 @@
 from decimal import Decimal
+from xml.etree import ElementTree
 
 import pytest
 
@@ -32,3 +33,10 @@ def test_latex_has_one_precision_and_rounds_up(show, cli):
     ]
     (exponent,) = {shown.as_tuple().exponent for shown, _ in pairs}
     assert all(0 <= shown - value < Decimal(1).scaleb(exponent) for shown, value in pairs)
+
+
+def test_the_exported_heat_map_runs_down_like_the_numbers(cli, tmp_path):
+    assert cli("surface --plot", tmp_path / "map.svg").code == 0
+    labels = ElementTree.parse(tmp_path / "map.svg").iterfind(".//{*}text")
+    heights = {label.text: float(label.get("y", "nan")) for label in labels}
+    assert heights["100"] < heights["1M"]

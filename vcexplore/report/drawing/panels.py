@@ -101,7 +101,7 @@ def draw_intervals(axes: Axes, chart: IntervalChart, lettering: Lettering) -> En
 
 def draw_heat_map(axes: Axes, heat: HeatMap, lettering: Lettering) -> Entries:
     norm = "log" if heat.logarithmic else "linear"
-    image = axes.imshow(heat.capped, origin="lower", aspect="auto", norm=norm, interpolation="nearest")
+    image = axes.imshow(heat.capped, origin="upper", aspect="auto", norm=norm, interpolation="nearest")
     capped = heat.ceiling is not None and bool((heat.values >= heat.ceiling).any())
     axes.figure.colorbar(image, ax=axes, extend="max" if capped else "neither")
     for place, ticks in ((axes.set_xticks, heat.x_ticks), (axes.set_yticks, heat.y_ticks)):
