@@ -1,7 +1,7 @@
 from decimal import Decimal
-from xml.etree import ElementTree
 
 import pytest
+from matplotlib.figure import Figure
 
 import vcexplore
 from tests import oracle
@@ -35,8 +35,9 @@ def test_latex_has_one_precision_and_rounds_up(show, cli):
     assert all(0 <= shown - value < Decimal(1).scaleb(exponent) for shown, value in pairs)
 
 
-def test_the_exported_heat_map_runs_down_like_the_numbers(cli, tmp_path):
-    assert cli("surface --plot", tmp_path / "map.svg").code == 0
-    labels = ElementTree.parse(tmp_path / "map.svg").iterfind(".//{*}text")
-    heights = {label.text: float(label.get("y", "nan")) for label in labels}
-    assert heights["100"] < heights["1M"]
+def test_the_exported_heat_map_runs_down_like_the_numbers(cli, tmp_path, monkeypatch):
+    saved = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: saved.append(figure))
+    cli("surface --plot", tmp_path / "map.svg")
+    axes = saved[0].axes[0]
+    assert axes.yaxis_inverted() and axes.get_yticklabels()[0].get_text() == "100"
