@@ -52,6 +52,7 @@ class ModelCertificate(CertifyResult):
     `holdout_size` is 0 if that method holds nothing out.
     """
 
+    #: The model, in words. In JSON this key is `model`.
     model_name: str
     #: Whether the user fitted the model, so that every row is held out.
     already_fitted: bool = False
