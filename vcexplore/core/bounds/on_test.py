@@ -1,6 +1,7 @@
 """A classical limit, on the true risk, as one on the error on n test points that the model never saw."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
@@ -12,6 +13,8 @@ from vcexplore.core.numerics.level import Level
 from vcexplore.core.numerics.rounding import SAFETY
 from vcexplore.core.numerics.search import first_true_around
 
+Evaluate = Callable[[Bound, Setting], Outcome]
+
 #: The share of δ for the limit on the true risk. The rest is for the luck of the test points.
 RISK_SHARE = Fraction(9, 10)
 
@@ -22,10 +25,10 @@ def split_delta(setting: Setting) -> tuple[Setting, Level]:
     return replace(setting, delta=budget.part(RISK_SHARE)), budget.part(1 - RISK_SHARE)
 
 
-def limit_on_test(bound: Bound, setting: Setting) -> Outcome:
+def limit_on_test(bound: Bound, setting: Setting, evaluate: Evaluate = Bound.evaluate) -> Outcome:
     """Convert a bound on the true risk into a limit on the test error, on the side that the setting asks for."""
     for_risk, for_luck = split_delta(setting)
-    on_risk = bound.evaluate(for_risk)
+    on_risk = evaluate(bound, for_risk)
     if (risk := on_risk.limit) is None:
         return on_risk
     size, log_level = setting.test_size, for_luck.log

@@ -123,7 +123,7 @@ def bars_on_one_scale(result: CompareResult) -> IntervalChart:
         quantity,
         tuple(bars if result.side == "upper" else reversed(bars)),
         percent=True,
-        setting=f"{setting_of(result)}; classical bounds also assume i.i.d. data and unseen test points"
+        setting=f"{setting_of(result)}; classical bounds (orange) also assume i.i.d. data and unseen test points"
         + ("; † not peer-reviewed" if any("†" in bar.label for bar in bars) else ""),
         bars=True,
     )

@@ -14,7 +14,7 @@ from vcexplore.features.bounds.compare.pane_ranked import (
     details_view,
     ranking_view,
 )
-from vcexplore.features.bounds.compare.ranking import CompareResult
+from vcexplore.features.bounds.compare.ranking import BoundLimit, CompareResult
 from vcexplore.features.bounds.compare.sweep import report as sweep_report
 from vcexplore.features.bounds.compare.sweep.axes import axes, parse_sweep
 from vcexplore.features.bounds.compare.sweep.result import SweepResult
@@ -229,6 +229,15 @@ class ComparePane(RankedPane):
         return BigAnswer(
             str(least.train_size), f"{least.train_size:,} training points", details, meaning_of_bound(least.id)
         )
+
+    def describe_scope(self, row: BoundLimit) -> str:
+        """Return the scope, in short where all its words would crowd the bars out of a small window."""
+        result, is_tight = self.ranking, self.views.is_shown("best") and self.screen.has_class("-short")
+        if is_tight and result is not None and result.family is not None and result.kinds == ("class",):
+            return "For the family given, if fixed in advance"
+        if is_tight and result is not None and result.kinds == ("posterior",):
+            return "For the Gibbs classifier and a fixed prior"
+        return super().describe_scope(row)
 
     def headline(self) -> str:
         if not self.views.is_shown("planner"):

@@ -189,7 +189,15 @@ class RankedPane(Pane):
         else:
             self.forget("formula")
             self._show_formula(None)
-        self.follow_up()
+        if self.views.current.key in self.FOLLOWING:
+            # Work in the background would hold up the frame that shows the answer.
+            self.call_after_refresh(self._follow_up_if_current)
+        else:
+            self.follow_up()
+
+    def _follow_up_if_current(self) -> None:
+        if not self.jobs["ranking"].wanted:
+            self.follow_up()
 
     def _show_formula(self, result: FormulaResult | None) -> None:
         self.query_one(ChosenFormula).show_working(result.working if result else None)
@@ -259,6 +267,10 @@ class RankedPane(Pane):
         claim = f"{capitalised(TARGETS[target].name)} {words.relation} {number}"
         return BigAnswer(number, claim, details, row.approach if row.built_in else "yours")
 
+    def describe_scope(self, row: BoundLimit) -> str:
+        """Return the line that says for which classifiers the answer holds."""
+        return f"For {row.holds_for}"
+
     def headline(self) -> str:
         result = self.ranking
         if result is None:
@@ -267,7 +279,7 @@ class RankedPane(Pane):
         if self.big_answer() is None:
             lines = [] if answered else [compare_report.headline(result)]
         else:
-            lines = [] if answered else [f"For {result[useful_choices(result)[0].id].holds_for}"]
+            lines = [] if answered else [self.describe_scope(result[useful_choices(result)[0].id])]
         applying = [bound for bound in result.bounds if bound.limit is not None]
         pointer = [POINTER_TO_CERTIFY] if pointer_to_certify(result, applying) else []
         return "\n".join([*lines, *pointer, *result.notes])

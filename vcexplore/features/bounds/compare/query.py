@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any, overload
 
 from vcexplore.base.types import Progress, no_progress
-from vcexplore.core.bounds import LimitSide
+from vcexplore.core.bounds import Bound, LimitSide, Outcome, Setting
+from vcexplore.core.bounds.on_test import Evaluate
 from vcexplore.core.capacity.growth import GrowthBound
 from vcexplore.features.bounds.compare.command import COMPARE, LIMIT_SIDE
 from vcexplore.features.bounds.compare.formula.result import FormulaResult
@@ -15,7 +16,7 @@ from vcexplore.intake.text import PathLike
 from vcexplore.params.numbers import Number
 from vcexplore.report.wording.formula import work_out
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.parameters.common import DELTA, GROWTH_BOUND
+from vcexplore.shared.parameters.common import DELTA, GROWTH_BOUND, TEST_SIZE
 from vcexplore.shared.plugins import Plugins
 
 Sweep = str | tuple[str, Sequence[Number] | str]
@@ -140,11 +141,26 @@ def compute_compare(question: CompareQuestion, progress: Progress) -> CompareRes
     if question.sweep is None:
         return rank_bounds(question, question.points[0])
     results = []
+    evaluate = _remember_risks() if question.sweep == TEST_SIZE.name else Bound.evaluate
     for done, point in enumerate(question.points):
         progress(done, len(question.points))
-        results.append(rank_bounds(question, point))
+        results.append(rank_bounds(question, point, evaluate))
     # Notes mostly repeat, so keep the first point's, and those of the first point at which a user's bound failed.
     pairs = zip(results, question.points, strict=True)
     failing = next((result for result, point in pairs if len(result.notes) > len(point.notes)), results[0])
     notes = tuple(dict.fromkeys(results[0].notes + failing.notes))
     return SweepResult(sweep=question.sweep, points=tuple(results), notes=notes)
+
+
+def _remember_risks() -> Evaluate:
+    """Return a `Bound.evaluate` for a sweep along n, in which an upper limit on the true risk stays the same."""
+    known: dict[tuple[Bound, float], Outcome] = {}
+
+    def evaluate(bound: Bound, setting: Setting) -> Outcome:
+        if not (bound.built_in and bound.target == "true_risk" and setting.side == "upper"):
+            return bound.evaluate(setting)
+        if (key := (bound, setting.delta.log)) not in known:
+            known[key] = bound.evaluate(setting)
+        return known[key]
+
+    return evaluate

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.core.bounds import TARGETS, Approach, Bound, LimitSide, Outcome, Setting
-from vcexplore.core.bounds.on_test import limit_on_test
+from vcexplore.core.bounds.on_test import Evaluate, limit_on_test
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.bounds.compare.question import CompareQuestion, Point
 from vcexplore.features.bounds.compare.recommendation import Choice, recommend
@@ -122,18 +122,18 @@ class _Entry(NamedTuple):
     constants: dict[str, int]
 
 
-def rank_bounds(question: CompareQuestion, point: Point) -> CompareResult:
+def rank_bounds(question: CompareQuestion, point: Point, evaluate: Evaluate = Bound.evaluate) -> CompareResult:
     """Evaluate the question's bounds at one point, and rank them within each target."""
     setting, stored = point.setting, question.table.limits(point.setting, point.delta)
     entries, on_one_scale, is_computed = [], [], False
     for bound in question.bounds:
-        outcome = bound.evaluate(setting) if stored.get(bound.id) is None else Outcome(stored[bound.id])
+        outcome = evaluate(bound, setting) if stored.get(bound.id) is None else Outcome(stored[bound.id])
         is_computed |= outcome.limit is not None and bound.id not in stored
         constants = {} if outcome.limit is None else bound.constants(setting)
         on_test = outcome.limit if question.on_test and bound.target == "test_error" else None
         entry = shown = _Entry(bound, described(bound, setting), outcome, on_test, bound.sides, constants)
         if question.on_test and bound.target == "true_risk":
-            moved = limit_on_test(bound, setting)
+            moved = limit_on_test(bound, setting, evaluate)
             is_computed |= moved.limit is not None
             entry = entry._replace(test_error_limit=moved.limit)
             # Its constants were chosen for another δ, so they are not shown.

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vcexplore.base.types import Ints, Progress
+from vcexplore.core.bounds import Setting
+from vcexplore.core.bounds.ghost_sample import hti_sharp
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.heldout import error_rate
 from vcexplore.core.heldout.estimates import Estimate
 from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.core.limits.compression import stable_risk_limit, stable_test_errors
-from vcexplore.core.limits.ghost import sharp_ghost_size, sharp_limit
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.certify.certify.outcomes import Outcomes
 from vcexplore.features.certify.certify.result import BINOMIAL
@@ -152,8 +153,7 @@ def by_compression(
 
 
 def _family_limit(member: Member, errors: int, size: int, delta: Level) -> float:
-    level = member.level(delta)
-    return sharp_limit(size, sharp_ghost_size(size, member.capacity, level), errors, member.capacity, level)
+    return hti_sharp(Setting(size, size, errors, member.capacity, member.level(delta)))
 
 
 def _family_errors(member: Member, errors: int, size: int, future_size: int, delta: Level) -> int:
