@@ -16,7 +16,7 @@ POSITIVE, NEGATIVE, SHADE, BAND = "+", "−", "░", "▒"
 #: What a character can belong to. Each has a style.
 Part = Literal["grid", "hint", "cursor", "shade", "band", "ring", "positive", "negative", "flag", "circle"]
 
-_SIDE_COLUMNS = 2
+_LEAST_SIDE = 2
 _ROWS_FOR_WORDS = 3
 
 
@@ -33,13 +33,16 @@ class Grid(NamedTuple):
     rows: int
     #: The rows above the top position and below the bottom one, for a circle to reach into.
     rim: int
+    #: The columns on either side of the positions, which centre them.
+    side: int
 
     @classmethod
     def within(cls, width: int, height: int) -> "Grid":
         """Return the largest grid that fits in so many characters."""
-        across, spare = (width - 2 * _SIDE_COLUMNS) // PLANE_WIDTH, height - _ROWS_FOR_WORDS - 1
+        across, spare = (width - 2 * _LEAST_SIDE) // PLANE_WIDTH, height - _ROWS_FOR_WORDS - 1
         rows = max(1, min(across // 2, spare // PLANE_HEIGHT))
-        return cls(max(1, min(across, 2 * rows)), rows, max(0, min(2 * rows, (spare - rows * PLANE_HEIGHT) // 2)))
+        columns, rim = max(1, min(across, 2 * rows)), max(0, min(2 * rows, (spare - rows * PLANE_HEIGHT) // 2))
+        return cls(columns, rows, rim, max(_LEAST_SIDE, (width - 1 - PLANE_WIDTH * columns) // 2))
 
     @property
     def is_squeezed(self) -> bool:
@@ -47,14 +50,14 @@ class Grid(NamedTuple):
 
     @property
     def size(self) -> tuple[int, int]:
-        return PLANE_WIDTH * self.columns + 1 + 2 * _SIDE_COLUMNS, PLANE_HEIGHT * self.rows + 1 + 2 * self.rim
+        return PLANE_WIDTH * self.columns + 1 + 2 * self.side, PLANE_HEIGHT * self.rows + 1 + 2 * self.rim
 
     def cell_of(self, position: Point) -> tuple[int, int]:
-        return _SIDE_COLUMNS + position[0] * self.columns, self.rim + (PLANE_HEIGHT - position[1]) * self.rows
+        return self.side + position[0] * self.columns, self.rim + (PLANE_HEIGHT - position[1]) * self.rows
 
     def position_at(self, column: int, row: int) -> Point:
         """Return the position nearest to a character, which may lie outside the plane."""
-        across = (column - _SIDE_COLUMNS + self.columns // 2) // self.columns
+        across = (column - self.side + self.columns // 2) // self.columns
         return across, PLANE_HEIGHT - (row - self.rim + (self.rows - 1) // 2) // self.rows
 
 
