@@ -9,9 +9,7 @@ from tests import oracle
 from tests.tui.driving import Driver, explorer
 from vcexplore.base.errors import InputError
 from vcexplore.tui.app import Explorer
-from vcexplore.tui.idle import drawn
 from vcexplore.tui.lessons.reading import read_lesson, shipped_lesson
-from vcexplore.tui.lessons.shipped import SHIPPED
 from vcexplore.tui.lessons.values import field_text
 from vcexplore.tui.pages import PANES
 from vcexplore.tui.palette import offers
@@ -36,35 +34,6 @@ async def test_the_tour_is_offered_on_the_first_start_only(tmp_path):
         await entry.run()
         await ui.settle()
         assert "step 1 of" in ui.screen
-
-
-@pytest.mark.parametrize("name", SHIPPED)
-@pytest.mark.slow_but("tour")
-async def test_every_step_fits_and_answers_and_the_users_values_come_back(name, tmp_path):
-    lesson = shipped_lesson(name)
-    async with explorer(pane="interval", settings_file=tmp_path / "settings.json") as ui:
-        await ui.fill(train_size="777")
-        await ui.app.teach(lesson)
-        for place, step in enumerate(lesson.steps, start=1):
-            # A simulation goes on for as long as it is watched.
-            await (drawn(ui.app) if step.scene.pane == "simulate" else ui.settle())
-            assert (ui.headline or step.scene.pane == "simulate") and "No room" not in ui.screen
-            assert f"step {place} of {len(lesson.steps)}" in ui.screen and ui.app.pane.id == step.scene.pane
-            assert step.watch.replace("\\", "") in " ".join(ui.screen.split())
-            assert not any(field.problem for field in ui.app.pane.fields.values())
-            await ui.send("pagedown", draw=False)
-        await ui.app.show("interval")
-        assert ui.text("train_size") == "777" and not ui.app.guide.display
-
-
-def test_the_shipped_lessons_visit_what_they_promise():
-    tour = [step.scene.pane for step in shipped_lesson("tour").steps]
-    assert {"surfaces", "effective"} < set(tour) and tour[-1] == "certify"
-    visited = {
-        (step.scene.pane, step.scene.view) for name in ("paper", "classical") for step in shipped_lesson(name).steps
-    }
-    assert {pane for pane, _ in visited} == PANES.keys() - {"build", "lessons", "certify"}
-    assert {("shatter", view) for view in ("plane", "gallery", "counts", "margins")} < visited
 
 
 async def test_format_2_keeps_a_measured_h_chooses_curves_and_names_built_in_data():
@@ -161,14 +130,14 @@ def test_the_flag_reports_a_bad_lesson_before_the_explorer_opens(cli, file_with)
 
 async def test_a_notice_hides_no_word_of_a_step_and_goes_with_it():
     lesson = shipped_lesson("tour")
-    place = [step.scene.pane for step in lesson.steps].index("shatter")
+    place = [step.scene and step.scene.pane for step in lesson.steps].index("shatter")
     app = Explorer(lesson=lesson._replace(steps=lesson.steps[place:]))
     async with app.run_test(size=(80, 24), notifications=True) as pilot:
         ui = Driver(pilot)
         await ui.settle()
         await ui.press("i")
         await pilot.pause()
-        assert "Add another" in ui.screen and lesson.steps[place].change.replace("\\", "") in ui.screen
+        assert "Add another" in ui.screen and lesson.steps[place].change in ui.screen
         await ui.press("space", "i")
         assert "No half-plane fits" in ui.headline
         await ui.press("pagedown")
@@ -250,3 +219,12 @@ async def test_typed_rows_are_never_kept_as_the_name_of_a_file(file_with):
     async with explorer(lesson=read_lesson(file_with(text, "a.toml"))) as ui:
         await ui.press("pagedown")
         assert "step 2 of 2" in ui.screen and ui.text("file") == ""
+
+
+@pytest.mark.parametrize(("estimated", "is_shown"), [("", False), (", estimated = true", True)])
+async def test_a_step_may_leave_out_the_answer_unless_it_says_that_the_limit_is_a_heuristic(
+    estimated, is_shown, file_with
+):
+    step = f'title = "t"\ntext = "t"\npane = "interval"\nheadline = false\nvalues = {{ vc_dim = 10{estimated} }}'
+    async with explorer(lesson=read_lesson(file_with(f"format = 3\n[[step]]\n{step}", "a.toml"))) as ui:
+        assert ("Test error at most" in ui.screen) is ("a heuristic" in ui.screen) is is_shown

@@ -300,6 +300,8 @@ class Explorer(OrderedApp):
             if (scene := self.guide.begin_step(lesson, index, self._panes)) is None:
                 self._hide_the_pane()
                 return
+            # A field selects its text as it gets the focus, so that typing replaces it.
+            self.screen_stack[0].set_focus(None)
             pane = await self.show(scene.pane, scene.values, view=scene.view, focus=scene.focus)
             pane.feature_field(scene.focus)
             self._set_enlarged(scene.large)

@@ -83,7 +83,7 @@ class Guide(Vertical):
         self.show_step()
         self._scroll.scroll_home(animate=False)
         self.display = self._scroll.display = True
-        self.screen.add_class("-guided")
+        self.screen.add_class("-guided").set_class(bool(step.scene and not step.scene.shows_answer), "-no-answer")
         return step.scene and _with_kept_values(step.scene, self._inherited.get(index, {}))
 
     def show_step(self) -> None:
@@ -135,7 +135,7 @@ class Guide(Vertical):
         """Close the panel, and bring the user's own values back."""
         self._session.values, self._session.put_aside = self._session.own_values, None
         self.lesson, self.display = None, False
-        self.screen.remove_class("-guided")
+        self.screen.remove_class("-guided", "-no-answer")
 
     async def on_bar_picked(self, event: Bar.Picked) -> None:
         event.stop()

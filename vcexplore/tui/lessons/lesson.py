@@ -18,6 +18,8 @@ class Scene(NamedTuple):
     keep: tuple[str, ...]
     #: Whether the view has the whole window.
     large: bool
+    #: Whether the page's own answer stands above a large view.
+    shows_answer: bool
     #: Whether slow work, such as training, starts by itself.
     runs: bool
     #: Whether it gives rows of its own, such as measurements, which a run would take the place of.

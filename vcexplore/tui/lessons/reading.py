@@ -27,8 +27,8 @@ _OPENING_VIEWS = {1: {"interval": "tails", "compare": "ranking", "surfaces": "ma
 
 _MOST_CHARACTERS = 200_000
 _KEYS_OF_TEXT = ("title", "text", "change", "watch", "question", "answer")
-_KEYS_OF_A_SCENE = ("pane", "view", "focus", "values", "curves", "keep", "form", "run")
-_KEYS_NEW_IN_FORMAT_3 = ("question", "answer", "form", "run")
+_KEYS_OF_A_SCENE = ("pane", "view", "focus", "values", "curves", "keep", "form", "headline", "run")
+_KEYS_NEW_IN_FORMAT_3 = ("question", "answer", "form", "headline", "run")
 
 
 def open_lesson(name: PathLike, encoding: str | None = None) -> Lesson:
@@ -170,6 +170,8 @@ def _read_scene(given: _Table, version: int, views: dict[str, str]) -> Scene | N
         values=texts | _read_curves(given, pane),
         keep=tuple(keep),
         large=version >= 3 and not given.switch("form", default=False),
+        # Only the answer says that a limit at an estimated h is a heuristic.
+        shows_answer=given.switch("headline", default=True) or any(ESTIMATED.name in name for name in (*keep, *texts)),
         runs=version >= 3 and given.switch("run", default=not gives_rows),
         gives_rows=gives_rows,
     )

@@ -38,6 +38,8 @@ def field_text(spec: Spec, value: object) -> str:
     text = _REPLACED_CHOICES.get((parameter.name, text), text)
     if spec.rows or text in spec.choices or (not text.strip() and not spec.is_needed):
         return text
+    if parameter.name == DATA.name:
+        return _name_built_in_data(text)
     if isinstance(parameter.domain, Free) and not parameter.domain.is_plain:
         _refuse_files_and_code(parameter, text)
         return text
@@ -57,15 +59,19 @@ def are_built_in(pane: str, texts: Mapping[str, str]) -> bool:
     return True
 
 
-def _refuse_files_and_code(parameter: Parameter[object], text: str) -> None:
-    if parameter.name == DATA.name:
-        from vcexplore.learning.experiments.examples import BUNDLED
+def _name_built_in_data(text: str) -> str:
+    """Return the full name of a built-in data set, which no file can be taken for."""
+    from vcexplore.learning.experiments.examples import BUNDLED
 
-        if text not in (built_in := [f"sklearn:{name}" for name in BUNDLED]):
-            raise InputError(f"a lesson cannot name a file; the built-in data sets are {', '.join(built_in)}")
-    elif isinstance(parameter.domain, File):
+    if (name := text.removeprefix("sklearn:")) not in BUNDLED:
+        raise InputError(f"a lesson cannot name a file; the built-in data sets are {', '.join(BUNDLED)}")
+    return f"sklearn:{name}"
+
+
+def _refuse_files_and_code(parameter: Parameter[object], text: str) -> None:
+    if isinstance(parameter.domain, File):
         raise InputError("a lesson cannot name a file")
-    elif parameter.name in _OF_A_MODEL:
+    if parameter.name in _OF_A_MODEL:
         if not all(_NUMBERS_BY_NAME.fullmatch(part.strip(" ")) for part in text.split(";")):
             raise InputError(f"in a lesson it takes only numbers, as in alpha=10, not {quoted(text)}")
     elif not (names := parameter.domain.suggestions):

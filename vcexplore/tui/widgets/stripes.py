@@ -54,13 +54,15 @@ class StripesView(Drawn):
         axis = f"0{picture.x_label.center(max(0, room - 2), '─')}1"
         rows = [[Segment(f"{picture.headings[0]:<{first}}  {axis}{numbers(picture.headings[1:])}", faint)]]
         # A larger window makes the stripes thicker, with an empty row between them.
-        rows_each = min(_MOST_ROWS_EACH, max(1, (height - 2) // len(picture.rows)))
+        rows_each = min(_MOST_ROWS_EACH, max(1, (height - 1) // len(picture.rows)))
         for stripe in picture.rows:
             ink = self.style_of() + ink_of(self, stripe.meaning)
             words = ink + Style(bold=True) if stripe.chosen else self.style_of()
             label, cells = f"{stripe.label:<{first}}{CHOSEN if stripe.chosen else ' '} ", _draw_spans(stripe, room)
             rows.append([Segment(label, words), Segment(cells, ink), Segment(numbers(stripe.values), words)])
             rows += [[Segment(" " * len(label) + cells, ink)]] * (rows_each - 2) + [[]] * (rows_each > 1)
+        if len(rows) == height and rows_each > 1:
+            rows.pop()
         return [*rows, [Segment(f"{FULL} {picture.filled_label}  {SLIVER} tiny pieces  {CHOSEN} chosen", faint)]]
 
 

@@ -137,7 +137,7 @@ def make_handout(question: HandoutQuestion, progress: Progress) -> HandoutResult
                 figure=path.as_posix() if shown.figures else None,
                 rows=shown.rows,
                 working=shown.working,
-                caption=shown.caption,
+                caption=shown.caption if step.scene and step.scene.shows_answer else "",
                 tasks=[block for task in step.tasks(question.answers) for block in task],
                 has_open_question=bool(step.question) and not (question.answers and step.answer),
             )
