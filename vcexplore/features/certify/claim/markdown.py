@@ -1,6 +1,5 @@
 """A claim as one page of Markdown, for an audit or a model card. Nothing from a user's file can become markup."""
 
-import html
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -14,11 +13,8 @@ from vcexplore.features.certify.claim.provenance import Checksum, Provenance, fi
 from vcexplore.features.certify.claim.result import Claim
 from vcexplore.report.model.numerals import listed
 from vcexplore.report.model.summary import Listing
-from vcexplore.report.writers.console import one_line
+from vcexplore.report.writers.markdown import as_text, backticks_around
 
-# Besides the marks themselves: what would begin a list or a rule, and what some sites make into a link or an emoji.
-_MARKUP = re.compile(r"[\\`*\[\]|#~$@{}]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.|^[-+=](?!\d)", re.IGNORECASE)
-_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 _EVERY_ROW = sys.maxsize
 #: Each term is explained if the page matches its pattern.
 _GLOSSARY = (
@@ -105,16 +101,6 @@ def _guarantee(claim: Claim, description: Description) -> list[str]:
     return [*blocks, as_text(" ".join(description.closing))]
 
 
-def as_text(words: str) -> str:
-    r"""Return the words as one line that Markdown shows as it is.
-
-    >>> print(as_text("y_true | <b> *a* [x](y)"))
-    y_true \| &lt;b&gt; \*a\* \[x\](y)
-    """
-    marked = _MARKUP.sub(r"\\\g<0>", one_line(words).strip())
-    return _LIST_NUMBER.sub(r"\1\\\2", html.escape(marked, quote=False))
-
-
 def _items(lines: Iterable[str]) -> str:
     return "\n".join(f"- {as_text(line)}" for line in lines)
 
@@ -134,5 +120,5 @@ def _checksums(title: str, files: Sequence[Checksum]) -> str:
 
 def _code(language: str, line: str) -> str:
     """Return a block of code, with a fence that nothing in the line can close."""
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", line)))
+    fence = backticks_around(line, 3)
     return f"{fence}{language}\n{line}\n{fence}"

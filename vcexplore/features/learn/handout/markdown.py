@@ -1,13 +1,12 @@
 """Write a sheet as Markdown. Only the markup that a lesson may use survives as markup."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from urllib.parse import quote
 
-from vcexplore.features.certify.claim.markdown import as_text
 from vcexplore.features.learn.handout.sheet import Section, Sheet
 from vcexplore.report.model.markdown import BULLET, Block, Line, Span
+from vcexplore.report.writers.markdown import as_text, backticks_around
 
 _ROOM_FOR_AN_ANSWER = "&nbsp;\n\n&nbsp;"
 
@@ -72,7 +71,7 @@ def _write_span(span: Span) -> str:
         return span.text
     before, _, after = span.text.partition(words)
     if span.code:
-        ticks, padding = _longer_run_of_ticks(words, 1), " " * ("`" in words)
+        ticks, padding = backticks_around(words, 1), " " * ("`" in words)
         written = f"{ticks}{padding}{words}{padding}{ticks}"
     else:
         written = as_text(words)
@@ -81,10 +80,5 @@ def _write_span(span: Span) -> str:
 
 
 def _fence(rows: Sequence[str]) -> list[str]:
-    ticks = _longer_run_of_ticks("\n".join(rows), 3)
+    ticks = backticks_around("\n".join(rows), 3)
     return [f"{ticks}text", *rows, ticks]
-
-
-def _longer_run_of_ticks(text: str, least: int) -> str:
-    """Return more backticks than any run of them in the text has."""
-    return "`" * max(least, *(len(run) + 1 for run in re.findall("`*", text)))
