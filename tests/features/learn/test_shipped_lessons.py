@@ -165,8 +165,8 @@ CLAIMS = {
         "Measure h": lambda before, _: before.result.vc_dim < 60 and before.result.proved_vc_dim == 65,
         "Use the measured h": lambda before, _: before.result.heuristic and "heuristic" in before.text,
         "What weight decay does": lambda before, _: (
-            falls([point.vc_dim for point in before.result.points])
-            and before.result.points[-1].test_error_rate > before.result.points[0].test_error_rate
+            falls([point.vc_dim for point in before.result.sweep])
+            and before.result.sweep[-1].test_error > before.result.sweep[0].test_error
         ),
         "The truth, on real data": lambda before, _: falls(
             [gaps_of(before)[rung] for rung in ("capacity", "counted", "uniform")]
