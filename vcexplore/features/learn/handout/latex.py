@@ -23,7 +23,7 @@ _BOX_DRAWING = re.compile("[\u2500-\u259f]")
 
 def write_latex(sheet: Sheet) -> str:
     """Return a whole document, which pdfLaTeX sets with its standard packages."""
-    parts = [_PREAMBLE, rf"{{\LARGE\bfseries {escape(sheet.title)}\par}}"]
+    parts = [_PREAMBLE, rf"{{\LARGE\bfseries {escape(sheet.title)}\par}}", *map(_write_block, sheet.preface)]
     for section in sheet.sections:
         parts += _write_section(section)
     return "\n\n".join([*parts, r"\end{document}"]) + "\n"

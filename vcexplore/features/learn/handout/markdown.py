@@ -13,7 +13,7 @@ _ROOM_FOR_AN_ANSWER = "&nbsp;\n\n&nbsp;"
 
 def write_markdown(sheet: Sheet) -> str:
     """Return the sheet as CommonMark."""
-    parts = [f"# {as_text(sheet.title)}"]
+    parts = [f"# {as_text(sheet.title)}", *_write_blocks(sheet.preface)]
     for number, section in enumerate(sheet.sections, start=1):
         parts += _write_section(number, section)
     return "\n\n".join(parts) + "\n"

@@ -1,6 +1,7 @@
 """Answer `handout`: write a lesson as a sheet, with the figures that its steps show."""
 
 import os
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +16,9 @@ from vcexplore.intake.text import PathLike
 from vcexplore.params.domains import OutputFile
 from vcexplore.report.drawing.figure import check_matplotlib, draw_figure
 from vcexplore.report.model.chart import Figure
+from vcexplore.report.model.markdown import Block, Span
 from vcexplore.report.model.numerals import plural
+from vcexplore.report.writers.console import one_line
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.output_files import check_files
 from vcexplore.shared.parameters.common import FORCE, PLUGIN
@@ -43,6 +46,11 @@ class HandoutQuestion:
     #: For each step, where its figure goes, if it has one.
     figure_paths: tuple[Path, ...]
     notes: tuple[str, ...]
+
+    @property
+    def file_name(self) -> str:
+        """The lesson's name as a shell takes it, without the folders, which a reader does not have."""
+        return shlex.quote(one_line(Path(self.name).name))
 
     @classmethod
     def read(cls, given: Arguments) -> "HandoutQuestion":
@@ -142,7 +150,9 @@ def make_handout(question: HandoutQuestion, progress: Progress) -> HandoutResult
                 has_open_question=bool(step.question) and not (question.answers and step.answer),
             )
         )
-    sheet = Sheet(question.lesson.title, sections)
+    how_to_try = Span("To try the steps yourself, run "), Span(f"vcexplore --lesson {question.file_name}", code=True)
+    preface = [Block("paragraph", (how_to_try,))] if any(step.scene for step in steps) else []
+    sheet = Sheet(question.lesson.title, preface, sections)
     figures = tuple(section.figure for section in sections if section.figure)
     if figures:
         notes.append(f"saved {plural(len(figures), 'figure')} in {question.figure_paths[0].parent}")

@@ -82,12 +82,21 @@ async def _wait_for_answers(pilot: Pilot[None], pane: Pane, report_progress: Cal
 
 def read_pane(pane: Pane) -> Shown:
     """Return the figures of the view on show, or else its text, with the page's answer."""
-    answer = pane.big_answer()
-    claim = [f"{answer.claim}: {'; '.join(answer.details)}" if answer.details else answer.claim] if answer else []
-    caption = " ".join(f"{line.removesuffix('.')}." for line in (*claim, *str(pane.headline()).splitlines()) if line)
     if figures := pane.charts_on_show():
-        return Shown(figures=figures, caption=caption)
+        return Shown(figures=figures, caption=_describe_answer(pane))
     parts = (part for part in pane.views.current.walk_children(Widget) if not part.children and part.region)
     rows = [line.text.rstrip() for part in parts for line in part.render_lines(part.outer_size.region)]
     working = next((formula.working for formula in pane.views.current.query(Formula)), None)
-    return Shown(rows=tuple("\n".join(rows).strip("\n").splitlines()), working=working, caption=caption)
+    return Shown(
+        rows=tuple("\n".join(rows).strip("\n").splitlines()),
+        working=working,
+        caption="" if working else _describe_answer(pane),
+    )
+
+
+def _describe_answer(pane: Pane) -> str:
+    """Return the words beside the page's large digits, and those below them, as sentences."""
+    answer, lines = pane.big_answer(), str(pane.headline()).splitlines()
+    if answer is not None:
+        lines.insert(0, "; ".join((answer.claim, *answer.details)))
+    return " ".join(line if line.endswith((".", ":")) else f"{line}." for line in lines if line)

@@ -27,5 +27,9 @@ class Section(NamedTuple):
 
 
 class Sheet(NamedTuple):
+    """A lesson on paper."""
+
     title: str
+    #: What stands between the title and the first step.
+    preface: list[Block]
     sections: list[Section]

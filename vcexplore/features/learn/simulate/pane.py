@@ -32,6 +32,7 @@ from vcexplore.features.learn.simulate.result import SimulateResult
 from vcexplore.features.learn.simulate.sampler import Sampler
 from vcexplore.features.learn.simulate.wording import format_rate
 from vcexplore.report.model.chart import Figure
+from vcexplore.report.model.numerals import plural
 from vcexplore.shared.parameters.common import GROWTH_BOUND, PLUGIN, SEED
 from vcexplore.tui.exporting import Export, present
 from vcexplore.tui.fields import MORE, Action, Buttons, Item, Only, Spec, filled
@@ -296,9 +297,8 @@ class SimulatePane(Pane):
         if (result := self._shown) is None:
             return None
         rate = format_rate(result.uncorrected_failure_rate)
-        count = f"fails on {rate} of {result.trials:,}"
-        details = count, f"{'sample' if result.trials == 1 else 'samples'}; δ is {format_rate(float(result.delta))}"
-        return BigAnswer(rate, "The uncorrected limit", details, "measured")
+        details = f"on {rate} of {plural(result.trials, 'sample')}", f"against δ = {format_rate(float(result.delta))}"
+        return BigAnswer(rate, "Uncorrected limit fails", details, "measured")
 
     def headline(self) -> str:
         return (
