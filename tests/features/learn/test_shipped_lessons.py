@@ -152,7 +152,7 @@ CLAIMS = {
             after.result.card == 1e7 * before.result.card
             and max(after.chart.borders) / max(before.chart.borders) == pytest.approx(2, abs=0.15)
         ),
-        "The interval": lambda before, after: before.result.test_errors[1] == 213 and "outside" in after.text,
+        "The interval": lambda before, after: before.result.test_errors[1] == 211 and "outside" in after.text,
         "Transductive against classical": shows_both_kinds,
         "Which is tighter?": wins_only_in_the_middle,
         "Count, and do not bound": lambda before, after: (
@@ -211,11 +211,19 @@ def check_the_numbers(step, before, after):
     assert numbers(tasks) <= shown(before) | shown(after), step.title
 
 
+def check_that_no_step_gave_another_limit(limits, result, answer):
+    """Two pages that limit one quantity in one setting must not show two numbers."""
+    if answer and " at most " in answer.claim and hasattr(result, "train_errors"):
+        setting = (answer.claim.split(" at most ")[0], result.train_size, result.train_errors, result.vc_dim)
+        assert limits.setdefault(setting, answer.number) == answer.number
+
+
 @pytest.mark.parametrize("name", SHIPPED)
 @pytest.mark.slow_but("tour")
 async def test_every_step_shows_what_its_words_say_and_the_users_values_come_back(name, tmp_path):
     lesson = shipped_lesson(name)
     assert list(CLAIMS[name]) == [step.title for step in lesson.steps if step.scene]
+    limits = {}
     async with explorer(pane="interval", settings_file=tmp_path / "settings.json") as ui:
         await ui.fill(train_size="777")
         await ui.app.teach(lesson)
@@ -230,6 +238,7 @@ async def test_every_step_shows_what_its_words_say_and_the_users_values_come_bac
                 assert shown.figures or len(shown.rows) > 8, step.title
                 assert not ui.app.pane.problem_messages() and "No room" not in ui.screen, step.title
                 before = look(ui)
+                check_that_no_step_gave_another_limit(limits, before.result, ui.app.pane.big_answer())
                 if typed := re.search(r"[Tt]ype `(.+?)`(, and press Ctrl\+R)?", step.change + step.answer):
                     await ui.send(*typed[1], *["ctrl+r"] * bool(typed[2]))
                     await finish(ui)

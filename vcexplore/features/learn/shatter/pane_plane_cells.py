@@ -40,7 +40,8 @@ class Grid(NamedTuple):
     def within(cls, width: int, height: int) -> "Grid":
         """Return the largest grid that fits in so many characters."""
         across, spare = (width - 2 * _LEAST_SIDE) // PLANE_WIDTH, height - _ROWS_FOR_WORDS - 1
-        rows = max(1, min(across // 2, spare // PLANE_HEIGHT))
+        # A larger plane comes before the hints on its keys, but not before its legend.
+        rows = max(1, min(across // 2, (height - 2) // PLANE_HEIGHT))
         columns, rim = max(1, min(across, 2 * rows)), max(0, min(2 * rows, (spare - rows * PLANE_HEIGHT) // 2))
         return cls(columns, rows, rim, max(_LEAST_SIDE, (width - 1 - PLANE_WIDTH * columns) // 2))
 
