@@ -1,12 +1,14 @@
 """The export of a view as a 16:9 slide."""
 
 import pytest
+from matplotlib.axes import Axes
 from PIL import Image
 
 import vcexplore
 from tests.tui.driving import explorer
 from vcexplore.report.drawing.figure import draw_figure
 from vcexplore.report.model.chart import Interval, IntervalChart
+from vcexplore.report.model.pictures import Stripe, Stripes
 from vcexplore.report.writers.paper import charts_of
 
 #: Of a usual slide, in inches.
@@ -36,11 +38,17 @@ def bars(count):
     return [IntervalChart("Bars", "limit", rows, bars=True, setting="h = 10")]
 
 
+def stripes():
+    rows = tuple(Stripe(f"k ≤ {k}", ((0.1, 0.3),), ("10%", "20%")) for k in range(8))
+    return [Stripes("Classes", "x", rows, ("class", "train", "limit"), "positive")]
+
+
 @pytest.mark.parametrize(
     ("make_charts", "least_points"),
     [
         (lambda: charts_of(vcexplore.shatter(labelled="1,1+ 5,5-"))[-1:], 17),
         (lambda: bars(6), 17),
+        (stripes, 15),
         (lambda: bars(25), 6),
         (lambda: charts_of(vcexplore.shatter(labelled="1,1+ 5,5-"))[:2], 11),
     ],
@@ -55,3 +63,6 @@ def test_the_type_is_large_and_nothing_leaves_the_slide(make_charts, least_point
     drawn = page.get_tightbbox()
     assert min(drawn.x0, drawn.y0) >= 0 and drawn.x1 <= width and drawn.y1 <= height
     assert all(chart.setting in axes.get_title() for chart, axes in zip(charts, page.axes, strict=True))
+    for axes in filter(Axes.get_legend, page.axes):
+        covered = [axes.bbox, *(beside.yaxis.get_tightbbox() for beside in axes.child_axes)]
+        assert not axes.get_legend().get_window_extent().count_overlaps(covered)

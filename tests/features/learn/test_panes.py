@@ -70,8 +70,8 @@ async def test_the_end_fewer_samples_and_another_world(no_frames):
         assert {bar.label: bar.high for bar in bars.intervals} == {
             "The uncorrected limit": totals(ui).uncorrected.failures / 40,
             "Allowed: δ": 0.05,
-            "Hoeffding (hoeffding)": totals(ui)["hoeffding"].failures / 40,
-            "Serfling (serfling)": totals(ui)["serfling"].failures / 40,
+            "Hoeffding": totals(ui)["hoeffding"].failures / 40,
+            "Serfling": totals(ui)["serfling"].failures / 40,
         }
         await ui.click_on("Details")
         await ui.press("ctrl+l")
@@ -82,7 +82,7 @@ async def test_the_end_fewer_samples_and_another_world(no_frames):
         assert totals(ui).trials == 7
         await ui.fill(world="needles")
         assert (totals(ui).trials, totals(ui).vc_dim) == (1, 10)
-        assert "Hoeffding (hoeffding) does not apply" in ui.screen
+        assert "Hoeffding does not apply" in ui.screen
         await ui.fill(points="3")
         assert "at least twice h" in ui.problem("points") and "uncorrected" not in ui.screen
 

@@ -166,7 +166,7 @@ CLAIMS = {
         "Use the measured h": lambda before, _: before.result.heuristic and "heuristic" in before.text,
         "What weight decay does": lambda before, _: (
             falls([point.vc_dim for point in before.result.sweep])
-            and before.result.sweep[-1].test_error > before.result.sweep[0].test_error
+            and np.argmin([point.test_error for point in before.result.sweep]) == 1
         ),
         "The truth, on real data": lambda before, _: falls(
             [gaps_of(before)[rung] for rung in ("capacity", "counted", "uniform")]

@@ -18,6 +18,7 @@ from vcexplore.report.drawing.page import (
 )
 from vcexplore.report.drawing.panels import Entries
 from vcexplore.report.model.chart import Figure, IntervalChart
+from vcexplore.report.model.pictures import Stripes
 
 _WIDTH_PIXELS, _HEIGHT_PIXELS = 1920, 1080
 # A slide is a small page, so that its type is large when it fills a screen: at the first of these, 8 points become the
@@ -56,10 +57,12 @@ def _draw_at(charts: Sequence[Figure], title: str, dots_per_inch: int) -> tuple[
     for index, chart in enumerate(charts, start=1):
         axes = page.add_subplot(1, len(charts), index)
         rows = len(chart.intervals) if isinstance(chart, IntervalChart) else 0
+        # Intervals have their names on the left, and stripes their numbers on the right.
+        has_room_beside = len(charts) == 1 and not isinstance(chart, IntervalChart | Stripes)
         # The chart keeps its own title and setting, since they say what a limit assumes.
-        entries = draw_panel(axes, chart, lettering, room if len(charts) > 1 else 0.7 * room)
+        entries = draw_panel(axes, chart, lettering, 0.8 * room if has_room_beside else 0.95 * room)
         height = max(_LEAST_AXES_HEIGHT * len(charts) ** 0.5, _ROW_HEIGHT * rows)
-        if entries and (rows or len(charts) > 1):
+        if entries and not has_room_beside:
             add_legend_below(axes, entries, lettering, room)
         elif entries:
             height = max(height, _add_legend_beside(axes, entries, lettering))

@@ -17,8 +17,8 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 % A heading moves to the next page unless its text and figure have room on this one.
 \newcommand{\step}[2]{\par\vskip 0pt plus #1\penalty-200\vskip 0pt plus -#1\section{#2}}
 \begin{document}"""
-#: The lines and blocks that a terminal draws tables with. TeX has none of them.
-_BOX_DRAWING = re.compile("[\u2500-\u259f]")
+#: The lines, blocks and arrowheads that a terminal draws tables with. TeX has none of them.
+_BOX_DRAWING = re.compile("[\u2500-\u25ff]")
 
 
 def write_latex(sheet: Sheet) -> str:
@@ -80,4 +80,6 @@ def _write_fixed_width(rows: Sequence[str]) -> str:
         is_plain = character.isascii() and escape(character) == character
         return character if is_plain and character != "-" else rf"\makebox[0.525em]{{{escape(character)}}}"
 
-    return "\\newline\n".join(rf"\texttt{{\frenchspacing {''.join(map(write_character, row)) or '~'}}}" for row in rows)
+    return "\\newline\n".join(
+        rf"\texttt{{\frenchspacing\mbox{{}}{''.join(map(write_character, row))}}}" for row in rows
+    )
