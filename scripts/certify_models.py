@@ -49,6 +49,7 @@ TRIALS: dict[str, tuple[Any, dict[str, Any]]] = {
 
 
 def limits(splits: int) -> Iterator[list[str]]:
+    """Print each model's mean limit and test error on real data."""
     digits, digit = load_digits(return_X_y=True)
     data_sets = [load_breast_cancer(return_X_y=True), (digits, digit % 2)]
     yield ["", "breast cancer, 455 rows", "digits, even or odd, 1,437 rows"]
@@ -68,7 +69,7 @@ def _means(model: Any, data: Any, arguments: dict[str, Any], splits: int) -> str
 
 
 def failures(trials: int, delta: float) -> Iterator[list[str]]:
-    """The distribution is uniform on a fixed population, so a model's true risk is its error on all of that."""
+    """Print how often each method's limit is wrong. The population is fixed, so a model's true risk is known."""
     rng = np.random.default_rng(0)
     labels = rng.integers(2, size=POPULATION)
     inputs = rng.normal(size=(POPULATION, 2)) + np.outer(labels, [2.5, 1])

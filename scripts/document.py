@@ -105,7 +105,7 @@ def _describe_flag(parameter: Parameter[Any]) -> tuple[str, str]:
 def write_json_keys() -> list[str]:
     """Return the lines of a table of JSON keys for each command, from the fields of its result classes."""
     lines: list[str] = []
-    first_uses = {Result: ""}
+    first_uses: dict[type, str] = {Result: ""}
     for command in all_commands().values():
         rows: list[tuple[str, str]] = []
         for index, result in enumerate(_find_results(command)):
@@ -125,7 +125,8 @@ def _find_results(command: Command) -> list[type]:
             names |= vars(import_module(module.name))
     found = list(_find_classes(get_type_hints(inspect.unwrap(command.function), localns=names)["return"]))
     for result in found:
-        own = (each for each in result.__subclasses__() if each.__module__.startswith(f"{folder}."))
+        subclasses: list[type] = result.__subclasses__()
+        own = (each for each in subclasses if each.__module__.startswith(f"{folder}."))
         found += sorted(own, key=lambda each: each.__name__)
     return found
 

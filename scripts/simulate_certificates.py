@@ -28,6 +28,7 @@ World = Callable[[Generator, float], Iterator[tuple[Claim, bool]]]
 
 
 def misses(ends: tuple[float, float], truth: float) -> bool:
+    """Return whether the truth lies outside the interval."""
     return not ends[0] <= truth <= ends[1]
 
 

@@ -9,6 +9,6 @@ DEGREES = (1, 2, 3, 4, 5, 6, 7)
 
 
 def read_usps(path: Path) -> list[tuple[np.ndarray, np.ndarray]]:
-    """The training set and the test set. The file has pixels in [0,1]; they are scaled to [−1,1]."""
+    """Return the training set and the test set, with the pixels scaled from [0,1] to [−1,1]."""
     with h5py.File(path, "r", locking=False) as file:
         return [(2 * file[part]["data"][:].astype(float) - 1, file[part]["target"][:]) for part in ("train", "test")]

@@ -16,7 +16,7 @@ from .measuring import Row
 def margin_ratios(
     bound: str, sizes: Iterable[int], vc_dims: Iterable[int], percents: Iterable[int], *, delta: float, below: float
 ) -> list[float]:
-    """Its margin over that of `hti` at the best ghost size, wherever the limit of `hti` is under `below`."""
+    """Return a bound's margins over those of `hti` at its best ghost size, where `hti` is under `below`."""
     ratios = []
     for size, vc_dim, percent in product(sizes, vc_dims, percents):
         ask = partial(vcexplore.compare, train_size=size, train_errors=f"{percent}%", vc_dim=vc_dim, delta=delta)

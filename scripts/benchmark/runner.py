@@ -21,7 +21,7 @@ _FILES = {"usps": "this usps.h5", "learning_curves": "this file of learning curv
 
 
 def measurements(area: str) -> dict[str, Measurement]:
-    """The public generator functions of an area's module, in the order written."""
+    """Return the public generator functions of an area's module, in the order written."""
     module = import_module(f"{areas.__name__}.{area}")
     return {
         name: function
@@ -31,6 +31,7 @@ def measurements(area: str) -> dict[str, Measurement]:
 
 
 def _named(part: str) -> list[Measurement]:
+    """Return the measurements that AREA or AREA.MEASUREMENT names."""
     area, _, name = part.partition(".")
     if area not in AREAS:
         raise argparse.ArgumentTypeError(f"no area is named {area}; there are {', '.join(AREAS)}")

@@ -22,7 +22,7 @@ class Terminal(NamedTuple):
     keyboard: int
 
     def wait_for(self, text: str) -> float:
-        """The moment at which the text was drawn."""
+        """Wait until the text is drawn, and return the time."""
         drawn = b""
         while text.encode() not in drawn:
             if not select.select([self.keyboard], [], [], 60)[0]:
@@ -43,7 +43,7 @@ class Terminal(NamedTuple):
 
 @contextmanager
 def explorer(*arguments: str) -> Iterator[Terminal]:
-    """The real program in a 140×40 pseudo-terminal."""
+    """Run the real program in a 140×40 pseudo-terminal, and yield that."""
     ours, theirs = pty.openpty()
     with tempfile.TemporaryDirectory() as home:
         terminal = {"TERM": "xterm-256color", "COLUMNS": "140", "LINES": "40", "HOME": home, "XDG_CONFIG_HOME": home}

@@ -32,13 +32,24 @@ def python(code, **options):
     return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True, **options).stdout
 
 
+def modules_loaded_by(line):
+    code = f"import sys; from vcexplore.cli.main import main; main({line.split()}); print(*sys.modules)"
+    return set(python(code).splitlines()[-1].split())
+
+
 @pytest.mark.parametrize(
     "line", ["epsilon -l 500 --mu 0.1", "interval -l 1000 -k 50", "compare -l 999 -k 5 --vc-dim 3"]
 )
 def test_a_quick_question_loads_nothing_heavy(line):
-    code = f"import sys; from vcexplore.cli.main import main; main({line.split()}); print(*sys.modules)"
-    loaded = set(python(code).splitlines()[-1].split())
+    loaded = modules_loaded_by(line)
     assert "numpy" in loaded and not loaded & {"scipy", "textual", "sklearn", "joblib", "matplotlib"}
+
+
+def test_a_lookup_loads_no_reader_writer_or_bound():
+    loaded = modules_loaded_by("epsilon -l 500 --mu 0.1")
+    own = ("intake", "learning", "tui", "core.bounds", "core.capacity.families", "features.exact.epsilon.batch")
+    needless = ("csv", "xml", "hashlib", "chardet", "pandas", *(f"vcexplore.{name}" for name in own))
+    assert "h5py" in loaded and [name for name in loaded if name.startswith(needless)] == []
 
 
 def test_the_wheel_works_from_any_folder_with_its_table(tmp_path):

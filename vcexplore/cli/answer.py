@@ -7,8 +7,8 @@ from typing import Any
 
 from vcexplore.base.errors import InputError, VcexploreError
 from vcexplore.cli.parser import answer_flags
-from vcexplore.cli.progress import shown_progress
-from vcexplore.cli.streams import flush_or_drop, tell
+from vcexplore.cli.progress import show_progress
+from vcexplore.cli.streams import flush_or_drop, print_to_stderr
 from vcexplore.report.writers.console import as_words, one_line
 from vcexplore.report.writers.outputs import TEXT_FORMATS, figure_flags
 from vcexplore.shared.command import Command
@@ -18,7 +18,7 @@ from vcexplore.store.files import user_path
 
 
 def answer(command: Command, given: dict[str, Any]) -> str | None:
-    """Gives the words for any requirement that is not shown."""
+    """Run a command and print its result. Return the words for any requirement that is not shown."""
     flags = answer_flags(command)
     outputs = {name: given.pop(name) for name in flags if name in given}
     formats = {each.name: each for each in TEXT_FORMATS}
@@ -31,32 +31,33 @@ def answer(command: Command, given: dict[str, Any]) -> str | None:
     shape = {flag.name: flag.check(outputs[flag.name]) for flag in figure_flags(command) if flag.name in outputs}
     if shape and "plot" not in outputs:
         raise InputError(f"`{min(shape)}` shapes a figure, so it needs `plot`")
-    plot = _figure_path(outputs["plot"]) if "plot" in outputs else None
-    if _may_replace_any(command.name, command.by_name | flags, given | outputs) and "force" in command.by_name:
+    plot = _check_figure_path(outputs["plot"]) if "plot" in outputs else None
+    if _ask_to_replace_files(command.name, command.by_name | flags, given | outputs) and "force" in command.by_name:
         given["force"] = True
 
-    with redirect_stdout(sys.stderr), shown_progress(command.name) as progress:
+    with redirect_stdout(sys.stderr), show_progress(command.name) as progress:
         if "progress" in command.callbacks:
             given["progress"] = progress
         result: Result = command.function(**given)
     for note in result.notes:
-        tell(f"note: {one_line(note)}")
+        print_to_stderr(f"note: {one_line(note)}")
     printed_as = chosen[0] if chosen else result.PRINTED_AS
-    flush_or_drop(_in_words(result) if printed_as is None else formats[printed_as].write({command.name: result}))
+    flush_or_drop(_format_words(result) if printed_as is None else formats[printed_as].write({command.name: result}))
     if plot is not None:
         from vcexplore.report.drawing.figure import save_figure
         from vcexplore.report.writers.paper import charts_of
 
-        with redirect_stdout(sys.stderr), shown_progress("plot"):
+        with redirect_stdout(sys.stderr), show_progress("plot"):
             remarks = save_figure(charts_of(result, **shape), plot)
         for note in (*remarks, f"saved {plot}"):
-            tell(f"note: {one_line(note)}")
+            print_to_stderr(f"note: {one_line(note)}")
     if result.shortfall:
         raise VcexploreError(result.shortfall)
     return result.unmet
 
 
-def _in_words(result: Result) -> str:
+def _format_words(result: Result) -> str:
+    """Return a result in words, laid out for standard output."""
     from rich.console import Console
 
     console = Console(highlight=False)
@@ -66,7 +67,7 @@ def _in_words(result: Result) -> str:
     return as_words(result, console, wrap=console.is_terminal)
 
 
-def _figure_path(given: str) -> Path:
+def _check_figure_path(given: str) -> Path:
     from vcexplore.report.drawing.figure import check_figure_path
 
     path = user_path(given)
@@ -74,19 +75,20 @@ def _figure_path(given: str) -> Path:
     return path
 
 
-def _may_replace_any(command: str, parameters: Parameters, arguments: dict[str, Any]) -> bool:
+def _ask_to_replace_files(command: str, parameters: Parameters, arguments: dict[str, Any]) -> bool:
     """Ask about each file that is in the way, and return whether the user has allowed any to be replaced."""
     refuse_protected_files(parameters, arguments)
     if "force" in arguments:
         return True
     in_the_way = list(files_in_the_way(command, parameters, arguments))
     for name, problem in in_the_way:
-        if not _agrees(f"{one_line(problem)}. Replace it? [y/N] "):
+        if not _confirm(f"{one_line(problem)}. Replace it? [y/N] "):
             raise needs_force(name, problem)
     return bool(in_the_way)
 
 
-def _agrees(question: str) -> bool:
+def _confirm(question: str) -> bool:
+    """Ask a yes-or-no question on the terminal. Without one, the answer is no."""
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         return False
     print(question, end="", file=sys.stderr, flush=True)

@@ -14,11 +14,12 @@ _FILES = {"bash": "_shtab_compgen_files", "zsh": "_files", "tcsh": "f", "fish": 
 
 
 def completion_script(shell: str) -> str:
+    """Return the script that completes commands, flags and values in that shell."""
     return shtab.complete(build_parser(finish=_offer_values), shell)
 
 
 def _offer_values(action: argparse.Action, parameter: Parameter[Any]) -> None:
-    """Only here: the parser that runs leaves the checking to the queries."""
+    """Give a flag its completions. The parser that runs has no choices, since the commands check the values."""
     if isinstance(parameter.domain, File):
         action.complete = _FILES  # type: ignore[attr-defined]
     elif suggestions := parameter.domain.suggestions:

@@ -20,6 +20,7 @@ from vcexplore.tui.session import FOR_THE_SESSION
 
 
 def explore(command: Command | None, given: dict[str, Any]) -> int:
+    """Run the explorer until the user quits, and return its exit code."""
     app = explorer_for(command, given)
     if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
         raise VcexploreError(
@@ -39,7 +40,7 @@ def explore(command: Command | None, given: dict[str, Any]) -> int:
 
 
 def _save_on_hang_up(app: Explorer) -> None:
-    """The terminal is gone by then, so there is nothing to put back, and the signal may then have its way."""
+    """Make a hang-up save the settings before it ends the process. The terminal is gone, so it is not restored."""
 
     def hang_up(number: int, frame: FrameType | None) -> None:
         # The shell passes on the terminal's signal, so a second one can follow at once.
@@ -53,7 +54,7 @@ def _save_on_hang_up(app: Explorer) -> None:
 
 
 def explorer_for(command: Command | None, given: dict[str, Any]) -> Explorer:
-    """Whatever is wrong with the arguments is said here, before the explorer has the screen."""
+    """Return the explorer with these arguments filled in. Bad ones are refused here, before it takes the screen."""
     given = {name: value for name, value in replace_confidence(given).items() if name != EXPLORE.name}
     arguments = {name: given[name] for name in FOR_THE_SESSION if name in given}
     if "tables" in arguments:

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from vcexplore.base.errors import InputError, UnclearColumns, VcexploreError
 from vcexplore.cli import signals
-from vcexplore.cli.streams import flush_or_drop, reserve_standard_output, tell, use_utf8
+from vcexplore.cli.streams import flush_or_drop, print_to_stderr, reserve_standard_output, use_utf8
 from vcexplore.machine.parallel import has_background_work
 
 FAILURE, BAD_INPUT, NOT_SHOWN, CLOSED_PIPE = 1, 2, 3, 141
@@ -46,21 +46,21 @@ def main(argv: Sequence[str] | None = None) -> int:
             flush_or_drop()
     except KeyboardInterrupt as interrupt:
         for note in getattr(interrupt, "__notes__", ()):
-            _say(f"note: {note}")
+            _print_safely(f"note: {note}")
         return signals.exit_code(interrupt)
     except BrokenPipeError:
         return CLOSED_PIPE
     except VcexploreError as error:
-        _complain(error.spelled(lambda name: _as_flag(name, words)))
+        _print_error(error.spelled(lambda name: _as_flag(name, words)))
         for arguments in error.suggestions if isinstance(error, UnclearColumns) else ():
             flags = {_as_flag(name, words): value for name, value in arguments.items()}
-            _say("  " + shlex.join(["vcexplore", *_with_flags(words, flags)]))
+            _print_safely("  " + shlex.join(["vcexplore", *_with_flags(words, flags)]))
         return BAD_INPUT if isinstance(error, InputError) else FAILURE
     except Exception as error:
         if os.environ.get("VCEXPLORE_DEBUG"):
             raise
         hint = "" if isinstance(error, OSError | MemoryError) else " (VCEXPLORE_DEBUG=1 shows where)"
-        _complain(f"{type(error).__name__}: {error}{hint}")
+        _print_error(f"{type(error).__name__}: {error}{hint}")
         return FAILURE
 
 
@@ -77,10 +77,11 @@ def _with_flags(words: Sequence[str], flags: Mapping[str, str]) -> list[str]:
 
 
 def _run(words: Sequence[str]) -> int:
+    """Parse a command line and carry it out. Return the exit code, or raise."""
     # Loaded only now, so that the tuning and the signal handlers of `program` cover it.
-    from vcexplore.cli.parser import PROGRAM_FLAGS, build_parser, commands_named, plugins_named
+    from vcexplore.cli.parser import PROGRAM_FLAGS, build_parser, find_named_commands, find_named_plugins
 
-    named, plugins = commands_named(words), plugins_named(words)
+    named, plugins = find_named_commands(words), find_named_plugins(words)
     # The explorer loads the installed ones when a pane first needs them.
     if plugins or (words and not named) or any(command.takes_bound_inputs for command in named):
         from vcexplore.shared.plugins import load_plugins
@@ -106,32 +107,33 @@ def _run(words: Sequence[str]) -> int:
         return explore(command, given)
     from vcexplore.cli.answer import answer
 
-    with signals.never_ignored_for_long():
+    with signals.exit_if_signal_is_unhandled():
         unmet = answer(command, given)
     if unmet:
-        _say(f"vcexplore: {' '.join(unmet.split())}")
+        _print_safely(f"vcexplore: {' '.join(unmet.split())}")
     return NOT_SHOWN if unmet else 0
 
 
 def _as_flag(name: str, words: Sequence[str]) -> str:
     """Return an argument's name as the command in `words` spells it, since a flag of one is positional in another."""
-    from vcexplore.cli.parser import commands_named
+    from vcexplore.cli.parser import find_named_commands
     from vcexplore.report.writers.outputs import output_flags
     from vcexplore.shared.catalog import all_commands, all_parameters
 
     parameters = all_parameters()
     for command in all_commands().values():
         parameters |= output_flags(command)
-    for command in commands_named(words):
+    for command in find_named_commands(words):
         parameters |= command.by_name
     return parameters[name].flag if name in parameters else name
 
 
-def _complain(message: str) -> None:
-    _say(f"vcexplore: error: {message}")
+def _print_error(message: str) -> None:
+    _print_safely(f"vcexplore: error: {message}")
 
 
-def _say(line: str) -> None:
+def _print_safely(line: str) -> None:
+    """Print a line on standard error, without the characters that a terminal would obey."""
     from vcexplore.report.writers.console import printable
 
-    tell(printable(line))
+    print_to_stderr(printable(line))

@@ -38,21 +38,21 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}; see {self.prog} --help")
 
 
-class _Once(argparse.Action):
+class _StoreOnce(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, given: Any, value: Any, flag: str | None = None) -> None:
         if getattr(given, self.dest, value) != value:
             parser.error(f"{flag} is given twice, as {getattr(given, self.dest)} and as {value}")
         setattr(given, self.dest, value)
 
 
-def plugins_named(words: Sequence[str]) -> list[str]:
+def find_named_plugins(words: Sequence[str]) -> list[str]:
     """Return the files of --plugin. They run before the rest is parsed, since their bounds may bring flags."""
     parser = _Parser(prog="vcexplore", add_help=False)
     _add_flag(parser, PLUGIN)
     return list(getattr(parser.parse_known_args(words)[0], PLUGIN.name, []))
 
 
-def commands_named(words: Sequence[str]) -> list[Command]:
+def find_named_commands(words: Sequence[str]) -> list[Command]:
     """Return the commands that a command line may be asking for. Usually that is its first word."""
     if words and (first := find_command(words[0])):
         return [first]
@@ -73,7 +73,7 @@ def build_parser(only: Command | None = None, finish: Finish | None = None) -> a
             holder = _add_command(groups[""], group, command.group_purpose, command.example)
             groups[group] = holder.add_subparsers(title="commands", metavar="COMMAND", required=True)
         subparser = _add_command(groups[group], name, command.purpose, command.example)
-        _declare(subparser, command, finish)
+        _add_command_flags(subparser, command, finish)
     completion = _add_command(groups[""], "completion", "print a completion script for a shell", "completion bash")
     completion.add_argument("shell", choices=SHELLS)
     return parser
@@ -96,7 +96,7 @@ def _add_command(group: Any, name: str, purpose: str, example: str) -> argparse.
     return parser
 
 
-def _declare(parser: argparse.ArgumentParser, command: Command, finish: Finish | None) -> None:
+def _add_command_flags(parser: argparse.ArgumentParser, command: Command, finish: Finish | None) -> None:
     parser.set_defaults(command=command)
     parameters, outputs = command.by_name, answer_flags(command)
     if taken := parameters.keys() & {*outputs, "help", "command", "shell", "progress"}:
@@ -117,7 +117,7 @@ def _add_flag(parser: Any, parameter: Parameter[Any], finish: Finish | None = No
     elif parameter.is_switch:
         action = parser.add_argument(*flags, action="store_true", **options)
     else:
-        kind = "append" if parameter.repeatable else _Once
+        kind = "append" if parameter.repeatable else _StoreOnce
         action = parser.add_argument(*flags, action=kind, metavar=parameter.placeholder, **options)
     if finish is not None:
         finish(action, parameter)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from vcexplore.base.types import Progress
-from vcexplore.cli.streams import tell
+from vcexplore.cli.streams import print_to_stderr
 
 _QUIET_SECONDS = 0.7
 _REDRAW_SECONDS = 0.1
@@ -14,8 +14,8 @@ _LOG_SECONDS = 5.0
 
 
 @contextmanager
-def shown_progress(title: str) -> Iterator[Progress]:
-    """A bar on a terminal, and an occasional line in a log. Quick work shows nothing and loads nothing."""
+def show_progress(title: str) -> Iterator[Progress]:
+    """Yield a progress callback that draws a bar on a terminal, or writes lines to a log. Quick work shows nothing."""
     state = [0, 0]
     finished = threading.Event()
 
@@ -53,5 +53,5 @@ def _draw_bar(title: str, state: list[int], finished: threading.Event) -> None:
 def _write_lines(title: str, state: list[int], finished: threading.Event) -> None:
     while not finished.is_set():
         done, total = state
-        tell(f"{title}: {done:,} of {total:,} ({done / total:.0%})" if total else f"{title}: working")
+        print_to_stderr(f"{title}: {done:,} of {total:,} ({done / total:.0%})" if total else f"{title}: working")
         finished.wait(_LOG_SECONDS)

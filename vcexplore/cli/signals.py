@@ -15,7 +15,7 @@ _unwinding = threading.Event()
 
 
 class _Signalled(KeyboardInterrupt):
-    """No `SystemExit`, which would be taken for a learner's or a plug-in's own call of `sys.exit`."""
+    """A signal to stop. It is no `SystemExit`, which would be taken for a learner's own call of `sys.exit`."""
 
     def __init__(self, number: int) -> None:
         super().__init__()
@@ -23,11 +23,15 @@ class _Signalled(KeyboardInterrupt):
 
 
 def exit_code(interrupt: KeyboardInterrupt) -> int:
+    """Return the exit code that a shell gives for the signal: 128 plus its number."""
     return 128 + (interrupt.number if isinstance(interrupt, _Signalled) else signal.SIGINT)
 
 
 def unwind_on_signals() -> None:
-    """So that temporary files are removed and workers ended. A signal that is ignored, as under nohup, stays so."""
+    """Turn the signals to stop into exceptions, so that temporary files are removed and workers ended.
+
+    A signal that is ignored, as under nohup, stays so.
+    """
     signal.signal(signal.SIGTERM, _unwind)
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
         signal.signal(signal.SIGHUP, _unwind)
@@ -36,24 +40,24 @@ def unwind_on_signals() -> None:
 
 
 @contextmanager
-def never_ignored_for_long() -> Iterator[None]:
-    """Python handles a signal only once compiled code returns, which in an SVM's fit can take hours.
+def exit_if_signal_is_unhandled() -> Iterator[None]:
+    """End the process from a thread, if it has not begun to unwind a second after a signal.
 
-    So a thread hears of each signal at once, and ends the process if it has not begun to unwind a moment later.
+    Python handles a signal only once compiled code returns, which in an SVM's fit can take hours.
     """
     stopping = {number for number in signal.valid_signals() if signal.getsignal(number) is _unwind}
     if not stopping or sys.platform == "win32":
         yield
         return
-    heard, told = os.pipe()
-    os.set_blocking(told, False)
-    before = signal.set_wakeup_fd(told, warn_on_full_buffer=False)
-    threading.Thread(target=_watch, args=(heard, stopping), daemon=True).start()
+    read_end, write_end = os.pipe()
+    os.set_blocking(write_end, False)
+    before = signal.set_wakeup_fd(write_end, warn_on_full_buffer=False)
+    threading.Thread(target=_watch_signals, args=(read_end, stopping), daemon=True).start()
     try:
         yield
     finally:
         signal.set_wakeup_fd(before)
-        os.close(told)
+        os.close(write_end)
 
 
 def _unwind(number: int, frame: FrameType | None) -> None:
@@ -66,11 +70,11 @@ def _unwind(number: int, frame: FrameType | None) -> None:
     raise _Signalled(number)
 
 
-def _watch(heard: int, stopping: set[int]) -> None:
-    while number := os.read(heard, 1):
+def _watch_signals(read_end: int, stopping: set[int]) -> None:
+    while number := os.read(read_end, 1):
         if number[0] in stopping and not _unwinding.wait(_GRACE_SECONDS):
             with suppress(OSError):
                 if os.isatty(2):
                     os.write(2, _SHOW_CURSOR)  # the progress bar hid it
             os._exit(128 + number[0])
-    os.close(heard)
+    os.close(read_end)

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 
 def use_utf8() -> None:
-    """Greek letters and borders do not exist in Latin-1 or ASCII."""
+    """Switch the output to UTF-8, since Latin-1 and ASCII lack Greek letters and borders."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -21,27 +21,27 @@ def flush_or_drop(text: str = "") -> None:
         sys.stdout.write(text)
         sys.stdout.flush()
     except OSError as error:
-        _lead_nowhere(sys.stdout)
+        _redirect_to_devnull(sys.stdout)
         if sys.platform == "win32" and error.errno == errno.EINVAL:
             raise BrokenPipeError from None  # that is how Windows reports a closed pipe
         raise
 
 
-def tell(line: str) -> None:
-    """A line on standard error. If that cannot be written, the answer is still worth giving."""
+def print_to_stderr(line: str) -> None:
+    """Print a line on standard error. A failure is ignored, since the answer is still worth giving."""
     try:
         print(line, file=sys.stderr, flush=True)
     except OSError:
-        _lead_nowhere(sys.stderr)
+        _redirect_to_devnull(sys.stderr)
 
 
-def _lead_nowhere(stream: IO[Any]) -> None:
+def _redirect_to_devnull(stream: IO[Any]) -> None:
     with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def reserve_standard_output() -> None:
-    """From here on only `sys.stdout` reaches standard output. The rest goes to standard error."""
+    """Send all that is written to descriptor 1 to standard error, so that only `sys.stdout` reaches standard output."""
     _fill_closed_streams()
     if _can_divert():
         _move_to_own_descriptor("stdout")
@@ -49,7 +49,7 @@ def reserve_standard_output() -> None:
 
 
 def reserve_terminal() -> None:
-    """From here on only `sys.stdout` and `sys.stderr` reach the terminal. The rest is dropped."""
+    """Drop what is written to descriptors 1 and 2, so that only `sys.stdout` and `sys.stderr` reach the terminal."""
     if _can_divert():
         _move_to_own_descriptor("stdout")
         _move_to_own_descriptor("stderr")
@@ -59,17 +59,17 @@ def reserve_terminal() -> None:
 
 
 def _fill_closed_streams() -> None:
-    """A stream that the shell closed leads nowhere. Otherwise the next file opened would take its place."""
+    """Open the null device for each stream that the shell closed, or the next file opened would take its descriptor."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             # The system hands out the lowest free descriptor, which in this order is the stream's own.
             descriptor = os.open(os.devnull, os.O_RDWR)
             os.set_inheritable(descriptor, True)
-            _install(name, os.fdopen(descriptor, mode, encoding="utf-8", closefd=False))
+            _replace_stream(name, os.fdopen(descriptor, mode, encoding="utf-8", closefd=False))
 
 
 def _can_divert() -> bool:
-    """Not on Windows, whose console calls go by the standard handles; nor if a stream is captured."""
+    """Return whether the streams can be moved: not on Windows, which uses the standard handles, nor if captured."""
     return os.name == "posix" and (sys.stdout, sys.stderr) == (sys.__stdout__, sys.__stderr__)
 
 
@@ -86,9 +86,9 @@ def _move_to_own_descriptor(name: str) -> None:
         errors=stream.errors,
         closefd=False,
     )
-    _install(name, moved)
+    _replace_stream(name, moved)
 
 
-def _install(name: str, stream: IO[Any]) -> None:
+def _replace_stream(name: str, stream: IO[Any]) -> None:
     setattr(sys, name, stream)
     setattr(sys, f"__{name}__", stream)

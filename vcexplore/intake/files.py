@@ -14,11 +14,11 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from vcexplore.base.errors import InputError, listed, quoted
+from vcexplore.base.paths import PathLike
 from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.encodings import detected_encoding, named_encoding
 from vcexplore.intake.limits import ALWAYS_SPARE_BYTES, MAX_FILE_BYTES, check_line, check_size, check_spare
 
-PathLike = str | os.PathLike[str]
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 #: How files of rows in text are named.

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from vcexplore.base.errors import InputError
+from vcexplore.base.paths import PathLike
 from vcexplore.core.data.doubt import Fact
 from vcexplore.intake.files import TEXT_SUFFIXES, InputFile, open_file
-from vcexplore.intake.files import PathLike as PathLike
 from vcexplore.intake.limits import ALWAYS_SPARE_BYTES, check_spare
 from vcexplore.intake.workbook import read_workbook
 from vcexplore.machine.memory import spare_bytes

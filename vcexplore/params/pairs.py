@@ -1,7 +1,7 @@
-"""The domain of flags that take NAME=VALUE."""
+"""Parse the flags that take NAME=VALUE."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from vcexplore.params.domains import Domain
 
@@ -17,20 +17,36 @@ class Pairs(Domain[tuple[tuple[str, str], ...]]):
     range = ""
 
     def __init__(self, metavar: str, separators: str) -> None:
-        self.metavar = metavar
-        self._between = re.compile(f"[{separators}](?=[^{separators}]*=)")
+        self.metavar, self.separators = metavar, separators
 
     @property
     def wanted(self) -> str:
         return self.metavar
 
     def read(self, value: object) -> tuple[tuple[str, str], ...] | None:
-        if isinstance(value, Mapping):
-            return tuple((str(name), str(item)) for name, items in value.items() for item in _as_list(items))
-        parts = [part.partition("=") for text in _as_list(value) for part in self._between.split(str(text))]
-        pairs = tuple((name.strip(), item.strip()) for name, _, item in parts)
-        return pairs if all(name and item for name, item in pairs) else None
+        pairs = split_pairs(value, self.separators)
+        return None if pairs is None else tuple((str(name), str(item)) for name, item in pairs)
 
 
-def _as_list(value: object) -> list[object]:
-    return list(value) if isinstance(value, list | tuple) else [value]
+def split_pairs(value: object, separators: str) -> list[tuple[object, object]] | None:
+    """Return the (name, value) pairs of a mapping or of texts, or None if a text is not NAME=VALUE.
+
+    >>> split_pairs({"site": [1, 2]}, ";"), split_pairs("a=1; b=2;", ";"), split_pairs("split!=train", ";")
+    ([('site', 1), ('site', 2)], [('a', '1'), ('b', '2')], None)
+    """
+    if isinstance(value, Mapping):
+        return [(name, item) for name, items in value.items() for item in several(items)]
+    # A separator counts only before another NAME=, or at the end, so that a value may hold one.
+    between = re.compile(rf"[{separators}](?=[^{separators}]*=)")
+    texts = (str(text).strip(f"{separators} ") for text in several(value))
+    pairs: list[tuple[object, object]] = []
+    for name, _, item in (part.partition("=") for text in texts for part in between.split(text)):
+        if not (name.strip() and item.strip()) or name.endswith(("!", "<", ">")):
+            return None
+        pairs.append((name.strip(), item.strip()))
+    return pairs
+
+
+def several(values: object) -> list[object]:
+    """Return the values as a list. A string or a scalar becomes a list of one."""
+    return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]

@@ -15,7 +15,7 @@ THIS_PACKAGE = Source(key="vcexplore", authors=(), title="vcexplore", kind="misc
 
 
 def sources_of(name: str) -> Sequence[Source]:
-    """For a bound or a method. There are none for a user's bound that is gone by now."""
+    """Return the sources of a bound or a method. A user's bound that is no longer loaded has none."""
     if (bound := BOUNDS.get(name)) is None:
         return CITED_METHODS.get(name, ())
     return (THIS_PACKAGE, *bound.sources) if bound.built_in and not bound.reviewed else bound.sources

@@ -47,11 +47,12 @@ class Command(NamedTuple):
     group_purpose: str = ""
 
     def pane_for(self, arguments: Collection[str]) -> str | None:
+        """Return the id of the page that --explore opens with these arguments, or None."""
         return self.other_pane[1] if self.other_pane and self.other_pane[0] in arguments else self.pane
 
     @property
     def by_name(self) -> dict[str, Parameter[Any]]:
-        """All its parameters, with the inputs of the bounds that are known by now."""
+        """All its parameters by name, with the inputs of the bounds that are loaded by now."""
         own = {parameter.name: parameter for parameter in self.parameters}
         if not self.takes_bound_inputs:
             return own
@@ -61,12 +62,14 @@ class Command(NamedTuple):
 
     @property
     def function(self) -> Callable[..., Any]:
+        """The public function that answers it."""
         found: Any = reduce(getattr, self.name.replace("-", "_").split(), import_module("vcexplore"))
         return found  # type: ignore[no-any-return]
 
     @property
     def callbacks(self) -> list[str]:
-        return _callbacks_of(self.function)
+        """The names of the `CALLBACKS` that its function takes."""
+        return _list_callbacks(self.function)
 
     def documents(self, function: Function) -> Function:
         """Decorate the command's function, to put the section Parameters before Returns in its docstring.
@@ -74,16 +77,17 @@ class Command(NamedTuple):
         A function that writes files also has their paths checked before it starts. One that takes `confidence`
         gets it as `delta`, so its own code never sees it.
         """
-        entries = [_entry(p.name, p.domain.types, p.brief) for p in self.by_name.values()]
-        entries += [_entry(name, "callable", CALLBACKS[name]) for name in _callbacks_of(function)]
+        entries = [_format_entry(p.name, p.domain.types, p.brief) for p in self.by_name.values()]
+        entries += [_format_entry(name, "callable", CALLBACKS[name]) for name in _list_callbacks(function)]
         before, returns, after = (function.__doc__ or "").partition("Returns\n")
         indent = before.rpartition("\n")[2]
         section = textwrap.indent("\n".join(["Parameters", "-" * 10, *entries]), indent)
         function.__doc__ = f"{before.rstrip()}\n\n{section}\n\n{indent}{returns}{after}"
         writes = any(isinstance(parameter.domain, OutputFile) for parameter in self.parameters)
-        return self._preparing(function, writes) if writes or CONFIDENCE in self.parameters else function
+        return self._prepare_arguments(function, writes) if writes or CONFIDENCE in self.parameters else function
 
-    def _preparing(self, function: Function, writes: bool) -> Function:
+    def _prepare_arguments(self, function: Function, writes: bool) -> Function:
+        """Wrap the function, to check its output files and to turn `confidence` into `delta`."""
         signature = inspect.signature(function)
 
         @wraps(function)
@@ -97,14 +101,14 @@ class Command(NamedTuple):
 
 
 def capitalised(text: str) -> str:
-    """A Greek letter or a one-letter symbol keeps its case."""
+    """Return the text with a capital first letter, unless it starts with a Greek letter or a one-letter symbol."""
     is_word = text[:2].isascii() and (text[:2].isalpha() or text.startswith("a "))
     return text[0].upper() + text[1:] if is_word else text
 
 
-def _callbacks_of(function: Callable[..., Any]) -> list[str]:
+def _list_callbacks(function: Callable[..., Any]) -> list[str]:
     return [name for name in CALLBACKS if name in (inspect.unwrap(function).__kwdefaults__ or {})]
 
 
-def _entry(name: str, types: str, text: str) -> str:
+def _format_entry(name: str, types: str, text: str) -> str:
     return f"{name} : {types}\n    {capitalised(text).removesuffix('.')}."

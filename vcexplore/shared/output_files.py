@@ -21,7 +21,7 @@ Parameters = Mapping[str, Parameter[Any]]
 
 
 def check_files(command: str, parameters: Parameters, arguments: Mapping[str, Any]) -> None:
-    """Apply the whole rule where nobody can be asked, so that only `force` gives consent."""
+    """Raise an `InputError` if an output may not be replaced. Nobody is asked, so only `force` gives consent."""
     refuse_protected_files(parameters, arguments)
     if not arguments.get("force"):
         for name, problem in files_in_the_way(command, parameters, arguments):
@@ -68,10 +68,12 @@ def files_in_the_way(command: str, parameters: Parameters, arguments: Mapping[st
 
 
 def needs_force(name: str, problem: str) -> InputError:
+    """Return the error for an output that exists and may not be replaced without consent."""
     return InputError(f"`{name}` {problem}; choose another name, or add `force` to replace it")
 
 
 def _reason_to_ask(path: Path, command: str, argument: str, kind: str) -> str | None:
+    """Return why replacing the file needs consent, or None if it does not."""
     if not path.is_file():
         return None
     if is_read_only(path):
@@ -97,6 +99,7 @@ def _standard_streams() -> Iterator[tuple[str, os.stat_result]]:
 
 
 def _named_files(parameters: Parameters, arguments: Mapping[str, Any]) -> Iterator[tuple[str, File, Path]]:
+    """Yield (argument, domain, path) for each file that the arguments name."""
     for name, parameter in parameters.items():
         if isinstance(parameter.domain, File):
             given = arguments.get(name)

@@ -228,21 +228,21 @@ def _load_file(path: Path) -> None:
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"`plugin` {path} must be a Python file")
-        content, place = path.read_bytes(), path.resolve()
+        content, resolved = path.read_bytes(), path.resolve()
     except OSError as error:
         raise InputError(f"`plugin` {path} cannot be read: {error.strerror}") from None
-    if place in _loaded:
-        earlier_content, earlier_ids = _loaded[place]
+    if resolved in _loaded:
+        earlier_content, earlier_ids = _loaded[resolved]
         if earlier_content == content and BOUNDS.keys() >= set(earlier_ids):
             return
-        _withdraw(_loaded.pop(place)[1])
+        _withdraw(_loaded.pop(resolved)[1])
     before = set(BOUNDS)
     if failure := _declare_all_or_none(lambda: _run(path)):
         raise InputError(f"`plugin` {path}{_describe_line(failure, path)}: {_describe_failure(failure)}") from failure
     declared = [name for name in BOUNDS if name not in before]
     if not declared:
         raise InputError(f'`plugin` {path} declares no bound; put @vcexplore.bound("my-bound") before a function')
-    _loaded[place] = content, declared
+    _loaded[resolved] = content, declared
 
 
 def _run(path: Path) -> None:

@@ -83,7 +83,7 @@ class Form:
         """Return the arguments with a pool size as training and test sizes, if the form has no field for it."""
         if POOL_SIZE.name not in given or self.spec_for(POOL_SIZE.name):
             return given
-        from vcexplore.shared.inputs.problem import check_split
+        from vcexplore.shared.inputs.split import check_split
 
         others = dict(given)
         train, test, _ = check_split(*(others.pop(size.name, None) for size in (TRAIN_SIZE, TEST_SIZE, POOL_SIZE)))

@@ -12,11 +12,13 @@ from ..terminal import explorer
 
 
 def first_answer() -> Iterator[Row]:
-    lookup, scipy = seconds(
+    lookup, scipy, least = seconds(
         partial(run, PROGRAM, "epsilon", "-l", "500", "--mu", "0.1"),
         partial(run, sys.executable, "-c", "import scipy.stats"),
+        partial(run, sys.executable, "-c", "import numpy, h5py"),
     )
     yield faster("`vcexplore epsilon -l 500 --mu 0.1`, against `import scipy.stats`", lookup, scipy, 3.5)
+    yield scales("the same, against `import numpy, h5py`", lookup, least, 1.2)
     frames = []
     for _ in range(7):
         (textual,) = seconds(partial(run, sys.executable, "-c", "import textual.app"), repeats=1)

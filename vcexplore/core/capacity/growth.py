@@ -3,13 +3,15 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from vcexplore.core.capacity.families import ModelFamily
 from vcexplore.core.capacity.sauer import MOST_EXACT_DIMENSION, log_sauer, sauer_sum
 from vcexplore.core.numerics.level import Level
 from vcexplore.core.numerics.series import log_add
 from vcexplore.params.exact import Exact, log_of
+
+if TYPE_CHECKING:
+    from vcexplore.core.capacity.families import ModelFamily
 
 GrowthBound = Literal["sauer", "vapnik", "exponential", "power"]
 GROWTH_BOUNDS: tuple[GrowthBound, ...] = ("sauer", "vapnik", "exponential", "power")
@@ -25,7 +27,7 @@ class Capacity:
     #: The dimension was measured, not proved, so whatever follows from it is a heuristic.
     estimated: bool = False
     #: It gives G in place of the growth bound. Set it through `of_family`.
-    family: ModelFamily | None = None
+    family: "ModelFamily | None" = None
     #: `card` counts classifiers that were fixed before the data, and not just error vectors on one pool.
     tried: bool = False
 
@@ -38,7 +40,7 @@ class Capacity:
         return self.vc_dim is not None or self.card is not None
 
     @classmethod
-    def of_family(cls, family: ModelFamily) -> "Capacity":
+    def of_family(cls, family: "ModelFamily") -> "Capacity":
         """Return the capacity with the family's own G, and its h for the bounds that need one."""
         return cls(family.vc_dim, family=family)
 

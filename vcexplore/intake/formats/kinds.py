@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from vcexplore.base.errors import InputError, listed
-from vcexplore.intake.files import TEXT_SUFFIXES, InputFile, PathLike, in_memory, open_file
+from vcexplore.base.paths import PathLike
+from vcexplore.intake.files import TEXT_SUFFIXES, InputFile, in_memory, open_file
 from vcexplore.intake.formats import arff, arrow, delimited, json_files, numpy_arrays
 from vcexplore.intake.formats.frames import table_in_memory
 from vcexplore.intake.table.records import plain_name

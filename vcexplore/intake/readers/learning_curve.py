@@ -181,7 +181,7 @@ def _choose_rows(sheet: Sheet, where: Pairs) -> None:
             row.cells[column] = matching[row.cells[column]]
         if others := [text for text in dict.fromkeys(texts) if text not in matching]:
             sheet.notes.append(
-                f"{sheet.name}: rows with {listed(others)} in {sheet.column_name(column)} were left out."
+                Fact(f"{sheet.name}: rows with {listed(others)} in {sheet.column_name(column)} were left out.")
             )
 
 

@@ -5,9 +5,10 @@ import re
 from collections.abc import Sequence
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from vcexplore.shared.inputs.problem import CapacityResult
+if TYPE_CHECKING:
+    from vcexplore.shared.inputs.problem import CapacityResult
 
 Direction = Literal["up", "down", "nearest"]
 
@@ -92,7 +93,7 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
-def capacity(result: CapacityResult) -> str:
+def capacity(result: "CapacityResult") -> str:
     """Describe the capacity that a result assumes, such as "one fixed classifier"."""
     if (family := result.capacity.family) is not None:
         return f"{family.description} (h ≤ {number(Decimal(family.vc_dim), 4, 'up')})"

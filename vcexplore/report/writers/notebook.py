@@ -11,7 +11,7 @@ from vcexplore.report.finding import report_of
 from vcexplore.report.model.summary import Listing
 from vcexplore.report.writers.console import BEFORE_CONDITIONS, as_words, one_line
 from vcexplore.report.writers.export import rows_of
-from vcexplore.report.writers.paper import charts_of, latex_of
+from vcexplore.report.writers.paper import charts_of, write_latex
 from vcexplore.shared.result import Result
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def as_frame(result: Result) -> "DataFrame":
 
 def as_latex(result: Result) -> str:
     """Return a result's tables as LaTeX."""
-    return latex_of({type(result).__name__: result})
+    return write_latex({type(result).__name__: result})
 
 
 def as_figure(result: Result, **shape: object) -> "Figure":

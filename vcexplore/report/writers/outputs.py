@@ -27,21 +27,21 @@ class TextFormat(NamedTuple):
 
 # Each writer is loaded on first use, so that --help stays quick.
 def _write_json(results: Results) -> str:
-    from vcexplore.report.writers.export import json_of
+    from vcexplore.report.writers.export import write_json
 
-    return json_of(results)
+    return write_json(results)
 
 
 def _write_csv(results: Results) -> str:
-    from vcexplore.report.writers.export import csv_of
+    from vcexplore.report.writers.export import write_csv
 
-    return csv_of(results)
+    return write_csv(results)
 
 
 def _write_latex(results: Results) -> str:
-    from vcexplore.report.writers.paper import latex_of
+    from vcexplore.report.writers.paper import write_latex
 
-    return latex_of(results)
+    return write_latex(results)
 
 
 TEXT_FORMATS = (
@@ -55,11 +55,12 @@ EXPLORE = Parameter("explore", Switch(), help="open the explorer with these valu
 
 
 def figure_flags(command: Command) -> tuple[Parameter[Any], ...]:
+    """Return the flags that shape a command's figure."""
     return (*command.figure_options, SCALE_Y)
 
 
 def output_flags(command: Command) -> dict[str, Parameter[Any]]:
-    """The flags that choose how a command's answer is given. They are no arguments of its function."""
+    """Return the flags that choose a command's output, by name. They are no arguments of its function."""
     flags: list[Parameter[Any]] = [each.flag for each in TEXT_FORMATS if command.has_rows or not each.needs_rows]
     if command.has_figure:
         flags += [PLOT, *figure_flags(command), FORCE]

@@ -12,16 +12,16 @@ from vcexplore.shared.parameters.figures import SCALE_Y, SHOW_AS
 from vcexplore.shared.result import Result, Results
 
 
-def latex_of(results: Results) -> str:
+def write_latex(results: Results) -> str:
     """Return the results' tables as LaTeX, unless there is one result whose report writes its own."""
     first, *others = results.values()
     if not others and (write := getattr(report_of(first), "latex", None)) is not None:
         return str(write(first))
-    return as_latex([table for result in results.values() for table in tables_of(result)])
+    return as_latex([table for result in results.values() for table in list_tables(result)])
 
 
-def tables_of(result: Result) -> list[ValueTable]:
-    """A report without tables of its own gives its rows as they are."""
+def list_tables(result: Result) -> list[ValueTable]:
+    """Return a report's tables, or else its rows as tables."""
     report = report_of(result)
     if (tables := getattr(report, "tables", None)) is not None:
         return list(tables(result))
@@ -29,7 +29,7 @@ def tables_of(result: Result) -> list[ValueTable]:
 
 
 def charts_of(result: Result, *, show_as: object = None, scale_y: object = None) -> list[Figure]:
-    """None leaves a choice to the report."""
+    """Return a result's charts, shown and scaled as asked. None leaves a choice to the report."""
     report: Any = report_of(result)
     shown, scale = SHOW_AS.optional(show_as), SCALE_Y.optional(scale_y)
     if shown is not None and not hasattr(report, "charts_showing"):
@@ -37,11 +37,11 @@ def charts_of(result: Result, *, show_as: object = None, scale_y: object = None)
     charts: list[Figure] = report.charts(result) if shown is None else report.charts_showing(result, shown)
     if scale is None:
         return charts
-    return [_scaled(chart, scale == "log") for chart in charts]
+    return [_set_scale(chart, scale == "log") for chart in charts]
 
 
-def _scaled(chart: Figure, logarithmic: bool) -> Figure:
-    """Values that can be negative, such as residuals, keep their linear axis."""
+def _set_scale(chart: Figure, logarithmic: bool) -> Figure:
+    """Return a chart with a logarithmic or linear scale. Values that can be negative keep a linear one."""
     if isinstance(chart, HeatMap):
         return replace(chart, logarithmic=logarithmic and bool((chart.values > 0).any()))
     if isinstance(chart, IntervalChart):

@@ -1,10 +1,9 @@
-"""Check the arguments that several questions share: the split, the error counts and the capacity."""
+"""Check the arguments that several questions share: the error counts and the capacity."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, TypedDict
 
 from vcexplore.base.errors import InputError, quoted
-from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.core.capacity.families import FAMILIES, ModelFamily
 from vcexplore.core.capacity.growth import Capacity, GrowthBound
 from vcexplore.core.data.doubt import Fact
@@ -20,10 +19,6 @@ from vcexplore.shared.parameters.common import (
     DELTA,
     ESTIMATED,
     GROWTH_BOUND,
-    LONE_TRAIN_SIZE,
-    POOL_SIZE,
-    TEST_SIZE,
-    TRAIN_SIZE,
     TRIED,
     VC_DIM,
 )
@@ -31,14 +26,6 @@ from vcexplore.shared.parameters.families import FAMILY, FAMILY_PARAMETERS, FAMI
 from vcexplore.shared.result import Result
 
 _MOST_FAMILY_DIMENSION = 10**300
-
-
-class Split(NamedTuple):
-    """The sizes l, n and m = l + n."""
-
-    train_size: int
-    test_size: int
-    pool_size: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,19 +101,6 @@ def capacity_echo(delta: Exact, capacity: Capacity) -> CapacityFields:
     )
 
 
-def read_split(given: Arguments) -> Split:
-    """Return l, n and m from any two of them, or from l alone."""
-    return check_split(given.unchecked(TRAIN_SIZE), given.unchecked(TEST_SIZE), given.unchecked(POOL_SIZE))
-
-
-def read_bound_split(given: Arguments) -> Split:
-    """As `read_split`, but l alone may be as large as a pool, since the bounds on the true risk have no test set."""
-    if given.has(TEST_SIZE) or given.has(POOL_SIZE) or not given.has(TRAIN_SIZE):
-        return read_split(given)
-    train = given.read(LONE_TRAIN_SIZE)
-    return Split(train, train, 2 * train)
-
-
 def read_errors(given: Arguments, parameter: Parameter[Any], size: int) -> int:
     """Return a count of errors among `size` points. A percentage is rounded up to a count, with a note."""
     value = given.unchecked(parameter)
@@ -163,30 +137,6 @@ def read_capacity(given: Arguments) -> Capacity:
     if (tried := given.read_optional(TRIED)) is not None:
         return Capacity(None, tried, growth_bound, tried=True)
     return Capacity(None, given.read_optional(CARD), growth_bound)
-
-
-def check_split(train_size: object, test_size: object, pool_size: object) -> Split:
-    """Return the split that these unchecked sizes give. Any two settle the third, and l alone means n = l."""
-    train, test, pool = TRAIN_SIZE.optional(train_size), TEST_SIZE.optional(test_size), POOL_SIZE.optional(pool_size)
-    if pool is not None:
-        for name, part in (("train_size", train), ("test_size", test)):
-            if part is not None and part >= pool:
-                raise InputError(f"`{name}` must be less than `pool_size` {pool:,}, not {part:,}")
-        train = pool - test if train is None and test is not None else train
-    if train is None:
-        raise InputError("`train_size` is needed, or else both `test_size` and `pool_size`")
-    if test is None:
-        test = train if pool is None else pool - train
-    if pool is not None and train + test != pool:
-        raise InputError(
-            f"`pool_size` must be `train_size` + `test_size` = {train + test:,}, not {pool:,}; give any two"
-        )
-    if train + test > MAX_POOL_SIZE:
-        raise InputError(
-            f"`train_size` {train:,} and `test_size` {test:,} make a pool of {train + test:,}; "
-            f"the most is {MAX_POOL_SIZE:,}"
-        )
-    return Split(train, test, train + test)
 
 
 def _read_family(given: Arguments) -> ModelFamily | None:

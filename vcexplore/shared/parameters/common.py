@@ -189,7 +189,7 @@ JOBS = Parameter("jobs", Whole(1, 1024), label="Jobs", help="cores to use", unse
 
 
 def jobs_of(value: object) -> int | None:
-    """None, for all cores, may also be given as −1, as in joblib."""
+    """Return the number of cores to use, or None for all. As in joblib, −1 also means all."""
     return None if as_exact(value) == -1 else JOBS.optional(value)
 
 

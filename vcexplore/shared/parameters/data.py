@@ -4,7 +4,7 @@ from vcexplore.base.types import Missing
 from vcexplore.params.domains import Choice, File, Free
 from vcexplore.params.parameter import Parameter
 
-_WAYS: tuple[Missing, ...] = ("impute", "drop")
+_MISSING_CHOICES: tuple[Missing, ...] = ("impute", "drop")
 
 
 def _built_in_data() -> list[str]:
@@ -47,7 +47,7 @@ KEEP = Parameter(
 )
 MISSING = Parameter(
     "missing",
-    Choice(_WAYS, "WAY"),
+    Choice(_MISSING_CHOICES, "WAY"),
     label="Missing values",
     help="what becomes of rows with missing values",
     detail="With impute they stay: a model that takes missing values gets them, and any other gets the median of "

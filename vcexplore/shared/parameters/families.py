@@ -50,5 +50,5 @@ FAMILY_PARAMETERS = (FAMILY, *FAMILY_SIZES)
 
 
 def families_with(size: Parameter[int]) -> tuple[str, ...]:
-    """The names of the families that this parameter helps to describe."""
+    """Return the names of the families that take this parameter."""
     return tuple(name for name, family in FAMILIES.items() if size.name in {field.name for field in fields(family)})

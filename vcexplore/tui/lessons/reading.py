@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.paths import PathLike
 from vcexplore.core.bounds import BOUNDS
 from vcexplore.intake.formats.toml import Document, Place
-from vcexplore.intake.text import PathLike, read_text
+from vcexplore.intake.text import read_text
 from vcexplore.report.model.markdown import escape_markdown
 from vcexplore.report.writers.console import one_line, printable
 from vcexplore.shared.parameters.common import DELTA, ESTIMATED, VC_DIM

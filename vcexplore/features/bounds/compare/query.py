@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, overload
 
+from vcexplore.base.paths import PathLike
 from vcexplore.base.types import Progress, no_progress
 from vcexplore.core.bounds import Bound, LimitSide, Outcome, Setting
 from vcexplore.core.bounds.on_test import Evaluate
@@ -12,7 +13,6 @@ from vcexplore.features.bounds.compare.formula.result import FormulaResult
 from vcexplore.features.bounds.compare.question import CompareQuestion
 from vcexplore.features.bounds.compare.ranking import CompareResult, rank_bounds
 from vcexplore.features.bounds.compare.sweep.result import SweepResult
-from vcexplore.intake.text import PathLike
 from vcexplore.params.numbers import Number
 from vcexplore.report.wording.formula import work_out
 from vcexplore.shared.arguments import Arguments

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, cast
 
 from vcexplore.base.errors import InputError
+from vcexplore.base.paths import PathLike
 from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.core.bounds import BOUNDS, Bound, Setting
 from vcexplore.core.bounds.kinds import COMPRESSION_SIZE
@@ -14,14 +15,14 @@ from vcexplore.core.numerics.interruption import checkpoint
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.bounds.compare.command import ALL, FORMULA, LIMIT_SIDE, ON_TEST, SWEEP
 from vcexplore.features.bounds.compare.sweep.axes import axes, parse_sweep
-from vcexplore.intake.text import PathLike
 from vcexplore.params.domains import Errors, Rate
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import as_exact, is_percentage
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.bounds import read_bound_inputs, read_bounds
-from vcexplore.shared.inputs.problem import read_bound_split, read_capacity
+from vcexplore.shared.inputs.problem import read_capacity
+from vcexplore.shared.inputs.split import read_bound_split
 from vcexplore.shared.inputs.table import chosen_table
 from vcexplore.shared.parameters.bounds import PUBLISHED
 from vcexplore.shared.parameters.common import (

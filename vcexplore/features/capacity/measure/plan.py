@@ -7,12 +7,12 @@ from functools import partial
 from typing import NamedTuple
 
 from vcexplore.base.errors import InputError
+from vcexplore.base.paths import PathLike
 from vcexplore.base.types import FIRST_SIZE, Progress
 from vcexplore.core.data.dataset import MAX_DATA_CELLS
 from vcexplore.core.effective.counted import count_dimension
 from vcexplore.features.capacity.fit.query import read_scale
 from vcexplore.features.capacity.measure.command import MAX_SIZE, RUNS, RUNS_OUT, SAME_LEARNER, SIZES
-from vcexplore.intake.text import PathLike
 from vcexplore.learning.estimators.fingerprint import Fingerprint
 from vcexplore.learning.experiments.examples import Experiment
 from vcexplore.learning.experiments.memorising import Counting, bracket_memorised_size

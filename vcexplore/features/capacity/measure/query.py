@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
+from vcexplore.base.paths import PathLike
 from vcexplore.base.types import Missing, Progress, no_progress
 from vcexplore.features.capacity.measure.command import MEASURE, SWEEP
 from vcexplore.features.capacity.measure.plan import Callbacks, ignore_run
 from vcexplore.features.capacity.measure.single import MeasureQuestion, MeasureResult, measure_learner
 from vcexplore.features.capacity.measure.sweep.values import Sweep
-from vcexplore.intake.text import PathLike, Rows
+from vcexplore.intake.text import Rows
 from vcexplore.learning.learners.built_in import Params
 from vcexplore.params.numbers import Number
 from vcexplore.shared.arguments import Arguments

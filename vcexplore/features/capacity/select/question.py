@@ -30,7 +30,7 @@ from vcexplore.learning.margins.kernels import Kernel, PolynomialKernel, RadialK
 from vcexplore.params.exact import Exact
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.data import other_rows_of, read_data, read_data_options
-from vcexplore.shared.inputs.problem import Split, read_bound_split
+from vcexplore.shared.inputs.split import Split, read_bound_split
 from vcexplore.shared.parameters.common import (
     BOUND_SPLIT,
     DELTA,

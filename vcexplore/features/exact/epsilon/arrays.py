@@ -19,7 +19,7 @@ from vcexplore.params.domains import Whole
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import echo
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.inputs.problem import check_split
+from vcexplore.shared.inputs.split import check_split
 from vcexplore.shared.inputs.table import chosen_table
 from vcexplore.shared.parameters.common import ETA, SIDE, SPLIT, TABLES
 from vcexplore.shared.result import INEXACT_NOTE

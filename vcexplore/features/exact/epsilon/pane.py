@@ -10,7 +10,7 @@ from vcexplore.params.domains import Whole
 from vcexplore.params.parameter import only_one
 from vcexplore.report.model import numerals
 from vcexplore.shared.command import Command
-from vcexplore.shared.inputs.problem import check_split
+from vcexplore.shared.inputs.split import check_split
 from vcexplore.shared.parameters.common import ETA, SIDE, SPLIT, TEST_SIZE, TRAIN_SIZE
 from vcexplore.tui.fields import MORE
 from vcexplore.tui.form_pane import FormPane

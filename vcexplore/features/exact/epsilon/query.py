@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
+from vcexplore.base.paths import PathLike
 from vcexplore.base.types import Bools, Floats, Ints, Progress, Side, no_progress
 from vcexplore.features.exact.epsilon.command import BATCH, EPSILON, NUMERIC
 from vcexplore.features.exact.epsilon.result import AnyEpsilon, EpsilonResult
 from vcexplore.features.exact.epsilon.single import EpsilonQuestion, compute_epsilon
-from vcexplore.intake.text import PathLike
 from vcexplore.params.numbers import Number
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.parameters.common import ETA, SIDE

@@ -1,19 +1,17 @@
-"""The report of `epsilon`."""
+"""The report of `epsilon`. What a single answer in words does not need is imported late, to keep a lookup quick."""
 
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from vcexplore.features.exact.epsilon.batch.report import summarise_rows, tabulate_rows
 from vcexplore.features.exact.epsilon.result import AnyEpsilon
 from vcexplore.report.model import numerals
 from vcexplore.report.model.summary import Summary, facts
-from vcexplore.report.model.table import Number, ValueTable, exact, quantities
-from vcexplore.report.writers.export import scalars
 from vcexplore.shared.result import plain
 
 if TYPE_CHECKING:
     from vcexplore.report.model.chart import Figure
+    from vcexplore.report.model.table import ValueTable
 
 CLAIMS = {
     "two": "test and training error differ by at most",
@@ -25,6 +23,8 @@ _PER_VALUE = ("pool_size", "train_size", "pool_errors", "eta", "epsilon", "numer
 
 def summary(result: AnyEpsilon) -> Summary:
     if np.ndim(result.epsilon):
+        from vcexplore.features.exact.epsilon.batch.report import summarise_rows
+
         return summarise_rows(rows(result))
     value = numerals.number(result.epsilon, 6, "up")
     listing = facts(
@@ -46,13 +46,18 @@ def summary(result: AnyEpsilon) -> Summary:
 
 
 def rows(result: AnyEpsilon) -> list[dict[str, Any]]:
+    from vcexplore.report.writers.export import scalars
+
     if not np.ndim(result.epsilon):
         return [scalars(result)]
     columns = (plain(np.ravel(getattr(result, name))) for name in _PER_VALUE)
     return [dict(zip(_PER_VALUE, values, strict=True)) for values in zip(*columns, strict=True)]
 
 
-def tables(result: AnyEpsilon) -> list[ValueTable]:
+def tables(result: AnyEpsilon) -> "list[ValueTable]":
+    from vcexplore.features.exact.epsilon.batch.report import tabulate_rows
+    from vcexplore.report.model.table import Number, exact, quantities
+
     if np.ndim(result.epsilon):
         return [tabulate_rows(_PER_VALUE, rows(result), f"The side is {result.side}.")]
     return [

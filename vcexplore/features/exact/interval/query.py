@@ -11,14 +11,8 @@ from vcexplore.features.exact.interval.command import INTERVAL
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import Number
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.inputs.problem import (
-    CapacityResult,
-    Split,
-    capacity_echo,
-    read_capacity,
-    read_errors,
-    read_split,
-)
+from vcexplore.shared.inputs.problem import CapacityResult, capacity_echo, read_capacity, read_errors
+from vcexplore.shared.inputs.split import Split, read_split
 from vcexplore.shared.parameters.common import DELTA, GROWTH_BOUND, SIDE, TRAIN_ERRORS
 from vcexplore.shared.result import INEXACT_NOTE, Source, log10
 

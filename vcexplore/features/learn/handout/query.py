@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.paths import PathLike
 from vcexplore.base.types import Progress, no_progress
 from vcexplore.features.learn.handout.command import ANSWERS, FIGURES, HANDOUT, LATEX, PRINTED_LESSON
 from vcexplore.features.learn.handout.latex import write_latex
 from vcexplore.features.learn.handout.markdown import write_markdown
 from vcexplore.features.learn.handout.rehearsal import rehearse
 from vcexplore.features.learn.handout.sheet import Section, Sheet
-from vcexplore.intake.text import PathLike
 from vcexplore.params.domains import OutputFile
 from vcexplore.report.drawing.figure import check_matplotlib, draw_figure
 from vcexplore.report.model.chart import Figure

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from vcexplore.base.errors import InputError
+from vcexplore.base.paths import PathLike
 from vcexplore.base.types import Progress, no_progress
 from vcexplore.features.tables.build.command import GRID, TABLE_OUT, TABLES_BUILD
 from vcexplore.features.tables.info.query import TableInfo, describe_table
-from vcexplore.intake.text import PathLike, Text, read_text
+from vcexplore.intake.text import Text, read_text
 from vcexplore.params.numbers import Number
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.table import chosen_table

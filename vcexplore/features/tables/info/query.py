@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from vcexplore.base.paths import PathLike
 from vcexplore.features.tables.info.command import TABLE_FILE, TABLES_INFO
-from vcexplore.intake.text import PathLike
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.table import chosen_table
 from vcexplore.shared.parameters.common import TABLES

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from vcexplore.base.errors import InputError
+from vcexplore.base.paths import PathLike
 from vcexplore.base.types import Side
 from vcexplore.core.bounds import BOUNDS, Bound
 from vcexplore.features.tables.surface.command import AXIS_PARAMETERS, COLUMNS, OVER, ROWS, SHOW, SURFACE
-from vcexplore.intake.text import PathLike
 from vcexplore.params.domains import Choice, refusal
 from vcexplore.params.numbers import Number, as_exact
 from vcexplore.shared.arguments import Arguments

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from vcexplore.base.paths import PathLike
 from vcexplore.base.types import Progress, no_progress
 from vcexplore.features.tables.info.query import read_named_table
 from vcexplore.features.tables.verify.command import SAMPLE, TABLES_VERIFY
-from vcexplore.intake.text import PathLike
 from vcexplore.params.numbers import Number
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.parameters.common import SEED

@@ -8,10 +8,10 @@ from vcexplore.core.data.doubt import Doubt, Fact
 from vcexplore.intake.readers.heldout.cases import CaseTable
 from vcexplore.intake.readers.heldout.doubts import is_irregular, names_fitted_models
 from vcexplore.intake.readers.heldout.marks import NO_LABEL, PADDED_TOKEN
-from vcexplore.intake.readers.heldout.source import several
 from vcexplore.intake.table.classes import Classes, classes_in, find_class
 from vcexplore.intake.table.names import is_truth_name, role_of, says_prediction, says_result, says_score
 from vcexplore.intake.table.table import Table
+from vcexplore.params.pairs import several
 
 #: The label that PyTorch's losses and Hugging Face's collators give to padding.
 _PADDING = "-100"

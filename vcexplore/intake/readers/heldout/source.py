@@ -1,10 +1,10 @@
 """Where the held-out cases are, and how they are to be read. Importing this loads no reader."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from vcexplore.base.errors import InputError, quoted
+from vcexplore.params.pairs import several, split_pairs
 
 
 class Cutoff(NamedTuple):
@@ -42,19 +42,7 @@ class HeldOutSource:
         """Return `where` as pairs of a column and a value that it is to have."""
         if self.where is None:
             return []
-        if isinstance(self.where, Mapping):
-            return [(column, value) for column, values in self.where.items() for value in several(values)]
-        conditions: list[tuple[object, object]] = []
-        for text in map(str, several(self.where)):
-            parts = [part for part in text.split(";") if part.strip()]
-            for part in parts if parts and all("=" in part for part in parts) else [text]:
-                column, sign, value = part.partition("=")
-                if not sign or not column.strip() or column.endswith(("!", "<", ">")):
-                    raise InputError(f"`where` must be COLUMN=VALUE, such as split=test, not {quoted(part)}")
-                conditions.append((column, value.strip()))
-        return conditions
-
-
-def several(values: Any) -> list[object]:
-    """Return the values as a list. A string or a scalar becomes a list of one."""
-    return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+        if (pairs := split_pairs(self.where, ";")) is None:
+            wrong = next(text for text in several(self.where) if split_pairs(text, ";") is None)
+            raise InputError(f"`where` must be COLUMN=VALUE, such as split=test, not {quoted(wrong)}")
+        return pairs

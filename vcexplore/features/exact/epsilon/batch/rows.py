@@ -14,7 +14,7 @@ from vcexplore.intake.table.records import Sheet
 from vcexplore.params.domains import Whole
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import is_number
-from vcexplore.shared.inputs.problem import check_split
+from vcexplore.shared.inputs.split import check_split
 from vcexplore.shared.parameters.common import ETA, SIDE
 
 _Value = TypeVar("_Value")
