@@ -188,6 +188,8 @@ async def test_a_large_view_shows_what_is_wrong_with_its_field():
     [
         ('question = "Does the interval double with h?"\n', "", "key answer: it needs a question"),
         ('pane = "interval"\n', "", "line 18, key view: it needs a pane"),
+        pytest.param("This one waits.", "> " * 500 + "lost", "key text: .* levels deep", id="quotations"),
+        pytest.param("This one waits.", "*" * 999 + "a" + "*" * 999, "key text: .* levels deep", id="emphasis"),
         ("form = true", 'form = "yes"', "key form: it must be true or false"),
         ('text = "This one waits."\n', "", "key text: every step needs it"),
         ('model = "interval"', 'model = "mine:Model"', "key model: in a lesson it must be one of"),

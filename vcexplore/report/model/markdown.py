@@ -12,7 +12,10 @@ from typing import Literal, NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from vcexplore.base.errors import InputError
+
 _RULES = ("backticks", "blockquote", "emphasis", "entity", "escape", "fence", "heading", "list", "newline")
+_MOST_LEVELS = 20
 BULLET = "•"
 
 
@@ -41,15 +44,17 @@ class Block(NamedTuple):
 
 
 def parse_markdown(text: str) -> list[Block]:
-    r"""Return the blocks of a Markdown text, in order.
+    r"""Return the blocks of a Markdown text in order, or raise an `InputError` if they are nested too deeply.
 
     >>> (item,) = parse_markdown("3. **h** is\n   <b>")
     >>> item.marker, [[span.text for span in line] for line in item.lines], item.lines[0][0].bold
     ('3.', [['h', ' is'], ['<b>']], True)
     """
-    # The preset for no rules also gives up at 20 levels of nesting, and would drop the text below them.
-    parser = MarkdownIt("zero", {"maxNesting": 100}).enable(_RULES)
-    return list(_read_blocks(SyntaxTreeNode(parser.parse(text)), 0, False))
+    # Past its own limit the parser would drop text in silence, so that limit lies beyond the one that is checked.
+    tokens = MarkdownIt("zero", {"maxNesting": 2 * _MOST_LEVELS}).enable(_RULES).parse(text)
+    if any(part.level > _MOST_LEVELS for token in tokens for part in (token, *(token.children or ()))):
+        raise InputError(f"its lists, quotations or emphasis lie more than {_MOST_LEVELS} levels deep")
+    return list(_read_blocks(SyntaxTreeNode(tokens), 0, False))
 
 
 def escape_markdown(text: str) -> str:

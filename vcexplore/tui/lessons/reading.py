@@ -10,7 +10,7 @@ from vcexplore.base.paths import PathLike
 from vcexplore.core.bounds import BOUNDS
 from vcexplore.intake.formats.toml import Document, Place
 from vcexplore.intake.text import read_text
-from vcexplore.report.model.markdown import escape_markdown
+from vcexplore.report.model.markdown import escape_markdown, parse_markdown
 from vcexplore.report.writers.console import one_line, printable
 from vcexplore.shared.parameters.common import DELTA, ESTIMATED, VC_DIM
 from vcexplore.shared.parameters.confidence import CONFIDENCE, replace_confidence
@@ -93,6 +93,14 @@ class _Table:
     def line(self, key: str) -> str:
         return one_line(" ".join(self.text(key).split()))
 
+    def markdown(self, key: str) -> str:
+        text = printable(self.text(key).expandtabs(4))
+        try:
+            parse_markdown(text)
+        except InputError as error:
+            raise self.error(key, str(error)) from None
+        return text
+
     def switch(self, key: str, default: bool) -> bool:
         if not isinstance(value := self.content.get(key, default), bool):
             raise self.error(key, "it must be true or false")
@@ -121,7 +129,7 @@ def _read_step(given: _Table, version: int, views: dict[str, str]) -> Step:
 
     def read_markdown(key: str) -> str:
         # Before format 3, a text was one plain paragraph.
-        return escape_markdown(given.line(key)) if version < 3 else printable(given.text(key).expandtabs(4))
+        return escape_markdown(given.line(key)) if version < 3 else given.markdown(key)
 
     given.refuse_other_keys((*_KEYS_OF_TEXT, *_KEYS_OF_A_SCENE))
     for key in _KEYS_NEW_IN_FORMAT_3:
