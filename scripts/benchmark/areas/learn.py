@@ -31,7 +31,7 @@ PAGES = {
     "Simulate": _Trial(TAB * 3, (UP,), PLOT, PLOT),
     "Shatter": _Trial(NEXT_PAGE, (b"n",), re.compile(b"fits"), re.compile("·|░".encode())),
     "Nested": _Trial(NEXT_PAGE * 2 + NEXT_VIEW, (UP,), re.compile(rb"\d%"), PLOT),
-    "Lessons": _Trial(NEXT_PAGE * 3, (DOWN, UP), re.compile(b"steps"), re.compile(b"Interval")),
+    "Lessons": _Trial(NEXT_PAGE * 3, (DOWN, UP), re.compile(b"steps"), re.compile(b"classifier")),
 }
 
 

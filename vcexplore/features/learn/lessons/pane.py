@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rich.table import Table
 from rich.text import Text
 
 from vcexplore.base.errors import InputError, quoted
@@ -21,7 +20,6 @@ from vcexplore.tui.lessons.guide import Guide
 from vcexplore.tui.lessons.lesson import Lesson
 from vcexplore.tui.lessons.reading import read_lesson, shipped_lesson
 from vcexplore.tui.lessons.shipped import SHIPPED
-from vcexplore.tui.pages import PANES
 from vcexplore.tui.pane import Pane
 from vcexplore.tui.question import Question
 from vcexplore.tui.widgets.answer import BigAnswer
@@ -56,7 +54,7 @@ class LessonsPane(Pane):
     ACTIONS = (Action("run", "Start", "Start the lesson (Ctrl+R)"),)
 
     def make_views(self) -> Iterable[View]:
-        yield View("steps", "Steps", "The steps of the lesson, and the page that each opens.", Words())
+        yield View("steps", "Steps", "The steps of the lesson.", Words())
 
     def recompute(self) -> None:
         self._read(start=False)
@@ -106,11 +104,10 @@ class LessonsPane(Pane):
         return Export({})
 
 
-def _outline(plan: _Plan) -> Table:
-    """Return the steps' titles and pages, with the first to be shown in bold."""
-    table = Table.grid(padding=(0, 1))
-    table.add_column(justify="right")
-    for index, step in enumerate(plan.lesson.steps):
-        cells = str(index + 1), Text(step.title), Text(PANES[step.scene.pane].title if step.scene else "", "dim")
-        table.add_row(*cells, style="bold" if index == plan.first else "")
-    return table
+def _outline(plan: _Plan) -> Text:
+    """Return a line for each step, with the first to be shown in bold."""
+    lines = (
+        Text(f"{number:>2} {step.title}", "bold" if number == plan.first + 1 else "")
+        for number, step in enumerate(plan.lesson.steps, start=1)
+    )
+    return Text("\n").join(lines)

@@ -1,6 +1,7 @@
 """The pane Simulate: samples are drawn before your eyes, and every bound keeps its score."""
 
 import math
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import ClassVar, NamedTuple
@@ -51,6 +52,8 @@ _BOUNDS = Spec(SIMULATED_BOUNDS, if_empty="all", stored_as="world_bounds")
 _SLOW_SAMPLES, _SLOW_SECONDS = 5, 0.8
 _FRAME_SECONDS, _GROWTH = 0.1, 0.06
 _ENOUGH_SAMPLES, _QUICK_GROWTH = 500, 0.6
+# The bounds wait so long after a preview, or their thread would slow its drawing down.
+_PREVIEW_SECONDS = 0.02
 _CHARTS: dict[str, Callable[[SimulateResult], Figure]] = {
     "sample": charts.latest_sample,
     "gaps": charts.gaps,
@@ -197,11 +200,12 @@ class SimulatePane(Pane):
         else:
             self._draw_to(self._goal)
 
-    def _draw_to(self, goal: int, preview: bool = False) -> None:
+    def _draw_to(self, goal: int, preview: bool = False, delay: float = 0) -> None:
         run, typed = self._run, self.fields[TRIALS.name].text.strip()
         assert run is not None
 
         def work(progress: Progress) -> _Frame:
+            time.sleep(delay)
             most = TRIALS.check(typed or TRIALS.default)
             if preview:
                 return _Frame(run, run.preview(progress), is_last=False, is_preview=True)
@@ -218,16 +222,12 @@ class SimulatePane(Pane):
         if not follows_preview or self.views.current.key not in _VIEWS_WITHOUT_BOUNDS:
             self._show_the_view()
         if frame is not None and frame.is_preview:
-            self.call_after_refresh(self._follow_preview, frame)
+            self._draw_to(1, delay=_PREVIEW_SECONDS)
         elif frame is not None:
             self._goal = frame.totals.trials
             if self._playing and not self._is_finished:
                 is_slow = self._watching_samples and self._goal < _SLOW_SAMPLES
                 self._next_frame = self.set_timer(_SLOW_SECONDS if is_slow else _FRAME_SECONDS, self._advance)
-
-    def _follow_preview(self, preview: _Frame) -> None:
-        if self.answers.get(_JOB) is preview and not self.working:
-            self._draw_to(1)
 
     def _show_the_view(self) -> None:
         """Draw the view on show. The others would cost time at every frame."""
