@@ -44,10 +44,10 @@ from .features.capacity.select.result import SelectResult as SelectResult
 from .features.certify.certify.losses.query import LossCertificate as LossCertificate
 from .features.certify.certify.predictions.query import PredictionsCertificate as PredictionsCertificate
 from .features.certify.certify.query import certify as certify
+from .features.certify.certify.records import MethodLimit as MethodLimit
+from .features.certify.certify.records import Threshold as Threshold
 from .features.certify.certify.result import CertifyResult as CertifyResult
-from .features.certify.certify.threshold.query import Threshold as Threshold
 from .features.certify.certify.threshold.query import ThresholdCertificate as ThresholdCertificate
-from .features.certify.certify.trained.result import MethodLimit as MethodLimit
 from .features.certify.certify.trained.result import ModelCertificate as ModelCertificate
 from .features.certify.claim.result import Requirement as Requirement
 from .features.certify.versus.query import VersusResult as VersusResult

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from vcexplore.features.certify.certify.outcomes import ClassLimits
+from vcexplore.features.certify.certify.records import ClassLimits
 from vcexplore.features.certify.certify.statement import between, seen
 from vcexplore.features.certify.claim.description import Table, shorten_title
 from vcexplore.report.model.chart import Figure, Interval, IntervalChart

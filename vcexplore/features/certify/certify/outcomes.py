@@ -28,6 +28,7 @@ from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.core.heldout.prevalence import Stratum
 from vcexplore.core.heldout.sample import Sample
 from vcexplore.core.numerics.level import Level
+from vcexplore.features.certify.certify.records import ClassLimits
 from vcexplore.features.certify.certify.result import BINOMIAL, IN_USE, PAIRS, SEQUENTIAL, CommonestClass
 from vcexplore.features.certify.gate import Metric
 from vcexplore.shared.result import Records
@@ -36,22 +37,6 @@ from vcexplore.shared.result import Records
 MOST_CLASSES_WITH_PRECISION = 12
 
 _Intervals = list[tuple[float, float]]
-
-
-@dataclass(frozen=True, kw_only=True)
-class ClassLimits:
-    """The chosen model on one class. Each interval holds with confidence 1 − δ on its own."""
-
-    label: str
-    #: The cases that have this label, that are predicted to have it, and both.
-    cases: int
-    predicted: int
-    correct: int
-    #: (low, high). It is (0, 1) where there is no case to go by.
-    recall: tuple[float, float]
-    precision: tuple[float, float]
-    observed_recall: float | None
-    observed_precision: float | None
 
 
 class OutcomeFields(TypedDict):

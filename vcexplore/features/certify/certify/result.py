@@ -3,21 +3,15 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import Any, TypedDict
 
 from vcexplore.core.heldout.estimates import CountedRate, Estimate
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.certify.certify.question import Terms
+from vcexplore.features.certify.certify.records import ClassLimits, LossLimit, MethodLimit, ModelLimit, Threshold
 from vcexplore.features.certify.claim.result import Claim
 from vcexplore.params.numbers import echo
 from vcexplore.shared.result import INTERNAL, Records
-
-if TYPE_CHECKING:
-    from vcexplore.features.certify.certify.losses.query import LossLimit
-    from vcexplore.features.certify.certify.outcomes import ClassLimits
-    from vcexplore.features.certify.certify.scored import ModelLimit
-    from vcexplore.features.certify.certify.threshold.query import Threshold
-    from vcexplore.features.certify.certify.trained.result import MethodLimit
 
 #: The id of the exact limit on an error rate.
 BINOMIAL = "clopper-pearson"
@@ -76,11 +70,11 @@ class CertifyResult(Claim):
     # Every certificate has the next fields, so that a type checker accepts them on whatever `certify` returns. They
     # are empty, and no part of the JSON, unless the subclass for the evidence declares them again.
     chosen: str | None = field(default=None, metadata=INTERNAL)
-    models: "Records[ModelLimit]" = field(default=Records(), metadata=INTERNAL)
-    classes: "Records[ClassLimits]" = field(default=Records(), metadata=INTERNAL)
-    bounds: "Records[LossLimit]" = field(default=Records(), metadata=INTERNAL)
-    threshold: "Threshold | None" = field(default=None, metadata=INTERNAL)
-    methods: "Records[MethodLimit]" = field(default=Records(), metadata=INTERNAL)
+    models: Records[ModelLimit] = field(default=Records(), metadata=INTERNAL)
+    classes: Records[ClassLimits] = field(default=Records(), metadata=INTERNAL)
+    bounds: Records[LossLimit] = field(default=Records(), metadata=INTERNAL)
+    threshold: Threshold | None = field(default=None, metadata=INTERNAL)
+    methods: Records[MethodLimit] = field(default=Records(), metadata=INTERNAL)
     refit_errors: int | None = field(default=None, metadata=INTERNAL)
     refit_model: Any = field(default=None, metadata=INTERNAL, compare=False)
     terms: Terms = field(metadata=INTERNAL, repr=False)

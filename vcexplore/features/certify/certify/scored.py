@@ -7,6 +7,7 @@ from vcexplore.base.types import Progress
 from vcexplore.core.heldout.estimates import Estimate, MeanLoss, mean_limits
 from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.features.certify.certify.question import Terms
+from vcexplore.features.certify.certify.records import ModelLimit
 from vcexplore.features.certify.certify.result import (
     CertifyResult,
     LimitFields,
@@ -17,19 +18,6 @@ from vcexplore.features.certify.certify.result import (
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.readers.heldout.cases import HeldOut
 from vcexplore.shared.result import Records
-
-
-@dataclass(frozen=True, kw_only=True)
-class ModelLimit:
-    """One model's row in a certificate. The limits of all rows hold together."""
-
-    name: str
-    errors: int | None
-    observed_risk: float
-    risk_limit: float
-    uncorrected_limit: float
-    future_errors: int | None = None
-    uncorrected_future_errors: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

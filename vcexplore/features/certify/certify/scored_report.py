@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
-from vcexplore.features.certify.certify.scored import ModelLimit, TableCertificate
+from vcexplore.features.certify.certify.records import ModelLimit
+from vcexplore.features.certify.certify.scored import TableCertificate
 from vcexplore.features.certify.claim.description import Subject, Table, count_cases, shorten_title
 from vcexplore.report.model.summary import Line, Listing
 from vcexplore.report.model.table import Cell, Number, Row, ValueTable, limit

@@ -11,6 +11,7 @@ from vcexplore.core.heldout.losses import GAFFKE, LOSS_BOUNDS, LossBound
 from vcexplore.core.heldout.sample import Sample
 from vcexplore.features.certify.certify.command import CERTIFY, LOSS_BOUND, read_loss_and_range
 from vcexplore.features.certify.certify.question import Terms
+from vcexplore.features.certify.certify.records import LossLimit
 from vcexplore.features.certify.certify.requirements import Measurement, check_one_model, judge
 from vcexplore.features.certify.certify.scored import TableCertificate, rank_models, table_fields
 from vcexplore.features.certify.file_parameters import read_case_source
@@ -67,17 +68,6 @@ class LossQuestion:
                 f"any model would meet, not {written(most)}"
             )
         return cls(source=source, loss=loss, loss_range=span, loss_bound=bound, terms=terms, gate=Gate.on_error(most))
-
-
-@dataclass(frozen=True, kw_only=True)
-class LossLimit:
-    """What one bound gives for the chosen model. The least of several, picked afterwards, is no guarantee."""
-
-    id: str
-    #: None where the bound does not apply.
-    limit: float | None
-    reason: str | None = None
-    origin: str
 
 
 @dataclass(frozen=True, kw_only=True)

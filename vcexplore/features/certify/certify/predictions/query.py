@@ -11,7 +11,6 @@ from vcexplore.core.heldout.prevalence import is_pooled
 from vcexplore.features.certify.certify.command import FUTURE_SIZE
 from vcexplore.features.certify.certify.outcomes import (
     MOST_CLASSES_WITH_PRECISION,
-    ClassLimits,
     GroupedOutcomes,
     OutcomeFields,
     Outcomes,
@@ -20,6 +19,7 @@ from vcexplore.features.certify.certify.outcomes import (
 )
 from vcexplore.features.certify.certify.predictions.question import PredictionsQuestion
 from vcexplore.features.certify.certify.ranking.query import certify_ranking
+from vcexplore.features.certify.certify.records import ClassLimits
 from vcexplore.features.certify.certify.requirements import check_one_model, judge_gate, rates_by_index
 from vcexplore.features.certify.certify.result import CertifyResult
 from vcexplore.features.certify.certify.scored import TableCertificate, rank_models, table_fields

@@ -15,6 +15,7 @@ from vcexplore.core.heldout.error_rate import complement
 from vcexplore.core.heldout.estimates import CountedRate
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.certify.certify.predictions.question import PredictionsQuestion
+from vcexplore.features.certify.certify.records import Threshold
 from vcexplore.features.certify.certify.requirements import (
     Measurement,
     check_one_model,
@@ -37,24 +38,6 @@ from vcexplore.params.exact import Exact
 from vcexplore.shared.result import Records
 
 Aim = Literal["error", "precision", "recall"]
-Rule = Literal["above", "at or above", "every case"]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Threshold:
-    """A cut-off, and the held-out cases that it accepts: those that are answered, or flagged as the class."""
-
-    #: Where every case is accepted, it is the lowest float, so that a comparison with it still works.
-    value: float
-    #: Which scores are accepted.
-    rule: Rule
-    cases: int
-    share: float
-    #: The accepted cases that are answered rightly, or that belong to the class.
-    correct: int
-    #: The error, precision or recall on the held-out cases, and the one-sided limit on the true one.
-    observed: float | None
-    limit: float
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,8 +4,9 @@ from typing import Any
 
 from vcexplore.features.certify.certify import statement
 from vcexplore.features.certify.certify.charts import format_setting
+from vcexplore.features.certify.certify.records import Threshold
 from vcexplore.features.certify.certify.statement import lower, seen, upper
-from vcexplore.features.certify.certify.threshold.query import Threshold, ThresholdCertificate
+from vcexplore.features.certify.certify.threshold.query import ThresholdCertificate
 from vcexplore.features.certify.claim import wording
 from vcexplore.features.certify.claim.conditions import NOT_COVERED, random_sample, random_within_class, right_labels
 from vcexplore.features.certify.claim.description import Condition, Description, Subject, count_cases, shorten_title

@@ -12,6 +12,7 @@ from vcexplore.base.types import Ints
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.core.data.repeats import distinct_rows, row_kinds
+from vcexplore.features.certify.certify.records import MethodLimit
 from vcexplore.features.certify.certify.requirements import judge_gate
 from vcexplore.features.certify.certify.result import compute_limits, terms_fields
 from vcexplore.features.certify.certify.trained.doubts import doubts_of_batches, doubts_of_data
@@ -22,7 +23,7 @@ from vcexplore.features.certify.certify.trained.held_out import (
 )
 from vcexplore.features.certify.certify.trained.methods import held_out_bounds
 from vcexplore.features.certify.certify.trained.question import TrainingQuestion
-from vcexplore.features.certify.certify.trained.result import MethodLimit, ModelCertificate
+from vcexplore.features.certify.certify.trained.result import ModelCertificate
 from vcexplore.intake.readers.examples.holders import is_column
 from vcexplore.intake.table.classes import find_class
 from vcexplore.learning.certifying.batches import answers_each_row_alone

@@ -15,6 +15,7 @@ from vcexplore.core.data.repeats import distinct_rows
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.certify.certify.question import Terms
+from vcexplore.features.certify.certify.records import MethodLimit
 from vcexplore.features.certify.certify.requirements import judge_error, judge_gate
 from vcexplore.features.certify.certify.result import (
     ABSENT,
@@ -31,7 +32,7 @@ from vcexplore.features.certify.certify.trained.methods import Trained, by_compr
 from vcexplore.features.certify.certify.trained.parameters import Method
 from vcexplore.features.certify.certify.trained.plan import Plan
 from vcexplore.features.certify.certify.trained.question import TrainingQuestion
-from vcexplore.features.certify.certify.trained.result import MethodLimit, ModelCertificate
+from vcexplore.features.certify.certify.trained.result import ModelCertificate
 from vcexplore.features.certify.certify.trained.subject import Subject
 from vcexplore.features.certify.claim.result import Requirement
 from vcexplore.features.certify.gate import Gate

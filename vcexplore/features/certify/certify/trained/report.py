@@ -6,8 +6,9 @@ from typing import Any
 
 from vcexplore.features.certify.certify import classes_report, statement
 from vcexplore.features.certify.certify.charts import limit_intervals, limits_chart, search_chart
+from vcexplore.features.certify.certify.records import MethodLimit
 from vcexplore.features.certify.certify.statement import seen, upper
-from vcexplore.features.certify.certify.trained.result import MethodLimit, ModelCertificate
+from vcexplore.features.certify.certify.trained.result import ModelCertificate
 from vcexplore.features.certify.certify.trained.statement import claim_sentences, closing_sentences, list_conditions
 from vcexplore.features.certify.claim.description import Description, Subject, count_cases
 from vcexplore.report.model import numerals

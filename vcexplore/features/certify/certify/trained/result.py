@@ -4,45 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from vcexplore.core.data.dataset import Examples
-from vcexplore.features.certify.certify.outcomes import ClassLimits
+from vcexplore.features.certify.certify.records import ClassLimits, MethodLimit
 from vcexplore.features.certify.certify.result import CertifyResult
 from vcexplore.features.certify.certify.trained.parameters import Assumption, Method
 from vcexplore.shared.result import INTERNAL, Records
-
-
-@dataclass(frozen=True, kw_only=True)
-class MethodLimit:
-    """One method's certificate, for a fitted model of its own. Where it does not apply, it has only a `reason`."""
-
-    id: Method
-    risk_limit: float | None = None
-    future_errors: int | None = None
-    reason: str | None = None
-    #: The fitted model that it certifies. It completes "This holds for …".
-    holds_for: str | None = None
-    #: The ids of the bounds that give `risk_limit` and `future_errors`.
-    bound: str | None = None
-    future_bound: str | None = None
-    #: The rows that the model was fitted on.
-    training_size: int | None = None
-    #: The rows that the limit rests on, and the model's errors among them. Picks are not counted as errors.
-    certifying_size: int | None = None
-    errors: int | None = None
-    #: For growth, the family that is proved to hold the model.
-    family: str | None = None
-    #: For compression.
-    picks: int | None = None
-    #: Where the rows come in groups: how many were held out, and the mean of their error rates.
-    groups: int | None = None
-    group_error_rate: float | None = None
-    model: Any = field(default=None, metadata=INTERNAL, repr=False, compare=False)
-
-    @property
-    def observed_risk(self) -> float | None:
-        """The share of the certifying rows that count against the model: its errors, and any picks."""
-        if self.group_error_rate is not None:
-            return self.group_error_rate
-        return None if not self.certifying_size else ((self.errors or 0) + (self.picks or 0)) / self.certifying_size
 
 
 @dataclass(frozen=True, kw_only=True)

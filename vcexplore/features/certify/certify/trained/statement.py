@@ -2,8 +2,9 @@
 
 from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.features.certify.certify import statement
+from vcexplore.features.certify.certify.records import MethodLimit
 from vcexplore.features.certify.certify.statement import seen
-from vcexplore.features.certify.certify.trained.result import MethodLimit, ModelCertificate
+from vcexplore.features.certify.certify.trained.result import ModelCertificate
 from vcexplore.features.certify.claim.conditions import random_sample, right_labels
 from vcexplore.features.certify.claim.description import Condition, Subject
 from vcexplore.report.model import numerals

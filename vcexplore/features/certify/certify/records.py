@@ -1,0 +1,102 @@
+"""The rows of a certificate's tables: one for each model, class, bound, cut-off or method."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from vcexplore.features.certify.certify.trained.parameters import Method
+from vcexplore.shared.result import INTERNAL
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelLimit:
+    """One model's row in a certificate. The limits of all rows hold together."""
+
+    name: str
+    errors: int | None
+    observed_risk: float
+    risk_limit: float
+    uncorrected_limit: float
+    future_errors: int | None = None
+    uncorrected_future_errors: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassLimits:
+    """The chosen model on one class. Each interval holds with confidence 1 − δ on its own."""
+
+    label: str
+    #: The cases that have this label, that are predicted to have it, and both.
+    cases: int
+    predicted: int
+    correct: int
+    #: (low, high). It is (0, 1) where there is no case to go by.
+    recall: tuple[float, float]
+    precision: tuple[float, float]
+    observed_recall: float | None
+    observed_precision: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LossLimit:
+    """What one bound gives for the chosen model. The least of several, picked afterwards, is no guarantee."""
+
+    id: str
+    #: None where the bound does not apply.
+    limit: float | None
+    reason: str | None = None
+    origin: str
+
+
+Rule = Literal["above", "at or above", "every case"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Threshold:
+    """A cut-off, and the held-out cases that it accepts: those that are answered, or flagged as the class."""
+
+    #: Where every case is accepted, it is the lowest float, so that a comparison with it still works.
+    value: float
+    #: Which scores are accepted.
+    rule: Rule
+    cases: int
+    share: float
+    #: The accepted cases that are answered rightly, or that belong to the class.
+    correct: int
+    #: The error, precision or recall on the held-out cases, and the one-sided limit on the true one.
+    observed: float | None
+    limit: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class MethodLimit:
+    """One method's certificate, for a fitted model of its own. Where it does not apply, it has only a `reason`."""
+
+    id: Method
+    risk_limit: float | None = None
+    future_errors: int | None = None
+    reason: str | None = None
+    #: The fitted model that it certifies. It completes "This holds for …".
+    holds_for: str | None = None
+    #: The ids of the bounds that give `risk_limit` and `future_errors`.
+    bound: str | None = None
+    future_bound: str | None = None
+    #: The rows that the model was fitted on.
+    training_size: int | None = None
+    #: The rows that the limit rests on, and the model's errors among them. Picks are not counted as errors.
+    certifying_size: int | None = None
+    errors: int | None = None
+    #: For growth, the family that is proved to hold the model.
+    family: str | None = None
+    #: For compression.
+    picks: int | None = None
+    #: Where the rows come in groups: how many were held out, and the mean of their error rates.
+    groups: int | None = None
+    group_error_rate: float | None = None
+    model: Any = field(default=None, metadata=INTERNAL, repr=False, compare=False)
+
+    @property
+    def observed_risk(self) -> float | None:
+        """The share of the certifying rows that count against the model: its errors, and any picks."""
+        if self.group_error_rate is not None:
+            return self.group_error_rate
+        return None if not self.certifying_size else ((self.errors or 0) + (self.picks or 0)) / self.certifying_size
