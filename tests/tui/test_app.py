@@ -12,6 +12,7 @@ from tests.tui.driving import driven, explorer
 from vcexplore.cli.explore import explorer_for
 from vcexplore.cli.parser import build_parser
 from vcexplore.core.numerics.interruption import checking, checkpoint
+from vcexplore.features.capacity.fit.command import FIT
 from vcexplore.intake.text import Text
 from vcexplore.machine.parallel import on_cores
 from vcexplore.tui.pages import PANES
@@ -104,7 +105,7 @@ async def test_explore_shows_what_the_command_prints_and_copies_it_back(line, jo
 
 
 def test_typed_rows_are_copied_as_standard_input():
-    command = Question("fit", {"file": Text("rows", "10,0.5\n"), "scale": "", "seed": "3"}).as_command()
+    command = Question(FIT, {"file": Text("rows", "10,0.5\n"), "scale": "", "seed": "3"}).as_command()
     assert command == "vcexplore fit - --seed 3 <<'END_OF_ROWS'\n10,0.5\nEND_OF_ROWS"
 
 

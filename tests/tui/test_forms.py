@@ -91,9 +91,10 @@ async def test_setting_a_hidden_field_brings_it_into_view_and_hidden_fields_do_n
         assert "VC dimension h" not in ui.screen
 
 
-async def test_a_pane_needs_only_the_name_of_its_command(monkeypatch, cli):
+async def test_a_pane_needs_only_its_command(monkeypatch, cli):
     module = ModuleType("plain.pane")
-    module.Plain = type("Plain", (FormPane,), {"COMMAND": "interval", "ABOUT": "Plain.", "__module__": "plain.pane"})
+    members = {"COMMAND": all_commands()["interval"], "ABOUT": "Plain.", "__module__": "plain.pane"}
+    module.Plain = type("Plain", (FormPane,), members)
     monkeypatch.setitem(sys.modules, "plain.pane", module)
     monkeypatch.setitem(all_commands(), "interval", all_commands()["interval"]._replace(pane="plain"))
     monkeypatch.setitem(PANES, "plain", ListedPage(Page("plain", "Plain", 1, "A plain page"), "Plain", "plain"))

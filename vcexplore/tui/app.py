@@ -94,7 +94,7 @@ class Explorer(OrderedApp):
         self.pane: Pane | None = None
         self._settings_file = settings_file
         self._saved = settings
-        self._command = command
+        self._command = None if command is None else all_commands()[command]
         self._lesson = lesson
         self.guide = Guide(self.session, offered=settings_file is not None and settings == Settings())
         self._first_values = values
@@ -102,7 +102,7 @@ class Explorer(OrderedApp):
         self._opening = asyncio.Lock()
         self._focused_before_enlarging: Widget | None = None
         last = settings.pane if settings.pane in PANES else next(iter(PANES))
-        first = pane or (command and all_commands()[command].pane) or last
+        first = pane or (self._command and self._command.pane) or last
         self._bar = Tabs(first)
         self._stage = Column(id="stage")
         self._visit_bar = Bar(_ON_A_VISIT, id="visit")

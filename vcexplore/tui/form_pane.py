@@ -9,7 +9,6 @@ from vcexplore.report.finding import report_of
 from vcexplore.report.model.chart import Figure
 from vcexplore.report.model.summary import Summary
 from vcexplore.report.wording.examples import examples_line
-from vcexplore.shared.catalog import all_commands
 from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.shared.result import Result
@@ -35,16 +34,17 @@ class Answer(NamedTuple):
 class FormPane(Pane):
     """A pane built from one command's declaration. It answers as you type, or on Ctrl+R if the command is slow.
 
-    A subclass names its `COMMAND`, and may set `FORM` or replace `make_views`, `is_quick` and `show`.
+    A subclass sets its `COMMAND`, whose name is also that of its job. It may set `FORM`, or replace `make_views`,
+    `is_quick` and `show`.
     """
 
-    COMMAND: ClassVar[str]
+    COMMAND: ClassVar[Command]
     #: Shown while the question waits to be asked.
     INVITATION: ClassVar[str] = "Press Ctrl+R for the answer."
 
     @classmethod
     def items(cls) -> Iterable[Item]:
-        parameters = [each for each in all_commands()[cls.COMMAND].by_name.values() if each is not CONFIDENCE]
+        parameters = [each for each in cls.COMMAND.by_name.values() if each is not CONFIDENCE]
         return cls.FORM or [parameter for parameter in parameters if parameter.name not in FOR_THE_SESSION]
 
     @classmethod
@@ -57,7 +57,7 @@ class FormPane(Pane):
 
     def make_views(self) -> Iterable[View]:
         yield View("words", "Answer", "The answer as the command prints it.", Words())
-        if all_commands()[self.COMMAND].has_figure:
+        if self.COMMAND.has_figure:
             yield View("figure", "Figure", "What the command draws with --plot.", Plots())
 
     def questions(self) -> list[Question]:
@@ -65,22 +65,22 @@ class FormPane(Pane):
 
     def is_quick(self, question: Question) -> bool:
         """Return whether to answer as the user types. By default, a command that reports progress is too slow."""
-        return "progress" not in all_commands()[self.COMMAND].callbacks
+        return "progress" not in self.COMMAND.callbacks
 
     def recompute(self) -> None:
         (question,) = self.questions()
         # In a lesson, the step decides whether a model runs.
         if self.is_quick(question) and not (self.session.in_a_lesson and question.trains):
             self._ask(question)
-        elif self._asked.get(self.COMMAND) != question:
-            self.forget(self.COMMAND)
+        elif self._asked.get(self.COMMAND.name) != question:
+            self.forget(self.COMMAND.name)
             self.show(None)
             self.refresh_messages()
 
     def action_run(self) -> None:
         """Ask the question, even if it has been answered: a file may have changed since."""
-        if not self.jobs[self.COMMAND].wanted:
-            self.forget(self.COMMAND)
+        if not self.jobs[self.COMMAND.name].wanted:
+            self.forget(self.COMMAND.name)
         self._ask(*self.questions())
         self.refresh_messages()
 
@@ -93,10 +93,10 @@ class FormPane(Pane):
         def work(progress: Progress) -> Answer:
             result = question.ask(progress)
             report = report_of(result)
-            figures = report.charts(result) if all_commands()[self.COMMAND].has_figure else ()
+            figures = report.charts(result) if self.COMMAND.has_figure else ()
             return Answer(result, report.summary(result), figures)
 
-        self.ask(self.COMMAND, question, work, self.show)
+        self.ask(self.COMMAND.name, question, work, self.show)
 
     def show(self, answer: Answer | None) -> None:
         """Show the figures in the pane's plots and the summary in its first `Words`, or clear both."""
@@ -104,9 +104,9 @@ class FormPane(Pane):
         self.query_one(Words).show(answer.summary if answer else None, answer.result.notes if answer else ())
 
     def headline(self) -> str:
-        if answer := self.answers.get(self.COMMAND):
+        if answer := self.answers.get(self.COMMAND.name):
             return "\n".join([str(answer.summary.headline), *self._describe_data_used(answer.result)])
-        return "" if self.jobs[self.COMMAND].wanted or self.COMMAND in self._problems else self.INVITATION
+        return "" if self.jobs[self.COMMAND.name].wanted or self.COMMAND.name in self._problems else self.INVITATION
 
     def _describe_data_used(self, result: Result) -> list[str]:
         """Return a line for the headline if rows or columns were left out, or if there are notes on the data."""
@@ -117,4 +117,4 @@ class FormPane(Pane):
         return [examples_line(examples) + pointer]
 
     def exported(self) -> Export:
-        return Export(present(**{self.COMMAND: self.result(self.COMMAND)}), self.charts_on_show())
+        return Export(present(**{self.COMMAND.name: self.result(self.COMMAND.name)}), self.charts_on_show())

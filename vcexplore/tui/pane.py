@@ -1,11 +1,10 @@
 """The base class of all panes: a form on the left, answers on the right, and the actions on them."""
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, repeat
 from pathlib import Path
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -17,20 +16,20 @@ from textual.widgets import Button
 from vcexplore.base.errors import InputError, VcexploreError
 from vcexplore.report.model.chart import Figure
 from vcexplore.report.writers.console import printable
-from vcexplore.shared.catalog import all_commands, all_parameters
+from vcexplore.shared.catalog import all_parameters
 from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.data import DATA
 from vcexplore.shared.parameters.learner import MODEL
-from vcexplore.shared.result import Result
+from vcexplore.tui.asking import Asking
 from vcexplore.tui.exporting import EXPORT_SUFFIXES, Export, export, export_slide
 from vcexplore.tui.fields import Action, Item, label_of
 from vcexplore.tui.form import Form
-from vcexplore.tui.job import Job, Work
+from vcexplore.tui.job import Job
 from vcexplore.tui.question import Question
 from vcexplore.tui.session import Session
 from vcexplore.tui.widgets.answer import AnswerBanner, BigAnswer
 from vcexplore.tui.widgets.caption import Caption
-from vcexplore.tui.widgets.containers import Column, Row
+from vcexplore.tui.widgets.containers import Column
 from vcexplore.tui.widgets.form import Field
 from vcexplore.tui.widgets.form_panel import FormPanel
 from vcexplore.tui.widgets.plot import Plot, Plots
@@ -42,7 +41,7 @@ _BAR_WIDTH = 10
 _LEAD = r"(?m)^.{1,44}?(?=[:,;] | \(|$)"
 
 
-class Pane(Row):
+class Pane(Asking):
     """A page of the explorer. A subclass declares its form and views, asks its questions, and shows their answers."""
 
     #: What the pane is for; F1 shows it.
@@ -65,7 +64,7 @@ class Pane(Row):
             self.from_examples = from_examples
 
     def __init__(self, name: str, session: Session) -> None:
-        super().__init__(id=name)
+        super().__init__(name)
         self.session = session
         self.form = Form(self.items())
         self._panel = FormPanel(self.form, session.values, self.ACTIONS)
@@ -73,12 +72,6 @@ class Pane(Row):
         #: The pages of its tab. They stand above the form, where they take no row from the answers.
         self.pages: Widget | None = None
         self.views = Views(*self.make_views())
-        self.jobs: dict[str, Job] = defaultdict(lambda: Job(self))
-        #: The latest answer of each job that has one.
-        self.answers: dict[str, Any] = {}
-        self._asked: dict[str, object] = {}
-        self._shows: dict[str, Callable[[Any], None]] = {}
-        self._problems: dict[str, Exception] = {}
         self._banner = AnswerBanner()
         self._headline = Caption(id="headline")
         self._status = Caption(id="status")
@@ -128,13 +121,8 @@ class Pane(Row):
         """Return the texts that this pane's answer can give to other panes' fields, such as a measured h."""
         return {}
 
-    def opened_by(self, command: str) -> None:
+    def opened_by(self, command: Command) -> None:
         """React to having been opened by `--explore` on that command. By default this does nothing."""
-
-    @property
-    def working(self) -> bool:
-        """Whether an answer is still to come."""
-        return any(job.wanted for job in self.jobs.values())
 
     def go_to(self, pane: str, values: Mapping[str, str], *, from_examples: bool = False) -> None:
         """Open another pane. Any values are only lent to it: when it is left, the user's own come back.
@@ -157,12 +145,6 @@ class Pane(Row):
 
     def on_mount(self) -> None:
         self.set_interval(0.2, self.tick)
-
-    def on_unmount(self) -> None:
-        for job in self.jobs.values():
-            job.stop()
-        for job in self.jobs.values():
-            job.join(1.0)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.perform(str(event.button.id))
@@ -207,31 +189,12 @@ class Pane(Row):
             self.fields[name].text = self.session.values[name] = text
         self._panel.show_what_counts()
 
-    def question(self, command: str, **changes: Any) -> Question:
+    def question(self, command: Command, **changes: Any) -> Question:
         """Return the command's question, with an argument for each visible field and with `changes` applied."""
         given = {name: field.spec.argument(field.text) for name, field in self._panel.counting().items()}
-        taken = all_commands()[command].by_name
+        taken = command.by_name
         arguments = {name: value for name, value in (given | self.session.arguments).items() if name in taken}
         return Question(command, arguments | changes)
-
-    def ask(self, job: str, key: object, work: Work, show: Callable[[Any], None]) -> None:
-        """Run `work` unless `key` is what was last asked. `show` gets its answer, or None if it failed."""
-        if key is not None and self._asked.get(job) == key:
-            return
-        self._asked[job] = key
-
-        def finish(outcome: Any) -> None:
-            self.forget(job, keep_question=True)
-            if isinstance(outcome, Exception):
-                self._problems[job] = outcome
-            else:
-                self.answers[job] = outcome
-            with self.app.batch_update():
-                show(self.answers.get(job))
-                self.refresh_messages()
-
-        self._shows[job] = show
-        self.jobs[job].start(work, finish)
 
     def show_plots(self, charts: Sequence[Figure]) -> None:
         """Show the charts in the pane's `Plots`, or else one in each `Plot`."""
@@ -244,26 +207,6 @@ class Pane(Row):
     def charts_on_show(self) -> list[Figure]:
         """Return the charts of the current view."""
         return [plot.chart for plot in self.views.current.query(Plot) if plot.chart]
-
-    def forget(self, job: str, keep_question: bool = False) -> None:
-        """Drop a job's answer and error. Unless `keep_question` is set, also stop it and forget its question."""
-        self.answers.pop(job, None)
-        self._problems.pop(job, None)
-        if not keep_question:
-            self._asked.pop(job, None)
-            self.jobs[job].stop()
-
-    def postpone(self, *jobs: str) -> None:
-        """Stop these jobs if they are running, to make way for more urgent work. Their old answers stay on screen."""
-        for job in jobs:
-            if self.jobs[job].wanted:
-                self.jobs[job].stop()
-                del self._asked[job]
-
-    def result(self, job: str) -> Result | None:
-        """Return a job's result, or None. If the job's answer is a tuple, the result is its first item."""
-        answer = self.answers.get(job)
-        return cast(Result | None, answer[0] if isinstance(answer, tuple) else answer)
 
     def field_to_blame(self, job: str, error: Exception) -> str | None:
         """Return the name of the field to show an error under, or None to show it in the headline.
@@ -329,21 +272,6 @@ class Pane(Row):
     def action_run(self) -> None:
         """Start the pane's slow work; where it has none, ask again what was stopped."""
         self.recompute()
-
-    def action_stop(self) -> None:
-        """Stop every running job."""
-        for name, job in list(self.jobs.items()):
-            if job.wanted:
-                job.stop()
-                self._asked.pop(name, None)
-                self.stopped(name)
-        self.refresh_messages()
-
-    def stopped(self, job: str) -> None:
-        """Clear the answer of a job that the user stopped, since it no longer matches the fields."""
-        self.answers.pop(job, None)
-        self._shows[job](None)
-        self.notify("Stopped. Ctrl+R starts again.")
 
     def help_for(self, focused: Widget | None) -> list[tuple[str, str]]:
         """Return the help's sections on the focused field or button, the current view and the pane."""

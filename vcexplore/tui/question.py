@@ -8,7 +8,7 @@ from vcexplore.base.errors import InputError, quoted
 from vcexplore.base.types import Progress
 from vcexplore.intake.text import Text
 from vcexplore.params.domains import File
-from vcexplore.shared.catalog import all_commands
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import PLUGIN
 from vcexplore.shared.parameters.data import DATA
 from vcexplore.shared.parameters.learner import MODEL
@@ -16,9 +16,9 @@ from vcexplore.store.files import user_path
 
 
 class Question(NamedTuple):
-    """A command's name and its arguments."""
+    """A command and its arguments."""
 
-    command: str
+    command: Command
     #: Texts, as on the command line. Empty and false values are left out.
     arguments: dict[str, Any]
 
@@ -37,7 +37,7 @@ class Question(NamedTuple):
 
     def files(self) -> list[str]:
         """Return the names of the arguments that hold a path or typed rows."""
-        parameters = all_commands()[self.command].by_name
+        parameters = self.command.by_name
         given = self.given().items()
         return [name for name, value in given if isinstance(parameters[name].domain, File) and type(value) is not list]
 
@@ -51,17 +51,17 @@ class Question(NamedTuple):
 
     def ask(self, progress: Progress, **more: Any) -> Any:
         """Call the command's function, and return its result."""
-        command, given = all_commands()[self.command], self.checked()
+        given = self.checked()
         # Plug-ins have run at the start. Running a changed one now would take bounds from under other questions.
         given.pop(PLUGIN.name, None)
-        if "progress" in command.callbacks:
+        if "progress" in self.command.callbacks:
             more["progress"] = progress
-        return command.function(**given, **more)
+        return self.command.function(**given, **more)
 
     def as_command(self) -> str:
         """Return the shell command that asks this question. Typed rows become a here-document."""
-        parameters = all_commands()[self.command].by_name
-        words, rows = ["vcexplore", *self.command.split()], ""
+        parameters = self.command.by_name
+        words, rows = ["vcexplore", *self.command.name.split()], ""
         for name, value in self.given().items():
             parameter = parameters[name]
             flag = [] if parameter.positional else [parameter.short_flag or parameter.flag]

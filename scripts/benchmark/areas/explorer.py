@@ -12,6 +12,11 @@ import numpy as np
 
 from vcexplore.base.errors import Cancelled
 from vcexplore.core.numerics.interruption import checking
+from vcexplore.features.bounds.compare.command import COMPARE
+from vcexplore.features.bounds.samples.command import SAMPLES
+from vcexplore.features.capacity.growth.command import GROWTH
+from vcexplore.features.capacity.measure.command import MEASURE
+from vcexplore.features.exact.deviation.command import DEVIATION
 from vcexplore.tui.question import Question
 
 from ..measuring import Row, within
@@ -29,11 +34,11 @@ PANES = {
 #: Every answer holds a rate, which the form's echo of the key does not.
 ANSWER = re.compile(rb"\d%")
 SLOW = (
-    Question("samples", {"margin": "0.0001", "train_error_rate": "30%", "vc_dim": "10"}),
-    Question("compare", {"train_errors": "30%", "vc_dim": "1000", "sweep": "l=1e5:5e8:2000"}),
-    Question("growth", {"model": "least-squares", "inputs": "5", "pool_sizes": "20,24"}),
-    Question("deviation", {"model": "stump", "data": "sklearn:breast_cancer", "splits": "50000"}),
-    Question("measure", {"model": "least-squares", "inputs": "300"}),
+    Question(SAMPLES, {"margin": "0.0001", "train_error_rate": "30%", "vc_dim": "10"}),
+    Question(COMPARE, {"train_errors": "30%", "vc_dim": "1000", "sweep": "l=1e5:5e8:2000"}),
+    Question(GROWTH, {"model": "least-squares", "inputs": "5", "pool_sizes": "20,24"}),
+    Question(DEVIATION, {"model": "stump", "data": "sklearn:breast_cancer", "splits": "50000"}),
+    Question(MEASURE, {"model": "least-squares", "inputs": "300"}),
 )
 
 
@@ -110,7 +115,7 @@ def stopping() -> Iterator[Row]:
     for question in SLOW:
         delays = [_delay(question, after) for after in (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4)]
         # The first also loads the command's modules.
-        yield within(f"`{question.command}`: from being superseded to stopping, at worst", max(delays[1:]), 0.2)
+        yield within(f"`{question.command.name}`: from being superseded to stopping, at worst", max(delays[1:]), 0.2)
 
 
 def _delay(question: Question, after: float) -> float:

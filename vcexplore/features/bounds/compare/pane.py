@@ -127,8 +127,8 @@ class ComparePane(RankedPane):
         )
         yield details_view()
 
-    def opened_by(self, command: str) -> None:
-        if command == "samples":
+    def opened_by(self, command: Command) -> None:
+        if command == SAMPLES:
             self.views.select("planner")
         elif self.fields[_RANGE.name].text:
             self.views.select("curves")
@@ -144,7 +144,7 @@ class ComparePane(RankedPane):
             typed = self.fields["train_errors"].text.strip()
             rate = typed if is_percentage(typed) else f"{result.train_errors}/{result.train_size}"
             bounds = None if result.shows_all else ",".join(featured_ids(result))
-            return self.question("samples", train_error_rate=rate, bounds=bounds)
+            return self.question(SAMPLES, train_error_rate=rate, bounds=bounds)
         return super().question_for(view, result)
 
     def _offer_axes(self) -> None:

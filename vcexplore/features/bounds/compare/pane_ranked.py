@@ -12,7 +12,7 @@ from vcexplore.base.types import Progress
 from vcexplore.core.bounds import BOUNDS, KINDS, TARGETS
 from vcexplore.features.bounds.compare import report as compare_report
 from vcexplore.features.bounds.compare.advice import useful_choices
-from vcexplore.features.bounds.compare.command import ALL, FORMULA
+from vcexplore.features.bounds.compare.command import ALL, COMPARE, FORMULA
 from vcexplore.features.bounds.compare.formula.result import FormulaResult
 from vcexplore.features.bounds.compare.pane_form import KIND, kind_asked
 from vcexplore.features.bounds.compare.pane_ranking import Ranking
@@ -97,13 +97,13 @@ class RankedPane(Pane):
     def opening(cls, command: Command, given: Mapping[str, Any]) -> dict[str, str]:
         return super().opening(command, dict(given) | kind_asked(given))
 
-    def opened_by(self, command: str) -> None:
+    def opened_by(self, command: Command) -> None:
         if self.fields[FORMULA.name].text:
             self.views.select("formula")
 
     def compared(self, **changes: Any) -> Question:
         """Return the command `compare` for the fields, with those changes."""
-        return self.question("compare", **{"sweep": None, "formula": None} | changes)
+        return self.question(COMPARE, **{"sweep": None, "formula": None} | changes)
 
     def follow_up(self) -> None:
         """Ask what the page's own views need beyond the ranking, or clear them if there is none."""

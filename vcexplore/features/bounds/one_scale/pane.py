@@ -84,7 +84,7 @@ class OneScalePane(RankedPane):
         yield chosen_formula_view()
         yield details_view()
 
-    def opened_by(self, command: str) -> None:
+    def opened_by(self, command: Command) -> None:
         if self.fields["over-l"].text:
             self.views.select("over-l")
         else:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from vcexplore.features.capacity.curve.command import (
     CASES,
+    CURVE,
     CURVE_COLUMNS,
     CURVE_FILE,
     CURVE_GROUP,
@@ -69,7 +70,7 @@ def _takes_a_given_h(texts: Texts) -> bool:
 
 
 class CurvePane(FormPane):
-    COMMAND = "curve"
+    COMMAND = CURVE
     INVITATION = "Press Ctrl+R to see how the error falls with more rows, and what still more would buy."
     ABOUT = (
         "The learner is cross-validated on ever more of the rows, and the curve is continued to sizes that you do "
@@ -165,14 +166,14 @@ class CurvePane(FormPane):
         words.show(answer.summary if answer else None, answer.result.notes if answer else (), tables_first=True)
 
     def big_answer(self) -> BigAnswer | None:
-        if not isinstance(result := self.result(self.COMMAND), CurveResult):
+        if not isinstance(result := self.result(self.COMMAND.name), CurveResult):
             return None
         ahead = leading_forecast(result)
         gain, details = format_gain(ahead), (f"with {describe_rows(ahead)}", "a heuristic, no guarantee")
         return BigAnswer(gain if gain == "0" else f"-{gain}", f"Error {describe_gain(ahead)}", details, "measured")
 
     def headline(self) -> str:
-        if isinstance(result := self.result(self.COMMAND), CurveResult):
+        if isinstance(result := self.result(self.COMMAND.name), CurveResult):
             doubt = ["The measured curve rises, so trust the forecast less."] if result.rising else []
             return "\n".join([*doubt, *about_the_data(result, "Details")])
         if self._is_empty():

@@ -9,11 +9,11 @@ from vcexplore.base.types import Progress
 from vcexplore.features.capacity.dimension_wording import format_dimension
 from vcexplore.features.capacity.fit import report
 from vcexplore.features.capacity.fit.charts import deviation_chart, estimate_chart, residual_chart
-from vcexplore.features.capacity.fit.command import CALIBRATE, KNOWN_VC_DIM, RUNS_FILE, SCALE
+from vcexplore.features.capacity.fit.command import CALIBRATE, FIT, KNOWN_VC_DIM, RUNS_FILE, SCALE
 from vcexplore.features.capacity.fit.pane_kept import Kept, SideBySideView
 from vcexplore.features.capacity.fit.pane_rows import EXAMPLE, ROWS, format_rows
 from vcexplore.features.capacity.fit.result import FitResult
-from vcexplore.features.capacity.measure.command import SAME_LEARNER
+from vcexplore.features.capacity.measure.command import MEASURE, SAME_LEARNER
 from vcexplore.features.capacity.measure.side_by_side.result import SideBySide
 from vcexplore.features.capacity.measure.single import MeasureResult
 from vcexplore.features.capacity.pane_answer import dimension_answer
@@ -21,6 +21,7 @@ from vcexplore.features.capacity.pane_fields import MEASURING, out_fields
 from vcexplore.intake.text import Text, read_text
 from vcexplore.params.domains import Free
 from vcexplore.params.parameter import Parameter
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.data import DATA
 from vcexplore.store.files import write_text
 from vcexplore.tui.exporting import Export, present
@@ -122,7 +123,7 @@ class FitPane(Pane):
         yield View("words", "Details", "Every reading of h, and what it means.", self._words)
 
     def _fit_question(self) -> Question:
-        question = self.question("fit")
+        question = self.question(FIT)
         return question.but(file=Text("the runs", format_rows(self._runs))) if self._runs else question
 
     def _rows(self) -> str | None:
@@ -139,8 +140,8 @@ class FitPane(Pane):
     def questions(self) -> list[Question]:
         return [self._measured_by or self._fit_question()]
 
-    def opened_by(self, command: str) -> None:
-        if command == "measure":
+    def opened_by(self, command: Command) -> None:
+        if command == MEASURE:
             self.notify("Press Ctrl+R to start measuring.")
         else:
             self._first_focus = ROWS.name
@@ -225,7 +226,7 @@ class FitPane(Pane):
         if own := self._unkept_answer():
             # The runs are about to take its place.
             self._kept.add(own)
-        question = self.question("measure")
+        question = self.question(MEASURE)
         # The user's word is for this measurement, and must not be remembered for a later one.
         self.fill(same_learner=Spec(SAME_LEARNER).text_of(False))
         self._runs = runs = []

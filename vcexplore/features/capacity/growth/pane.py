@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from vcexplore.features.capacity.growth.command import POOL_SIZES, REPEATS, SPLITS, TRAINING, UNION_ETA
+from vcexplore.features.capacity.growth.command import GROWTH, POOL_SIZES, REPEATS, SPLITS, TRAINING, UNION_ETA
 from vcexplore.features.capacity.growth.report import describe_growth, describe_looseness
 from vcexplore.features.capacity.growth.result import GrowthResult
 from vcexplore.features.capacity.pane_answer import NOT_PROVED
@@ -22,7 +22,7 @@ from vcexplore.tui.widgets.words import Words
 
 
 class GrowthPane(FormPane):
-    COMMAND = "growth"
+    COMMAND = GROWTH
     INVITATION = "Press Ctrl+R to count the patterns of errors that this learner can reach."
     ABOUT = (
         "On a few points, a learner can fit every labeling. On more it cannot, and the number that it reaches (the "
@@ -88,7 +88,7 @@ class GrowthPane(FormPane):
 
     def big_answer(self) -> BigAnswer | None:
         """Return the VC dimension if it was estimated, or else the degree, or else the least h."""
-        if not isinstance(result := self.result(self.COMMAND), GrowthResult):
+        if not isinstance(result := self.result(self.COMMAND.name), GrowthResult):
             return None
         degree = None if result.saturated or result.degree is None else f"{result.degree:.2f}"
         if (vc_dim := result.estimated_vc_dim) is not None:
@@ -102,7 +102,7 @@ class GrowthPane(FormPane):
         return None
 
     def headline(self) -> str:
-        if not isinstance(result := self.result(self.COMMAND), GrowthResult):
+        if not isinstance(result := self.result(self.COMMAND.name), GrowthResult):
             return super().headline()
         has_degree = result.degree is not None and not result.saturated
         lead = f"{result.model} on {result.data}" if has_degree else describe_growth(result)

@@ -11,6 +11,7 @@ from vcexplore.features.capacity.select.command import (
     DEGREES,
     FOLDS,
     GAMMAS,
+    SELECT,
     STANDARDISE,
     TEST_DATA,
     TEST_SHEET,
@@ -71,7 +72,7 @@ _CLASSES, _KERNELS = {_AMONG.name: "classes"}, {_AMONG.name: "kernels"}
 
 
 class SelectPane(FormPane):
-    COMMAND = "select"
+    COMMAND = SELECT
     INVITATION = "Press Ctrl+R to train the kernels and choose one."
     ABOUT = (
         "A richer model makes fewer training errors but pays a larger capacity term. Their sum is U-shaped, "
@@ -145,7 +146,7 @@ class SelectPane(FormPane):
         self.query_one("#why", Caption).say(_explain(result) if isinstance(result, SelectResult) else "")
 
     def big_answer(self) -> BigAnswer | None:
-        if not isinstance(result := self.result(self.COMMAND), SelectResult):
+        if not isinstance(result := self.result(self.COMMAND.name), SelectResult):
             return None
         chosen = result[result.chosen]
         if result.chosen_by == "score":
@@ -162,7 +163,7 @@ class SelectPane(FormPane):
         return BigAnswer(limit, f"Chosen {chosen.name}", details, meaning_of_bound(result.bound))
 
     def headline(self) -> str:
-        if not isinstance(result := self.result(self.COMMAND), SelectResult):
+        if not isinstance(result := self.result(self.COMMAND.name), SelectResult):
             return super().headline()
         if result.chosen_by == "score":
             return "\n".join([describe_agreement(result, result[result.chosen]), *about_the_data(result, "Details")])

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 from rich.text import Text
 
+from vcexplore.features.certify.certify.command import CERTIFY
 from vcexplore.features.certify.certify.pane_answer import Shown, answer_question, explain_chart, iterate_charts
 from vcexplore.features.certify.certify.pane_form import ASK, FORM, GATED, LABELS, TASKS, TRAINING
 from vcexplore.features.certify.certify.question import refuse_unproved
@@ -42,7 +43,7 @@ _LATER_CHARTS = {
 class CertifyPane(FormPane):
     """One form asks `certify`, `versus` or `samples`, as its first field chooses."""
 
-    COMMAND = "certify"
+    COMMAND = CERTIFY
     ABOUT = (
         "A held-out error is one sample, and the truth may be worse. This pane gives the limit that you can promise, "
         "and the paragraph that says what it rests on. Every model that was scored on the held-out cases counts: "
@@ -64,9 +65,9 @@ class CertifyPane(FormPane):
     @classmethod
     def opening(cls, command: Command, given: Mapping[str, Any]) -> dict[str, str]:
         """Return the fields' texts, for the last task whose signs are given, or else for the command's first."""
-        own = [name for name, task in TASKS.items() if task.command == command.name]
+        own = [name for name, task in TASKS.items() if task.command == command]
         chosen = next((name for name in reversed(own) if given.keys() & TASKS[name].signs), own[0])
-        if command.name == cls.COMMAND:
+        if command == cls.COMMAND:
             refuse_unproved(given)
         lines = [
             line
@@ -120,10 +121,10 @@ class CertifyPane(FormPane):
 
     @property
     def _shown(self) -> Shown | None:
-        return self.answers.get(self.COMMAND)
+        return self.answers.get(self.COMMAND.name)
 
     def _ask(self, question: Question) -> None:
-        self.ask(self.COMMAND, question, partial(answer_question, question), self.show)
+        self.ask(self.COMMAND.name, question, partial(answer_question, question), self.show)
 
     def big_answer(self) -> BigAnswer | None:
         return self._shown.big_answer if self._shown else None
@@ -171,13 +172,13 @@ class CertifyPane(FormPane):
 
     def exported(self) -> Export:
         (question,) = self.questions()
-        return Export(present(**{question.command: self.result(self.COMMAND)}), self.charts_on_show())
+        return Export(present(**{question.command.name: self.result(self.COMMAND.name)}), self.charts_on_show())
 
     def action_copy_statement(self) -> None:
         """Copy the paragraph for an audit, and show it."""
         from vcexplore.tui.dialogs import HelpPage
 
-        answer = self.answers.get(self.COMMAND)
+        answer = self.answers.get(self.COMMAND.name)
         if answer is None or self.working:
             self.notify("There is no finished answer to copy yet.", severity="warning")
             return

@@ -18,7 +18,6 @@ from vcexplore.report.finding import report_of
 from vcexplore.report.model.chart import Figure, IntervalChart
 from vcexplore.report.model.numerals import plural
 from vcexplore.report.model.summary import Summary
-from vcexplore.shared.catalog import all_commands
 from vcexplore.shared.command import capitalised
 from vcexplore.shared.result import Result
 from vcexplore.tui.question import Question
@@ -41,7 +40,7 @@ class Shown(NamedTuple):
 
 def answer_question(question: Question, progress: Progress) -> Shown:
     """Ask the question, and return what the page shows of its result."""
-    command, given = all_commands()[question.command], question.checked()
+    command, given = question.command, question.checked()
     inputs = hash_inputs(command, given)
     result = question.ask(progress)
     summary, chart = report_of(result).summary(result), next(iterate_charts(result), None)

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from vcexplore.features.bounds.samples.command import ASSUMED_RATE, CLASS_SHARE, MARGIN, POWER, RECALL
+from vcexplore.features.bounds.samples.command import ASSUMED_RATE, CLASS_SHARE, MARGIN, POWER, RECALL, SAMPLES
 from vcexplore.features.certify.certify.command import (
+    CERTIFY,
     CLAIM_DELTA,
     ERRORS,
     FUTURE_SIZE,
@@ -47,6 +48,7 @@ from vcexplore.features.certify.gate_parameters import (
 from vcexplore.features.certify.versus import command as versus_command
 from vcexplore.params.domains import Choice, Switch
 from vcexplore.params.parameter import Parameter
+from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.common import ENCODING
 from vcexplore.shared.parameters.data import DROP, GROUP, KEEP, LABEL, MISSING, SHEET, WHERE
 from vcexplore.shared.parameters.learner import PARAM
@@ -56,7 +58,7 @@ from vcexplore.tui.fields import MORE, Buttons, Item, Only, Spec, Texts
 class _Task(NamedTuple):
     """One of the questions that the page can ask."""
 
-    command: str
+    command: Command
     #: On a command line, any of these arguments asks for it.
     signs: tuple[str, ...] = ()
     #: What to do, while it has no file.
@@ -66,20 +68,22 @@ class _Task(NamedTuple):
 _COUNTS, _PREDICTIONS, _LOSSES, TRAINING = "error count", "predictions", "losses", "train a model"
 _PAIR, _RIVALS, _RIVAL_LOSSES, LABELS = "A or B: counts", "A or B: file", "A or B: losses", "labels needed"
 TASKS = {
-    _COUNTS: _Task("certify"),
+    _COUNTS: _Task(CERTIFY),
     _PREDICTIONS: _Task(
-        "certify", ("file",), "Type the path of a file with a column of labels and a column of predicted classes."
+        CERTIFY, ("file",), "Type the path of a file with a column of labels and a column of predicted classes."
     ),
-    _LOSSES: _Task("certify", ("loss", "loss_range"), "Type the path of a file with each held-out case's loss."),
-    TRAINING: _Task("certify", ("model", "data")),
-    _PAIR: _Task("versus"),
+    _LOSSES: _Task(CERTIFY, ("loss", "loss_range"), "Type the path of a file with each held-out case's loss."),
+    TRAINING: _Task(CERTIFY, ("model", "data")),
+    _PAIR: _Task(versus_command.VERSUS),
     _RIVALS: _Task(
-        "versus", ("file",), "Type the path of a file with a column of labels and one of predictions for each model."
+        versus_command.VERSUS,
+        ("file",),
+        "Type the path of a file with a column of labels and one of predictions for each model.",
     ),
     _RIVAL_LOSSES: _Task(
-        "versus", ("loss", "loss_range"), "Type the path of a file with a column of losses for each model."
+        versus_command.VERSUS, ("loss", "loss_range"), "Type the path of a file with a column of losses for each model."
     ),
-    LABELS: _Task("samples"),
+    LABELS: _Task(SAMPLES),
 }
 ASK = Parameter(
     "certify_task",

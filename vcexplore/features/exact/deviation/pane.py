@@ -110,7 +110,7 @@ class DeviationPane(Pane):
         yield View("details", "Details", "The answer as the command prints it.", Words())
 
     def questions(self) -> list[Question]:
-        return [self.question(DEVIATION.name)]
+        return [self.question(DEVIATION)]
 
     def recompute(self) -> None:
         (question,) = self.questions()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar
 
 from vcexplore.base.types import Side
-from vcexplore.features.exact.epsilon.command import MU, POOL_ERRORS
+from vcexplore.features.exact.epsilon.command import EPSILON, MU, POOL_ERRORS
 from vcexplore.features.exact.epsilon.result import EpsilonResult
 from vcexplore.params.domains import Whole
 from vcexplore.params.parameter import only_one
@@ -25,7 +25,7 @@ _CLAIMS: dict[Side, str] = {"two": "Gap at most", "upper": "Test − training �
 
 
 class EpsilonPane(FormPane):
-    COMMAND = "epsilon"
+    COMMAND = EPSILON
     ABOUT = (
         "All your examples form one pool, split at random into a training and a test part. If you know how often "
         "one classifier errs on the whole pool, ε is how far apart its two error rates can be. It is exact."
@@ -71,7 +71,7 @@ class EpsilonPane(FormPane):
         yield View("words", "Details", "The answer as the command prints it.", Words())
 
     def big_answer(self) -> BigAnswer | None:
-        result = self.result(self.COMMAND)
+        result = self.result(self.COMMAND.name)
         if not isinstance(result, EpsilonResult):
             return None
         gap = numerals.percent(result.epsilon, "up", digits=3)
@@ -79,5 +79,5 @@ class EpsilonPane(FormPane):
         return BigAnswer(gap, f"{_CLAIMS[result.side]} {gap}", details, "transductive")
 
     def headline(self) -> str:
-        result = self.result(self.COMMAND)
+        result = self.result(self.COMMAND.name)
         return "\n".join([super().headline(), *(result.notes if result else ())])

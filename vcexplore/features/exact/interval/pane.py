@@ -5,8 +5,9 @@ from typing import Any
 
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import Progress
-from vcexplore.features.exact.gap.command import TEST_ERRORS
+from vcexplore.features.exact.gap.command import GAP, TEST_ERRORS
 from vcexplore.features.exact.interval.charts import IntervalCharts, describe_interval, describe_shares, interval_charts
+from vcexplore.features.exact.interval.command import INTERVAL
 from vcexplore.features.exact.interval.formula import work_out_interval
 from vcexplore.features.exact.interval.query import IntervalResult
 from vcexplore.report.finding import report_of
@@ -107,7 +108,7 @@ class IntervalPane(Pane):
 
     def questions(self) -> list[Question]:
         tested = self.fields[TEST_ERRORS.name].text.strip()
-        return [self.question("interval"), *([self.question("gap")] if tested else [])]
+        return [self.question(INTERVAL), *([self.question(GAP)] if tested else [])]
 
     def recompute(self) -> None:
         interval, *gaps = questions = self.questions()

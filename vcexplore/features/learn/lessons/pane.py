@@ -98,7 +98,7 @@ class LessonsPane(Pane):
         """Return the command that prints the lesson as a handout."""
         which, path = (self.fields[each.name].text.strip() for each in (_WHICH, _FILE))
         name = path if which == _OWN else which
-        return [self.question(HANDOUT.name, lesson=name)] if self.answers.get(_JOB) else []
+        return [self.question(HANDOUT, lesson=name)] if self.answers.get(_JOB) else []
 
     def exported(self) -> Export:
         return Export({})

@@ -66,7 +66,7 @@ class NestedPane(Pane):
 
     def recompute(self) -> None:
         sample = [self.fields[spec.name].text.strip() or spec.example for spec in (_SIZE, _NOISE, Spec(SEED))]
-        limit = self.question(SELECT.name, seed=None)
+        limit = self.question(SELECT, seed=None)
 
         def work(progress: Progress) -> _Choice:
             fits = fit_nested(*sample)

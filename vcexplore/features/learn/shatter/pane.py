@@ -30,7 +30,7 @@ _LEAST_ROOMY_HEIGHT = 21
 
 
 class ShatterPane(FormPane):
-    COMMAND = SHATTER.name
+    COMMAND = SHATTER
     ABOUT = (
         "A class of classifiers shatters some points if it can label them in every way. Its VC dimension h is the "
         "most points that it can shatter. Place points, switch their labels, and look for a labeling that nothing "
@@ -122,7 +122,7 @@ class ShatterPane(FormPane):
 
     @property
     def _shown(self) -> ShatterResult | None:
-        return cast(ShatterResult | None, self.result(self.COMMAND))
+        return cast(ShatterResult | None, self.result(self.COMMAND.name))
 
     def show(self, answer: Answer | None) -> None:
         result = self._shown

@@ -193,7 +193,7 @@ class SimulatePane(Pane):
         return frame is not None and frame.is_last
 
     def recompute(self) -> None:
-        question = self.question(SIMULATE.name, **{TRIALS.name: None})
+        question = self.question(SIMULATE, **{TRIALS.name: None})
         if self._run is None or self._run.question != question:
             self._run, self._goal = _Run(question), 1
             self._draw_to(1, preview=self.views.current.key in _VIEWS_WITHOUT_BOUNDS)
@@ -308,7 +308,7 @@ class SimulatePane(Pane):
     def questions(self) -> list[Question]:
         """Return the command with as many trials as there have been, which gives the totals on show."""
         shown = {TRIALS.name: str(self._shown.trials)} if self._shown else {}
-        return [self.question(SIMULATE.name, **shown)]
+        return [self.question(SIMULATE, **shown)]
 
     def exported(self) -> Export:
         return Export(present(simulate=self._scored), self.charts_on_show())

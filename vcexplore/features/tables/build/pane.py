@@ -51,7 +51,7 @@ class BuildPane(Pane):
 
     def _question(self) -> Question:
         """Return the question of `tables build`, with the typed grid as its file unless a file is named."""
-        question, texts = self.question(TABLES_BUILD.name), self.form.texts(self.session.values)
+        question, texts = self.question(TABLES_BUILD), self.form.texts(self.session.values)
         if texts[KIND.name] != FROM_FILE:
             question = question.but(**{GRID.name: typed_grid(texts)})
         return question.but(**{TABLE_OUT.name: str(self._out)})

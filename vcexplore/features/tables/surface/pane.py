@@ -200,7 +200,7 @@ class SurfacesPane(Pane):
 
     def questions(self) -> list[Question]:
         given = self._read_form(table) if (table := self._table()) else {}
-        return [Question("surface", given | {"tables": self.session.tables})]
+        return [Question(SURFACE, given | {"tables": self.session.tables})]
 
     def on_field_edited(self, event: Field.Edited) -> None:
         """Let a new first choice overrule what was shown. `Pane`'s own handler runs after this one."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from vcexplore.features.capacity.measure.command import SAME_LEARNER, SWEEP
+from vcexplore.features.capacity.measure.command import MEASURE, SAME_LEARNER, SWEEP
 from vcexplore.features.capacity.measure.sweep.query import MeasureSweep
 from vcexplore.features.capacity.measure.sweep.report import describe_course, find_best_point
 from vcexplore.features.capacity.pane_answer import NOT_PROVED, dimension_answer
@@ -25,7 +25,7 @@ _VALUES = SWEEP.but(label="Values of one parameter to try")
 
 
 class SweepPane(FormPane):
-    COMMAND = "measure"
+    COMMAND = MEASURE
     INVITATION = (
         "Press Ctrl+R to measure h, and the errors, at each value.\n"
         "Ridge's alpha is weight decay. Any parameter of any scikit-learn model will do, such as max_depth=2,4,8 "
@@ -78,7 +78,7 @@ class SweepPane(FormPane):
         if self.fields[SAME_LEARNER.name].display:
             # The user's word is for this measurement, and must not be remembered for a later one.
             self.fill(same_learner=Spec(SAME_LEARNER).text_of(False))
-            (self._asked[self.COMMAND],) = self.questions()
+            (self._asked[self.COMMAND.name],) = self.questions()
 
     def show(self, answer: Answer | None) -> None:
         self.show_plots(answer.figures if answer else ())
@@ -90,7 +90,7 @@ class SweepPane(FormPane):
 
     def big_answer(self) -> BigAnswer | None:
         """Return h at the value with the least error; or without real labels, at the last value."""
-        if not isinstance(result := self.result(self.COMMAND), MeasureSweep):
+        if not isinstance(result := self.result(self.COMMAND.name), MeasureSweep):
             return None
         point = find_best_point(result) or result.sweep[-1]
         answer = dimension_answer(point)
@@ -98,7 +98,7 @@ class SweepPane(FormPane):
         return answer._replace(details=tuple(details))
 
     def headline(self) -> str:
-        if not isinstance(result := self.result(self.COMMAND), MeasureSweep):
+        if not isinstance(result := self.result(self.COMMAND.name), MeasureSweep):
             return super().headline()
         lead = describe_course(result)
         if best := find_best_point(result):
