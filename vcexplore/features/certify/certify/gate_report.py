@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.features.certify.certify import statement
-from vcexplore.features.certify.certify.result import PAIRS, CertifyResult
+from vcexplore.features.certify.certify.bound_ids import PAIRS
+from vcexplore.features.certify.certify.result import CertifyResult
 from vcexplore.features.certify.claim.description import Condition, Description
 from vcexplore.report.model.table import ValueTable
 

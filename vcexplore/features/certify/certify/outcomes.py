@@ -28,9 +28,8 @@ from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.core.heldout.prevalence import Stratum
 from vcexplore.core.heldout.sample import Sample
 from vcexplore.core.numerics.level import Level
-from vcexplore.features.certify.certify.records import ClassLimits
-from vcexplore.features.certify.certify.result import BINOMIAL, IN_USE, PAIRS, SEQUENTIAL, CommonestClass
-from vcexplore.features.certify.gate import Metric
+from vcexplore.features.certify.certify.bound_ids import BINOMIAL, IN_USE, PAIRS, SEQUENTIAL
+from vcexplore.features.certify.certify.records import ClassLimits, CommonestClass
 from vcexplore.shared.result import Records
 
 #: With shares in use, each interval of precision is a search over all the classes.
@@ -73,10 +72,6 @@ class Outcomes(ABC):
     def sample(self) -> Sample:
         """How the rows were drawn and sliced."""
         return Sample(counts=self.counts).sliced(self.slices)
-
-    def estimate(self, metric: Metric, index: int) -> Sequence[Estimate]:
-        """Return a metric's estimate for all the cases, and then for each slice. `index` is that of its class."""
-        return metric.estimate(self, index)
 
     def bound_of(self, estimate: Estimate) -> str:
         """Return the id of the bound that limits one of these estimates."""
@@ -208,9 +203,6 @@ class StratifiedOutcomes(Outcomes):
     """The cases of each class were drawn independently, in numbers that say nothing of its share in use."""
 
     in_use: Sequence[float]
-
-    def estimate(self, metric: Metric, index: int) -> Sequence[Estimate]:
-        return metric.estimate(self, index) if metric.estimate_in_use is None else [metric.estimate_in_use(self, index)]
 
     def aucs(self, index: int) -> list[RateEstimate]:
         if len(self.classes) > 2:

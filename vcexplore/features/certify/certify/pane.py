@@ -9,11 +9,11 @@ from typing import Any, ClassVar
 
 from rich.text import Text
 
+from vcexplore.features.certify.certify.bound_ids import BINOMIAL
 from vcexplore.features.certify.certify.command import CERTIFY
 from vcexplore.features.certify.certify.pane_answer import Shown, answer_question, explain_chart, iterate_charts
 from vcexplore.features.certify.certify.pane_form import ASK, FORM, GATED, LABELS, TASKS, TRAINING
 from vcexplore.features.certify.certify.question import refuse_unproved
-from vcexplore.features.certify.certify.result import BINOMIAL
 from vcexplore.features.certify.claim.audit import write_report
 from vcexplore.features.certify.claim.result import Claim
 from vcexplore.report.model.chart import Figure

@@ -1,5 +1,7 @@
-"""The rows of a certificate's tables: one for each model, class, bound, cut-off or method."""
+"""The records within a certificate: of each model, class, bound, cut-off and method."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -100,3 +102,18 @@ class MethodLimit:
         if self.group_error_rate is not None:
             return self.group_error_rate
         return None if not self.certifying_size else ((self.errors or 0) + (self.picks or 0)) / self.certifying_size
+
+
+@dataclass(frozen=True)
+class CommonestClass:
+    """The class that is guessed by a model which has learnt nothing."""
+
+    label: str
+    #: The held-out error rate of always guessing it, weighted as the certificate's own error rate is.
+    error_rate: float
+
+    @classmethod
+    def among(cls, classes: Sequence[str], amounts: Sequence[float]) -> "CommonestClass":
+        """Return the commonest class, given the count or the share of each."""
+        index = max(range(len(classes)), key=amounts.__getitem__)
+        return cls(classes[index], math.fsum([*amounts[:index], *amounts[index + 1 :]]) / math.fsum(amounts))

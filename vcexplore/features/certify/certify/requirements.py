@@ -7,7 +7,7 @@ shown, and so each has a one-sided limit at the whole level that is left to the 
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Progress, no_progress
@@ -16,15 +16,13 @@ from vcexplore.core.heldout.error_rate import complement
 from vcexplore.core.heldout.estimates import Estimate, RateEstimate, upper_limits
 from vcexplore.core.heldout.labels_needed import least_round_size
 from vcexplore.core.numerics.level import Level
+from vcexplore.features.certify.certify.outcomes import Outcomes, StratifiedOutcomes
 from vcexplore.features.certify.claim.result import Requirement, Side
-from vcexplore.features.certify.gate import ERROR, Gate
+from vcexplore.features.certify.gate import ERROR, Gate, Metric
 from vcexplore.features.certify.gate_parameters import ClassRates
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import written
 from vcexplore.shared.result import Records
-
-if TYPE_CHECKING:
-    from vcexplore.features.certify.certify.outcomes import Outcomes
 
 #: Planning the labels takes far longer than a limit does. Of more slices, only the one that needs the most is planned.
 _MOST_PLANNED_SLICES = 8
@@ -43,16 +41,21 @@ class Measurement(NamedTuple):
     is_rate: bool = True
 
 
-def judge_gate(
-    gate: Gate, outcomes: "Outcomes", level: Level, progress: Progress = no_progress
-) -> Records[Requirement]:
+def judge_gate(gate: Gate, outcomes: Outcomes, level: Level, progress: Progress = no_progress) -> Records[Requirement]:
     """Return every requirement on a model's outcomes, each followed by the same in each slice."""
     measurements = []
     for goal, index in zip(gate.goals, find_gated_classes(gate, outcomes.classes), strict=True):
-        metric, estimates = goal.metric, outcomes.estimate(goal.metric, index)
+        metric, estimates = goal.metric, _estimate_metric(goal.metric, outcomes, index)
         what = metric.name.format(outcomes.classes[index]) if metric.has_class else metric.name
         measurements.append(Measurement(what, metric.side, goal.required, estimates, outcomes.bound_of(estimates[0])))
     return judge(measurements, outcomes.size, level, outcomes.slices, progress)
+
+
+def _estimate_metric(metric: Metric, outcomes: Outcomes, index: int) -> Sequence[Estimate]:
+    """Return a metric's estimate for all the cases, and then for each slice. `index` is that of its class."""
+    if isinstance(outcomes, StratifiedOutcomes) and metric.estimate_in_use is not None:
+        return [metric.estimate_in_use(outcomes, index)]
+    return metric.estimate(outcomes, index)
 
 
 def judge_error(gate: Gate, error: Estimate, size: int, level: Level, bound: str) -> Records[Requirement]:

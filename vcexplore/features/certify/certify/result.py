@@ -1,39 +1,24 @@
 """What every certificate has, whatever evidence it rests on."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 from vcexplore.core.heldout.estimates import CountedRate, Estimate
 from vcexplore.core.numerics.level import Level
+from vcexplore.features.certify.certify.bound_ids import BINOMIAL, SEQUENTIAL
 from vcexplore.features.certify.certify.question import Terms
-from vcexplore.features.certify.certify.records import ClassLimits, LossLimit, MethodLimit, ModelLimit, Threshold
+from vcexplore.features.certify.certify.records import (
+    ClassLimits,
+    CommonestClass,
+    LossLimit,
+    MethodLimit,
+    ModelLimit,
+    Threshold,
+)
 from vcexplore.features.certify.claim.result import Claim
 from vcexplore.params.numbers import echo
 from vcexplore.shared.result import INTERNAL, Records
-
-#: The id of the exact limit on an error rate.
-BINOMIAL = "clopper-pearson"
-#: The ids of the limits for labelling until satisfied, and for shares in use.
-SEQUENTIAL, IN_USE = "sequential", "prevalence"
-#: The id of the limit on an AUC.
-PAIRS = "auc"
-
-
-@dataclass(frozen=True)
-class CommonestClass:
-    """The class that is guessed by a model which has learnt nothing."""
-
-    label: str
-    #: The held-out error rate of always guessing it, weighted as the certificate's own error rate is.
-    error_rate: float
-
-    @classmethod
-    def among(cls, classes: Sequence[str], amounts: Sequence[float]) -> "CommonestClass":
-        """Return the commonest class, given the count or the share of each."""
-        index = max(range(len(classes)), key=amounts.__getitem__)
-        return cls(classes[index], math.fsum([*amounts[:index], *amounts[index + 1 :]]) / math.fsum(amounts))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,7 +16,7 @@ from vcexplore.features.certify.certify.result import (
     terms_fields,
 )
 from vcexplore.intake.files import InputFile
-from vcexplore.intake.readers.heldout.cases import HeldOut
+from vcexplore.intake.readers.heldout.held_out import HeldOut
 from vcexplore.shared.result import Records
 
 

@@ -24,7 +24,7 @@ from vcexplore.shared.result import Records
 
 if TYPE_CHECKING:
     from vcexplore.intake.files import InputFile
-    from vcexplore.intake.readers.heldout.cases import HeldOut
+    from vcexplore.intake.readers.heldout.held_out import HeldOut
 
 #: Without a baseline, since every pair is then tested.
 MAX_COMPARED = 200

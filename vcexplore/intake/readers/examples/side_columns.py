@@ -12,7 +12,7 @@ from vcexplore.core.data.doubt import Doubt
 from vcexplore.intake.readers.examples.features import Wishes
 from vcexplore.intake.readers.examples.holders import is_column
 from vcexplore.intake.readers.heldout.arrays import table_of_arrays
-from vcexplore.intake.readers.heldout.cases import groups_in
+from vcexplore.intake.readers.heldout.categories import groups_in
 from vcexplore.intake.readers.heldout.doubts import twin_groups
 from vcexplore.intake.readers.heldout.models import read_predicted_codes
 from vcexplore.intake.readers.heldout.rows import keeps_every_label

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,16 @@ from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Bools, Floats, Ints
 from vcexplore.core.data.cells import MISSING
 from vcexplore.core.data.doubt import Doubt, Fact
-from vcexplore.core.data.slices import Slices
 from vcexplore.intake.files import InputFile
 from vcexplore.intake.formats.frames import cells_of
 from vcexplore.intake.formats.kinds import read_table
 from vcexplore.intake.readers.heldout.arrays import table_of_arrays
+from vcexplore.intake.readers.heldout.categories import (
+    groups_in,
+)
 from vcexplore.intake.readers.heldout.doubts import Outcomes, doubts_in, twin_groups
 from vcexplore.intake.readers.heldout.first_row import settle_first_row, settle_first_rows
+from vcexplore.intake.readers.heldout.held_out import HeldOut
 from vcexplore.intake.readers.heldout.label_file import (
     find_id_columns,
     join_label_file,
@@ -35,7 +38,7 @@ from vcexplore.intake.readers.heldout.slices import (
 )
 from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.intake.readers.heldout.splits import doubt_names
-from vcexplore.intake.table.classes import Classes, classes_in, lookalikes
+from vcexplore.intake.table.classes import Classes, classes_in
 from vcexplore.intake.table.names import (
     USUAL_NAMES,
     Role,
@@ -52,51 +55,6 @@ from vcexplore.intake.table.table import Table
 MAX_MODELS = 10_000
 _SAMPLE_ROWS = 1000
 _SCORED = ("label", "prediction", "score", "loss")
-_MOST_COMPARED_WORDS = 100_000
-
-
-@dataclass(frozen=True)
-class HeldOut:
-    """Where the held-out cases came from, their number and groups, and the notes and doubts about them."""
-
-    #: What messages call the table.
-    name: str
-    #: None for values in memory.
-    file: str | None
-    #: The number of cases, which is more than the lines of a file that has counts.
-    rows: int
-    #: The name of the column of groups.
-    group: str | None
-    #: Each row's group, numbered consecutively from 0.
-    groups: Ints | None
-    notes: tuple[Fact, ...]
-    #: If there is any, no limit from these cases is a guarantee.
-    doubts: tuple[Doubt, ...] = ()
-    #: The files that were read, standard input too.
-    inputs: tuple[InputFile, ...] = ()
-    #: Which of the table's cases these are, such as "the cases where site is A". None if they are all of them.
-    subset: str | None = None
-    #: The columns of other models, beside those that the user named.
-    rivals: tuple[str, ...] = ()
-    #: The fitted models, stacked in the table's rows, that `where` chose from.
-    stacked: int = 1
-    slices: Slices | None = None
-
-    def count_tried(self, named: int) -> int:
-        """Return how many models the table has scores for, if so many columns were read."""
-        return (named + len(self.rivals)) * self.stacked
-
-    def notes_on_tried(self, tried: object) -> list[Fact]:
-        """Return a note on the models that count as tried without being read, unless the user gave `tried`."""
-        others = [listed(self.rivals)] if self.rivals else []
-        others += [f"the {self.stacked:,} runs that --where chose from"] if self.stacked > 1 else []
-        if not others or tried is not None:
-            return []
-        return [Fact(f"{self.name}: also counted as tried: {' and '.join(others)}; --tried overrules that.")]
-
-    @property
-    def group_count(self) -> int | None:
-        return None if self.groups is None else int(self.groups.max()) + 1
 
 
 class CaseTable:
@@ -388,31 +346,6 @@ class CaseTable:
             self.stacked,
             slices,
         )
-
-
-def groups_in(table: Table, group_index: int) -> Ints:
-    """Return each row's group, numbered consecutively from 0."""
-    codes, names = classes_in(table, group_index)
-    require_present(
-        table, group_index, codes < 0, "the group is missing", "fill it in, with a new name if it stands alone"
-    )
-    note_lookalikes(table, group_index, names, "groups")
-    if len(names) == table.rows:
-        table.note(group_index, "has a different value in every row, so each row is a group of its own")
-    return np.asarray(codes, dtype=np.int64)
-
-
-def require_present(table: Table, index: int, missing: Bools, problem: str, remedy: str) -> None:
-    """Raise InputError at the first row where `missing` is true, if there is one."""
-    if count := int(np.count_nonzero(missing)):
-        more = f", here and in {count - 1:,} more {'rows' if count > 2 else 'row'}" if count > 1 else ""
-        raise table.error(int(missing.argmax()), index, f"{problem}{more}; {remedy}")
-
-
-def note_lookalikes(table: Table, index: int, names: list[str], kind: str) -> None:
-    """Add a note if two names look alike, as `Cat` and `cat` do, which may be a slip."""
-    if len(names) <= _MOST_COMPARED_WORDS and (pair := lookalikes(names)):
-        table.note(index, f"has both {pair}, which were taken as different {kind}")
 
 
 def _expected_names(given: Mapping[str, Any]) -> list[object]:

@@ -10,7 +10,9 @@ from vcexplore.base.errors import InputError
 from vcexplore.base.types import Floats
 from vcexplore.core.data.cells import SUMMARIES
 from vcexplore.intake.readers.examples.features import numbers_or_truths
-from vcexplore.intake.readers.heldout.cases import CaseTable, HeldOut, require_present
+from vcexplore.intake.readers.heldout.cases import CaseTable
+from vcexplore.intake.readers.heldout.categories import require_present
+from vcexplore.intake.readers.heldout.held_out import HeldOut
 from vcexplore.intake.readers.heldout.rows import keep_wanted_rows, leave_out_unlabelled
 from vcexplore.intake.readers.heldout.source import HeldOutSource
 from vcexplore.intake.table.columns import Column

@@ -10,7 +10,8 @@ import numpy as np
 from vcexplore.base.errors import InputError, UnclearColumns, listed, quoted
 from vcexplore.base.types import Ints
 from vcexplore.core.data.cells import plain_number
-from vcexplore.intake.readers.heldout.cases import CaseTable, require_present
+from vcexplore.intake.readers.heldout.cases import CaseTable
+from vcexplore.intake.readers.heldout.categories import require_present
 from vcexplore.intake.readers.heldout.probabilities import ClassScores, class_scores_in, is_one_hot, predict_likeliest
 from vcexplore.intake.table.classes import Classes, classes_in
 from vcexplore.intake.table.names import (

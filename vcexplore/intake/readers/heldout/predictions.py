@@ -11,9 +11,11 @@ from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Bools, Floats, Ints
 from vcexplore.core.data.cells import plain_number
 from vcexplore.core.data.doubt import Doubt, Fact
-from vcexplore.intake.readers.heldout.cases import CaseTable, HeldOut, note_lookalikes, require_present
+from vcexplore.intake.readers.heldout.cases import CaseTable
+from vcexplore.intake.readers.heldout.categories import note_lookalikes, require_present
 from vcexplore.intake.readers.heldout.counts import counts_in, find_count_column, grand_total, refuse_totals
 from vcexplore.intake.readers.heldout.cutoff import classify_scores
+from vcexplore.intake.readers.heldout.held_out import HeldOut
 from vcexplore.intake.readers.heldout.matrix import COLUMNS, matrix_in
 from vcexplore.intake.readers.heldout.models import FOR_REGRESSION, Model, ModelFinder, columns_of
 from vcexplore.intake.readers.heldout.probabilities import ClassScores

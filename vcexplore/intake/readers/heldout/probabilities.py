@@ -9,7 +9,7 @@ import numpy as np
 from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Floats, Ints
 from vcexplore.core.data.doubt import Fact
-from vcexplore.intake.readers.heldout.cases import require_present
+from vcexplore.intake.readers.heldout.categories import require_present
 from vcexplore.intake.table.classes import Classes
 from vcexplore.intake.table.table import Table
 

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 
 from vcexplore.base.types import Progress
+from vcexplore.features.certify.certify.bound_ids import PAIRS
 from vcexplore.features.certify.certify.outcomes import Outcomes
 from vcexplore.features.certify.certify.predictions.question import PredictionsQuestion
 from vcexplore.features.certify.certify.question import Terms
 from vcexplore.features.certify.certify.requirements import judge_gate
-from vcexplore.features.certify.certify.result import NO_LIMITS, PAIRS, CertifyResult, no_limit, terms_fields
+from vcexplore.features.certify.certify.result import NO_LIMITS, CertifyResult, no_limit, terms_fields
 from vcexplore.intake.readers.heldout.predictions import Predictions
 from vcexplore.shared.result import INTERNAL
 

@@ -14,23 +14,16 @@ from vcexplore.core.heldout import threshold
 from vcexplore.core.heldout.error_rate import complement
 from vcexplore.core.heldout.estimates import CountedRate
 from vcexplore.core.numerics.level import Level
+from vcexplore.features.certify.certify.bound_ids import BINOMIAL
 from vcexplore.features.certify.certify.predictions.question import PredictionsQuestion
-from vcexplore.features.certify.certify.records import Threshold
+from vcexplore.features.certify.certify.records import CommonestClass, Threshold
 from vcexplore.features.certify.certify.requirements import (
     Measurement,
     check_one_model,
     find_gated_classes,
     judge,
 )
-from vcexplore.features.certify.certify.result import (
-    BINOMIAL,
-    NO_LIMITS,
-    CertifyResult,
-    CommonestClass,
-    compute_limits,
-    no_limit,
-    terms_fields,
-)
+from vcexplore.features.certify.certify.result import NO_LIMITS, CertifyResult, compute_limits, no_limit, terms_fields
 from vcexplore.features.certify.claim.result import Requirement, Side
 from vcexplore.features.certify.gate import RECALL, Gate
 from vcexplore.intake.readers.heldout.predictions import Predictions, predictions_in

@@ -16,8 +16,8 @@ from vcexplore.core.heldout.estimates import Estimate
 from vcexplore.core.heldout.losses import GAFFKE
 from vcexplore.core.limits.compression import stable_risk_limit, stable_test_errors
 from vcexplore.core.numerics.level import Level
+from vcexplore.features.certify.certify.bound_ids import BINOMIAL
 from vcexplore.features.certify.certify.outcomes import Outcomes
-from vcexplore.features.certify.certify.result import BINOMIAL
 from vcexplore.features.certify.certify.trained.doubts import NOT_ALONE
 from vcexplore.features.certify.certify.trained.held_out import held_out_outcomes, score_gated_classes
 from vcexplore.features.certify.certify.trained.subject import Subject

@@ -15,16 +15,9 @@ from vcexplore.core.data.repeats import distinct_rows
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.certify.certify.question import Terms
-from vcexplore.features.certify.certify.records import MethodLimit
+from vcexplore.features.certify.certify.records import CommonestClass, MethodLimit
 from vcexplore.features.certify.certify.requirements import judge_error, judge_gate
-from vcexplore.features.certify.certify.result import (
-    ABSENT,
-    NO_LIMITS,
-    CommonestClass,
-    LimitFields,
-    no_limit,
-    terms_fields,
-)
+from vcexplore.features.certify.certify.result import ABSENT, NO_LIMITS, LimitFields, no_limit, terms_fields
 from vcexplore.features.certify.certify.trained.doubts import doubts_of_batches
 from vcexplore.features.certify.certify.trained.fitted import certify_fitted
 from vcexplore.features.certify.certify.trained.held_out import check_gate
