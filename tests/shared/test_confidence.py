@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from vcexplore import InputError, certify
-from vcexplore.cli.explore import explorer_for
+from vcexplore.cli.explore import make_explorer
 from vcexplore.shared.catalog import all_commands
 from vcexplore.tui.lessons.reading import read_lesson
 
@@ -71,7 +71,7 @@ def test_the_explorer_and_its_lessons_take_a_confidence(file_with):
     lesson = 'format = 2\n[[step]]\ntitle = "t"\npane = "interval"\ntext = "t"\nvalues = { confidence = "99%" }\n'
     assert read_lesson(file_with(lesson, "lesson.toml")).steps[0].scene.values == {"delta": "0.01"}
     with pytest.raises(InputError, match="give only one"):
-        explorer_for(all_commands()["interval"], {"confidence": "99%", "delta": "0.1"})
+        make_explorer(all_commands()["interval"], {"confidence": "99%", "delta": "0.1"})
 
 
 def test_every_command_that_takes_a_delta_takes_a_confidence():

@@ -9,7 +9,7 @@ import pytest
 import vcexplore
 from tests import oracle
 from tests.tui.driving import driven, explorer
-from vcexplore.cli.explore import explorer_for
+from vcexplore.cli.explore import make_explorer
 from vcexplore.cli.parser import build_parser
 from vcexplore.core.numerics.interruption import checking, checkpoint
 from vcexplore.features.capacity.fit.command import FIT
@@ -97,7 +97,7 @@ async def test_explore_shows_what_the_command_prints_and_copies_it_back(line, jo
     printed = json.loads(cli(line, "--json").out)
     given = vars(build_parser().parse_args(line.split()))
     command = given.pop("command")
-    async with driven(explorer_for(command, given)) as ui:
+    async with driven(make_explorer(command, given)) as ui:
         assert ui.app.pane.result(job).to_dict() == printed
         await ui.press("ctrl+y")
         copied = next(text for text in ui.app.clipboard.splitlines() if text.startswith(f"vcexplore {command.name}"))
@@ -184,7 +184,8 @@ async def test_a_tab_opens_the_page_that_was_last_on_show():
         assert ui.app.pane.id == "epsilon"
         await ui.send("f4", "f2")
         assert ui.app.pane.id == "epsilon"
-        await ui.send("f2", "f2")
+        other_pages = sum(page.tab == "Interval" for page in PANES.values()) - 1
+        await ui.send(*["f2"] * other_pages)
         assert ui.app.pane.id == "interval"
 
 

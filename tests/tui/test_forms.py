@@ -8,7 +8,7 @@ import pytest
 
 from tests.tui.driving import driven, explorer
 from vcexplore.base.errors import InputError
-from vcexplore.cli.explore import explorer_for
+from vcexplore.cli.explore import make_explorer
 from vcexplore.features.capacity.select.command import FOLDS
 from vcexplore.params.domains import Errors, Probability, Rate, Real, Whole
 from vcexplore.report.model.chart import Interval, IntervalChart
@@ -71,7 +71,7 @@ def test_steps_never_leave_a_domain():
 )
 def test_explore_refuses_what_its_pane_would_not_show(command, given, message):
     with pytest.raises(InputError, match=message):
-        explorer_for(all_commands()[command], given)
+        make_explorer(all_commands()[command], given)
 
 
 def test_every_field_has_help_and_a_name_of_its_own():
@@ -98,7 +98,7 @@ async def test_a_pane_needs_only_its_command(monkeypatch, cli):
     monkeypatch.setitem(sys.modules, "plain.pane", module)
     monkeypatch.setitem(all_commands(), "interval", all_commands()["interval"]._replace(pane="plain"))
     monkeypatch.setitem(PANES, "plain", ListedPage(Page("plain", "Plain", 1, "A plain page"), "Plain", "plain"))
-    app = explorer_for(all_commands()["interval"], {"pool_size": "2000", "train_size": "1000", "train_errors": "50"})
+    app = make_explorer(all_commands()["interval"], {"pool_size": "2000", "train_size": "1000", "train_errors": "50"})
     async with driven(app) as ui:
         assert "Plain" in ui.screen and "32 to 71 test errors" in ui.headline
         await ui.press("ctrl+t", "ctrl+y", "escape")
@@ -117,7 +117,7 @@ async def test_a_users_bound_has_its_field_its_mark_and_its_curve(file_with):
     plugin = str(file_with(PLUGIN, "mine.py"))
     load_plugins(plugin)
     given = {"radius_of_the_data": "3", "vc_dim": "10", "plugin": [plugin]}
-    async with driven(explorer_for(all_commands()["compare"], given), (140, 40)) as ui:
+    async with driven(make_explorer(all_commands()["compare"], given), (140, 40)) as ui:
         await ui.click_on("Curves")
         assert "Radius of the data" in ui.screen and "mine (yours)" in ui.screen
         assert ui.app.pane.result("ranking")["mine"].limit == pytest.approx(0.08)

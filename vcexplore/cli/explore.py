@@ -21,7 +21,7 @@ from vcexplore.tui.session import FOR_THE_SESSION
 
 def explore(command: Command | None, given: dict[str, Any]) -> int:
     """Run the explorer until the user quits, and return its exit code."""
-    app = explorer_for(command, given)
+    app = make_explorer(command, given)
     if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
         raise VcexploreError(
             "the explorer needs an interactive terminal; in a script or a pipe, use a command (see vcexplore --help)"
@@ -53,14 +53,14 @@ def _save_on_hang_up(app: Explorer) -> None:
         signal.signal(signal.SIGHUP, hang_up)
 
 
-def explorer_for(command: Command | None, given: dict[str, Any]) -> Explorer:
+def make_explorer(command: Command | None, given: dict[str, Any]) -> Explorer:
     """Return the explorer with these arguments filled in. Bad ones are refused here, before it takes the screen."""
     given = {name: value for name, value in replace_confidence(given).items() if name != EXPLORE.name}
     arguments = {name: given[name] for name in FOR_THE_SESSION if name in given}
     if "tables" in arguments:
-        from vcexplore.shared.inputs.table import chosen_table
+        from vcexplore.shared.inputs.table import open_chosen_table
 
-        chosen_table(arguments["tables"])
+        open_chosen_table(arguments["tables"])
     if LESSON.name in given:
         from vcexplore.tui.lessons.reading import open_lesson
 

@@ -4,7 +4,7 @@ from scipy import stats
 
 from tests import oracle
 from tests.tui.driving import driven, explorer
-from vcexplore.cli.explore import explorer_for
+from vcexplore.cli.explore import make_explorer
 from vcexplore.report.drawing.figure import draw_figure
 from vcexplore.shared.catalog import all_commands
 from vcexplore.tui.exporting import export
@@ -95,7 +95,7 @@ async def test_an_exported_figure_says_what_each_curve_limits():
 
 
 async def test_one_scale_draws_both_kinds_over_n_and_over_l():
-    async with driven(explorer_for(all_commands()["compare"], {"on_test": True, "vc_dim": "10"})) as ui:
+    async with driven(make_explorer(all_commands()["compare"], {"on_test": True, "vc_dim": "10"})) as ui:
         assert "Test error at most 19.4%" in ui.headline and "unseen test points" in ui.screen
         assert curves(ui) == ["hypergeometric", "hypergeometric-sharp", "hti-sharp", "hti"]
         assert ui.app.pane.charts_on_show()[0].x_label == "test size n"

@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from tests.tui.driving import driven, explorer
-from vcexplore.cli.explore import explorer_for
+from vcexplore.cli.explore import make_explorer
 from vcexplore.cli.parser import build_parser
 
 OF_A_KIND = {
@@ -63,7 +63,7 @@ async def test_the_form_shows_only_the_inputs_of_the_kind_chosen():
 )
 async def test_explore_takes_every_kind(line, job, cli):
     given = vars(build_parser().parse_args(line.split()))
-    async with driven(explorer_for(given.pop("command"), given)) as ui:
+    async with driven(make_explorer(given.pop("command"), given)) as ui:
         shown = ui.app.pane.result(job).to_dict()
         copied = ui.app.pane.questions()[0].as_command()
     drawn = "--bounds compression,campi-garatti,stable-hypergeometric" if job == "curves" else ""

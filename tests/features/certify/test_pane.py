@@ -9,7 +9,7 @@ from scipy import stats
 
 from tests import oracle
 from tests.tui.driving import driven, explorer
-from vcexplore.cli.explore import explorer_for
+from vcexplore.cli.explore import make_explorer
 from vcexplore.cli.parser import build_parser
 from vcexplore.features.certify.certify import pane as certify
 from vcexplore.features.certify.certify.pane_form import FORM, TASKS
@@ -99,7 +99,7 @@ async def test_explore_shows_what_the_command_prints_and_copies_it_back(line, cl
     words = line.replace("FILE", str(file_with(ROWS))).split()
     printed = json.loads(cli(*words, "--json").out)
     given = vars(build_parser().parse_args(words))
-    async with driven(explorer_for(given.pop("command"), given)) as ui:
+    async with driven(make_explorer(given.pop("command"), given)) as ui:
         await ui.press("ctrl+r")
         assert ui.app.pane.result("certify").to_dict() == printed
         await ui.press("ctrl+y")
@@ -109,7 +109,7 @@ async def test_explore_shows_what_the_command_prints_and_copies_it_back(line, cl
 
 async def test_a_power_opens_the_planner_here():
     given = vars(build_parser().parse_args(["samples", "--margin", "1%", "--train-error-rate", "5%", "--power", "0.8"]))
-    async with driven(explorer_for(given.pop("command"), given)) as ui:
+    async with driven(make_explorer(given.pop("command"), given)) as ui:
         assert ui.headline.startswith("3,419 held-out cases") and "at most 6%" in ui.headline
 
 

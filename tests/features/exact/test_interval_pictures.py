@@ -8,7 +8,7 @@ import pytest
 import vcexplore
 from tests import oracle
 from tests.tui.driving import driven, explorer
-from vcexplore.cli.explore import explorer_for
+from vcexplore.cli.explore import make_explorer
 from vcexplore.cli.parser import build_parser
 from vcexplore.features.exact.interval.charts import describe_shares, interval_charts
 
@@ -99,7 +99,7 @@ async def test_a_gap_that_the_capacity_explains_is_told_plainly():
 
 async def test_explore_invents_no_observation_and_points_to_certify_without_a_capacity():
     given = vars(build_parser().parse_args(["interval", "-l", "1000", "-k", "50"]))
-    async with driven(explorer_for(given.pop("command"), given)) as ui:
+    async with driven(make_explorer(given.pop("command"), given)) as ui:
         assert "observed" not in ui.headline and "Certify" in ui.headline
         await ui.press("f3")
         assert "Certify" in ui.headline

@@ -10,7 +10,7 @@ import pytest
 import vcexplore
 from tests import oracle
 from tests.tui.driving import driven, explorer
-from vcexplore.cli.explore import explorer_for
+from vcexplore.cli.explore import make_explorer
 from vcexplore.features.tables.surface.command import SURFACE
 from vcexplore.features.tables.surface.pane_cells import cell_formatter, describe_cell
 from vcexplore.store.tables import build
@@ -149,7 +149,7 @@ def test_a_cell_is_read_out_with_its_warnings_and_never_as_a_limit_that_it_is_no
 
 
 async def test_explore_keeps_the_axes_that_the_command_would_choose():
-    async with driven(explorer_for(SURFACE, {"y": "mu", "eta": "1%"})) as ui:
+    async with driven(make_explorer(SURFACE, {"y": "mu", "eta": "1%"})) as ui:
         assert ui.app.pane.result("map") == vcexplore.surface(y="mu", eta="1%")
 
 

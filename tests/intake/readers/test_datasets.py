@@ -5,14 +5,14 @@ from sklearn.datasets import dump_svmlight_file
 
 from vcexplore.base.errors import InputError
 from vcexplore.intake.readers.examples.dataset import Reading
-from vcexplore.shared.inputs.data import training_set_of
+from vcexplore.shared.inputs.data import load_training_set
 
 FEATURES = np.array([[1.5, 0.0, -2.0], [0.25, 3.0, 0.0], [4.0, 1.0, 7.0]])
 LABELS = ["1", "0", "1"]
 
 
 def read(data, label=None, **options):
-    return training_set_of(data, Reading(label, **options))
+    return load_training_set(data, Reading(label, **options))
 
 
 def assert_clean(dataset, labels=LABELS):

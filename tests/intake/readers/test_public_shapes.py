@@ -11,7 +11,7 @@ import vcexplore
 from tests.intake import lookalikes
 from vcexplore.base.errors import InputError
 from vcexplore.intake.readers.examples.dataset import Reading
-from vcexplore.shared.inputs.data import training_set_of
+from vcexplore.shared.inputs.data import load_training_set
 
 FAULTS = Path(__file__).parents[2] / "data" / "faults"
 CLEAN, NOISE = 1 / 60, 26 / 60
@@ -86,7 +86,7 @@ def test_the_advice_on_an_archive_of_objects_works(tmp_path):
 )
 def test_a_file_and_its_frame_agree(make, label, rows, dropped, categorical, incomplete, file_with):
     path = file_with(make(), "set.data")
-    dataset = training_set_of(path, Reading(label))
+    dataset = load_training_set(path, Reading(label))
     found = dataset.examples
     assert found.rows == rows
     assert [" ".join(names) for names in (found.dropped, found.categorical, found.incomplete)] == [
@@ -95,7 +95,7 @@ def test_a_file_and_its_frame_agree(make, label, rows, dropped, categorical, inc
         incomplete,
     ]
     frame = pd.read_csv(path, header=0 if isinstance(label, str) else None)
-    twin = training_set_of(frame, Reading(label if isinstance(label, str) else frame.columns[label - (label > 0)]))
+    twin = load_training_set(frame, Reading(label if isinstance(label, str) else frame.columns[label - (label > 0)]))
     np.testing.assert_array_equal(twin.features, dataset.features)
     assert twin.labels.tolist() == dataset.labels.tolist()
 

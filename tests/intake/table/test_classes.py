@@ -8,7 +8,7 @@ import pytest
 
 from vcexplore import InputError, certify
 from vcexplore.intake.readers.examples.dataset import Reading
-from vcexplore.shared.inputs.data import training_set_of
+from vcexplore.shared.inputs.data import load_training_set
 
 DATA = Path(__file__).parents[2] / "data" / "predictions"
 # No two of these are the same class, in any company.
@@ -148,5 +148,5 @@ def test_a_word_for_a_gap_is_a_class_only_if_the_user_says_so(file_with):
 @pytest.mark.parametrize("classes", [["3.1", "3.10"], ["$5", "€5"], ["x2", "x²"], ["007", "7"]])
 def test_a_data_set_has_the_same_rule(classes, file_with):
     rows = "".join(f"{row * 0.37 % 1:.2f},{classes[row % 2]}\n" for row in range(20))
-    dataset = training_set_of(file_with(f"x,label\n{rows}"), Reading(None))
+    dataset = load_training_set(file_with(f"x,label\n{rows}"), Reading(None))
     assert dataset.labels.tolist() == dataset.targets.tolist() == classes * 10

@@ -6,7 +6,7 @@ import pytest
 
 from vcexplore.base.errors import InputError
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.inputs.data import other_rows_of, read_data
+from vcexplore.shared.inputs.data import load_other_rows, read_data
 
 ROWS = 60
 RNG = np.random.default_rng(0)
@@ -156,11 +156,11 @@ def test_a_row_of_totals_is_no_example(file_with):
 
 def test_other_rows_are_read_by_the_training_sets_columns(file_with):
     training = read(file_with("id,size,doors,y\n7,1.5,2,a\n9,2.5,more,b\n4,3,4,a\n", "train.csv"))
-    test = other_rows_of("test_data", file_with("y,Doors,size,extra\nb,4,?,1\na,6,2,1\n"), training)
+    test = load_other_rows("test_data", file_with("y,Doors,size,extra\nb,4,?,1\na,6,2,1\n"), training)
     np.testing.assert_array_equal(test.features, [[np.nan, 1], [2, 3]])
     assert test.labels.tolist() == ["b", "a"] and "lacks: 6" in " ".join(test.notes) and "extra" in test.notes[0]
     for rows in ([[5, 2.0, "more"]], [[2.0, "more"]], [[5, 2.0, "more", "b"]], {"doors": ["more"], "size": [2]}):
-        assert other_rows_of("unlabelled", rows, training, labelled=False).features.tolist() == [[2, 2]]
+        assert load_other_rows("unlabelled", rows, training, labelled=False).features.tolist() == [[2, 2]]
     for content, words in {
         "size,y\n1,a\n": "lacks 'doors'",
         "size,doors\n1,2\n": "must have the column 'y'",
@@ -168,4 +168,4 @@ def test_other_rows_are_read_by_the_training_sets_columns(file_with):
         "size,doors,y\n1,2,a\n2,2,a\nbig,2,a\n": "line 4, column 1",
     }.items():
         with pytest.raises(InputError, match=words):
-            other_rows_of("test_data", file_with(content), training)
+            load_other_rows("test_data", file_with(content), training)

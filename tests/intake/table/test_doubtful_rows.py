@@ -7,7 +7,7 @@ import pytest
 from vcexplore import InputError, certify
 from vcexplore.intake.formats.kinds import read_table
 from vcexplore.intake.readers.examples.dataset import Reading
-from vcexplore.shared.inputs.data import training_set_of
+from vcexplore.shared.inputs.data import load_training_set
 
 RNG = np.random.default_rng(0)
 ROWS = 120
@@ -116,13 +116,13 @@ def test_series_in_two_orders_are_refused():
 )
 def test_scattered_row_numbers_are_left_out_or_named(name, is_left_out):
     frame = pd.DataFrame({"a": MEASURES[:, 0], name: RNG.choice(4 * ROWS, ROWS, replace=False), "label": LABELS})
-    dataset = training_set_of(frame, Reading())
+    dataset = load_training_set(frame, Reading())
     assert (name in dataset.examples.dropped) == is_left_out and name in dataset.notes[0]
 
 
 def test_a_clock_is_named():
     frame = pd.DataFrame({"a": MEASURES[:, 0], "time": 1.7e9 + RNG.random(ROWS).cumsum(), "label": LABELS})
-    assert "(time) follows the order of the rows" in training_set_of(frame, Reading()).notes[0]
+    assert "(time) follows the order of the rows" in load_training_set(frame, Reading()).notes[0]
 
 
 def test_a_feature_beside_named_predictions_is_no_model():
@@ -132,5 +132,5 @@ def test_a_feature_beside_named_predictions_is_no_model():
 
 def test_measurements_with_an_unknown_mark_for_gaps_are_not_called_text():
     marked = np.where(np.arange(ROWS) % 3, MEASURES[:, 1].astype(str), "n.d.")
-    dataset = training_set_of({"a": MEASURES[:, 0], "dose": marked, "label": LABELS}, Reading())
+    dataset = load_training_set({"a": MEASURES[:, 0], "dose": marked, "label": LABELS}, Reading())
     assert "write NA" in dataset.notes[0]

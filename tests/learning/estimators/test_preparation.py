@@ -24,8 +24,8 @@ from vcexplore.learning.estimators.accepted_inputs import takes_missing_values
 from vcexplore.learning.estimators.encoding import Encoding
 from vcexplore.learning.estimators.preparation import prepare_estimator
 from vcexplore.learning.learners.built_in import learner_of
-from vcexplore.shared.inputs.data import training_set_of
-from vcexplore.shared.inputs.experiment import experiment_on
+from vcexplore.shared.inputs.data import load_training_set
+from vcexplore.shared.inputs.experiment import make_experiment
 
 PASSENGERS = lookalikes.passengers()
 SEEN = []
@@ -59,7 +59,7 @@ def by_hand(*more):
 
 
 def test_the_prepared_model_is_scikit_learns_and_takes_raw_rows(file_with):
-    dataset = training_set_of(file_with(PASSENGERS), Reading("Survived"))
+    dataset = load_training_set(file_with(PASSENGERS), Reading("Survived"))
     estimator, (rows,), _ = prepare_estimator(RidgeClassifier(), dataset)
     model = pickle.loads(pickle.dumps(clone(estimator).fit(rows, dataset.targets)))
     frame, new = frame_of(PASSENGERS), frame_of(lookalikes.passengers(seed=1))
@@ -73,7 +73,7 @@ def test_the_prepared_model_is_scikit_learns_and_takes_raw_rows(file_with):
 
 def test_held_out_rows_teach_the_encoding_nothing():
     frame = pd.DataFrame({"x": [1, 3, np.nan, 1000, 2000, np.nan], "c": list("ababzz"), "y": [0, 1] * 3})
-    experiment = experiment_on(learner_of(Spy(), None), training_set_of(frame, Reading(), Spy()), 0, [])
+    experiment = make_experiment(learner_of(Spy(), None), load_training_set(frame, Reading(), Spy()), 0, [])
     SEEN.clear()
     experiment.predictions(experiment.source.features, np.array([[0, 1] * 3]) > 0, np.arange(6)[None] < 3, 0, "")
     assert SEEN[1].tolist() == [[1, 0], [3, 1], [2, 0], [1000, 1], [2000, 0], [2, 0]]
@@ -124,7 +124,7 @@ def test_a_pipeline_of_numbers_alone_is_given_numbers(file_with):
 def test_gaps_go_to_a_model_that_takes_them():
     # Whether the value is missing is all that tells the classes apart, and a median would hide it.
     frame = pd.DataFrame({"x": [1.0, np.nan] * 40, "y": [0, 1] * 40})
-    dataset = training_set_of(frame, Reading())
+    dataset = load_training_set(frame, Reading())
     estimator, (rows,), _ = prepare_estimator(DecisionTreeClassifier(), dataset)
     assert np.isnan(rows).sum() == 40 and isinstance(estimator, DecisionTreeClassifier)
     assert "as they are" in " ".join(measured(DecisionTreeClassifier(), frame).notes)

@@ -15,7 +15,7 @@ from vcexplore.learning.experiments import sequential
 from vcexplore.learning.experiments.examples import Experiment, Gaussian, make_source
 from vcexplore.learning.experiments.workers import Workers
 from vcexplore.learning.learners.built_in import learner_of
-from vcexplore.shared.inputs.data import training_set_of
+from vcexplore.shared.inputs.data import load_training_set
 
 
 def count(model, source, pool_size, pools=1, param=None, jobs=1, progress=no_progress):
@@ -52,7 +52,7 @@ def test_stumps_on_data_with_ties_against_a_list_of_all_stumps():
         for column in points.T
         for cut, facing in product(np.unique(column), (True, False))
     }
-    source = make_source(None, training_set_of((points, rng.random(150) < 0.5), Reading()), [])
+    source = make_source(None, load_training_set((points, rng.random(150) < 0.5), Reading()), [])
     assert count("stump", source, 150, 8)[:, -1].mean() == pytest.approx(math.log(len(labelings)), rel=0.06)
 
 

@@ -20,7 +20,7 @@ from vcexplore.intake.readers.examples.dataset import Reading
 from vcexplore.learning.experiments.splitting import train_on_splits
 from vcexplore.learning.experiments.workers import Workers
 from vcexplore.learning.learners.built_in import learner_of
-from vcexplore.shared.inputs.data import training_set_of
+from vcexplore.shared.inputs.data import load_training_set
 
 DELTA = Decimal("0.05")
 RNG = np.random.default_rng(11)
@@ -30,7 +30,7 @@ TWO_CLASSES, THREE_CLASSES = NOISY > 0, np.array(["low", "mid", "high"])[np.digi
 
 
 def reach(model, data, train_size, splits, seed=0, jobs=1, **options):
-    dataset = training_set_of(data, Reading())
+    dataset = load_training_set(data, Reading())
     options = {"workers": Workers(jobs), **options}
     return train_on_splits(
         learner_of(model, None), dataset, train_size=train_size, splits=splits, seed=seed, notes=[], **options

@@ -8,7 +8,7 @@ from vcexplore.core.bounds.base import OWN, UNREVIEWED
 from vcexplore.core.bounds.setting import Quantity
 from vcexplore.report.model import numerals
 from vcexplore.report.model.table import Row, ValueTable
-from vcexplore.shared.inputs.bounds import BoundRow, BoundsResult, in_words
+from vcexplore.shared.inputs.bounds import BoundRow, BoundsResult, name_in_sentence
 from vcexplore.shared.inputs.problem import CapacityResult
 
 
@@ -53,7 +53,7 @@ def inputs_in_words(result: BoundsResult) -> dict[str, str]:
     return {
         name: name.replace("_", " ")
         if value is True
-        else f"{in_words(declared[name]) if name in declared else name} = {numerals.given(value)}"
+        else f"{name_in_sentence(declared[name]) if name in declared else name} = {numerals.given(value)}"
         for name, value in result.given_inputs.items()
     }
 

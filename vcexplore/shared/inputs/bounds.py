@@ -64,7 +64,7 @@ class BoundFields(TypedDict):
     declaration: Description
 
 
-def described(bound: Bound, setting: Setting) -> BoundFields:
+def describe_bound(bound: Bound, setting: Setting) -> BoundFields:
     """Return the fields with which a result's row describes a bound."""
     return BoundFields(
         id=bound.id,
@@ -78,13 +78,13 @@ def described(bound: Bound, setting: Setting) -> BoundFields:
     )
 
 
-def in_words(parameter: Parameter[Any]) -> str:
+def name_in_sentence(parameter: Parameter[Any]) -> str:
     """Return an input's label as it stands within a sentence."""
     label = parameter.label or parameter.name.replace("_", " ")
     return label[0].lower() + label[1:] if label[1:2].islower() else label
 
 
-def inputs_echo(setting: Setting, bounds: Sequence[Bound]) -> dict[str, Any]:
+def echo_bound_inputs(setting: Setting, bounds: Sequence[Bound]) -> dict[str, Any]:
     """Return `BoundsResult.bound_inputs`: each input's value, or the default that one of `bounds` used, or None."""
     asked = (given for bound in bounds if bound.kind in setting.kinds for given in bound.inputs)
     defaults = {given.name: given.default for given in asked if not given.is_switch}

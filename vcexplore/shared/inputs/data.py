@@ -34,7 +34,7 @@ def read_data_options(given: Arguments) -> Reading:
 
 def read_data(given: Arguments, estimator: object = None) -> Dataset:
     """Return the examples that `data` names, and add the reader's notes. `estimator` is what will train on them."""
-    dataset = training_set_of(given.read(DATA), read_data_options(given), estimator)
+    dataset = load_training_set(given.read(DATA), read_data_options(given), estimator)
     given.notes += dataset.notes
     return dataset
 
@@ -60,7 +60,7 @@ def find_bundled(data: object) -> str | None:
     return name if name in BUNDLED and not user_path(data).is_file() else None
 
 
-def training_set_of(data: Any, reading: Reading, estimator: Any = None) -> Dataset:
+def load_training_set(data: Any, reading: Reading, estimator: Any = None) -> Dataset:
     """Return the examples in a path, a built-in data set, a pair (X, y), X with y as the label, or a data frame.
 
     No column that `estimator` asks for is left out on a guess.
@@ -83,7 +83,7 @@ def training_set_of(data: Any, reading: Reading, estimator: Any = None) -> Datas
     return dataset
 
 
-def doubts_of_rows(dataset: Dataset, kinds: Ints) -> list[Doubt]:
+def find_dependent_rows(dataset: Dataset, kinds: Ints) -> list[Doubt]:
     """Return what the data show against the independence of their rows. `kinds` are the rows' `row_kinds`."""
     if dataset.dependence:
         return list(dataset.dependence)
@@ -114,7 +114,7 @@ def doubts_of_rows(dataset: Dataset, kinds: Ints) -> list[Doubt]:
     return []
 
 
-def other_rows_of(
+def load_other_rows(
     argument: str,
     data: Any,
     training: Dataset,

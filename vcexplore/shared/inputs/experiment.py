@@ -10,7 +10,7 @@ from vcexplore.learning.learners.built_in import BUILT_IN, learner_of
 from vcexplore.learning.learners.learner import Learner
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.data import read_data, refuse_options_without_data
-from vcexplore.shared.parameters.common import JOBS, SEED, jobs_of
+from vcexplore.shared.parameters.common import JOBS, SEED, check_jobs
 from vcexplore.shared.parameters.data import DATA
 from vcexplore.shared.parameters.learner import INPUTS, MODEL, PARAM, SCHEDULER
 
@@ -18,7 +18,7 @@ from vcexplore.shared.parameters.learner import INPUTS, MODEL, PARAM, SCHEDULER
 def read_workers(given: Arguments) -> Workers:
     """Return where to train: on `jobs` cores, or on the cluster at `scheduler`."""
     given.refuse_together(JOBS, SCHEDULER)
-    return Workers(jobs=jobs_of(given.unchecked(JOBS)), scheduler=given.read_optional(SCHEDULER))
+    return Workers(jobs=check_jobs(given.unchecked(JOBS)), scheduler=given.read_optional(SCHEDULER))
 
 
 def read_learner(given: Arguments) -> Learner:
@@ -45,7 +45,7 @@ def read_experiments(given: Arguments, learners: Sequence[Learner]) -> tuple[lis
     seed, dataset = given.read(SEED), None
     if given.has(DATA):
         dataset = read_data(given, getattr(learners[0], "estimator", None))
-        experiments = [experiment_on(learner, dataset, seed, given.notes) for learner in learners]
+        experiments = [make_experiment(learner, dataset, seed, given.notes) for learner in learners]
     else:
         inputs = given.read_optional(INPUTS) or _fixed_inputs(given)
         if inputs is None:
@@ -71,7 +71,7 @@ def _fixed_inputs(given: Arguments) -> int | None:
     return BUILT_IN[model].inputs if isinstance(model, str) and model in BUILT_IN else None
 
 
-def experiment_on(learner: Learner, dataset: Dataset, seed: int, notes: list[str]) -> Experiment:
+def make_experiment(learner: Learner, dataset: Dataset, seed: int, notes: list[str]) -> Experiment:
     """Return the learner on a data set made into two classes, and add the notes that are new."""
     remarks: list[str] = []
     source = make_source(getattr(learner, "estimator", None), dataset, remarks)

@@ -82,7 +82,7 @@ class CapacityFields(TypedDict):
     heuristic: bool
 
 
-def capacity_echo(delta: Exact, capacity: Capacity) -> CapacityFields:
+def echo_capacity(delta: Exact, capacity: Capacity) -> CapacityFields:
     """Return the fields with which a result repeats its δ and its capacity."""
     count = None if capacity.card is None else echo(capacity.card)
     if isinstance(count, float) and count.is_integer() and count < 2**53:

@@ -18,7 +18,7 @@ def default_table_path() -> Path:
     return shipped("default.h5")
 
 
-def chosen_table(tables: PathLike | None) -> TableFile:
+def open_chosen_table(tables: PathLike | None) -> TableFile:
     """Open the table given, or else the one that the environment names, or else the shipped one."""
     given = tables if tables is not None else os.environ.get(TABLES_VARIABLE) or None
     return open_table(default_table_path() if given is None else user_path(given))

@@ -188,7 +188,7 @@ SEED = Parameter(
 JOBS = Parameter("jobs", Whole(1, 1024), label="Jobs", help="cores to use", unset="all")
 
 
-def jobs_of(value: object) -> int | None:
+def check_jobs(value: object) -> int | None:
     """Return the number of cores to use, or None for all. As in joblib, −1 also means all."""
     return None if as_exact(value) == -1 else JOBS.optional(value)
 

@@ -23,7 +23,7 @@ from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.bounds import read_bound_inputs, read_bounds
 from vcexplore.shared.inputs.problem import read_capacity
 from vcexplore.shared.inputs.split import read_bound_split
-from vcexplore.shared.inputs.table import chosen_table
+from vcexplore.shared.inputs.table import open_chosen_table
 from vcexplore.shared.parameters.bounds import PUBLISHED
 from vcexplore.shared.parameters.common import (
     CHOSEN_BOUNDS,
@@ -73,7 +73,7 @@ class CompareQuestion:
             if BOUNDS[formula] not in bounds:
                 raise InputError(f"`formula` {formula} is left out by `bounds` or `published`")
             bounds = (BOUNDS[formula],)
-        table = chosen_table(cast("PathLike | None", given.unchecked(TABLES)))
+        table = open_chosen_table(cast("PathLike | None", given.unchecked(TABLES)))
         if given.unchecked(SWEEP) is None:
             axis, points = None, [_read_point(given, bounds)]
         else:

@@ -11,8 +11,8 @@ from vcexplore.core.bounds.on_test import Evaluate, limit_on_test
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.bounds.compare.question import CompareQuestion, Point
 from vcexplore.features.bounds.compare.recommendation import Choice, recommend
-from vcexplore.shared.inputs.bounds import BoundFields, BoundRow, BoundsResult, described, inputs_echo
-from vcexplore.shared.inputs.problem import capacity_echo
+from vcexplore.shared.inputs.bounds import BoundFields, BoundRow, BoundsResult, describe_bound, echo_bound_inputs
+from vcexplore.shared.inputs.problem import echo_capacity
 from vcexplore.shared.parameters.common import DELTA
 from vcexplore.shared.result import INTERNAL, Source
 
@@ -131,7 +131,7 @@ def rank_bounds(question: CompareQuestion, point: Point, evaluate: Evaluate = Bo
         is_computed |= outcome.limit is not None and bound.id not in stored
         constants = {} if outcome.limit is None else bound.constants(setting)
         on_test = outcome.limit if question.on_test and bound.target == "test_error" else None
-        entry = shown = _Entry(bound, described(bound, setting), outcome, on_test, bound.sides, constants)
+        entry = shown = _Entry(bound, describe_bound(bound, setting), outcome, on_test, bound.sides, constants)
         if question.on_test and bound.target == "true_risk":
             moved = limit_on_test(bound, setting, evaluate)
             is_computed |= moved.limit is not None
@@ -149,7 +149,7 @@ def rank_bounds(question: CompareQuestion, point: Point, evaluate: Evaluate = Bo
         if not row.built_in and row.margin is not None and row.margin < -_ROUNDING
     ]
     return CompareResult(
-        **capacity_echo(point.delta, setting.capacity),
+        **echo_capacity(point.delta, setting.capacity),
         train_size=setting.train_size,
         test_size=setting.test_size,
         pool_size=setting.pool_size,
@@ -158,7 +158,7 @@ def rank_bounds(question: CompareQuestion, point: Point, evaluate: Evaluate = Bo
         side=setting.side,
         on_test=question.on_test,
         published=question.published,
-        bound_inputs=inputs_echo(setting, question.bounds),
+        bound_inputs=echo_bound_inputs(setting, question.bounds),
         kinds=tuple(setting.kinds),
         bounds=ranked,
         shown_bounds=_rank_entries(on_one_scale, setting) if question.on_test else ranked,

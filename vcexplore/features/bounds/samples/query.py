@@ -15,8 +15,8 @@ from vcexplore.features.bounds.samples.recall.planning import RecallQuestion, pl
 from vcexplore.features.bounds.samples.result import BoundSize, SamplesFields, SamplesResult
 from vcexplore.params.numbers import Number, echo
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.inputs.bounds import described, inputs_echo
-from vcexplore.shared.inputs.problem import capacity_echo
+from vcexplore.shared.inputs.bounds import describe_bound, echo_bound_inputs
+from vcexplore.shared.inputs.problem import echo_capacity
 from vcexplore.shared.parameters.common import DELTA, GROWTH_BOUND
 from vcexplore.shared.plugins import Plugins
 
@@ -87,11 +87,11 @@ def compute_samples(question: SamplesQuestion, progress: Progress) -> SamplesRes
         )
     sizes.sort(key=lambda size: (list(TARGETS).index(size.target), size.train_size or math.inf, not size.reviewed))
     fields = SamplesFields(
-        **capacity_echo(question.delta, question.capacity),
+        **echo_capacity(question.delta, question.capacity),
         margin=echo(question.margin),
         train_error_rate=echo(question.train_error_rate),
         published=question.published,
-        bound_inputs=inputs_echo(question.setting_at(1), question.bounds),
+        bound_inputs=echo_bound_inputs(question.setting_at(1), question.bounds),
         kinds=tuple(question.setting_at(1).kinds),
         bounds=tuple(sizes),
         notes=tuple(notes),
@@ -105,7 +105,7 @@ def _find_size(bound: Bound, question: SamplesQuestion, notes: list[str]) -> Bou
     """Return a bound's row: the size that it needs, or the reason why it has none."""
     if found := sample_size(bound, question.setting_at, question.rate, Fraction(question.margin)):
         return BoundSize(
-            **described(bound, question.setting_at(found.train_size)),
+            **describe_bound(bound, question.setting_at(found.train_size)),
             train_size=found.train_size,
             limit=found.limit,
             searched_from=found.searched_from,
@@ -116,4 +116,4 @@ def _find_size(bound: Bound, question: SamplesQuestion, notes: list[str]) -> Bou
     if outcome.failed:
         notes.append(f"Your bound {outcome.reason}.")
     reason = outcome.reason or f"needs over {largest.train_size:,} points"
-    return BoundSize(**described(bound, largest), train_size=None, reason=reason)
+    return BoundSize(**describe_bound(bound, largest), train_size=None, reason=reason)

@@ -20,8 +20,8 @@ from vcexplore.learning.experiments.workers import Run, Workers
 from vcexplore.learning.learners.learner import Learner
 from vcexplore.params.domains import Whole
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.inputs.data import doubts_of_rows, read_data_options, training_set_of
-from vcexplore.shared.inputs.experiment import experiment_on, read_learner, read_workers
+from vcexplore.shared.inputs.data import find_dependent_rows, load_training_set, read_data_options
+from vcexplore.shared.inputs.experiment import make_experiment, read_learner, read_workers
 from vcexplore.shared.parameters.common import SEED
 from vcexplore.shared.parameters.data import DATA
 
@@ -52,7 +52,7 @@ class CurveToMeasure:
         if not given.has(DATA):
             raise InputError("`data` is needed: the labelled rows to train and test `model` on")
         options = read_data_options(given)._replace(group=given.read_optional(CURVE_GROUP))
-        dataset = training_set_of(given.read(DATA), options, getattr(learner, "estimator", None))
+        dataset = load_training_set(given.read(DATA), options, getattr(learner, "estimator", None))
         given.notes += [*dataset.notes, *_note_dependent_rows(dataset)]
         return cls(
             learner=learner,
@@ -92,7 +92,7 @@ class CurveToMeasure:
 
     def _measure_dimension(self, progress: Progress, notes: list[str]) -> Dimension | None:
         """Return the measured h, or None if the measurement is not to be trusted."""
-        experiment = experiment_on(self.learner, self.dataset, self.seed, notes)
+        experiment = make_experiment(self.learner, self.dataset, self.seed, notes)
         question = MeasureQuestion(plan=Plan(workers=self.workers), experiment=experiment)
         found = measure_learner(question, Callbacks(progress))
         if found.status != "ok" or found.vc_dim is None:
@@ -137,7 +137,7 @@ def _measure_points(run: Run, sizes: list[int], repeats: int, progress: Progress
 
 def _note_dependent_rows(dataset: Dataset) -> list[str]:
     """Return notes on rows that seem to belong together. They make the test error too low, and fall too fast."""
-    doubts = doubts_of_rows(dataset, row_kinds(dataset.case_features))
+    doubts = find_dependent_rows(dataset, row_kinds(dataset.case_features))
     return [f"The test errors may be too low, and the gain too high: {doubt}." for doubt in doubts]
 
 

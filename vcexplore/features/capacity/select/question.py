@@ -29,7 +29,7 @@ from vcexplore.intake.text import Text, text_of
 from vcexplore.learning.margins.kernels import Kernel, PolynomialKernel, RadialKernel, most_rows
 from vcexplore.params.exact import Exact
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.inputs.data import other_rows_of, read_data, read_data_options
+from vcexplore.shared.inputs.data import load_other_rows, read_data, read_data_options
 from vcexplore.shared.inputs.split import Split, read_bound_split
 from vcexplore.shared.parameters.common import (
     BOUND_SPLIT,
@@ -39,7 +39,7 @@ from vcexplore.shared.parameters.common import (
     GROWTH_BOUND,
     JOBS,
     SEED,
-    jobs_of,
+    check_jobs,
 )
 from vcexplore.shared.parameters.data import DATA
 
@@ -96,7 +96,7 @@ class KernelQuestion:
         coef0 = float(given.read(COEF0) if given.has(COEF0) else USUAL_COEF0)
         # What is quick to check comes before the data, which can take long to read.
         kernels, delta, bound = _read_kernels(given, coef0), given.read(DELTA), _read_bound(given)
-        growth_bound, seed, jobs = given.read(GROWTH_BOUND), given.read(SEED), jobs_of(given.unchecked(JOBS))
+        growth_bound, seed, jobs = given.read(GROWTH_BOUND), given.read(SEED), check_jobs(given.unchecked(JOBS))
         _refuse_long_file(given)
         data = read_data(given)
         return cls(
@@ -142,7 +142,7 @@ def _read_test_data(given: Arguments, training: Dataset) -> Dataset | None:
             raise InputError("`test_sheet` chooses within `test_data`, which is not given")
         return None
     options, sheet = read_data_options(given), given.read_optional(TEST_SHEET)
-    rows = other_rows_of(
+    rows = load_other_rows(
         TEST_DATA.name, given.read(TEST_DATA), training, options.label, sheet, encoding=options.encoding
     )
     given.notes += rows.notes

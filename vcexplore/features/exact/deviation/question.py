@@ -24,7 +24,7 @@ from vcexplore.params.numbers import echo
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.experiment import (
     check_number_of_inputs,
-    experiment_on,
+    make_experiment,
     read_learner_and_data,
     read_workers,
 )
@@ -80,7 +80,7 @@ class DeviationQuestion:
             raise InputError("`data` is needed: a file of examples, or a built-in set such as sklearn:breast_cancer")
         learner, dataset = read_learner_and_data(given)
         # Its note on making two classes of many does not apply, since the trainings here keep all the classes.
-        experiment = experiment_on(learner, dataset, seed, notes=[])
+        experiment = make_experiment(learner, dataset, seed, notes=[])
         check_number_of_inputs(given, experiment.source.inputs)
 
         rows = len(dataset.features)

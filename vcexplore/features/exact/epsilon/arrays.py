@@ -20,7 +20,7 @@ from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import echo
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.split import check_split
-from vcexplore.shared.inputs.table import chosen_table
+from vcexplore.shared.inputs.table import open_chosen_table
 from vcexplore.shared.parameters.common import ETA, SIDE, SPLIT, TABLES
 from vcexplore.shared.result import INEXACT_NOTE
 from vcexplore.store.tables.table import TableFile
@@ -69,7 +69,7 @@ class ArrayQuestion:
             pool_errors=pool_errors,
             levels=_check_levels(_as_array(ETA.name, given.unchecked(ETA))),
             side=side,
-            table=chosen_table(given.read_optional(TABLES)),
+            table=open_chosen_table(given.read_optional(TABLES)),
             notes=tuple(given.notes),
         )
 

@@ -14,7 +14,7 @@ from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import echo
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.split import read_split
-from vcexplore.shared.inputs.table import chosen_table
+from vcexplore.shared.inputs.table import open_chosen_table
 from vcexplore.shared.parameters.common import ETA, SIDE, TABLES
 from vcexplore.shared.result import INEXACT_NOTE
 from vcexplore.store.tables.table import TableFile
@@ -36,7 +36,7 @@ class EpsilonQuestion:
             side=given.read(SIDE),
             law=_read_law(given),
             eta=given.read(ETA),
-            table=chosen_table(given.read_optional(TABLES)),
+            table=open_chosen_table(given.read_optional(TABLES)),
             notes=tuple(given.notes),
         )
 

@@ -13,7 +13,7 @@ from vcexplore.features.exact.gap.command import GAP, TEST_ERRORS
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import Number
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.inputs.problem import CapacityResult, capacity_echo, read_capacity, read_errors
+from vcexplore.shared.inputs.problem import CapacityResult, echo_capacity, read_capacity, read_errors
 from vcexplore.shared.inputs.split import Split, read_split
 from vcexplore.shared.parameters.common import DELTA, GROWTH_BOUND, SIDE, TRAIN_ERRORS
 from vcexplore.shared.result import Source, log10
@@ -122,7 +122,7 @@ def compute_gap(question: GapQuestion) -> GapResult:
     tails = observed_tails(law, question.train_errors, question.side)
     log_fixed = log_probability(tails)
     return GapResult(
-        **capacity_echo(question.delta, capacity),
+        **echo_capacity(question.delta, capacity),
         train_size=train_size,
         test_size=test_size,
         pool_size=pool_size,

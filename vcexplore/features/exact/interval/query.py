@@ -11,7 +11,7 @@ from vcexplore.features.exact.interval.command import INTERVAL
 from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import Number
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.inputs.problem import CapacityResult, capacity_echo, read_capacity, read_errors
+from vcexplore.shared.inputs.problem import CapacityResult, echo_capacity, read_capacity, read_errors
 from vcexplore.shared.inputs.split import Split, read_split
 from vcexplore.shared.parameters.common import DELTA, GROWTH_BOUND, SIDE, TRAIN_ERRORS
 from vcexplore.shared.result import INEXACT_NOTE, Source, log10
@@ -111,7 +111,7 @@ def compute_interval(question: IntervalQuestion) -> IntervalResult:
     level = question.capacity.share(Level.of(question.delta), pool_size)
     low, high, exact = error_interval(train_size, test_size, question.train_errors, level, question.side)
     return IntervalResult(
-        **capacity_echo(question.delta, question.capacity),
+        **echo_capacity(question.delta, question.capacity),
         train_size=train_size,
         test_size=test_size,
         pool_size=pool_size,

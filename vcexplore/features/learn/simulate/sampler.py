@@ -22,7 +22,7 @@ from vcexplore.features.learn.simulate.result import (
     is_beyond_chance,
 )
 from vcexplore.params.numbers import echo
-from vcexplore.shared.inputs.bounds import described
+from vcexplore.shared.inputs.bounds import describe_bound
 
 _SAMPLING_LEVEL = Level.of(Fraction(1, 20))
 
@@ -41,7 +41,7 @@ class _ScoredBound:
         return math.inf if limit is None else limit
 
     def make_row(self, trials: int, delta: Fraction) -> BoundFailures:
-        about, score = described(self.witness.bound, self._setting), self.score
+        about, score = describe_bound(self.witness.bound, self._setting), self.score
         if not self._applied:
             return BoundFailures(**about, reason=self.witness.fault or self.witness.reason)
         share = score.needed_share(delta)

@@ -11,8 +11,8 @@ from vcexplore.features.tables.info.query import TableInfo, describe_table
 from vcexplore.intake.text import Text, read_text
 from vcexplore.params.numbers import Number
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.inputs.table import chosen_table
-from vcexplore.shared.parameters.common import ENCODING, JOBS, jobs_of
+from vcexplore.shared.inputs.table import open_chosen_table
+from vcexplore.shared.parameters.common import ENCODING, JOBS, check_jobs
 from vcexplore.store.files import user_path
 from vcexplore.store.tables.build import build_table
 from vcexplore.store.tables.grid import Grid, default_grid, parse_grid
@@ -32,7 +32,7 @@ class BuildQuestion:
     def read(cls, given: Arguments) -> "BuildQuestion":
         if not given.has(TABLE_OUT):
             raise InputError("`out` is needed: the file to write the table to")
-        jobs = jobs_of(given.unchecked(JOBS))
+        jobs = check_jobs(given.unchecked(JOBS))
         grid, notes = read_grid(given.read_optional(GRID), given.read_optional(ENCODING))
         return cls(out=user_path(given.read(TABLE_OUT)), grid=grid, jobs=jobs, notes=notes)
 
@@ -74,7 +74,7 @@ def build(
 def write_table(question: BuildQuestion, progress: Progress) -> TableInfo:
     """Compute the grid into its file, and describe the new table."""
     build_table(question.grid, question.out, question.jobs, progress)
-    return replace(describe_table(chosen_table(question.out)), notes=question.notes)
+    return replace(describe_table(open_chosen_table(question.out)), notes=question.notes)
 
 
 def read_grid(grid: PathLike | Text | None, encoding: str | None = None) -> tuple[Grid, tuple[str, ...]]:

@@ -7,7 +7,7 @@ from typing import Any
 from vcexplore.base.paths import PathLike
 from vcexplore.features.tables.info.command import TABLE_FILE, TABLES_INFO
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.inputs.table import chosen_table
+from vcexplore.shared.inputs.table import open_chosen_table
 from vcexplore.shared.parameters.common import TABLES
 from vcexplore.shared.result import Result
 from vcexplore.store.tables.table import TableFile
@@ -62,7 +62,7 @@ def info(file: PathLike | None = None, *, tables: PathLike | None = None) -> Tab
 def read_named_table(given: Arguments) -> TableFile:
     """Open the table that `file` or `tables` names, or else the one in use."""
     given.refuse_together(TABLE_FILE, TABLES)
-    return chosen_table(given.read_optional(TABLE_FILE if given.has(TABLE_FILE) else TABLES))
+    return open_chosen_table(given.read_optional(TABLE_FILE if given.has(TABLE_FILE) else TABLES))
 
 
 def describe_table(table: TableFile) -> TableInfo:

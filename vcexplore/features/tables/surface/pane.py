@@ -25,7 +25,7 @@ from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Figure, HeatMap
 from vcexplore.report.model.summary import Summary
 from vcexplore.shared.command import Command
-from vcexplore.shared.inputs.table import chosen_table
+from vcexplore.shared.inputs.table import open_chosen_table
 from vcexplore.shared.result import plain
 from vcexplore.store.tables.table import TableFile
 from vcexplore.tui.exporting import Export, present
@@ -194,7 +194,7 @@ class SurfacesPane(Pane):
     def _table(self) -> TableFile | None:
         """Return the table in use, or None if it cannot be read. The question then fails with the reason."""
         try:
-            return chosen_table(self.session.tables)
+            return open_chosen_table(self.session.tables)
         except TableError:
             return None
 
@@ -212,7 +212,7 @@ class SurfacesPane(Pane):
         self._panel.show_what_counts()
 
         def work(progress: Progress) -> _Answer:
-            return _make_answer(question.ask(progress), chosen_table(question.arguments["tables"]))
+            return _make_answer(question.ask(progress), open_chosen_table(question.arguments["tables"]))
 
         # A file that has been built again is another table.
         self.ask("map", (question, self._table()), work, self._show)

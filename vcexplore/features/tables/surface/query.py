@@ -14,7 +14,7 @@ from vcexplore.features.tables.surface.command import AXIS_PARAMETERS, COLUMNS, 
 from vcexplore.params.domains import Choice, refusal
 from vcexplore.params.numbers import Number, as_exact
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.inputs.table import chosen_table
+from vcexplore.shared.inputs.table import open_chosen_table
 from vcexplore.shared.parameters.common import TABLES
 from vcexplore.shared.result import Result, Source, plain
 from vcexplore.store.tables.table import TableFile
@@ -48,7 +48,7 @@ class SurfaceQuestion:
 
     @classmethod
     def read(cls, given: Arguments) -> "SurfaceQuestion":
-        table = chosen_table(given.read_optional(TABLES))
+        table = open_chosen_table(given.read_optional(TABLES))
         show = given.read(SHOW.within(Choice(surfaces_in(table))))
         variable = variable_of(show)
         if given.has(OVER) and variable == "epsilon":

@@ -10,7 +10,7 @@ from vcexplore.features.bounds.compare.command import SWEEP
 from vcexplore.params.domains import Real, Several, Whole, refusal
 from vcexplore.params.exact import Exact, log_of
 from vcexplore.params.parameter import Parameter
-from vcexplore.shared.inputs.bounds import in_words
+from vcexplore.shared.inputs.bounds import name_in_sentence
 from vcexplore.shared.parameters.common import DELTA, LONE_TRAIN_SIZE, TEST_SIZE, TRAIN_ERROR_RATE, VC_DIM
 from vcexplore.shared.parameters.families import FAMILY_SIZES
 
@@ -44,7 +44,8 @@ def axes() -> dict[str, SweepAxis]:
     """Return the axes by name. Each size of a family is one, and so is each input of a bound that is a number."""
     numbers = [given for given in (*FAMILY_SIZES, *bound_inputs().values()) if isinstance(given.domain, Whole | Real)]
     derived = (
-        SweepAxis(given, in_words(given), range_around(given, given.example or given.default)) for given in numbers
+        SweepAxis(given, name_in_sentence(given), range_around(given, given.example or given.default))
+        for given in numbers
     )
     return {axis.parameter.name: axis for axis in (*_OF_EVERY_QUESTION, *derived)}
 

@@ -28,7 +28,7 @@ from vcexplore.report.wording.bounds import (
     scopes_by_name,
     unanswered_table,
 )
-from vcexplore.shared.inputs.bounds import in_words
+from vcexplore.shared.inputs.bounds import name_in_sentence
 from vcexplore.shared.parameters.common import DELTA
 from vcexplore.shared.parameters.families import FAMILY_SIZES
 from vcexplore.shared.parameters.figures import ShownAs
@@ -290,7 +290,7 @@ def _capacity(point: CompareResult, varying: str | None) -> dict[str, str]:
     if varying == "vc_dim":
         return {"growth_bound": f"growth bound {point.growth_bound}"}
     given = [(size, value) for size in FAMILY_SIZES if (value := point.value_of(size.name))]
-    sizes = {size.name: f"{in_words(size)} = {value:,}" for size, value in given}
+    sizes = {size.name: f"{name_in_sentence(size)} = {value:,}" for size, value in given}
     if varying in sizes:
         return {"family": f"family {point.family}", **sizes}
     return {"capacity": numerals.capacity(point)} if "class" in point.kinds else {}

@@ -17,7 +17,7 @@ from vcexplore.params.exact import Exact
 from vcexplore.params.numbers import echo, written
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.inputs.problem import capacity_echo, read_capacity
+from vcexplore.shared.inputs.problem import echo_capacity, read_capacity
 from vcexplore.shared.parameters.common import DELTA, TRIED
 
 
@@ -71,7 +71,7 @@ def plan_recall(question: RecallQuestion, progress: Progress) -> PlannedRecall:
     cases = holdout_size(plan, power, progress)
     in_all = None if cases is None else size_for_share(plan, float(question.class_share), power, cases)
     return PlannedRecall(
-        **capacity_echo(question.delta, question.capacity),
+        **echo_capacity(question.delta, question.capacity),
         margin=echo(question.margin),
         train_error_rate=plan.rate,
         published=False,

@@ -9,7 +9,7 @@ from vcexplore.core.data.doubt import Doubt
 from vcexplore.features.certify.certify.trained.question import TrainingQuestion
 from vcexplore.intake.readers.heldout.rows import keeps_every_label
 from vcexplore.intake.table.classes import find_class, rough_spelling
-from vcexplore.shared.inputs.data import doubts_of_rows
+from vcexplore.shared.inputs.data import find_dependent_rows
 
 NOT_ALONE = "the model's answer for a row changes with the rows beside it"
 
@@ -20,7 +20,9 @@ def doubts_of_data(dataset: Dataset, kinds: Ints, question: TrainingQuestion) ->
     if "independent" in question.assume:
         return doubts
     overruling = "if every row is a separate, independent case, give --assume independent"
-    return doubts + [replace(each, remedy=f"{each.remedy}; {overruling}") for each in doubts_of_rows(dataset, kinds)]
+    return doubts + [
+        replace(each, remedy=f"{each.remedy}; {overruling}") for each in find_dependent_rows(dataset, kinds)
+    ]
 
 
 def doubts_of_batches(is_row_by_row: bool, question: TrainingQuestion) -> list[Doubt]:

@@ -32,7 +32,7 @@ from vcexplore.learning.certifying.fitted import column_names, rows_for, select_
 from vcexplore.learning.certifying.seen_rows import find_training_rows
 from vcexplore.learning.estimators.blame import WrongAnswer, blame_learner
 from vcexplore.learning.estimators.training import one_for_each_row, repeatable
-from vcexplore.shared.inputs.data import training_set_of
+from vcexplore.shared.inputs.data import load_training_set
 from vcexplore.shared.result import Records
 
 _TRAINING_ARGUMENTS = ("param", "method", "holdout", "set_aside", "max_picks", "unlabelled", "save", "save_refit")
@@ -147,7 +147,7 @@ def _read_rows(model: Any, question: TrainingQuestion) -> tuple[Dataset, Any]:
         flat = np.asarray(given).reshape(len(given), -1)
         data = (flat, data[1]) if is_pair else flat
     reading = question.reading._replace(needed=column_names(model), own_encoding=True, is_fitted=True)
-    dataset = training_set_of(data, reading)
+    dataset = load_training_set(data, reading)
     return dataset, rows_for(model, dataset, given)
 
 

@@ -21,7 +21,7 @@ from vcexplore.learning.certifying.proofs import InputKinds, Proof, proof_for
 from vcexplore.learning.certifying.trainer import Trainer
 from vcexplore.learning.estimators.preparation import prepare_estimator
 from vcexplore.learning.learners.built_in import BUILT_IN, learner_of
-from vcexplore.shared.inputs.data import other_rows_of, training_set_of
+from vcexplore.shared.inputs.data import load_other_rows, load_training_set
 
 # With fewer distinct rows, many users hold the same data, and a hash of them would give all the same split.
 _LEAST_HASHED_ROWS = 32
@@ -53,7 +53,7 @@ class Subject:
         if data is None:
             raise InputError("`data` is needed: the labelled rows to train and certify `model` on")
         given = getattr(learner, "estimator", None)
-        dataset = training_set_of(data, reading, given)
+        dataset = load_training_set(data, reading, given)
         kinds = row_kinds(dataset.case_features)
         is_fresh = question.seed is None and is_split and _has_few_distinct_rows(dataset, kinds)
         seed = secrets.randbelow(2**32) if is_fresh else question.seed or 0
@@ -63,7 +63,7 @@ class Subject:
             raise InputError(f"`data` must have {only} input, a number, for {model}; stump takes any inputs")
         others = []
         if unlabelled is not None:
-            others.append(other_rows_of("unlabelled", unlabelled, dataset, labelled=False, encoding=reading.encoding))
+            others.append(load_other_rows("unlabelled", unlabelled, dataset, labelled=False, encoding=reading.encoding))
         # scikit-learn takes labels such as 0.5 for a quantity to regress on.
         labels = dataset.labels if dataset.targets.dtype.kind == "f" else dataset.targets
         classifier = classifier_of(learner, np.unique(labels))

@@ -14,7 +14,7 @@ from vcexplore.features.exact.epsilon.command import BATCH, NUMERIC
 from vcexplore.intake.table.records import Sheet, Vocabulary, read_sheet
 from vcexplore.intake.text import read_text
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.inputs.table import chosen_table
+from vcexplore.shared.inputs.table import open_chosen_table
 from vcexplore.shared.parameters.common import ENCODING, SIDE, TABLES
 from vcexplore.shared.result import INEXACT_NOTE, Result
 from vcexplore.store.tables.table import TableFile
@@ -72,7 +72,7 @@ class BatchQuestion:
             header=tuple(sheet.header),
             rows=RowReader(sheet, columns, defaults).read(),
             has_pool_errors="pool_errors" in sheet.header and all(sheet.texts(columns["pool_errors"])),
-            table=chosen_table(given.read_optional(TABLES)),
+            table=open_chosen_table(given.read_optional(TABLES)),
             notes=(*sheet.notes, *_notes_on_defaults(sheet, columns, defaults)),
         )
 
