@@ -61,7 +61,7 @@ class CurveResult(Result):
     #: The file's columns that were named and the rows that were chosen, each as NAME=VALUE.
     columns: tuple[str, ...] = ()
     where: tuple[str, ...] = ()
-    #: These are None for a curve that was measured elsewhere.
+    #: This and the fields below are None for a curve that was measured elsewhere.
     model: str | None = None
     data: str | None = None
     examples: Examples | None = None

@@ -21,7 +21,7 @@ class SizeSummary:
     train_size: int
     runs: int
     mean: float
-    #: Of one run.
+    #: The standard deviation of one run.
     sd: float | None
     standard_error: float | None
     #: Whether the linear curve was fitted on this size.

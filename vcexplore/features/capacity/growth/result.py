@@ -21,7 +21,7 @@ class PoolCount:
     #: Card Δ, averaged over the pools: a lower count if sampled, and an estimate if sequential. None past 1e304.
     card: float | None
     log10_card: float
-    #: Of each pool. Empty for a sequential count, which tries no splits.
+    #: The count of each pool. Empty for a sequential count, which tries no splits.
     cards: tuple[int, ...] = ()
     exhaustive: bool = False
     splits: int = 0
@@ -47,7 +47,7 @@ class GrowthPoint:
 
     pool_size: int
     log10_card: float
-    #: Of Sauer's sum, if h is known.
+    #: The logarithm of Sauer's sum, if h is known.
     log10_sauer: float | None
 
 

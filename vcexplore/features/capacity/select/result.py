@@ -43,7 +43,7 @@ class SelectResult(Result):
     delta: float | str
     bound: str
     target: Target
-    #: These four describe the bound, as in a row of `compare`.
+    #: This, `origin`, `reviewed` and `caveat` describe the bound, as in a row of `compare`.
     holds_for: str
     origin: str
     reviewed: bool
@@ -55,7 +55,7 @@ class SelectResult(Result):
     #: True if the limits rest on an h that was estimated, or taken from the data.
     heuristic: bool
     candidates: tuple[Candidate, ...]
-    #: These describe a choice among kernels.
+    #: What was used of the data. This and the fields below describe a choice among kernels.
     examples: Examples | None = None
     test_examples: Examples | None = None
     classes: int | None = None

@@ -89,7 +89,7 @@ class MethodLimit:
     errors: int | None = None
     #: For growth, the family that is proved to hold the model.
     family: str | None = None
-    #: For compression.
+    #: For compression, the number of rows that were picked.
     picks: int | None = None
     #: Where the rows come in groups: how many were held out, and the mean of their error rates.
     groups: int | None = None

@@ -21,7 +21,7 @@ class EpsilonResult(Result, Generic[Ratio, Count, Truth]):
     pool_errors: Count
     #: p/m, which is the μ asked for unless that was no multiple of 1/m.
     mu: Ratio
-    #: Text where no float equals it.
+    #: The level η, as text where no float equals it.
     eta: Ratio | str
     side: Side
     epsilon: Ratio

@@ -57,7 +57,7 @@ class GapResult(CapacityResult):
     side: Side
     #: Test error minus training error.
     gap: float
-    #: Of Pr{D ≥ observed}, times G(m) and capped at 1 where a capacity was given.
+    #: The logarithm of Pr{D ≥ observed}, times G(m) and capped at 1 where a capacity was given.
     log10_probability: float
     #: The same for one classifier fixed before the split.
     log10_probability_fixed: float

@@ -53,7 +53,7 @@ class IntervalResult(CapacityResult):
     #: (low, high), both included.
     test_errors: tuple[int, int]
     test_error_rate: tuple[float, float]
-    #: Of η = δ/G(m), the level left to each error vector.
+    #: The logarithm of η = δ/G(m), the level left to each error vector.
     log10_eta: float
     #: False if a tie was too costly to settle, and the wider interval was taken.
     exact: bool

@@ -89,7 +89,7 @@ class ShatterResult(Result):
     margin: float | str | None = None
     #: The widest margin that a line leaves these labels. None if no line parts them, or if they are all alike.
     widest_margin: float | None = None
-    #: Of the smallest circle that holds the points.
+    #: The centre of the smallest circle that holds the points.
     centre: tuple[float, float] | None = None
     radius: float | None = None
     #: R²/M², or None if M is 0 or not given.

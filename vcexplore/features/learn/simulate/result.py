@@ -73,13 +73,13 @@ class SimulateResult(Result):
     growth_bound: GrowthBound
     seed: int
     bound_inputs: dict[str, Any] = field(metadata=SPREAD)
-    #: Of the chosen classifier, which is the one with the fewest training errors.
+    #: The mean training error of the chosen classifier, which is the one with the fewest training errors.
     mean_train_error: float
     mean_true_risk: float
-    #: Of the Clopper–Pearson limit at δ, used as if one classifier had been fixed.
+    #: The failure rate of the Clopper–Pearson limit at δ, used as if one classifier had been fixed.
     uncorrected_failure_rate: float
     uncorrected: BoundFailures
-    #: Of the same limit for one classifier alone: the chosen one, and one that really was fixed.
+    #: That of the same limit for one classifier alone: the chosen one, and one that really was fixed.
     chosen_failure_rate: float
     fixed_failure_rate: float
     #: By target, the tightest first.

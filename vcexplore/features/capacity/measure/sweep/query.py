@@ -75,7 +75,7 @@ class MeasureSweep(Result):
     data: str
     #: What was used of the data. None for Gaussian inputs.
     examples: Examples | None
-    #: Of the cross-validation. None without one.
+    #: The number of folds of the cross-validation. None without one.
     folds: int | None
     seed: int
     file: str | None
