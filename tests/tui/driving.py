@@ -67,7 +67,7 @@ class Driver:
     async def click_on(self, title):
         """A label in the bar of panes, of views or of keys."""
         for bar in self.app.screen.query(Bar):
-            for item, place in bar.places(bar.size.width).items():
+            for item, place in bar.positions(bar.size.width).items():
                 if item.title == title and bar.region:
                     await self.pilot.click(bar, offset=Offset(*place) + bar.gutter.top_left)
                     return await self.settle()

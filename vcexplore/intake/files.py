@@ -118,7 +118,7 @@ class InputFile:
     def _open_checked(self) -> Iterator[IO[bytes]]:
         """Open the content, and report any failure to read it as damage."""
         kind = "a file" if self.open is self.open_given else "a compressed file"
-        with damage_reported(self.name, kind), self.open() as stream:
+        with report_damage(self.name, kind), self.open() as stream:
             yield stream
 
 
@@ -170,7 +170,7 @@ def lines_in_large_text(path: PathLike) -> int:
 
 
 @contextmanager
-def damage_reported(name: str, kind: str) -> Iterator[None]:
+def report_damage(name: str, kind: str) -> Iterator[None]:
     """Turn any error of a library that unpacks or parses into a message that the file is damaged."""
     try:
         yield
@@ -231,7 +231,7 @@ def _open_zip(file: InputFile, sheet: str | None, suffixes: tuple[str, ...]) -> 
 
     check_size(file.name, file.size)
     with (
-        damage_reported(file.name, "a spreadsheet or a zip archive"),
+        report_damage(file.name, "a spreadsheet or a zip archive"),
         file.open() as packed,
         zipfile.ZipFile(packed) as archive,
     ):

@@ -16,16 +16,19 @@ class TooLarge(InputError):
 
 
 def check_size(name: str, unpacked_bytes: int) -> None:
+    """Refuse a file that unpacks to more than `MAX_FILE_BYTES`."""
     if unpacked_bytes > MAX_FILE_BYTES:
         raise TooLarge(f"{name} holds more than 1 GB, the most that is read")
 
 
 def check_line(name: str, length: int) -> None:
+    """Refuse a line that is longer than `MAX_LINE_BYTES`."""
     if length > MAX_LINE_BYTES:
         raise TooLarge(f"{name} has a line of more than {MAX_LINE_BYTES // 10**6} MB, the most that is read")
 
 
 def check_width(name: str, columns: int) -> None:
+    """Refuse a table with more than `MAX_COLUMNS` columns."""
     if columns > MAX_COLUMNS:
         raise TooLarge(
             f"{name} has {columns:,} columns; the most is {MAX_COLUMNS:,}. Keep fewer, and check that each case is a "

@@ -11,7 +11,7 @@ from xml.parsers import expat
 
 from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.core.data.doubt import Fact
-from vcexplore.intake.files import InputFile, damage_reported
+from vcexplore.intake.files import InputFile, report_damage
 from vcexplore.intake.limits import check_size, check_spare
 
 _DECIMAL_COMMA = re.compile(r"\d,\d")
@@ -84,7 +84,7 @@ def read_workbook(file: InputFile, sheet: str | None) -> tuple[str, list[Fact]]:
     # No part of a zip archive unpacks to more than its declared size.
     check_size(f"{file.name}, once unpacked,", sum((file.parts or {}).values()))
     content = file.read()
-    with damage_reported(file.name, "a workbook"), warnings.catch_warnings():
+    with report_damage(file.name, "a workbook"), warnings.catch_warnings():
         # They are about styles and extensions, which are not read.
         warnings.filterwarnings("ignore", module="openpyxl")
         with closing(openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)) as book:
@@ -182,12 +182,13 @@ def _write_rows(name: str, rows: list[list[object]]) -> str:
     check_spare(name, 8 * letters)
     width, written = max(map(len, rows), default=0), io.StringIO()
     has_commas = any(isinstance(value, str) and _DECIMAL_COMMA.search(value) for row in rows for value in row)
-    texts = (row and [_write_cell(value, has_commas) for value in row] + [""] * (width - len(row)) for row in rows)
+    texts = (row and [_format_cell(value, has_commas) for value in row] + [""] * (width - len(row)) for row in rows)
     csv.writer(written).writerows(texts)
     return written.getvalue()
 
 
-def _write_cell(value: object, has_commas: bool) -> str:
+def _format_cell(value: object, has_commas: bool) -> str:
+    """Return a cell's value as the text that a CSV file would hold."""
     if value is None:
         return ""
     if isinstance(value, datetime) and value.time() == time():

@@ -39,6 +39,7 @@ def available_bytes() -> int:
 
 
 def _room_under_ulimit() -> Iterator[int]:
+    """Yield the bytes that are left under each `ulimit` on memory."""
     import psutil
 
     process = psutil.Process()
@@ -52,6 +53,7 @@ def _room_under_ulimit() -> Iterator[int]:
 
 
 def _room_in_groups() -> Iterator[int]:
+    """Yield the bytes that are left under each control group's limit."""
     for folder, files in _find_groups():
         for name in files.limits:
             # A group without a limit lacks the file, or has "max" in it.

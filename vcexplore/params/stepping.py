@@ -25,6 +25,7 @@ def level(value: Decimal, direction: int) -> Decimal:
 
 
 def _second_digit_unit(value: Decimal, direction: int) -> Decimal:
+    """Return the worth of the value's second digit, just beyond it in that direction."""
     nudged = value.next_plus() if direction > 0 else value.next_minus()
     return Decimal(1).scaleb(nudged.adjusted() - 1) if value else Decimal("0.1")
 

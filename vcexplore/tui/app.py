@@ -20,10 +20,10 @@ from vcexplore.store.settings import Settings, load_settings, save_settings
 from vcexplore.tui import keys, themes
 from vcexplore.tui.form import Form
 from vcexplore.tui.lessons.guide import Guide
-from vcexplore.tui.ordering import OrderedApp, caught_up
+from vcexplore.tui.ordering import OrderedApp, wait_for_queues
 from vcexplore.tui.pages import PANES
 from vcexplore.tui.pane import Pane
-from vcexplore.tui.session import Session, restored
+from vcexplore.tui.session import Session, restore_values
 from vcexplore.tui.tabs import Tabs, bar_of_pages
 from vcexplore.tui.widgets.bar import Bar, Item
 from vcexplore.tui.widgets.containers import CachedLines, Column
@@ -90,7 +90,7 @@ class Explorer(OrderedApp):
         super().__init__()
         self.animation_level = "none"
         settings = Settings() if settings_file is None else load_settings(settings_file)
-        self.session = Session(restored(settings.values), dict(arguments or {}))
+        self.session = Session(restore_values(settings.values), dict(arguments or {}))
         self.pane: Pane | None = None
         self._settings_file = settings_file
         self._saved = settings
@@ -139,7 +139,7 @@ class Explorer(OrderedApp):
         across = [name for least, name in _BY_WIDTH if self.size.width >= least]
         down = [name for least, name in _BY_HEIGHT if self.size.height >= least]
         self.screen.add_class(across[-1], down[-1])
-        await caught_up([self.screen])
+        await wait_for_queues([self.screen])
 
     async def _wait_for_quick_answers(self) -> None:
         """Wait briefly for the first answers: one full frame comes sooner than an empty frame and then a second."""
@@ -230,7 +230,7 @@ class Explorer(OrderedApp):
         return action not in ("on_the_pane", "open", "tab") or len(self.screen_stack) == 1
 
     async def action_on_the_pane(self, action: str) -> None:
-        """Run another action. Keys are bound through this one so that `check_action` can turn them off together."""
+        """Run the named action. Keys are bound through this one so that `check_action` can turn them off together."""
         await self.run_action(action)
 
     async def action_open(self, pane: str | None) -> None:
@@ -255,6 +255,7 @@ class Explorer(OrderedApp):
             self.pane.views.select_next()
 
     def action_enlarge(self) -> None:
+        """Give the current view the whole window, or bring the form back."""
         self._set_enlarged(not self.screen_stack[0].has_class("-enlarged"))
 
     def _set_enlarged(self, enlarged: bool) -> None:

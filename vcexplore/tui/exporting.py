@@ -27,7 +27,7 @@ class Export(NamedTuple):
     working: Working | None = None
 
 
-def present(**results: Result | None) -> dict[str, Result]:
+def drop_missing(**results: Result | None) -> dict[str, Result]:
     """Return the results that are not None, by name."""
     return {name: result for name, result in results.items() if result is not None}
 
@@ -48,5 +48,6 @@ def export_slide(content: Export, title: str, path: Path) -> None:
 
 
 def _figures_of(content: Export) -> Sequence[Figure]:
+    """Return the figures on show, or else those of the first result's report."""
     first = next(iter(content.results.values()))
     return content.figures or report_of(first).charts(first)

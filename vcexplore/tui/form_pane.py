@@ -12,7 +12,7 @@ from vcexplore.report.wording.examples import examples_line
 from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.confidence import CONFIDENCE
 from vcexplore.shared.result import Result
-from vcexplore.tui.exporting import Export, present
+from vcexplore.tui.exporting import Export, drop_missing
 from vcexplore.tui.fields import Item
 from vcexplore.tui.form import Form
 from vcexplore.tui.pane import Pane
@@ -117,4 +117,4 @@ class FormPane(Pane):
         return [examples_line(examples) + pointer]
 
     def exported(self) -> Export:
-        return Export(present(**{self.COMMAND.name: self.result(self.COMMAND.name)}), self.charts_on_show())
+        return Export(drop_missing(**{self.COMMAND.name: self.result(self.COMMAND.name)}), self.charts_on_show())

@@ -6,7 +6,7 @@ from contextlib import suppress
 from textual.worker import WorkerCancelled
 
 from vcexplore.tui.internals import draw_now, has_more_to_draw
-from vcexplore.tui.ordering import OrderedApp, caught_up
+from vcexplore.tui.ordering import OrderedApp, wait_for_queues
 
 
 async def drawn(app: OrderedApp) -> None:
@@ -20,7 +20,7 @@ async def drawn(app: OrderedApp) -> None:
         screen = app.screen
         draw_now(screen)
         pumps = [*reversed(screen.walk_children(with_self=True)), app]
-        await caught_up(pump for pump in pumps if pump.message_queue_size or pump in (screen, app))
+        await wait_for_queues(pump for pump in pumps if pump.message_queue_size or pump in (screen, app))
         await asyncio.sleep(0)
         if not has_more_to_draw(screen) and not any(pump.message_queue_size for pump in pumps):
             return

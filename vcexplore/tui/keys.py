@@ -31,7 +31,7 @@ class Shortcut(NamedTuple):
 
     @property
     def spelled_keys(self) -> str:
-        return " or ".join(spelled(key) for key in (self.key, self.other_key) if key)
+        return " or ".join(format_key(key) for key in (self.key, self.other_key) if key)
 
 
 SHORTCUTS = (
@@ -120,10 +120,10 @@ def _index_in_key_bar(key: str) -> int:
     return next((index for index, shortcut in enumerate(SHORTCUTS) if shortcut.key == key), len(SHORTCUTS))
 
 
-def spelled(key: str) -> str:
+def format_key(key: str) -> str:
     """Return a key's name as the manual writes it.
 
-    >>> spelled("ctrl+y"), spelled("escape"), spelled("f10")
+    >>> format_key("ctrl+y"), format_key("escape"), format_key("f10")
     ('Ctrl+Y', 'Esc', 'F10')
     """
     return {"escape": "Esc", "pagedown": "PgDn", "pageup": "PgUp", "ctrl+underscore": "Ctrl+/"}.get(key, key.title())
@@ -140,7 +140,7 @@ def page_list(width: int) -> dict[str, str]:
 
 def help_sections() -> list[tuple[str, list[tuple[str, str]]]]:
     """Return the sections of the help on keys and on pages."""
-    first, *_, last = map(spelled, TAB_KEYS.values())
+    first, *_, last = map(format_key, TAB_KEYS.values())
     tabs = (f"{first} to {last}", "open a tab; press again for its next page")
     keys = [tabs, *_IN_A_FORM, *((shortcut.spelled_keys, shortcut.effect) for shortcut in SHORTCUTS)]
     return [("Keys", keys), ("Tabs and their pages", list(_describe_pages()))]
@@ -149,7 +149,7 @@ def help_sections() -> list[tuple[str, list[tuple[str, str]]]]:
 def _describe_pages() -> Iterator[tuple[str, str]]:
     """Yield each page's name and purpose. The first page of a tab also has the tab's key and name."""
     for tab, entries in groupby(PANES.values(), key=lambda entry: entry.tab):
-        heading = f"{spelled(TAB_KEYS.get(tab, '')):<3}{tab}"
+        heading = f"{format_key(TAB_KEYS.get(tab, '')):<3}{tab}"
         for entry in entries:
             yield f"{heading:<15}{'' if entry.title == tab else entry.title}", entry.page.purpose
             heading = ""

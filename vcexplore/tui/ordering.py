@@ -31,7 +31,7 @@ class OrderedApp(App[None]):
 
     async def input_handled(self) -> None:
         """Wait until all the input so far has taken effect."""
-        await caught_up([self])
+        await wait_for_queues([self])
         await self._held.join()
 
     async def on_event(self, event: events.Event) -> None:
@@ -51,7 +51,7 @@ class OrderedApp(App[None]):
                 route = self._bubbling_path()
                 self.call_later(super().on_event, event)
                 if isinstance(event, _STATE_CHANGING):
-                    await caught_up([self, *route])
+                    await wait_for_queues([self, *route])
                     await self._wait_for_focus_to_settle()
             finally:
                 self._held.task_done()
@@ -60,7 +60,7 @@ class OrderedApp(App[None]):
         """Wait until the focus stops moving: an action may post messages of its own, or open or close a dialog."""
         route: list[MessagePump] = []
         while route != (route := self._bubbling_path()):
-            await caught_up(route)
+            await wait_for_queues(route)
 
     def _bubbling_path(self) -> list[MessagePump]:
         """Return the focused widget and its ancestors, through which a key bubbles."""
@@ -69,7 +69,7 @@ class OrderedApp(App[None]):
         return list((self.focused or self.screen).ancestors_with_self)
 
 
-async def caught_up(pumps: Iterable[MessagePump]) -> None:
+async def wait_for_queues(pumps: Iterable[MessagePump]) -> None:
     """Wait until each widget in turn has handled the messages in its queue, or has closed."""
     reached: asyncio.Future[None]
 

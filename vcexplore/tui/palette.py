@@ -62,7 +62,7 @@ def offers(screen: Screen[object]) -> Iterator[Offer]:
         yield action("Reset values", "Go back to the worked examples", "reset")
     for shortcut in keys.SHORTCUTS:
         if shortcut.title and (on_the_pane or shortcut.anywhere):
-            about = f"{shortcut.effect.capitalize()} ({keys.spelled(shortcut.key)})"
+            about = f"{shortcut.effect.capitalize()} ({keys.format_key(shortcut.key)})"
             yield action(shortcut.title, about, shortcut.action)
     yield Offer("Theme", "Choose a dark or a light theme", app.action_change_theme, "colours colors")
 

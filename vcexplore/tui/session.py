@@ -80,7 +80,7 @@ class Session:
         return [("in use in the explorer", user_path(name)) for name in names if name and name.isprintable()]
 
 
-def restored(stored: Texts) -> dict[str, str]:
+def restore_values(stored: Texts) -> dict[str, str]:
     """Return stored values as today's fields take them, converting those of earlier releases."""
     values = dict(stored)
     if values.get(CARD.name) and values.get(VC_DIM.name) == "":

@@ -29,7 +29,7 @@ class Tabs(Bar):
         if y < height - 1:
             return super().render_line(y)
         start, length = next(
-            (column, item.width) for item, (column, _) in self.places(width).items() if item.name == self.active
+            (column, item.width) for item, (column, _) in self.positions(width).items() if item.name == self.active
         )
         rule, underline = map(self.get_component_rich_style, ("tabs--rule", "tabs--underline"))
         parts = [Segment("─" * start, rule), Segment("━" * length, underline), Segment("─" * width, rule)]

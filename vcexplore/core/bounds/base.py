@@ -156,6 +156,7 @@ class Bound:
 
     @cached_property
     def required_inputs(self) -> list[Parameter[Any]]:
+        """The parameters among `inputs` that must be given."""
         return [parameter for parameter in self.inputs if not parameter.is_optional]
 
     @cached_property
@@ -225,6 +226,7 @@ class Bound:
         return with_provisos(str(words), setting, self.kind, self.target)
 
     def _declared_scope(self, setting: Setting) -> str:
+        """Return `holds_for` as words, with each {input} replaced by its value."""
         if callable(self.holds_for):
             return self.holds_for(setting)
         words = self.holds_for

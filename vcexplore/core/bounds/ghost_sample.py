@@ -88,6 +88,7 @@ class _Ghost:
 
 
 def _beta_of(exponent: Expression) -> Term:
+    """Return the term β = exp(−exponent)."""
     return Term("β", "the quantile of the ghost errors that the proof uses", exp(-exponent))
 
 

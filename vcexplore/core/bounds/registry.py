@@ -12,7 +12,7 @@ Fields = ParamSpec("Fields")
 BOUNDS: dict[str, Bound] = {}
 
 
-def _registering(make: Callable[Fields, Bound]) -> Callable[Fields, None]:
+def _make_registrar(make: Callable[Fields, Bound]) -> Callable[Fields, None]:
     """Return a function that takes the arguments of `make`, and adds the bound to `BOUNDS`."""
 
     def add(*positional: Fields.args, **named: Fields.kwargs) -> None:
@@ -23,10 +23,11 @@ def _registering(make: Callable[Fields, Bound]) -> Callable[Fields, None]:
 
 
 #: Declares a bound. Its arguments are the fields of `Bound`.
-register = _registering(Bound)
+register = _make_registrar(Bound)
 
 
 def built_in_bounds() -> dict[str, Bound]:
+    """Return the bounds that come with the package, by id."""
     return {name: bound for name, bound in BOUNDS.items() if bound.built_in}
 
 

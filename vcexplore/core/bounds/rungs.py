@@ -161,6 +161,7 @@ def _log_heaviest_tail(reached: Reached, deviations: Ints, side: Side) -> Floats
 
 
 def _median_law(reached: Reached) -> Law:
+    """Return the law of the vector whose number of errors on the pool is the median over the splits."""
     errors = np.sort(reached.pool_errors[reached.vector_index])
     return Law(reached.pool_size, reached.train_size, int(errors[len(errors) // 2]))
 
@@ -172,6 +173,7 @@ def _measured_quantile(deviations: Ints, delta: Exact) -> int:
 
 
 def _log_share_above(deviations: Ints, grid: Ints) -> Floats:
+    """Return ln of the share of the deviations that exceed each point of the grid."""
     above = len(deviations) - np.searchsorted(np.sort(deviations), grid, side="right")
     with np.errstate(divide="ignore"):
         return np.asarray(np.log(above / len(deviations)))

@@ -84,10 +84,12 @@ def with_provisos(words: str, setting: Setting, kind: Kind, target: Target) -> s
 
 
 def any_scheme(setting: Setting) -> str:
+    """Describe the models that a bound for any compression scheme covers."""
     return f"a model that a rule fixed in advance rebuilds from {_describe_kept_points(setting)}"
 
 
 def stable_scheme(setting: Setting) -> str:
+    """Describe the models that a bound for stable compression schemes covers."""
     return f"a model that a stable scheme fixed in advance rebuilds from {_describe_kept_points(setting)}"
 
 

@@ -113,7 +113,7 @@ class Setting:
         return self.capacity.vc_dim
 
     def on_all_points(self) -> "Setting":
-        """Return the question for a bound that counts the errors on all l points, which k does not beside an s.
+        """Return the setting for a bound that counts errors on all l points, since k leaves out the s points kept.
 
         The model may err on each point kept, or on none. An upper limit must allow for the first, and a lower one for
         the second.

@@ -163,6 +163,7 @@ class Tree(ModelFamily):
         return min(self._log_trees(points), points * math.log(self.classes))
 
     def _log_trees(self, points: int) -> float:
+        """Return ln of the number of tree shapes, times the choices of cuts and of the leaves' classes."""
         nodes = self.leaves - 1
         log_shapes = log_choose(2 * nodes, nodes) - math.log(self.leaves)
         return log_shapes + nodes * math.log(self.inputs * points) + self.leaves * math.log(self.classes)

@@ -113,6 +113,7 @@ def _has_equal_rows(table: Floats) -> bool:
 
 
 def _chance_of_agreeing(values: np.ndarray) -> float:
+    """Return the probability that two of the values, drawn with replacement, are equal."""
     return float(np.square(np.unique(values, return_counts=True)[1] / len(values)).sum())
 
 

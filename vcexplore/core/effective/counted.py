@@ -137,6 +137,7 @@ def _merge_batches(trials: Mapping[Batch, Tally]) -> tuple[tuple[Batch, Tally], 
 
 
 def _solve_count(trials: Mapping[Batch, Tally]) -> Count:
+    """Return the counted h and its interval, from the largest group of trials."""
     exactness = _largest_group(trials, "exactness")
     exact = None if exactness is None else shows_exact(exactness[1])
     counted = _largest_group(trials, "count")

@@ -125,7 +125,7 @@ def _least_squares(
     fits = {name: CurveFit(estimate) for name, estimate in estimates.items()}
     if rng is None:
         return fits
-    widenings = {name: _widening(data, problem, estimates[name]) for name, problem in problems.items()}
+    widenings = {name: _widening_factor(data, problem, estimates[name]) for name, problem in problems.items()}
     scores: dict[str, Floats] = {}
     for done, part in enumerate(parts):
         progress(done, len(parts))
@@ -150,7 +150,7 @@ def _estimate(data: Measurements, problem: _Problem, parts: list[slice], grid: F
     return problem.floor + math.exp(best(best(grid) + (grid[1] - grid[0]) * np.linspace(-1, 1, 41)))
 
 
-def _widening(data: Measurements, problem: _Problem, estimate: float) -> float:
+def _widening_factor(data: Measurements, problem: _Problem, estimate: float) -> float:
     """Return Student's quantile over the normal one, since the spread is estimated, or 0 if there is none.
 
     The degrees of freedom are Satterthwaite's, from each size's share in the variance of the estimate.
@@ -170,6 +170,7 @@ def _widening(data: Measurements, problem: _Problem, estimate: float) -> float:
 
 
 def _interval_ends() -> tuple[float, float]:
+    """Return the two quantiles between which a central interval of `CONFIDENCE` lies."""
     return (1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2
 
 

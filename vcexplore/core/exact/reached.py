@@ -129,7 +129,12 @@ def measure_deviations(
         largest = earlier.largest.copy()
         scored = np.flatnonzero(largest > np.minimum(epsilons, epsilons_if_novel).min())
     failed = np.zeros(reached.splits, dtype=np.bool_)
-    tiles = list(product([scored[tile] for tile in _tiles(len(scored), _TILE_ROWS)], _tiles(reached.card, _TILE_ROWS)))
+    tiles = list(
+        product(
+            [scored[tile] for tile in _split_into_slices(len(scored), _TILE_ROWS)],
+            _split_into_slices(reached.card, _TILE_ROWS),
+        )
+    )
     for done, (splits, vectors) in enumerate(tiles, start=1):
         train_errors = _count_shared(reached.packed_splits[splits], reached.packed_vectors[vectors])
         deviations = _deviations(reached, reached.pool_errors[vectors], train_errors, side)
@@ -143,11 +148,12 @@ def measure_deviations(
 
 
 def _deviations(reached: Reached, pool_errors: Ints, train_errors: Ints, side: Side) -> Ints:
+    """Return the gap between test and training error on that side, times l·n."""
     signed = pool_errors * reached.train_size - train_errors * reached.pool_size
     return np.abs(signed) if side == "two" else signed if side == "upper" else -signed
 
 
-def _tiles(length: int, step: int) -> list[slice]:
+def _split_into_slices(length: int, step: int) -> list[slice]:
     return [slice(start, start + step) for start in range(0, length, step)]
 
 
@@ -162,7 +168,7 @@ def _count_shared(splits: Packed, vectors: Packed) -> Ints:
     counts += np.bitwise_count(splits & always_wrong).sum(axis=1, dtype=np.int64)[:, None]
     points = np.flatnonzero(np.unpackbits(disputed))
     splits_by_byte, vectors_by_byte = np.ascontiguousarray(splits.T), np.ascontiguousarray(vectors.T)
-    for tile in _tiles(len(points), _TILE_POINTS):
+    for tile in _split_into_slices(len(points), _TILE_POINTS):
         checkpoint()
         # Single floats hold these counts exactly, and multiply far faster than integers do.
         counts += (_bits_at(splits_by_byte, points[tile]).T @ _bits_at(vectors_by_byte, points[tile])).astype(np.int64)

@@ -127,17 +127,20 @@ def _compare_in_decimals(tails: Tails, threshold: Fraction) -> int | None:
 
 
 def _leading_digits(number: int) -> Decimal:
+    """Return a huge integer as a Decimal, from its first 300 bits."""
     shift = max(0, number.bit_length() - 300)
     return Decimal(number >> shift) * Decimal(2) ** shift
 
 
 def _precise_probability(tail: Tail) -> Decimal:
+    """Return the tail's probability in decimal arithmetic, with far more digits than a float has."""
     if (known := _known_probability(tail)) is not None:
         return Decimal(known.numerator) / known.denominator
     return _precise_sum(tail) if tail.last < tail.law.mode else 1 - _precise_sum(tail.complement())
 
 
 def _precise_sum(tail: Tail) -> Decimal:
+    """Sum the terms of a tail that lies below the mode, in fixed-point arithmetic."""
     law, last = tail
     pool, train, errors = law
     margins = (train, pool - train, errors, pool - errors)

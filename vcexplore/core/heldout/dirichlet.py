@@ -162,5 +162,6 @@ def _log_product(z: Complexes, tilts: Floats, counts: Floats) -> Complexes:
 
 
 def _sum_by_row(weights: Floats, values: Floats) -> Floats:
+    """Return each row's weighted sum."""
     sums: Floats = np.einsum("ij,ij->i", weights, values)
     return sums

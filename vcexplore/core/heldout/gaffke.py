@@ -69,6 +69,7 @@ def log_p_values(tallies: Sequence[Tally], mean: float, progress: Progress = no_
 
 
 def _solve_limits(samples: Samples, log_level: float) -> Floats:
+    """Return each sample's limit: the mean at which its tail falls to the level."""
     tolerance = _TOLERANCE if samples.counts.shape[1] <= _MANY_VALUES else _TOLERANCE_FOR_MANY
     margins, aims = np.empty_like(samples.mean), np.full_like(samples.mean, log_level)
     unsettled = np.arange(len(margins))
@@ -86,6 +87,7 @@ def _solve_limits(samples: Samples, log_level: float) -> Floats:
 
 
 def _saddle_near(samples: Samples, log_level: float | Floats, tolerance: float) -> Saddle:
+    """Return the saddle at which the approximate tail equals the level."""
     return find_saddle(samples, lambda saddle: saddle.approximate_log_tail - log_level, tolerance)
 
 

@@ -37,7 +37,10 @@ class RateAtCutoff(CountedRate):
     candidates: int = 1
 
     def is_enough(self, new_labels: int, labels: int, goal: float, level: Level) -> bool:
-        """Allow for a larger set having more candidates to share the level, and a nearest one that is stricter."""
+        """Return whether a set of that size would probably show the goal at a cut-off like this one.
+
+        Allow for a larger set having more candidates to share the level, and a nearest one that is stricter.
+        """
         added = math.log(new_labels / labels, _RANK_STEP)
         lower = Level(level.log - math.log1p(added / self.candidates))
         usable = new_labels if self.size == labels else int(new_labels / _RANK_STEP)

@@ -50,6 +50,7 @@ def stable_risk_limit(train_size: int, kept: int, delta: Level) -> float:
 
 
 def _log_odds(hazard: float) -> float:
+    """Return the log-odds of the risk 1 − exp(−hazard)."""
     return hazard + math.log(-math.expm1(-hazard))
 
 

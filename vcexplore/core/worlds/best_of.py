@@ -99,17 +99,20 @@ class Rivals:
         return log_any(log_sum(np.array(failing)), self.count)
 
     def _counts_near_aim(self, above: int) -> Ints:
+        """Return the likely counts of training errors below the aim, and those up to `above` over it."""
         size = self.claim.counted
         below = _ALL_AIMED_AT + 3 * math.isqrt(size)
         return np.arange(max(0, self.aim - below), min(size, self.aim + above) + 1)
 
     def _log_chances(self, counts: Ints) -> Floats:
+        """Return ln of the probability that one classifier makes each of these counts of training errors."""
         size, test_size = self.claim.counted, self.claim.test_size
         if test_size is None:
             return log_binomial(counts, size, self.truth)
         return log_hypergeometric(counts, size, int(self.truth), size + test_size)
 
     def _fails(self, errors: int, limit_at: LimitAt) -> bool:
+        """Return whether the truth exceeds the limit that the bound gives at so many training errors."""
         limit = limit_at(self.claim, errors)
         if self.claim.test_size is None:
             return self.truth > limit + TRUTH_SLACK

@@ -36,6 +36,7 @@ def log_hypergeometric(counts: Ints, drawn: int, marked: int, total: int) -> Flo
 
 
 def log_poisson(counts: Ints, mean: float) -> Floats:
+    """Return ln Pr{Poisson(mean) = count} for each count."""
     if mean <= 0:
         return np.where(counts == 0, 0.0, -np.inf)
     return counts * math.log(mean) - mean - log_factorials(int(counts.max()))[counts]

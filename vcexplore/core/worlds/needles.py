@@ -107,6 +107,7 @@ def _test_error_leads(claim: Claim, needles: int, test_size: int, limit: float, 
 
 
 def _log_union(needles: int, points: int, log_missed: float) -> float:
+    """Return ln of the union bound over all sets of needles, each of which is missed with that log-probability."""
     return min(0.0, float(log_ways(points, np.array([needles]))[0]) + log_missed)
 
 

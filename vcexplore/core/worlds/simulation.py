@@ -86,6 +86,7 @@ class Simulation:
         return Samples(train_errors, self.world.test_errors(self._test_random, self.test_size, count))
 
     def _add(self, samples: Samples) -> None:
+        """Choose the best classifier on each sample, and add the samples to the totals and to each score."""
         errors, rows = samples.train_errors, np.arange(len(samples))
         # Ties go to the worst classifier, so that the choice never profits from knowing the truth.
         chosen = (errors - self._risks / 2).argmin(axis=1)

@@ -139,6 +139,7 @@ _Leads = Iterator[tuple[str, Iterator[Lead]]]
 
 
 def _class_leads(claim: Claim, subject: Suspect, plan: SearchPlan, limit_at: LimitAt) -> _Leads:
+    """Yield, by world, the leads that may refute a bound for a class of classifiers."""
     for tried in plan.tried:
         yield best_of.BestOf.name, best_of.leads(replace(claim, tried=tried), tried, limit_at)
     for vc_dim in plan.vc_dims:
@@ -154,6 +155,7 @@ def _class_leads(claim: Claim, subject: Suspect, plan: SearchPlan, limit_at: Lim
 
 
 def _compression_leads(claim: Claim, subject: Suspect, plan: SearchPlan, limit_at: LimitAt) -> _Leads:
+    """Yield, by world, the leads that may refute a compression bound."""
     sizes = [size for size in plan.compression_sizes if size < claim.train_size]
     yield compression.LOTTERY, compression.lottery_leads(claim, sizes, limit_at)
     # A scheme that keeps nothing is one fixed classifier, and is stable.
@@ -164,6 +166,7 @@ def _compression_leads(claim: Claim, subject: Suspect, plan: SearchPlan, limit_a
 
 
 def _posterior_leads(claim: Claim, subject: Suspect, plan: SearchPlan, limit_at: LimitAt) -> _Leads:
+    """Yield, by world, the leads that may refute a PAC-Bayes bound."""
     remark = "; the prior is uniform, and the posterior puts all its weight on the luckiest"
     for tried in (*plan.tried, 2**100):
         yield best_of.BestOf.name, best_of.leads(replace(claim, kl=math.log(tried)), tried, limit_at, remark=remark)

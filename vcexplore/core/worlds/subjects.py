@@ -70,6 +70,7 @@ def setting_of(claim: Claim, errors: int, side: LimitSide) -> Setting:
 
 @lru_cache(maxsize=64)
 def _inputs_of_claim(claim: Claim) -> tuple[Capacity, Level, dict[str, Any]]:
+    """Return the capacity, the level and the bound's own inputs that a claim states."""
     facts = {COMPRESSION_SIZE.name: claim.compression_size, STABLE.name: claim.stable or None, KL.name: claim.kl}
     inputs = dict(claim.constants) | {name: value for name, value in facts.items() if value is not None}
     if claim.family is not None:

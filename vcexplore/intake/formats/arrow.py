@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from vcexplore.base.errors import InputError
-from vcexplore.intake.files import InputFile, damage_reported
+from vcexplore.intake.files import InputFile, report_damage
 from vcexplore.intake.formats.frames import index_as_columns, table_in_memory
 from vcexplore.intake.limits import check_size, check_spare, check_width
 from vcexplore.intake.table.table import Asked, Table
@@ -30,7 +30,7 @@ def is_feather(file: InputFile) -> bool:
 def read_parquet(file: InputFile, _: Asked) -> Table:
     """Read a Parquet file, unless it would unpack to more than the limits allow."""
     pyarrow = _import_pyarrow(file, "a Parquet file")
-    with damage_reported(file.name, "a Parquet file"):
+    with report_damage(file.name, "a Parquet file"):
         content = pyarrow.py_buffer(file.read())
         parquet = pyarrow.parquet.ParquetFile(content)
         check_width(file.name, parquet.metadata.num_columns)
@@ -44,7 +44,7 @@ def read_parquet(file: InputFile, _: Asked) -> Table:
 def read_feather(file: InputFile, _: Asked) -> Table:
     """Read a Feather file or an Arrow stream, unless it would unpack to more than the limits allow."""
     pyarrow = _import_pyarrow(file, "a Feather file")
-    with damage_reported(file.name, "a Feather file"):
+    with report_damage(file.name, "a Feather file"):
         content = file.read()
         _check_unpacked(file, _measure_compressed_buffers(content))
         open_reader = pyarrow.ipc.open_file if content.startswith(_ARROW_FILE) else pyarrow.ipc.open_stream

@@ -181,6 +181,7 @@ class _Body:
 
     @contextmanager
     def _open(self) -> Iterator[io.TextIOWrapper]:
+        """Open the file as text, at its first row of data."""
         encoding = "utf-8-sig" if self.file.encoding == "utf-8" else self.file.encoding
         try:
             with self.file.open() as stream, io.TextIOWrapper(stream, encoding) as lines:

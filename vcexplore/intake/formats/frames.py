@@ -7,7 +7,7 @@ import numpy as np
 
 from vcexplore.base.errors import InputError
 from vcexplore.core.data.dataset import MAX_DATA_CELLS
-from vcexplore.intake.table.columns import EXACT_WHOLES, Column, renumbered
+from vcexplore.intake.table.columns import EXACT_WHOLES, Column, renumber_codes
 from vcexplore.intake.table.table import Table
 
 
@@ -101,7 +101,7 @@ def _convert_series(name: str, series: Any) -> Any:
         series = series.cat.remove_unused_categories()
         words = [str(word) for word in series.cat.categories]
         distinct = list(dict.fromkeys(words))
-        return Column(renumbered(series.cat.codes.to_numpy(), words, distinct), distinct, declared=True)
+        return Column(renumber_codes(series.cat.codes.to_numpy(), words, distinct), distinct, declared=True)
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iufc":
         return cells_of(name, series.to_numpy())
     if series.dtype.kind in "iu" and not series.hasnans:

@@ -76,6 +76,7 @@ def open_table_file(path: PathLike, sheet: object, encoding: object) -> InputFil
 
 
 def format_of(file: InputFile) -> Format:
+    """Return the first of `FORMATS` that recognises the file."""
     return next(each for each in FORMATS if each.recognises(file))
 
 

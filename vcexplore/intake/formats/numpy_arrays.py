@@ -11,7 +11,7 @@ import numpy as np
 
 from vcexplore.base.errors import InputError, listed
 from vcexplore.core.data.dataset import MAX_DATA_CELLS
-from vcexplore.intake.files import InputFile, damage_reported
+from vcexplore.intake.files import InputFile, report_damage
 from vcexplore.intake.formats.frames import table_in_memory
 from vcexplore.intake.limits import check_spare, check_width
 from vcexplore.intake.table.table import LABEL_NAMES, Asked, Table
@@ -48,8 +48,9 @@ def is_npy(file: InputFile) -> bool:
 
 
 def read_npy(file: InputFile, _: Asked) -> Table:
+    """Read an .npy file of one or two dimensions as a table."""
     check_spare(file.name, 2 * file.size)
-    with damage_reported(file.name, "a .npy file"), file.open() as stream:
+    with report_damage(file.name, "a .npy file"), file.open() as stream:
         array = _read_array(file.name, stream, file.size, "values")
     if array.ndim not in (1, 2):
         raise InputError(f"{file.name} must have a value or a row for each case, not the shape {array.shape}")
@@ -62,7 +63,7 @@ def _open_archive(file: InputFile) -> Iterator[Any]:
     if unpacked > 8 * MAX_DATA_CELLS:
         raise InputError(f"{file.name} unpacks to more than 2 GB, the most that is read")
     check_spare(file.name, 2 * unpacked)
-    with damage_reported(file.name, "an .npz file"), np.load(io.BytesIO(file.read()), allow_pickle=False) as archive:
+    with report_damage(file.name, "an .npz file"), np.load(io.BytesIO(file.read()), allow_pickle=False) as archive:
         yield archive
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from vcexplore.base.errors import InputError, quoted
 from vcexplore.base.types import Ints
 from vcexplore.core.data.cells import ALWAYS_MISSING, MISSING, TRUTHS, class_order, plain_number
-from vcexplore.intake.table.columns import Column, renumbered
+from vcexplore.intake.table.columns import Column, renumber_codes
 from vcexplore.intake.table.table import Table
 
 _WHOLE = re.compile(r"([-+]?)(0|[1-9][0-9]*)(?:[.,]0+)?")
@@ -70,7 +70,7 @@ def classes_in(table: Table, index: int, known: Sequence[str] | None = None, *, 
         names = _respell_as_known(table, index, names, known)
     ordered = sorted(set(names.values()), key=class_order)
     if ordered != words:
-        codes = renumbered(codes, [names.get(word, "") for word in words], ordered)
+        codes = renumber_codes(codes, [names.get(word, "") for word in words], ordered)
     return Classes(codes, ordered)
 
 

@@ -66,14 +66,14 @@ class Column:
             spellings, codes = self.words, self.values
         names = [class_name(spelling) for spelling in spellings]
         ordered = sorted(set(names), key=class_order)
-        return renumbered(codes, names, ordered), ordered
+        return renumber_codes(codes, names, ordered), ordered
 
     def take(self, rows: Bools | Ints) -> "Column":
         if self.words is None:
             return Column(self.values[rows])
         codes = self.values[rows]
         left = [self.words[code] for code in np.unique(codes[codes >= 0]).tolist()]
-        return Column(renumbered(codes, self.words, left), left, declared=self.declared)
+        return Column(renumber_codes(codes, self.words, left), left, declared=self.declared)
 
 
 def _cast_small_integers(values: NDArray[Any]) -> Ints | None:
@@ -84,7 +84,7 @@ def _cast_small_integers(values: NDArray[Any]) -> Ints | None:
     return wholes if np.array_equal(wholes, values) else None
 
 
-def renumbered(codes: NDArray[Any], words: Sequence[str], new_words: Sequence[str]) -> Ints:
+def renumber_codes(codes: NDArray[Any], words: Sequence[str], new_words: Sequence[str]) -> Ints:
     """Turn indices into `words` into indices into `new_words`. A word that is not there becomes −1, and −1 stays."""
     position = {word: index for index, word in enumerate(new_words)}
     return np.take(np.array([*(position.get(word, -1) for word in words), -1], dtype=np.int64), codes)
@@ -113,7 +113,7 @@ def column_of(
         missing.remove("NA")
         remark = "has codes in capitals, so NA was taken as one of them, and not as missing"
     kept = [word for word in dict.fromkeys(words) if word not in missing]
-    return Column(codes if len(kept) == len(words) else renumbered(codes, words, kept), kept, remark)
+    return Column(codes if len(kept) == len(words) else renumber_codes(codes, words, kept), kept, remark)
 
 
 def spellings_of(cells: Any) -> Column:
@@ -122,7 +122,7 @@ def spellings_of(cells: Any) -> Column:
         return cells
     codes, words = _factorize(cells)
     kept = [word for word in dict.fromkeys(words) if not _is_void(word)]
-    return Column(codes if len(kept) == len(words) else renumbered(codes, words, kept), kept)
+    return Column(codes if len(kept) == len(words) else renumber_codes(codes, words, kept), kept)
 
 
 def to_float(number: Exact) -> float:

@@ -63,6 +63,7 @@ def suspect_identifier(table: Table, index: int) -> Suspicion | None:
 
 
 def _words_of(table: Table, index: int) -> list[str] | None:
+    """Return the words of a column's name in lower case, or None if the table has no header."""
     return [word.lower() for word in _WORD.findall(table.header[index])] if table.header else None
 
 

@@ -62,6 +62,7 @@ class Sheet:
         return found[0] if found else None
 
     def column_name(self, column: int) -> str:
+        """Return words for a column in a message, such as "column 3 (deviation)"."""
         named = f" ({self.header[column]})" if self.header and self.header[column] else ""
         return f"column {column + 1}{named}"
 

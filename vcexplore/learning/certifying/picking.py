@@ -166,11 +166,13 @@ def _score_errors(trainer: Trainer, model: Any, probe: Ints, wrong: Ints) -> Flo
 
 
 def _decision_shortfall(model: Any, inputs: Any, labels: np.ndarray) -> Floats:
+    """Return `_shortfall` by the model's decision function."""
     scores = np.asarray(model.decision_function(inputs), dtype=np.float64)
     return _shortfall(np.column_stack([np.zeros_like(scores), scores]) if scores.ndim == 1 else scores, model, labels)
 
 
 def _probability_shortfall(model: Any, inputs: Any, labels: np.ndarray) -> Floats:
+    """Return `_shortfall` by the model's class probabilities."""
     return _shortfall(np.asarray(model.predict_proba(inputs), dtype=np.float64), model, labels)
 
 

@@ -14,6 +14,7 @@ class Reviewed(NamedTuple):
 
 
 def _from_names(classes: str, parameters: str) -> Reviewed:
+    """Return a `Reviewed` from the names of its classes and of its parameters, with blanks between names."""
     return Reviewed(tuple(classes.split()), frozenset(parameters.split()))
 
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vcexplore.learning.estimators.parts import KNOWN_PACKAGES, captured_by, is_installed
+from vcexplore.learning.estimators.parts import KNOWN_PACKAGES, captured_by, is_estimator, is_installed
 
 _SIMPLE = (type(None), type(...), bool, int, float, complex, str, bytes)
 _MOST_VALUES = 1_000_000
@@ -36,7 +36,7 @@ def outline(value: Any, within: tuple[int, ...] = ()) -> str:
     if id(value) in within:
         return "..."
     within = (*within, id(value))
-    if _is_estimator(value):
+    if is_estimator(value):
         return f"{_full_name(type(value))}{outline(value.get_params(deep=False), within)}"
     if isinstance(value, Mapping):
         return outline(sorted(value.items(), key=lambda item: str(item[0])), within)
@@ -119,7 +119,7 @@ class _Reader:
             return self._read_class(value)
         if isinstance(value, FunctionType):
             return self._read_function(value)
-        if _is_estimator(value):
+        if is_estimator(value):
             return self._read_estimator(value, where)
         if _is_plain_splitter(value):
             return repr(value)
@@ -222,10 +222,6 @@ def _is_bookkeeping(name: str, member: Any) -> bool:
     if name.startswith("__") and name.endswith("__"):
         return not isinstance(member, FunctionType)
     return name == "_abc_impl" or type(member).__name__ in ("member_descriptor", "RequestMethod")
-
-
-def _is_estimator(value: Any) -> bool:
-    return hasattr(value, "get_params") and not isinstance(value, type)
 
 
 def _full_name(kind: type) -> str:

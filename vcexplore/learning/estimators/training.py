@@ -132,4 +132,5 @@ def _count_rows(features: Any) -> int:
 
 @cache
 def _thread_pools() -> Any:
+    """Return the controller of the BLAS and OpenMP thread pools."""
     return ThreadpoolController()

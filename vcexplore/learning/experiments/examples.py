@@ -114,7 +114,7 @@ class Experiment:
         return np.random.default_rng([self.seed, *task])
 
     def predictions(self, points: Floats, labels: Bools, trained: Bools | None, seed: int, where: str) -> Bools:
-        """Return the learner's predictions. If it fails, raise a `LearnerError` that says `where`."""
+        """Train the learner and return its predictions. If it fails, raise a `LearnerError` that says `where`."""
         with blame_learner(self.learner.name, where):
             if isinstance(self.source, Sampled):
                 return self.source.predictions(self.learner, points, labels, trained, seed)

@@ -17,7 +17,7 @@ class Lettering:
 
     def __init__(self) -> None:
         self._families = [_OWN_FAMILY]
-        self._known = _characters(_OWN_FAMILY)
+        self._known = _list_code_points(_OWN_FAMILY)
         self._missing: list[str] = []
 
     @property
@@ -27,6 +27,7 @@ class Lettering:
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """A note on the characters that no font has, if there were any."""
         if not self._missing:
             return ()
         named = " ".join(self._missing[:_MOST_NAMED] + (["…"] if len(self._missing) > _MOST_NAMED else []))
@@ -42,6 +43,7 @@ class Lettering:
         return "\n".join(lines).replace("\0", " ")
 
     def _drawable(self, character: str) -> str:
+        """Return the character if some font can draw it, and otherwise a replacement such as [U+4E2D]."""
         if not character.isprintable():
             return "\ufffd"
         if ord(character) in self._known or (character not in self._missing and self._add_font_for(character)):
@@ -51,25 +53,25 @@ class Lettering:
     def _add_font_for(self, character: str) -> bool:
         upright = (font for font in font_manager.fontManager.ttflist if (font.style, font.weight) == ("normal", 400))
         for family in sorted({font.name for font in upright if not font.name.startswith(_MISLEADING)}):
-            if _has(family, character):
+            if _font_has_character(family, character):
                 self._families.append(family)
-                self._known |= _characters(family)
+                self._known |= _list_code_points(family)
                 return True
         self._missing.append(character)
         return False
 
 
-def _has(family: str, character: str) -> bool:
+def _font_has_character(family: str, character: str) -> bool:
     try:
-        return bool(font_manager.get_font(_file_of(family)).get_char_index(ord(character)))
+        return bool(font_manager.get_font(_find_font_file(family)).get_char_index(ord(character)))
     except (OSError, RuntimeError, ValueError):
         # The list of fonts is a cache, and may name one that has gone.
         return False
 
 
-def _characters(family: str) -> set[int]:
-    return set(font_manager.get_font(_file_of(family)).get_charmap())
+def _list_code_points(family: str) -> set[int]:
+    return set(font_manager.get_font(_find_font_file(family)).get_charmap())
 
 
-def _file_of(family: str) -> str:
+def _find_font_file(family: str) -> str:
     return font_manager.findfont(FontProperties(family=[family]), fallback_to_default=False)

@@ -38,15 +38,15 @@ def bound_look(bound_id: str) -> Look:
     built_in = list(built_in_bounds())
     if bound_id in built_in:
         return _numbered_look(built_in.index(bound_id))
-    return _numbered_look(_users_places(sorted({bound_id, *BOUNDS}.difference(built_in)))[bound_id], hollow=True)
+    return _numbered_look(_number_user_bounds(sorted({bound_id, *BOUNDS}.difference(built_in)))[bound_id], hollow=True)
 
 
-def _users_places(bound_ids: list[str]) -> dict[str, int]:
-    """Each place follows from the id, and not from the order of loading. One that is taken gives way to the next."""
-    places: dict[str, int] = {}
+def _number_user_bounds(bound_ids: list[str]) -> dict[str, int]:
+    """Return the index of each user's bound's look, from a hash of its id and not from the order of loading."""
+    indices: dict[str, int] = {}
     for bound_id in bound_ids:
-        place = zlib.crc32(bound_id.encode()) % _ROUND
-        while place in places.values():
-            place += 1
-        places[bound_id] = place
-    return places
+        index = zlib.crc32(bound_id.encode()) % _ROUND
+        while index in indices.values():
+            index += 1
+        indices[bound_id] = index
+    return indices

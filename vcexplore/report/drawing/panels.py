@@ -38,27 +38,28 @@ _POINT: dict[str, Any] = {
 
 
 def draw_chart(axes: Axes, chart: Chart, lettering: Lettering) -> Entries:
+    """Draw a chart's lines, points and bars, and return the entries of its legend."""
     entries: Entries = []
     # Beside measured points, a marker on a curve would pass for one. The dashes tell so few curves apart.
     marked = all(series.kind != "points" for series in chart.series)
     looks = looks_of(chart.series)
-    for place, (series, look) in enumerate(zip(chart.series, looks, strict=True)):
+    for index, (series, look) in enumerate(zip(chart.series, looks, strict=True)):
         if not np.isfinite(np.asarray(series.y, dtype=float)).any():
             continue
         if series.kind == "line" and chart.names_on_lines:
             _draw_named_line(axes, chart, series, look.colour, lettering)
             continue
         if series.kind == "line":
-            artist = _draw_line(axes, series, look, place, marked or series.bound is not None)
+            artist = _draw_line(axes, series, look, index, marked or series.bound is not None)
         elif series.kind == "points":
             artist = _draw_points(axes, series, look)
         else:
             # Light and dark in turn, so that a tail stands out in grey too.
-            colour = look.colour if place % 2 else to_hex(1 - 0.45 * (1 - np.array(to_rgb(look.colour))))
+            colour = look.colour if index % 2 else to_hex(1 - 0.45 * (1 - np.array(to_rgb(look.colour))))
             artist = _draw_bars(axes, series, colour, sum(len(each.x) for each in chart.series))
-        entries.append((artist, _legend_of(series)))
+        entries.append((artist, _format_legend_label(series)))
     _draw_borders(axes, chart.borders)
-    _scale(axes, chart)
+    _set_scales(axes, chart)
     if chart.categories:
         _name_categories(axes, chart.categories, lettering)
     axes.set_ylabel(lettering.lines(chart.y_label, 40), **lettering.style)
@@ -67,6 +68,7 @@ def draw_chart(axes: Axes, chart: Chart, lettering: Lettering) -> Entries:
 
 
 def draw_intervals(axes: Axes, chart: IntervalChart, lettering: Lettering) -> Entries:
+    """Draw each interval or bar on a row of its own, and return the entries of the legend."""
     for row, interval in enumerate(chart.intervals):
         if chart.bars:
             _draw_horizontal_bar(
@@ -100,33 +102,34 @@ def draw_intervals(axes: Axes, chart: IntervalChart, lettering: Lettering) -> En
 
 
 def draw_heat_map(axes: Axes, heat: HeatMap, lettering: Lettering) -> Entries:
+    """Draw a heat map with its colour bar, and return the entries of its legend."""
     norm = "log" if heat.logarithmic else "linear"
     image = axes.imshow(heat.capped, origin="upper", aspect="auto", norm=norm, interpolation="nearest")
     capped = heat.ceiling is not None and bool((heat.values >= heat.ceiling).any())
     axes.figure.colorbar(image, ax=axes, extend="max" if capped else "neither")
-    for place, ticks in ((axes.set_xticks, heat.x_ticks), (axes.set_yticks, heat.y_ticks)):
+    for set_ticks, ticks in ((axes.set_xticks, heat.x_ticks), (axes.set_yticks, heat.y_ticks)):
         least = -(-len(ticks) // _MOST_TICKS)
         # A step that lands on the last value gives round ticks.
         step = next((step for step in range(least, 2 * least) if (len(ticks) - 1) % step == 0), least)
-        place(range(0, len(ticks), step), ticks[::step])
+        set_ticks(range(0, len(ticks), step), ticks[::step])
     axes.tick_params(axis="x", labelrotation=45)
     axes.set_ylabel(lettering.lines(heat.y_label, 40), **lettering.style)
     return []
 
 
-def _legend_of(series: Series) -> str:
-    """A bound's id gives way to its name."""
+def _format_legend_label(series: Series) -> str:
+    """Return a series' label for the legend, with a bound's name in place of its id."""
     name = series.label if series.bound is None else series.label.removesuffix(series.bound) + bound_name(series.bound)
     return f"{name}: {series.remark}" if series.remark else name
 
 
-def _marks(look: Look) -> dict[str, Any]:
+def _marker_options(look: Look) -> dict[str, Any]:
     face = "white" if look.hollow else look.colour
     return {"color": look.colour, "marker": look.marker, "markerfacecolor": face, "markeredgewidth": 0.7}
 
 
-def _draw_line(axes: Axes, series: Series, look: Look, place: int, marked: bool) -> Artist:
-    (line,) = axes.plot(series.x, series.y, **_marks(look))
+def _draw_line(axes: Axes, series: Series, look: Look, index: int, marked: bool) -> Artist:
+    (line,) = axes.plot(series.x, series.y, **_marker_options(look))
     if series.chosen:
         line.set(zorder=2.5, linewidth=1.6 * line.get_linewidth())
     if look.dashes:
@@ -134,7 +137,7 @@ def _draw_line(axes: Axes, series: Series, look: Look, place: int, marked: bool)
     known = np.isfinite(np.asarray(series.y, dtype=float))
     # Curves that run together show their markers in turn.
     spacing = max(1, int(known.sum()) // 4)
-    shown = known & (np.cumsum(known) % spacing == place % spacing) & marked
+    shown = known & (np.cumsum(known) % spacing == index % spacing) & marked
     padded = np.pad(known, 1)
     alone = known & ~padded[:-2] & ~padded[2:]
     line.set_markevery((shown | alone).tolist())
@@ -179,7 +182,7 @@ def _draw_named_line(axes: Axes, chart: Chart, series: Series, colour: str, lett
 
 
 def _draw_points(axes: Axes, series: Series, look: Look) -> Artist:
-    marks = _marks(look) | (_CHOSEN if series.chosen else {})
+    marks = _marker_options(look) | (_CHOSEN if series.chosen else {})
     bars = axes.errorbar(series.x, series.y, series.errors, linestyle="", capsize=2, zorder=3, **marks)
     return bars.lines[0]
 
@@ -215,7 +218,7 @@ def _draw_borders(axes: Axes, borders: tuple[float, ...]) -> None:
         axes.axvline(border, color="0.4", linewidth=0.8, linestyle="--")
 
 
-def _scale(axes: Axes, chart: Chart) -> None:
+def _set_scales(axes: Axes, chart: Chart) -> None:
     values = np.concatenate([[], *(np.asarray(series.y, dtype=float) for series in chart.series)])
     log_y = chart.log_y and bool((values > 0).any())
     if chart.log_x and np.isfinite(values).any():
@@ -234,12 +237,12 @@ def _scale(axes: Axes, chart: Chart) -> None:
 
 
 def _label_in_percent(axis: Axis) -> None:
-    axis.set_major_formatter(FuncFormatter(lambda rate, _: numerals.percent(_tidy(axis, rate))))
+    axis.set_major_formatter(FuncFormatter(lambda rate, _: numerals.percent(_snap_to_zero(axis, rate))))
     axis.set_minor_formatter(NullFormatter())
 
 
 def _label_a_short_log_axis(axis: Axis) -> None:
-    """8, 10, 12 reads better than 8×10⁰, 10¹."""
+    """Label a log axis of under two decades with plain numbers: 8, 10, 12 reads better than 8×10⁰, 10¹."""
     low, high = axis.get_view_interval()
     if axis.get_scale() != "log" or high > 90 * low:
         return
@@ -252,8 +255,8 @@ def _label_a_short_log_axis(axis: Axis) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
-def _tidy(axis: Axis, tick: float) -> float:
-    """A tick that stands for 0 may come as 1e-17."""
+def _snap_to_zero(axis: Axis, tick: float) -> float:
+    """Return the tick's value, or 0 for one such as 1e-17 that stands for 0."""
     low, high = axis.get_view_interval()
     return 0.0 if axis.get_scale() == "linear" and abs(tick) < 1e-9 * (high - low) else float(tick)
 

@@ -54,7 +54,7 @@ def _draw_plane(axes: Axes, plane: PlanePicture) -> _Entries:
     entries: _Entries = []
 
     def fill(sides: Iterable[Side], label: str, **style: Any) -> None:
-        if corners := _clipped(frame, sides):
+        if corners := _clip_polygon(frame, sides):
             entries.append((axes.add_patch(Polygon(corners, linewidth=0.6, **style)), label))
 
     if plane.shaded is not None:
@@ -85,7 +85,7 @@ def _draw_plane(axes: Axes, plane: PlanePicture) -> _Entries:
     return entries
 
 
-def _clipped(corners: list[_Point], sides: Iterable[Side]) -> list[_Point]:
+def _clip_polygon(corners: list[_Point], sides: Iterable[Side]) -> list[_Point]:
     """Return the corners of the part of a convex polygon that lies on all the sides."""
     for side in sides:
         kept = []

@@ -35,7 +35,7 @@ def draw_slide(charts: Sequence[Figure], title: str) -> Page:
     charts = [cut_to_most_rows(chart) for chart in charts]
     with own_style():
         for dots_per_inch in _DOTS_PER_INCH:
-            page, needed_height = _draw_at(charts, title, dots_per_inch)
+            page, needed_height = _draw_at_resolution(charts, title, dots_per_inch)
             if needed_height <= page.get_figheight():
                 break
         # Axes of a fixed aspect move in the first pass, and their legends with them.
@@ -45,7 +45,7 @@ def draw_slide(charts: Sequence[Figure], title: str) -> Page:
     return page
 
 
-def _draw_at(charts: Sequence[Figure], title: str, dots_per_inch: int) -> tuple[Page, float]:
+def _draw_at_resolution(charts: Sequence[Figure], title: str, dots_per_inch: int) -> tuple[Page, float]:
     """Return a slide that is not laid out yet, and the height in inches that its content needs."""
     width, lettering = _WIDTH_PIXELS / dots_per_inch, Lettering()
     page = Page(figsize=(width, _HEIGHT_PIXELS / dots_per_inch))

@@ -15,7 +15,7 @@ Direction = Literal["up", "down", "nearest"]
 _ROUNDING = {"up": ROUND_CEILING, "down": ROUND_FLOOR, "nearest": ROUND_HALF_EVEN}
 
 
-def _context(digits: int, direction: Direction) -> Context:
+def _rounding_context(digits: int, direction: Direction) -> Context:
     return Context(prec=digits, rounding=_ROUNDING[direction], Emax=MAX_EMAX, Emin=MIN_EMIN)
 
 
@@ -28,7 +28,7 @@ def number(value: float | Decimal, digits: int = 4, direction: Direction = "near
     exact = Decimal(str(value))
     if 0 < exact.adjusted() < 12:
         digits = max(digits, exact.adjusted() + 1)
-    rounded = exact.normalize(_context(digits, direction))
+    rounded = exact.normalize(_rounding_context(digits, direction))
     return f"{rounded + 0:,f}" if -7 < rounded.adjusted() < 12 else f"{rounded:e}".replace("e+", "e")
 
 
@@ -38,7 +38,7 @@ def fixed(value: Decimal, decimals: int, direction: Direction = "nearest") -> st
     >>> fixed(Decimal("1234.501"), 2, "up"), fixed(Decimal("7.2"), 2)
     ('1,234.51', '7.20')
     """
-    return f"{value.quantize(Decimal(1).scaleb(-decimals), context=_context(50, direction)) + 0:,f}"
+    return f"{value.quantize(Decimal(1).scaleb(-decimals), context=_rounding_context(50, direction)) + 0:,f}"
 
 
 def percent(rate: float, direction: Direction = "nearest", digits: int = 4) -> str:

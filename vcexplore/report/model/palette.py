@@ -39,7 +39,10 @@ def colours_of(meanings: Sequence[Meaning | None], *, on_dark: bool) -> list[str
 
 @cache
 def _plain_colours(least: int, on_dark: bool) -> tuple[str, ...]:
-    """Return at least so many. After the first few, each is the readable colour furthest from all that are in use."""
+    """Return at least so many colours for series that have no meaning.
+
+    After the first few, each is the readable colour furthest from all that are in use.
+    """
     picked = [*(pair[on_dark] for pair in _COLOURS.values()), *_PLAIN[on_dark]]
     readable = _OF_256[_BRIGHTNESS > 115 if on_dark else _BRIGHTNESS < 140]
     while len(picked) < min(len(_COLOURS) + least, len(readable)):

@@ -76,7 +76,7 @@ def name_and_id(bound_id: str, description: Description, *, marked: bool = False
     return name if description.name.lower() == bound_id else f"{name} ({bound_id})"
 
 
-def titled(row: BoundRow) -> str:
+def name_with_remarks(row: BoundRow) -> str:
     """Return a bound's name for a sentence, with its id and its warnings in brackets."""
     remarks = [*([] if row.declaration.name.lower() == row.id else [row.id]), *remarks_on(row)]
     return f"{row.declaration.name} ({', '.join(remarks)})" if remarks else row.declaration.name
@@ -90,6 +90,7 @@ def proviso(result: CapacityResult, quantity: Quantity) -> str:
 
 
 def remarks_on(row: BoundRow) -> list[str]:
+    """Return the short warnings that go with a bound, such as that it is not peer-reviewed."""
     return list(row.declaration.warnings)
 
 
@@ -107,7 +108,7 @@ def claims_by_scope(confidence: str, claims: Sequence[tuple[str, str]]) -> str:
     """Return sentences from pairs of a claim and what it holds for. Claims with one scope share a sentence."""
     return " ".join(
         f"With confidence {confidence}, {numerals.listed(same)}; this holds for {scope}."
-        for scope, same in _grouped((scope, claim) for claim, scope in claims).items()
+        for scope, same in _group_by_key((scope, claim) for claim, scope in claims).items()
     )
 
 
@@ -115,14 +116,14 @@ def other_scopes(rows: Iterable[BoundRow], said: Collection[str]) -> list[str]:
     """Return a sentence for each scope that is not among those already `said`."""
     return [
         f"{numerals.listed(ids)} {'holds' if len(ids) == 1 else 'hold'} for {scope}."
-        for scope, ids in _grouped((row.holds_for, row.id) for row in rows).items()
+        for scope, ids in _group_by_key((row.holds_for, row.id) for row in rows).items()
         if scope not in said
     ]
 
 
 def scopes_by_name(rows: Sequence[BoundRow]) -> list[str]:
     """Return the sentences of a table's caption that say what its bounds hold for."""
-    groups = _grouped((row.holds_for, row.declaration.name) for row in rows)
+    groups = _group_by_key((row.holds_for, row.declaration.name) for row in rows)
     if len(groups) == 1:
         return [f"Each holds for {rows[0].holds_for}."]
     *fewer, most = sorted(groups, key=lambda scope: len(groups[scope]))
@@ -135,29 +136,30 @@ def unanswered_table(rows: Iterable[tuple[BoundRow, str | None]]) -> list[ValueT
     silent = [(row, reason) for row, reason in rows if reason]
     names = {row.id: row.declaration.name for row, _ in silent}
     lines = tuple(
-        Row((_whole_kind(ids) or "; ".join(names[bound_id] for bound_id in ids), reason))
-        for reason, ids in _grouped((reason, row.id) for row, reason in silent).items()
+        Row((_name_whole_kind(ids) or "; ".join(names[bound_id] for bound_id in ids), reason))
+        for reason, ids in _group_by_key((reason, row.id) for row, reason in silent).items()
     )
     return [ValueTable("The bounds that give no answer here.", ("bounds", "reason"), lines)] if lines else []
 
 
 def unanswered(reasons: Iterable[tuple[str, str]]) -> list[str]:
     """Return one sentence on the bounds without an answer, if any, from pairs of an id and a reason."""
-    groups = _grouped((reason, bound_id) for bound_id, reason in reasons)
-    named = [f"{', '.join(ids)} ({reason})" for reason, ids in groups.items() if not _whole_kind(ids)]
-    kinds = [f"{kind} (each {reason})" for reason, ids in groups.items() if (kind := _whole_kind(ids))]
+    groups = _group_by_key((reason, bound_id) for bound_id, reason in reasons)
+    named = [f"{', '.join(ids)} ({reason})" for reason, ids in groups.items() if not _name_whole_kind(ids)]
+    kinds = [f"{kind} (each {reason})" for reason, ids in groups.items() if (kind := _name_whole_kind(ids))]
     return [f"No answer from {'; '.join(named + kinds)}."] if groups else []
 
 
-def _whole_kind(ids: Collection[str]) -> str | None:
-    """Return their common name, if these are all the bounds of one kind."""
+def _name_whole_kind(ids: Collection[str]) -> str | None:
+    """Return a name for these bounds together, if they are all the bounds of one kind, or else None."""
     for kind, evidence in KINDS.items():
         if set(ids) == {bound.id for bound in BOUNDS.values() if bound.kind == kind}:
             return f"the {evidence.name}"
     return None
 
 
-def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+def _group_by_key(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    """Return the items of (key, item) pairs as a list for each key."""
     groups: dict[str, list[str]] = {}
     for key, item in pairs:
         groups.setdefault(key, []).append(item)

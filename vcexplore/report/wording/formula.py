@@ -122,7 +122,7 @@ def _work_step(part: Symbol | Term, values: Values) -> Step:
         # G(2l) is its own formula.
         lines.pop(part.text, None)
     lines.setdefault(_write_number(part, values, latex=False)[0], _write_number(part, values, latex=True)[0])
-    value = _measure(part, values)
+    value = _evaluate_part(part, values)
     return Step(
         symbol=part.text,
         about=part.about,
@@ -162,7 +162,7 @@ def _write_line(expression: Expression, values: Values, evaluated: Collection[Ex
 
 
 def _write_number(part: Expression, values: Values, latex: bool) -> tuple[str, Precedence]:
-    value = _measure(part, values)
+    value = _evaluate_part(part, values)
     # Commas separate the arguments of a function here, so they cannot group digits too.
     text = numerals.number(value, _GIVEN_DIGITS if isinstance(part, Symbol) else _DIGITS).replace(",", "")
     digits, _, exponent = text.partition("e")
@@ -170,7 +170,7 @@ def _write_number(part: Expression, values: Values, latex: bool) -> tuple[str, P
     return tex.power(digits, exponent) if latex and exponent else text, precedence
 
 
-def _measure(part: Expression, values: Values) -> float | Decimal:
+def _evaluate_part(part: Expression, values: Values) -> float | Decimal:
     """Return a part's value. One that lies outside the range of a float comes from its logarithm, as a Decimal."""
     try:
         value: float = part.value(values)

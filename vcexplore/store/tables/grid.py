@@ -33,7 +33,7 @@ class _Axis(NamedTuple):
     kind: type
 
 
-def _whole(least: int, most: int) -> _Axis:
+def _whole_number_axis(least: int, most: int) -> _Axis:
     return _Axis(f"whole numbers from {least} to {most:,}", lambda x: least <= x <= most and x % 1 == 0, int)
 
 
@@ -42,16 +42,16 @@ _LEVEL = _Axis("numbers from 1e-1000000 to below 1", lambda x: SMALLEST_LEVEL <=
 _SECTIONS = {
     "epsilon": {
         # A grid has one of these two.
-        "pool_size": _whole(2, MAX_POOL_SIZE),
-        "train_size": _whole(1, MAX_POOL_SIZE - 1),
+        "pool_size": _whole_number_axis(2, MAX_POOL_SIZE),
+        "train_size": _whole_number_axis(1, MAX_POOL_SIZE - 1),
         "train_share": _Axis("numbers between 0 and 1", lambda x: 0 < x < 1, Decimal),
         "mu": _RATE,
         "eta": _LEVEL,
         "side": _Axis('"two", "upper" or "lower"', lambda x: x in SIDES, str),
     },
     "surfaces": {
-        "train_size": _whole(1, MAX_POOL_SIZE // 2),
-        "vc_dim": _whole(0, MAX_VC_DIM),
+        "train_size": _whole_number_axis(1, MAX_POOL_SIZE // 2),
+        "vc_dim": _whole_number_axis(0, MAX_VC_DIM),
         "train_error_rate": _RATE,
         "delta": _LEVEL,
     },

@@ -55,7 +55,7 @@ class AnswerBanner(Row):
         self._fit_digits()
 
     def _fit_digits(self) -> None:
-        """Where both do not fit, the digits give way: without its words, a number could pass for a guarantee."""
+        """Hide the large digits if they leave no room for the words, without which they could pass for a guarantee."""
         left = self.size.width - _DIGIT_WIDTH * len(self._digits.value)
         self._digits.display = not self.size.width or left >= _LEAST_ROOM_FOR_WORDS
 

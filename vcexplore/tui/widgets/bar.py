@@ -51,26 +51,26 @@ class Bar(CachedLines):
         self.active = name
         self.refresh()
 
-    def places(self, width: int) -> dict[Item, tuple[int, int]]:
+    def positions(self, width: int) -> dict[Item, tuple[int, int]]:
         """Return the column and row of each label. The labels stand closer together if that saves a row."""
         return min((self._lay_out(width, gap) for gap in (3, 2, 1)), key=_count_rows)
 
     def _lay_out(self, width: int, gap: int) -> dict[Item, tuple[int, int]]:
         """Return the column and row of each label, with `gap` blanks between neighbours."""
-        places, column, row = {}, 0, 0
+        positions, column, row = {}, 0, 0
         for item in self.items:
             if column and column + item.width > width:
                 column, row = 0, row + 1
-            places[item] = column, row
+            positions[item] = column, row
             column += item.width + gap
-        return places
+        return positions
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return _count_rows(self.places(width))
+        return _count_rows(self.positions(width))
 
     def render_line(self, y: int) -> Strip:
         plain, segments, end = self.rich_style, [], 0
-        for item, (column, row) in self.places(self.size.width).items():
+        for item, (column, row) in self.positions(self.size.width).items():
             if row == y:
                 key, title = self.get_component_rich_style("bar--key"), plain
                 if item.name == self.active:
@@ -82,10 +82,10 @@ class Bar(CachedLines):
 
     def on_click(self, event: events.Click) -> None:
         x, y = event.get_content_offset_capture(self)
-        for item, (column, row) in self.places(self.size.width).items():
+        for item, (column, row) in self.positions(self.size.width).items():
             if row == y and column <= x < column + item.width:
                 self.post_message(self.Picked(self, item.name))
 
 
-def _count_rows(places: dict[Item, tuple[int, int]]) -> int:
-    return 1 + max((row for _, row in places.values()), default=0)
+def _count_rows(positions: dict[Item, tuple[int, int]]) -> int:
+    return 1 + max((row for _, row in positions.values()), default=0)

@@ -64,6 +64,7 @@ class HeatMapView(CellView):
         return _middle(self.cursor[0], columns, width), _middle(self.cursor[1], rows, height)
 
     def _line(self, heat: HeatMap, y: int) -> Strip:
+        """Return one line of the picture, with the cursor if it lies there."""
         across, down = self._cursor_position()
         if y != down:
             return self._picture[y]

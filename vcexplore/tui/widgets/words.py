@@ -50,11 +50,13 @@ class Words(ScrollView, can_focus=True):
         self._wrap()
 
     def _set(self, shown: object, lines_at: Callable[[int], list[Strip]]) -> None:
+        """Replace what is shown, if it differs. `lines_at` gives its lines at any width."""
         if shown != self._shown:
             self._shown, self._lines_at, self._wrapped_at = shown, lines_at, 0
             self._wrap()
 
     def _wrap(self) -> None:
+        """Wrap the lines again if the width has changed."""
         width = self.outer_size.width - 1  # the scroll bar's column
         if width > 0 and width != self._wrapped_at and self.region:
             self._lines, self._wrapped_at = self._lines_at(width), width

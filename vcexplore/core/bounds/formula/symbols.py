@@ -48,7 +48,8 @@ def growth(points: Expression) -> Term:
     return Term(write(count, by_name, None), LABELINGS, count)
 
 
-def _function(text: str, latex: str, compute: Callable[..., float], *operands: Operand) -> Expression:
+def _make_function(text: str, latex: str, compute: Callable[..., float], *operands: Operand) -> Expression:
+    """Return the expression for a function of the operands. In both texts, #0 and #1 stand for those."""
     parts = tuple(map(as_expression, operands))
     return Expression(text, latex, parts, lambda values: compute(*[part.value(values) for part in parts]))
 
@@ -78,7 +79,7 @@ def log2(operand: Operand) -> Expression:
 
 def ln_one_plus(operand: Expression) -> Expression:
     """Return ln(1 + operand), which keeps its digits for a small operand."""
-    return _function("ln(1 + #0)", r"\ln\left(1 + #0\right)", math.log1p, operand)
+    return _make_function("ln(1 + #0)", r"\ln\left(1 + #0\right)", math.log1p, operand)
 
 
 def exp(operand: Operand) -> Expression:
@@ -100,19 +101,19 @@ def one_minus_exp(operand: Expression) -> Expression:
 
 
 def erfc(operand: Operand) -> Expression:
-    return _function("erfc(#0)", r"\mathrm{erfc}\left(#0\right)", math.erfc, operand)
+    return _make_function("erfc(#0)", r"\mathrm{erfc}\left(#0\right)", math.erfc, operand)
 
 
 def ceil(operand: Operand) -> Expression:
-    return _function("⌈#0⌉", r"\left\lceil #0\right\rceil", math.ceil, operand)
+    return _make_function("⌈#0⌉", r"\left\lceil #0\right\rceil", math.ceil, operand)
 
 
 def maximum(first: Operand, second: Operand) -> Expression:
-    return _function("max(#0, #1)", r"\max\left(#0, #1\right)", max, first, second)
+    return _make_function("max(#0, #1)", r"\max\left(#0, #1\right)", max, first, second)
 
 
 def minimum(first: Operand, second: Operand) -> Expression:
-    return _function("min(#0, #1)", r"\min\left(#0, #1\right)", min, first, second)
+    return _make_function("min(#0, #1)", r"\min\left(#0, #1\right)", min, first, second)
 
 
 def rounded_up(expression: Expression) -> Expression:

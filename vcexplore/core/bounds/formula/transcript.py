@@ -67,13 +67,13 @@ def transcribe(function: Callable[..., Any], inputs: Mapping[str, Expression]) -
             return Transcript()
     code = "\n".join(map(ast.unparse, statements))
     constants = {**outer.globals, **outer.nonlocals}
-    names = {name: _constant(name, value) for name, value in constants.items() if isinstance(value, int | float)}
+    names = {name: _make_constant(name, value) for name, value in constants.items() if isinstance(value, int | float)}
     with suppress(LookupError, TypeError, RecursionError):
         return Transcript(code, _read_statements(statements, {**names, **inputs}))
     return Transcript(code)
 
 
-def _constant(name: str, value: float) -> Expression:
+def _make_constant(name: str, value: float) -> Expression:
     return Symbol(name, "a constant of the function", lambda setting: value)
 
 

@@ -82,6 +82,7 @@ def compute_cite(question: CiteQuestion) -> CiteResult:
 
 
 def _notes_on(cited: Mapping[str, Sequence[Source]]) -> Iterator[str]:
+    """Yield notes on the methods that are this project's own or have no source, and each source's own note."""
     for name, sources in cited.items():
         if THIS_PACKAGE in sources:
             yield f"{name} is this project's own, and not peer-reviewed. Its other sources are what it builds on."

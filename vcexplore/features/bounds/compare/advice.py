@@ -10,7 +10,7 @@ from vcexplore.features.bounds.compare.recommendation import Choice, limit_on_on
 from vcexplore.features.bounds.compare.sweep.report import setting_of
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Interval, IntervalChart, meaning_of_bound
-from vcexplore.report.wording.bounds import ASSUMPTIONS, SIDE_WORDS, name_and_id, titled
+from vcexplore.report.wording.bounds import ASSUMPTIONS, SIDE_WORDS, name_and_id, name_with_remarks
 
 #: What a first course teaches. Of those on one target, the first that applies is meant.
 _TEXTBOOK_BOUNDS = ("hoeffding", "vc-original", "relative", "serfling", "compression", "pac-bayes-mcallester")
@@ -65,13 +65,15 @@ def _compare_choices(result: CompareResult, first: Choice, second: Choice | None
     def claim(choice: Choice) -> str:
         return f"{TARGETS[result[choice.id].target].name} {words.relation} {percent(choice.limit)}"
 
-    lead = f"{titled(row)}, {'the tightest here' if _is_tightest(result, first, second) else 'as a rule the tightest'}"
+    merit = "the tightest here" if _is_tightest(result, first, second) else "as a rule the tightest"
+    lead = f"{name_with_remarks(row)}, {merit}"
     assumption = ASSUMPTIONS[first.approach].short
     if second is None:
         return f"{lead}: {claim(first)}, assuming {assumption}"
     if first.test_error_limit is None or second.test_error_limit is None:
         return (
-            f"{titled(row)}: {claim(first)}, assuming {assumption}, or {titled(result[second.id])}: {claim(second)}, "
+            f"{name_with_remarks(row)}: {claim(first)}, assuming {assumption}, "
+            f"or {name_with_remarks(result[second.id])}: {claim(second)}, "
             f"assuming {ASSUMPTIONS[second.approach].short}"
         )
     own, other = (
@@ -81,7 +83,7 @@ def _compare_choices(result: CompareResult, first: Choice, second: Choice | None
     link = "but it" if first.approach == "classical" else "which"
     return (
         f"{lead}: test error {words.relation} {own}, against {other} by the {second.approach} "
-        f"{titled(result[second.id])}, {link} {_ASSUMES_MORE}"
+        f"{name_with_remarks(result[second.id])}, {link} {_ASSUMES_MORE}"
     )
 
 

@@ -213,6 +213,7 @@ class ComparePane(RankedPane):
         plot.show(chart if chart and chart.intervals else None, missed)
 
     def _least_size(self) -> BoundSize | None:
+        """The row with the smallest training size, preferring a built-in bound; or None."""
         sizes: SamplesResult | None = self.answers.get("planner")
         found = [size for size in (sizes.bounds if sizes else ()) if size.train_size]
         return min(found, key=lambda size: (not size.built_in, size.train_size or 0), default=None)

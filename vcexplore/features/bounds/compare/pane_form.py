@@ -30,6 +30,7 @@ _USUAL_AXES = {"train_size": "size l", "vc_dim": "dimension h", "train_error_rat
 
 
 def axes_by_label() -> dict[str, str]:
+    """Return the name of each axis of a sweep, by the words that the chooser shows for it."""
     return {_USUAL_AXES.get(name, axis.words): name for name, axis in axes().items()}
 
 
@@ -55,6 +56,7 @@ def _stored_name(given: Parameter[Any]) -> str:
 
 
 def _only_for(kinds: list[Kind], *items: Item) -> Only:
+    """Return items that are shown only while one of these kinds of bound, or every kind, is chosen."""
     return Only({KIND.name: (*(KINDS[kind].subject for kind in kinds), EVERY_KIND)}, *items)
 
 

@@ -20,10 +20,10 @@ from vcexplore.features.bounds.compare.ranking import BoundLimit, CompareResult
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Chart
 from vcexplore.report.model.palette import colour_of
-from vcexplore.report.wording.bounds import SIDE_WORDS, marked_name, pointer_to_certify, titled
+from vcexplore.report.wording.bounds import SIDE_WORDS, marked_name, name_with_remarks, pointer_to_certify
 from vcexplore.report.writers.console import one_line, printable
 from vcexplore.shared.command import Command, capitalised
-from vcexplore.tui.exporting import Export, present
+from vcexplore.tui.exporting import Export, drop_missing
 from vcexplore.tui.fields import Action
 from vcexplore.tui.job import Work
 from vcexplore.tui.pages import POINTER_TO_CERTIFY
@@ -102,7 +102,7 @@ class RankedPane(Pane):
             self.views.select("formula")
 
     def compared(self, **changes: Any) -> Question:
-        """Return the command `compare` for the fields, with those changes."""
+        """Return the question of `compare` that the fields ask, with those changes."""
         return self.question(COMPARE, **{"sweep": None, "formula": None} | changes)
 
     def follow_up(self) -> None:
@@ -291,13 +291,13 @@ class RankedPane(Pane):
     def exported(self) -> Export:
         view = self.views.current.key
         job = view if view in (*self.FOLLOWING, "formula") else "ranking"
-        return Export(present(compare=self.result(job)), self.charts_on_show())
+        return Export(drop_missing(compare=self.result(job)), self.charts_on_show())
 
 
 def _introduce(row: BoundLimit) -> Text:
     """Return a bound's name and what it is good for, or why it does not apply."""
     about = row.declaration.about if row.reason is None else f"it does not apply ({row.reason})."
-    return Text.assemble((one_line(f"{titled(row)}: "), "bold"), one_line(about))
+    return Text.assemble((one_line(f"{name_with_remarks(row)}: "), "bold"), one_line(about))
 
 
 def _list_details(result: CompareResult, row: BoundLimit) -> Text:

@@ -83,7 +83,10 @@ class Ranking(Drawn, ScrollView, can_focus=True):
             listed |= {bound.id for bound in asked if bound.id in drawn and bound.limit is not None}
             self._bounds = [bound for bound in asked if result.shows_all or bound.id in listed]
             for target in dict.fromkeys(bound.target for bound in self._bounds):
-                self._rows += [_heading(result, target), *(bound for bound in self._bounds if bound.target == target)]
+                self._rows += [
+                    _make_heading(result, target),
+                    *(bound for bound in self._bounds if bound.target == target),
+                ]
             if hidden := len(asked) - len(self._bounds):
                 self._rows.append(_Note(f"{hidden} more: press a", is_heading=False))
         self.virtual_size = Size(1, len(self._rows))
@@ -134,12 +137,14 @@ class Ranking(Drawn, ScrollView, can_focus=True):
         row = self._rows[index]
         if isinstance(row, _Note):
             style = plain + (Style(bold=True, color=self._colour(row.meaning)) if row.is_heading else Style(dim=True))
-            ending = _number_columns("limit", "÷ best", width) if row.is_heading else ""
+            ending = _format_number_columns("limit", "÷ best", width) if row.is_heading else ""
             return Strip([Segment(set_cell_size(row.text, max(0, width - len(ending))) + ending, style)])
         (limit, wider, _), emphasis = ranked_cells(row)
         ground = (self.style_of("ranking--cursor") if row is self.current else plain) + Style.parse(STYLES[emphasis])
         limit = "n/a" if row.limit is None else "vacuous" if row.vacuous and len(limit) > _LIMIT_WIDTH else limit
-        numbers = _number_columns(limit, "tightest" if row.tightest else "vacuous" if row.vacuous else wider, width)
+        numbers = _format_number_columns(
+            limit, "tightest" if row.tightest else "vacuous" if row.vacuous else wider, width
+        )
         room = max(0, width - len(numbers) - 2)
         name = one_line(marked_name(row.declaration))
         # Where both do not fit, the id gives way. The text below the list has both.
@@ -157,11 +162,11 @@ class Ranking(Drawn, ScrollView, can_focus=True):
         return meaning and colour_of(meaning, on_dark=self.app.current_theme.dark)
 
 
-def _number_columns(limit: str, ratio: str, width: int) -> str:
+def _format_number_columns(limit: str, ratio: str, width: int) -> str:
     return f" {limit:>{_LIMIT_WIDTH}}" + (f" {ratio:>9}" if width >= _ROOM_FOR_RATIO else "")
 
 
-def _heading(result: CompareResult, target: Target) -> _Note:
+def _make_heading(result: CompareResult, target: Target) -> _Note:
     quantity = TARGETS[target]
     if shares_a_scale(result, target):
         return _Note("Both kinds, on the test error", is_heading=True)

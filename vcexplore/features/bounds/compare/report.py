@@ -22,11 +22,11 @@ from vcexplore.report.wording.bounds import (
     footnote,
     inputs_in_words,
     name_and_id,
+    name_with_remarks,
     other_scopes,
     pointer_to_certify,
     remarks_on,
     scopes_by_name,
-    titled,
     unanswered,
     unanswered_table,
 )
@@ -49,10 +49,10 @@ _MIRRORED = "1 minus the formula's limit with right and wrong swapped, and at le
 def summary(result: CompareResult) -> Summary:
     advice = useful_choices(result)[:1]
     setting = facts(
-        *[("use", titled(result[choice.id])) for choice in advice],
+        *[("use", name_with_remarks(result[choice.id])) for choice in advice],
         ("sizes", numerals.sizes(result.train_size, result.test_size)),
-        _errors(result),
-        *_learner(result),
+        _describe_errors(result),
+        *_describe_learner(result),
         ("level", f"δ = {numerals.given(result.delta)}"),
         ("source", numerals.origin(result.source)),
         best=0 if advice else -1,
@@ -71,11 +71,13 @@ def summary(result: CompareResult) -> Summary:
         *([_SHARES] if any(bound.approach != TARGETS[bound.target].approach for bound in applying) else []),
         *pointer_to_certify(result, applying),
     )
-    listings = (_listing(result, [row for row in shown if row.target == target]) for target in _targets(ranked))
-    return Summary(headline(result), (setting, *listings), _sentence(result, claimed), asides)
+    listings = (
+        _make_listing(result, [row for row in shown if row.target == target]) for target in _list_targets(ranked)
+    )
+    return Summary(headline(result), (setting, *listings), _describe_claims(result, claimed), asides)
 
 
-def _targets(result: CompareResult) -> list[Target]:
+def _list_targets(result: CompareResult) -> list[Target]:
     """Return the targets on which some bound has a limit."""
     return list(dict.fromkeys(bound.target for bound in result.bounds if bound.limit is not None))
 
@@ -91,7 +93,7 @@ def _group_by_approach(result: CompareResult) -> list[list[BoundLimit]]:
     return [group for group in groups if group]
 
 
-def _listing(result: CompareResult, rows: list[BoundLimit]) -> Listing:
+def _make_listing(result: CompareResult, rows: list[BoundLimit]) -> Listing:
     """Return the table of the rows on one target."""
     quantity = TARGETS[rows[0].target]
     limits = f"{SIDE_WORDS[result.side].limits.lower()} on {quantity.meaning}"
@@ -109,14 +111,16 @@ def _listing(result: CompareResult, rows: list[BoundLimit]) -> Listing:
     return Listing(columns, tuple(map(make_line, rows)), title, (2 + len(kind), 3 + len(kind)))
 
 
-def _errors(result: CompareResult) -> tuple[str, str]:
+def _describe_errors(result: CompareResult) -> tuple[str, str]:
+    """Return the label and the text of the row on the training errors."""
     if result.kinds == ("posterior",):
         return "training error", f"{numerals.percent(result.train_error_rate, digits=6)}, the mean over the posterior"
     errors = numerals.errors(result.train_errors, result.train_size)
     return "training errors", f"{errors}, outside the points kept" if "compression" in result.kinds else errors
 
 
-def _learner(result: CompareResult) -> list[tuple[str, str]]:
+def _describe_learner(result: CompareResult) -> list[tuple[str, str]]:
+    """Return rows of (label, text) on the capacity and on the bounds' own inputs."""
     lines = [("capacity", numerals.capacity(result))] if "class" in result.kinds else []
     return [*lines, ("given", ", ".join(inputs_in_words(result).values()))] if result.given_inputs else lines
 
@@ -136,15 +140,15 @@ def _is_recommended(result: CompareResult, bound: BoundLimit) -> bool:
     return any(choice.id == bound.id for choice in result.recommended)
 
 
-def _sentence(result: CompareResult, claimed: list[BoundLimit]) -> str:
+def _describe_claims(result: CompareResult, claimed: list[BoundLimit]) -> str:
     ranked = result.as_ranked
-    if not (targets := _targets(ranked)):
+    if not (targets := _list_targets(ranked)):
         return "None of these bounds applies."
     words = SIDE_WORDS[result.side]
 
     def claim(bound: BoundLimit) -> str:
         by = f"by a {bound.approach} bound " if sweep.shares_a_scale(result, bound.target) else ""
-        return f"{by}the {TARGETS[bound.target].name} is {words.relation} {_quoted(bound)}"
+        return f"{by}the {TARGETS[bound.target].name} is {words.relation} {_format_limit_with_credit(bound)}"
 
     claims = [(claim(bound), bound.holds_for) for bound in claimed]
     sentences = advise(result) if len(featured_ids(result)) > 1 else []
@@ -172,7 +176,9 @@ def headline(result: CompareResult) -> str:
         if first.vacuous:
             lines.append(f"No {f'{first.approach} ' if is_shared else ''}bound here limits the {name}{words.whence}")
         else:
-            lines.append(f"{capitalised(first.approach if is_shared else name)} {words.sign} {_quoted(first)}")
+            lines.append(
+                f"{capitalised(first.approach if is_shared else name)} {words.sign} {_format_limit_with_credit(first)}"
+            )
     bests = [group[0] for group in _group_by_approach(result.as_ranked) if not group[0].vacuous]
     pay_their_own_way = bool(bests) and all(best.declaration.has_own_capacity for best in bests)
     if result.heuristic:
@@ -182,11 +188,11 @@ def headline(result: CompareResult) -> str:
     return "\n".join(lines) or "None of these bounds applies"
 
 
-def _quoted(bound: BoundLimit) -> str:
-    return f"{_limit(bound)} ({credit(bound)})"
+def _format_limit_with_credit(bound: BoundLimit) -> str:
+    return f"{_format_limit(bound)} ({credit(bound)})"
 
 
-def _limit(bound: BoundLimit) -> str:
+def _format_limit(bound: BoundLimit) -> str:
     return numerals.percent(bound.limit or 0, SIDE_WORDS[bound.side].rounding)
 
 
@@ -197,7 +203,7 @@ def ranked_cells(bound: BoundLimit) -> Line:
     wider = "" if bound.times_wider is None else f"{bound.times_wider:,.2f}×"
     rank = ["tightest"] if bound.tightest else ["vacuous"] if bound.vacuous else []
     emphasis: Emphasis = "best" if bound.tightest else "faint" if bound.vacuous else "plain"
-    return Line((_limit(bound), wider, ", ".join(rank + remarks_on(bound))), emphasis)
+    return Line((_format_limit(bound), wider, ", ".join(rank + remarks_on(bound))), emphasis)
 
 
 def describe(entry: BoundLimit) -> list[tuple[str, str]]:
@@ -236,12 +242,12 @@ def tables(result: CompareResult) -> list[ValueTable]:
                 + (f" {ASSUMED_ON_ONE_SCALE}" if is_shared else "")
             )
             columns = ("bound", *["kind"] * is_shared, "limit", "margin", RATIO_HEADING)
-            lines = tuple(_table_row(bound, is_shared) for bound in group)
+            lines = tuple(_make_table_row(bound, is_shared) for bound in group)
             made.append(ValueTable(caption, columns, lines, cited=tuple(row.id for row in group)))
     return made + unanswered_table((bound, bound.reason) for bound in result.bounds)
 
 
-def _table_row(bound: BoundLimit, with_kind: bool) -> Row:
+def _make_table_row(bound: BoundLimit, with_kind: bool) -> Row:
     rounding = SIDE_WORDS[bound.side].rounding
     numbers = limit(bound.limit, rounding), share(bound.shown_margin, "up"), times(bound.times_wider)
     names = (bound.declaration.name, bound.approach) if with_kind else (bound.declaration.name,)

@@ -34,7 +34,7 @@ _AXES = {"over-n": "test_size", "over-l": "train_size"}
 _ASSUMED = "Classical bounds (orange) assume more: i.i.d. data and unseen test points."
 
 
-def _range(view: str) -> Spec:
+def _make_range_field(view: str) -> Spec:
     words = {"label": f"Range of {view[-1]}", "help": "FROM:TO, FROM:TO:POINTS or a list A,B,C", "detail": ""}
     return Spec(SWEEP.but(name=view, **words), if_empty="automatic")
 
@@ -53,7 +53,7 @@ class OneScalePane(RankedPane):
 
     @classmethod
     def items(cls) -> Iterable[Item]:
-        return (*setting_items(), "Curves", *map(_range, _AXES))
+        return (*setting_items(), "Curves", *map(_make_range_field, _AXES))
 
     @classmethod
     def opening(cls, command: Command, given: Mapping[str, Any]) -> dict[str, str]:

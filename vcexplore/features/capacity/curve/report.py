@@ -100,6 +100,7 @@ def _describe_setting(result: CurveResult) -> str:
 
 
 def _gap(point: MeasuredErrors) -> float:
+    """Return the test error minus the training error, or NaN if the latter is not known."""
     return math.nan if point.train_error is None else point.test_error - point.train_error
 
 

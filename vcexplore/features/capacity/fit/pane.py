@@ -24,7 +24,7 @@ from vcexplore.params.parameter import Parameter
 from vcexplore.shared.command import Command
 from vcexplore.shared.parameters.data import DATA
 from vcexplore.store.files import write_text
-from vcexplore.tui.exporting import Export, present
+from vcexplore.tui.exporting import Export, drop_missing
 from vcexplore.tui.fields import MORE, Action, Buttons, Spec
 from vcexplore.tui.learner_fields import FILE_OPTIONS, ON_THIS_MACHINE, about_the_data, encoding_field, learner_fields
 from vcexplore.tui.pane import Pane
@@ -266,6 +266,7 @@ class FitPane(Pane):
         self.recompute()
 
     def _take_name(self) -> str:
+        """Return the name that was typed, and clear its field."""
         name = self.fields[_NAME.name].text
         self.fill(**{_NAME.name: ""})
         return name
@@ -320,7 +321,7 @@ class FitPane(Pane):
         together = self._all_measurements()
         is_alone = len(together.measurements) < 2 and self.views.current is not self._side_by_side
         if is_alone or not together.measurements:
-            return Export(present(fit=self._fitted()), self.charts_on_show())
+            return Export(drop_missing(fit=self._fitted()), self.charts_on_show())
         return Export({"measurements": together}, self.charts_on_show())
 
 

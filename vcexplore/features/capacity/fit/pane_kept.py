@@ -62,6 +62,7 @@ class Kept:
 
 
 def _usual_name(result: FitResult) -> str:
+    """Return the default name of a measurement: its model and data, or else its file."""
     if isinstance(result, MeasureResult):
         return one_line(f"{result.model} on {PurePath(result.data.removeprefix('sklearn:')).name}")
     return one_line(PurePath(result.file or "rows").name)

@@ -159,6 +159,7 @@ def _count_line(pool: PoolCount) -> Line:
 
 
 def _union_line(result: GrowthResult, pool: PoolCount) -> Line:
+    """Return a pool's row in the table of how much the union bound gives away."""
     ratio = _looseness_ratio(result, pool)
     verdict = "–" if ratio is None else "exceeded" if ratio < 1 else f"{ratio:,.1f}×"
     about = "" if pool.union_exhaustive else "≈"

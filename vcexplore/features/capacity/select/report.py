@@ -53,7 +53,7 @@ def summary(result: SelectResult) -> Summary:
         columns = (_DIMENSION, _TRAINING, ("capacity", "capacity_term", _format_limit), _LIMIT, _TEST)
         kind = "heuristic limit" if result.heuristic else "limit"
         listing = _make_listing(result, "class", columns, f"Training error + capacity term = {kind} on the {limits}")
-        claim = _class_claim(result, chosen)
+        claim = _describe_guarantee(result, chosen)
         sentence = f"{chosen.name} has the lowest limit: {claim}."
         if not (chosen.vacuous or chosen.limit is None or result.heuristic):
             sentence += f" This holds for {result.holds_for}."
@@ -101,7 +101,7 @@ def _make_listing(result: SelectResult, first: str, columns: tuple[_Column, ...]
     return Listing(names, tuple(map(line, result.candidates)), title, tuple(range(1, len(shown) + 1)))
 
 
-def _class_claim(result: SelectResult, chosen: Candidate) -> str:
+def _describe_guarantee(result: SelectResult, chosen: Candidate) -> str:
     if chosen.vacuous or chosen.limit is None:
         return "every limit is vacuous, so the choice has no guarantee behind it"
     confidence = numerals.confidence(result.delta)
@@ -159,7 +159,7 @@ def tables(result: SelectResult) -> list[ValueTable]:
     records = [cells(candidate) for candidate in result.candidates]
     columns = tuple(name for name in records[0] if any(record[name] is not None for record in records))
     lines = tuple(
-        Row(tuple(record[name] for name in columns), candidate.name == result.chosen, _remark(candidate))
+        Row(tuple(record[name] for name in columns), candidate.name == result.chosen, _explain_missing_limit(candidate))
         for record, candidate in zip(records, result.candidates, strict=True)
     )
     return [
@@ -167,7 +167,7 @@ def tables(result: SelectResult) -> list[ValueTable]:
     ]
 
 
-def _remark(candidate: Candidate) -> str:
+def _explain_missing_limit(candidate: Candidate) -> str:
     if candidate.reason:
         return f"The bound {candidate.reason}"
     return "The limit is vacuous" if candidate.vacuous else ""

@@ -159,6 +159,7 @@ class Outcomes(ABC):
         )
 
     def _intervals(self, rates: list[RateEstimate], level: Level, progress: Progress) -> _Intervals:
+        """Return each rate's two-sided interval, computing those of equal rates once."""
         interval, found = cache(lambda rate: rate.interval(level)), []
         for done, rate in enumerate(rates):
             progress(done, len(rates))
@@ -228,6 +229,7 @@ class StratifiedOutcomes(Outcomes):
         return ShareInUse(self._strata(flagged, [index]), self._strata(flagged, set(range(len(flagged))) - {index}))
 
     def _strata(self, counts: list[int], indices: Sequence[int] | set[int] | None = None) -> tuple[Stratum, ...]:
+        """Return a stratum with these counts for each class that occurs in use, of all or of those `indices`."""
         chosen = range(len(counts)) if indices is None else sorted(indices)
         return tuple(
             Stratum(counts[index], self.cases[index], self.in_use[index]) for index in chosen if self.in_use[index]
@@ -284,5 +286,6 @@ class GroupedOutcomes(Outcomes):
         return np.split(np.argsort(codes, kind="stable"), np.cumsum(self._count_by_class(codes, slice(None))))
 
     def _right_among(self, rows: Ints) -> MeanLoss:
+        """Return the estimate of a group's mean share of right answers among these rows."""
         groups = np.unique(self.groups[rows], return_inverse=True)[1]
         return MeanLoss.of(group_means(~self.wrong[rows], groups))

@@ -19,7 +19,7 @@ from vcexplore.features.certify.claim.result import Claim
 from vcexplore.report.model.chart import Figure
 from vcexplore.shared.command import Command
 from vcexplore.store.files import replacing, user_path
-from vcexplore.tui.exporting import Export, present
+from vcexplore.tui.exporting import Export, drop_missing
 from vcexplore.tui.fields import Action
 from vcexplore.tui.form import Form
 from vcexplore.tui.form_pane import FormPane
@@ -172,7 +172,7 @@ class CertifyPane(FormPane):
 
     def exported(self) -> Export:
         (question,) = self.questions()
-        return Export(present(**{question.command.name: self.result(self.COMMAND.name)}), self.charts_on_show())
+        return Export(drop_missing(**{question.command.name: self.result(self.COMMAND.name)}), self.charts_on_show())
 
     def action_copy_statement(self) -> None:
         """Copy the paragraph for an audit, and show it."""

@@ -117,7 +117,7 @@ _USUAL_DATA = "sklearn:breast_cancer"
 _FILES = (_PREDICTIONS, _LOSSES, _RIVALS, _RIVAL_LOSSES)
 
 
-def _for(*tasks: str, show: Iterable[Item]) -> Only:
+def _only_for(*tasks: str, show: Iterable[Item]) -> Only:
     """Return items that are shown only for these tasks."""
     return Only({ASK.name: tasks}, *show)
 
@@ -142,7 +142,7 @@ def _plans_error(texts: Texts) -> bool:
     return not texts.get(RECALL.name, "").strip()
 
 
-def _own(parameter: Parameter[Any], opens_with: str | None = None, if_empty: str | None = None) -> Spec:
+def _own_field(parameter: Parameter[Any], opens_with: str | None = None, if_empty: str | None = None) -> Spec:
     """Return a field whose value the other panes do not share, since it means something else there."""
     return Spec(parameter, opens_with, if_empty, stored_as=f"certify_{parameter.name}")
 
@@ -150,49 +150,49 @@ def _own(parameter: Parameter[Any], opens_with: str | None = None, if_empty: str
 #: Each task shows at most six of these fields.
 _QUESTION: tuple[Item, ...] = (
     ASK,
-    _for(_COUNTS, show=[ERRORS]),
-    _for(_PAIR, show=[versus_command.ONLY_FIRST, versus_command.ONLY_SECOND]),
-    _for(_COUNTS, _PAIR, show=[HOLDOUT_SIZE]),
-    _for(*_FILES, show=[_own(HELD_OUT_FILE, if_empty="its path")]),
-    _for(TRAINING, show=[_own(MODEL, _USUAL_MODEL), _own(DATA, _USUAL_DATA)]),
-    _for(_PREDICTIONS, _RIVALS, TRAINING, show=[_own(LABEL)]),
-    _for(_PREDICTIONS, _RIVALS, show=[PREDICTION]),
-    _for(_LOSSES, show=[Spec(LOSS, if_empty="its name")]),
-    _for(_RIVAL_LOSSES, show=[Spec(versus_command.LOSSES, if_empty="a,b", stored_as="versus_loss")]),
-    _for(_LOSSES, _RIVAL_LOSSES, show=[Spec(LOSS_RANGE, if_empty="low,high")]),
-    _for(LABELS, show=[Only(_plans_error, _own(_TRUE_RATE, "5%")), _own(_WANTED_MARGIN, "1%"), POWER]),
-    _for(_COUNTS, _PREDICTIONS, _LOSSES, TRAINING, LABELS, show=[_own(MODELS_TRIED, "", "just these")]),
-    _for(
+    _only_for(_COUNTS, show=[ERRORS]),
+    _only_for(_PAIR, show=[versus_command.ONLY_FIRST, versus_command.ONLY_SECOND]),
+    _only_for(_COUNTS, _PAIR, show=[HOLDOUT_SIZE]),
+    _only_for(*_FILES, show=[_own_field(HELD_OUT_FILE, if_empty="its path")]),
+    _only_for(TRAINING, show=[_own_field(MODEL, _USUAL_MODEL), _own_field(DATA, _USUAL_DATA)]),
+    _only_for(_PREDICTIONS, _RIVALS, TRAINING, show=[_own_field(LABEL)]),
+    _only_for(_PREDICTIONS, _RIVALS, show=[PREDICTION]),
+    _only_for(_LOSSES, show=[Spec(LOSS, if_empty="its name")]),
+    _only_for(_RIVAL_LOSSES, show=[Spec(versus_command.LOSSES, if_empty="a,b", stored_as="versus_loss")]),
+    _only_for(_LOSSES, _RIVAL_LOSSES, show=[Spec(LOSS_RANGE, if_empty="low,high")]),
+    _only_for(LABELS, show=[Only(_plans_error, _own_field(_TRUE_RATE, "5%")), _own_field(_WANTED_MARGIN, "1%"), POWER]),
+    _only_for(_COUNTS, _PREDICTIONS, _LOSSES, TRAINING, LABELS, show=[_own_field(MODELS_TRIED, "", "just these")]),
+    _only_for(
         _PAIR,
         _RIVALS,
         _RIVAL_LOSSES,
         show=[Spec(versus_command.COMPARED_TRIED, "", "just these", stored_as="versus_tried")],
     ),
     CLAIM_DELTA,
-    _for(TRAINING, show=[Buttons("run", "stop")]),
+    _only_for(TRAINING, show=[Buttons("run", "stop")]),
 )
 _REQUIREMENTS: tuple[Item, ...] = (
-    _for(_COUNTS, _PREDICTIONS, TRAINING, show=[MAX_ERROR]),
-    _for(_LOSSES, show=[Spec(MAX_ERROR.but(label="Loss at most"), stored_as="max_loss")]),
-    _for(_PREDICTIONS, TRAINING, show=[MIN_RECALL, MIN_PRECISION, MIN_F1, MIN_AUC]),
-    _for(_PREDICTIONS, show=[SCORE, CUTOFF]),
-    _for(_PREDICTIONS, TRAINING, show=map(_own, (BASELINE, MAX_REGRESSION, MAX_RECALL_DROP))),
-    _for(_PREDICTIONS, _LOSSES, TRAINING, show=[BY]),
-    _for(_PAIR, _RIVALS, _RIVAL_LOSSES, show=[versus_command.BASELINE]),
-    _for(_PAIR, _RIVALS, show=[versus_command.MAX_REGRESSION]),
-    _for(_RIVAL_LOSSES, show=[Spec(versus_command.MAX_ANY_REGRESSION, stored_as="max_loss_regression")]),
+    _only_for(_COUNTS, _PREDICTIONS, TRAINING, show=[MAX_ERROR]),
+    _only_for(_LOSSES, show=[Spec(MAX_ERROR.but(label="Loss at most"), stored_as="max_loss")]),
+    _only_for(_PREDICTIONS, TRAINING, show=[MIN_RECALL, MIN_PRECISION, MIN_F1, MIN_AUC]),
+    _only_for(_PREDICTIONS, show=[SCORE, CUTOFF]),
+    _only_for(_PREDICTIONS, TRAINING, show=map(_own_field, (BASELINE, MAX_REGRESSION, MAX_RECALL_DROP))),
+    _only_for(_PREDICTIONS, _LOSSES, TRAINING, show=[BY]),
+    _only_for(_PAIR, _RIVALS, _RIVAL_LOSSES, show=[versus_command.BASELINE]),
+    _only_for(_PAIR, _RIVALS, show=[versus_command.MAX_REGRESSION]),
+    _only_for(_RIVAL_LOSSES, show=[Spec(versus_command.MAX_ANY_REGRESSION, stored_as="max_loss_regression")]),
 )
 _CASES: tuple[Item, ...] = (
-    _for(_COUNTS, *_FILES, TRAINING, show=["The cases"]),
-    _for(_COUNTS, _PREDICTIONS, TRAINING, show=[Spec(FUTURE_SIZE, "", "none")]),
-    _for(*_FILES, TRAINING, show=[GROUP]),
-    _for(_COUNTS, _PREDICTIONS, show=[SEQUENTIAL]),
-    _for(_PREDICTIONS, show=[PREVALENCE]),
-    _for(_LOSSES, show=[Spec(LOSS_BOUND, LOSS_BOUND.unset)]),
+    _only_for(_COUNTS, *_FILES, TRAINING, show=["The cases"]),
+    _only_for(_COUNTS, _PREDICTIONS, TRAINING, show=[Spec(FUTURE_SIZE, "", "none")]),
+    _only_for(*_FILES, TRAINING, show=[GROUP]),
+    _only_for(_COUNTS, _PREDICTIONS, show=[SEQUENTIAL]),
+    _only_for(_PREDICTIONS, show=[PREVALENCE]),
+    _only_for(_LOSSES, show=[Spec(LOSS_BOUND, LOSS_BOUND.unset)]),
 )
 _TRAINING: tuple[Item, ...] = (
     "Training",
-    _own(PARAM),
+    _own_field(PARAM),
     METHOD,
     _with_method("holdout", HOLDOUT),
     _with_method("compression", SET_ASIDE, MAX_PICKS),
@@ -202,20 +202,20 @@ _TRAINING: tuple[Item, ...] = (
     _with_method("holdout", UNLABELLED, SAVE_REFIT),
 )
 _READING: tuple[Item, ...] = (
-    _for(*_FILES, TRAINING, show=["Reading the file", Only(_names_a_file, _own(SHEET))]),
-    _for(*_FILES, show=[WHERE]),
-    _for(_PREDICTIONS, _RIVALS, show=PREDICTION_READING),
-    _for(*_FILES, show=[Spec(versus_command.UNCHECKED, stored_as="held_out_drop")]),
-    _for(TRAINING, show=map(_own, (DROP, KEEP, MISSING, IGNORE_LABEL))),
-    _for(*_FILES, TRAINING, show=[_own(ENCODING)]),
+    _only_for(*_FILES, TRAINING, show=["Reading the file", Only(_names_a_file, _own_field(SHEET))]),
+    _only_for(*_FILES, show=[WHERE]),
+    _only_for(_PREDICTIONS, _RIVALS, show=PREDICTION_READING),
+    _only_for(*_FILES, show=[Spec(versus_command.UNCHECKED, stored_as="held_out_drop")]),
+    _only_for(TRAINING, show=map(_own_field, (DROP, KEEP, MISSING, IGNORE_LABEL))),
+    _only_for(*_FILES, TRAINING, show=[_own_field(ENCODING)]),
 )
 FORM: tuple[Item, ...] = (
     *_QUESTION,
     MORE,
     Buttons("copy_statement", "report"),
-    _for(_COUNTS, _PAIR, *_FILES, TRAINING, show=[GATED, Only({GATED.name: "yes"}, *_REQUIREMENTS)]),
-    _for(LABELS, show=["For the recall of a class", RECALL, CLASS_SHARE]),
+    _only_for(_COUNTS, _PAIR, *_FILES, TRAINING, show=[GATED, Only({GATED.name: "yes"}, *_REQUIREMENTS)]),
+    _only_for(LABELS, show=["For the recall of a class", RECALL, CLASS_SHARE]),
     *_CASES,
-    _for(TRAINING, show=_TRAINING),
+    _only_for(TRAINING, show=_TRAINING),
     *_READING,
 )

@@ -60,11 +60,15 @@ def as_markdown(claim: Claim, provenance: Provenance) -> str:
     facts = [": ".join(line.cells) for line in report.facts_listing(claim, description).lines]
     findings = [
         f"**{as_text(verdict)}**",
-        _items(others),
-        *(_requirements(claim) if claim.guaranteed and claim.requirements else ()),
+        _write_list(others),
+        *(_write_requirements(claim) if claim.guaranteed and claim.requirements else ()),
         "## What was found",
-        _items(facts),
-        *(_guarantee(claim, description) if claim.guaranteed else ["Nothing is certified until that is settled."]),
+        _write_list(facts),
+        *(
+            _write_guarantee(claim, description)
+            if claim.guaranteed
+            else ["Nothing is certified until that is settled."]
+        ),
     ]
     page = "\n".join(findings)
     explained = [words for pattern, words in _GLOSSARY if re.search(pattern, page, re.IGNORECASE)]
@@ -72,28 +76,32 @@ def as_markdown(claim: Claim, provenance: Provenance) -> str:
     blocks = [
         f"# Report of vcexplore {provenance.command.name}",
         *findings,
-        *(["## How to read this", _items(explained)] if claim.guaranteed else ()),
-        *(["## How the input was read", _items(claim.notes)] if claim.notes else ()),
+        *(["## How to read this", _write_list(explained)] if claim.guaranteed else ()),
+        *(["## How the input was read", _write_list(claim.notes)] if claim.notes else ()),
         "## How to repeat it",
-        _checksums("input", provenance.inputs) or "No file was read, so there is no SHA-256 to give.",
-        _checksums("saved model", provenance.saved_models),
+        _write_checksums("input", provenance.inputs) or "No file was read, so there is no SHA-256 to give.",
+        _write_checksums("saved model", provenance.saved_models),
         f"Made by vcexplore {__version__} on {provenance.date:%Y-%m-%d at %H:%M} UTC, with {versions}, by running:",
-        _code(*invocation(provenance.command, provenance.arguments)),
+        _write_code(*invocation(provenance.command, provenance.arguments)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _requirements(claim: Claim) -> list[str]:
+def _write_requirements(claim: Claim) -> list[str]:
     listing = report.requirements_listing(claim, _EVERY_ROW)
     columns = tuple("one-sided limit" if name == "limit" else name for name in listing.columns)
-    return ["## Requirements", *_table(replace(listing, columns=columns)), *map(as_text, wording.prospects(claim))]
+    return [
+        "## Requirements",
+        *_write_table(replace(listing, columns=columns)),
+        *map(as_text, wording.prospects(claim)),
+    ]
 
 
-def _guarantee(claim: Claim, description: Description) -> list[str]:
+def _write_guarantee(claim: Claim, description: Description) -> list[str]:
     """Return the tables of limits, and the statement with its conditions as a list."""
-    blocks = [block for table in description.tables for block in _table(table(_EVERY_ROW))]
+    blocks = [block for table in description.tables for block in _write_table(table(_EVERY_ROW))]
     if any(each.slice is not None for each in claim.requirements):
-        blocks += _table(report.slices_listing(claim))
+        blocks += _write_table(report.slices_listing(claim))
     blocks += ["## The claim and its conditions", as_text(" ".join(report.claim_sentences(claim, description)))]
     if description.conditions:
         numbered = (f"{number}. {as_text(each.full)}" for number, each in enumerate(description.conditions, start=1))
@@ -101,24 +109,24 @@ def _guarantee(claim: Claim, description: Description) -> list[str]:
     return [*blocks, as_text(" ".join(description.closing))]
 
 
-def _items(lines: Iterable[str]) -> str:
+def _write_list(lines: Iterable[str]) -> str:
     return "\n".join(f"- {as_text(line)}" for line in lines)
 
 
-def _table(listing: Listing) -> list[str]:
+def _write_table(listing: Listing) -> list[str]:
     columns = listing.columns
     rule = ["---:" if index in listing.right_aligned else "---" for index in range(len(columns))]
     rows = [map(as_text, columns), rule, *(map(as_text, line.cells) for line in listing.lines)]
     return [listing.title and f"### {as_text(listing.title)}", "\n".join(f"| {' | '.join(row)} |" for row in rows)]
 
 
-def _checksums(title: str, files: Sequence[Checksum]) -> str:
+def _write_checksums(title: str, files: Sequence[Checksum]) -> str:
     """Return a table of the files, or nothing if there are none."""
     rows = [f"| {as_text(file.name)} | {file.size:,} | `{file.sha256}` |" for file in files]
     return "\n".join([f"| {title} | bytes | SHA-256 |", "| --- | ---: | --- |", *rows]) if rows else ""
 
 
-def _code(language: str, line: str) -> str:
+def _write_code(language: str, line: str) -> str:
     """Return a block of code, with a fence that nothing in the line can close."""
     fence = backticks_around(line, 3)
     return f"{fence}{language}\n{line}\n{fence}"

@@ -131,22 +131,22 @@ def requirements_listing(claim: Claim, most_rows: int) -> Listing:
     title = "" if len(shown) == len(asked) else "Requirements"
     if slices := asked[0].slices:
         title = f"By the worst of {numerals.plural(len(slices), 'slice')} of {slices[0].by}"
-    return _listing(claim, lines, shorten_title(title, len(shown), len(asked), "first or worst"))
+    return _make_requirements_listing(claim, lines, shorten_title(title, len(shown), len(asked), "first or worst"))
 
 
 def slices_listing(claim: Claim) -> Listing:
     """Return the table of every requirement in every slice."""
-    return _listing(
+    return _make_requirements_listing(
         claim, tuple(_requirement_line(each, wording.outcome(each)) for each in claim.requirements), "Every slice"
     )
 
 
-def _listing(claim: Claim, lines: tuple[Line, ...], title: str) -> Listing:
-    columns = _columns(claim)
+def _make_requirements_listing(claim: Claim, lines: tuple[Line, ...], title: str) -> Listing:
+    columns = _requirement_columns(claim)
     return Listing(columns, lines, title, tuple(range(len(columns) - 4, len(columns) - 1)))
 
 
-def _columns(claim: Claim) -> tuple[str, ...]:
+def _requirement_columns(claim: Claim) -> tuple[str, ...]:
     return _COLUMNS if claim.requirements[0].by is None else (_COLUMNS[0], "slice", *_COLUMNS[1:])
 
 
@@ -200,7 +200,7 @@ def _requirements_table(claim: Claim) -> ValueTable:
     worst = "" if claim.requirements[0].by is None else " Each requirement is given by its worst slice."
     caption = f"{wording.verdict(claim)}. Each limit is one-sided, and holds on its own.{worst}"
     cited = tuple(dict.fromkeys(each.bound for each in claim.requirements if each.bound))
-    return ValueTable(caption, _columns(claim), rows, cited=cited)
+    return ValueTable(caption, _requirement_columns(claim), rows, cited=cited)
 
 
 def _qualify_chart(chart: "Figure", claim: Claim) -> "Figure":

@@ -137,6 +137,7 @@ class Claim(Result):
 
     @property
     def unmet(self) -> str | None:
+        """A short line on why the gate was not passed, or None if it was passed or there is none."""
         if self.passed is not False:
             return None
         if not self.guaranteed:

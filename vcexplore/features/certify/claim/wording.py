@@ -49,7 +49,7 @@ def outward(requirement: Requirement) -> Direction:
 
 def required(requirement: Requirement) -> str:
     """Format what is required, such as "at most 5%"."""
-    return f"{requirement.side} {_amount(requirement, requirement.required, 'nearest', 12)}"
+    return f"{requirement.side} {_format_amount(requirement, requirement.required, 'nearest', 12)}"
 
 
 def limit(requirement: Requirement) -> str:
@@ -61,12 +61,12 @@ def limit(requirement: Requirement) -> str:
         gap = abs(requirement.limit - requirement.required)
         while digits < 17 and gap < abs(requirement.limit) * 10.0 ** (1 - digits):
             digits += 1
-    return _amount(requirement, requirement.limit, outward(requirement), digits)
+    return _format_amount(requirement, requirement.limit, outward(requirement), digits)
 
 
 def observed(requirement: Requirement) -> str:
     """Format the result on the held-out cases."""
-    return "–" if requirement.observed is None else _amount(requirement, requirement.observed, "nearest", 3)
+    return "–" if requirement.observed is None else _format_amount(requirement, requirement.observed, "nearest", 3)
 
 
 def outcome(requirement: Requirement) -> str:
@@ -105,16 +105,18 @@ def prospects(claim: Claim) -> list[str]:
         sizes = [(size, f"{what}, which needs the most,")]
     sentences = []
     if hopeless:
-        sentences.append(f"More labels would not help with {_some_of(hopeless)}: the held-out result itself misses.")
+        sentences.append(
+            f"More labels would not help with {_list_first_few(hopeless)}: the held-out result itself misses."
+        )
     if sizes:
         caution = "" if claim.allows_more_looks else " Adding labels to this set would void the limit."
         amount = "{:,} more" if claim.allows_more_looks else "a new set of {:,}"
-        shown = _some_of([f"{amount.format(size)} labels would pass on {what}" for size, what in sizes])
+        shown = _list_first_few([f"{amount.format(size)} labels would pass on {what}" for size, what in sizes])
         sentences.append(f"At the rates seen, {shown} about {POWER:.0%} of the time.{caution}")
     return sentences
 
 
-def _some_of(items: list[str]) -> str:
+def _list_first_few(items: list[str]) -> str:
     others = len(items) - _MOST_NAMED
     return numerals.listed(items if others <= 0 else [*items[:_MOST_NAMED], f"{others:,} more"])
 
@@ -150,7 +152,7 @@ def _describe_requirement(requirement: SlicedRequirement) -> str:
     )
 
 
-def _amount(requirement: Requirement, value: float, direction: Direction, digits: int) -> str:
+def _format_amount(requirement: Requirement, value: float, direction: Direction, digits: int) -> str:
     if requirement.is_rate:
         return numerals.percent(value, direction, digits)
     return numerals.number(value, digits + 1, direction)

@@ -70,7 +70,7 @@ def _describe_two(result: VersusResult, subject: Subject) -> Description:
         finding=finding,
         assurance=f"with {p_value}",
         further=[f"{scale.true.capitalize()}, {difference}: {interval}, {assurance}"],
-        terms=_terms(result),
+        terms=_list_terms(result),
         sentences=[
             f"{finding} ({p_value}{adjusted}, against δ = {numerals.given(result.delta)}).",
             f"This is {_name_test(result)}, on {subject.evidence}.",
@@ -99,7 +99,7 @@ def _describe_many(result: VersusResult, subject: Subject) -> Description:
         observed=_errors_facts(result),
         finding=finding,
         assurance=statement.assurance(result.delta),
-        terms=_terms(result),
+        terms=_list_terms(result),
         tables=[partial(_pairs_listing, result), partial(_models_listing, result)],
         sentences=[*sentences, _INTERVAL_METHOD],
         conditions=_list_conditions(result),
@@ -123,7 +123,8 @@ def _errors_facts(result: VersusResult) -> list[tuple[str, str]]:
     )
 
 
-def _terms(result: VersusResult) -> list[tuple[str, str]]:
+def _list_terms(result: VersusResult) -> list[tuple[str, str]]:
+    """Return rows of (label, text) on the models tried and the method."""
     tried = [("models tried", f"{result.tried:,}, which p and the intervals allow for")] if result.tests > 1 else []
     test = "McNemar's test; " if result.test != GAFFKE.id else ""
     return [*tried, ("method", test + statement.PREPRINT[1])]

@@ -18,7 +18,7 @@ from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.data import find_bundled
 from vcexplore.shared.parameters.common import DELTA, ENCODING, SEED, SIDE
 from vcexplore.shared.parameters.learner import MODEL, PARAM
-from vcexplore.tui.exporting import Export, present
+from vcexplore.tui.exporting import Export, drop_missing
 from vcexplore.tui.fields import MORE, Action, Buttons, Only, Spec, Texts
 from vcexplore.tui.learner_fields import ON_THIS_MACHINE, READING, about_the_data
 from vcexplore.tui.pane import Pane
@@ -182,14 +182,18 @@ class DeviationPane(Pane):
         return "\n".join([*unseen, *about_the_data(result, "Details")])
 
     def exported(self) -> Export:
-        return Export(present(deviation=self._result), self.charts_on_show())
+        return Export(drop_missing(deviation=self._result), self.charts_on_show())
 
 
 def _without_terms(question: Question) -> Question:
+    """Return the question without the arguments that can change with no new training."""
     return question.but(**dict.fromkeys(term.name for term in _TERMS))
 
 
 def _is_quick(question: Question) -> bool:
-    """Return whether it may start unasked. It then uses no code or file of the user's, so a lesson may too."""
+    """Return whether the question is quick enough to ask as the user types.
+
+    It then uses no code or file of the user's, so a lesson may ask it too.
+    """
     built_in = BUILT_IN.get(question.arguments[MODEL.name])
     return built_in is not None and built_in.quick and find_bundled(question.arguments[POOL.name]) is not None

@@ -73,10 +73,10 @@ def describe_looseness(result: DeviationResult) -> str:
     steps = sorted(((gaps[rung] / gaps[below], causes[rung]) for below, rung in pairwise(gaps)), reverse=True)
     top = list(gaps)[-1]
     subject = "The textbook" if top == "textbook" else RUNGS[top].short_name.capitalize()
-    whole = f"{subject} is {_times(gaps[top] / gaps['uniform'])} the worst gap measured"
+    whole = f"{subject} is {_format_factor(gaps[top] / gaps['uniform'])} the worst gap measured"
     if len(steps) == 1:
         return f"{whole}, all of it from {causes[top]}."
-    return f"{whole}: {', '.join(f'{_times(factor)} from {cause}' for factor, cause in steps)}."
+    return f"{whole}: {', '.join(f'{_format_factor(factor)} from {cause}' for factor, cause in steps)}."
 
 
 def describe_count(result: DeviationResult) -> str:
@@ -110,5 +110,5 @@ def misses_many(result: DeviationResult) -> bool:
     return any(rung.lower_estimate for rung in result.rungs)
 
 
-def _times(factor: float) -> str:
+def _format_factor(factor: float) -> str:
     return f"{factor:,.0f}×" if factor >= 10 else f"{factor:.1f}×"

@@ -89,6 +89,7 @@ def describe_interval(result: IntervalResult) -> str:
 
 @lru_cache(maxsize=16)
 def _fixed_interval(observed: _Observation, delta: float | str) -> tuple[int, int]:
+    """Return the interval on the test errors of one classifier that was fixed in advance."""
     return observed.interval_at(Level.of(DELTA.check(delta)))
 
 
@@ -105,6 +106,7 @@ def describe_shares(result: IntervalResult) -> str:
 
 
 def _log10_count(result: IntervalResult) -> float:
+    """Return log10 G(m)."""
     return result.capacity.log_count(result.pool_size) / _LN_10
 
 
@@ -195,6 +197,7 @@ def _capacity_chart(
 
 @lru_cache(maxsize=256)
 def _cut_off(observed: _Observation, log_level: float) -> float:
+    """Return the gap at the end of the interval that this level allows."""
     return observed.gap(observed.cut_offs(observed.interval_at(Level(log_level)))[-1])
 
 

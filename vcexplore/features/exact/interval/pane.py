@@ -18,7 +18,7 @@ from vcexplore.shared.command import Command
 from vcexplore.shared.inputs.problem import read_errors
 from vcexplore.shared.parameters.common import DELTA, SIDE, TEST_SIZE, TRAIN_ERRORS, TRAIN_SIZE
 from vcexplore.shared.result import Result
-from vcexplore.tui.exporting import Export, present
+from vcexplore.tui.exporting import Export, drop_missing
 from vcexplore.tui.fields import CAPACITY_AMOUNT, CAPACITY_DETAILS, CAPACITY_KIND, MORE, Action, Buttons, Spec
 from vcexplore.tui.pages import POINTER_TO_CERTIFY
 from vcexplore.tui.pane import Pane
@@ -146,7 +146,7 @@ class IntervalPane(Pane):
             formula.show_working(None)
 
     def _results(self) -> dict[str, Result]:
-        return present(interval=self.result("interval"), gap=self.result("gap"))
+        return drop_missing(interval=self.result("interval"), gap=self.result("gap"))
 
     def _show_words(self, _: Any) -> None:
         interval, gap = self.result("interval"), self.result("gap")
@@ -174,8 +174,8 @@ class IntervalPane(Pane):
         lines = [f"For {interval.holds_for}"]
         if (count := _typed_test_errors(self.fields[TEST_ERRORS.name].text, interval.test_size)) is not None:
             low, high = interval.test_errors
-            place = "inside" if low <= count <= high else "outside"
-            lines.append(f"You observed {numerals.plural(count, 'test error')}: {place} the interval")
+            side = "inside" if low <= count <= high else "outside"
+            lines.append(f"You observed {numerals.plural(count, 'test error')}: {side} the interval")
         if pointer_to_certify(interval):
             lines.append(POINTER_TO_CERTIFY)
         return "\n".join([*lines, *dict.fromkeys(note for result in results.values() for note in result.notes)])

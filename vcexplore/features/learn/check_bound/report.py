@@ -24,11 +24,11 @@ def summary(result: BoundCheck) -> Summary:
         ),
     )
     columns = ("world", "fails with at least", "δ", "", "told")
-    worlds = Listing(columns, tuple(map(_line, result.worlds)), "Its worst result in each kind of world", (1, 2))
-    return Summary(str(result), (verdict, worlds) if result.worlds else (verdict,), _sentence(result))
+    worlds = Listing(columns, tuple(map(_make_line, result.worlds)), "Its worst result in each kind of world", (1, 2))
+    return Summary(str(result), (verdict, worlds) if result.worlds else (verdict,), _describe_verdict(result))
 
 
-def _sentence(result: BoundCheck) -> str:
+def _describe_verdict(result: BoundCheck) -> str:
     if result.world:
         worst = result.worlds[0]
         return (
@@ -46,7 +46,7 @@ def _sentence(result: BoundCheck) -> str:
     )
 
 
-def _line(finding: WorldFinding) -> Line:
+def _make_line(finding: WorldFinding) -> Line:
     remarks = ["refutes"] if finding.refutes else []
     if finding.trials:
         remarks.append(f"failed on {finding.failures:,} of {finding.trials:,} samples")
@@ -95,7 +95,7 @@ def tables(result: BoundCheck) -> list[ValueTable]:
         )
         return Row((finding.world, failure, finding.delta, _format_flags(finding)), finding.refutes)
 
-    checked = f"A check of the {result.side} limit on the {TARGETS[result.target].name}. {_sentence(result)}"
+    checked = f"A check of the {result.side} limit on the {TARGETS[result.target].name}. {_describe_verdict(result)}"
     if not result.worlds:
         return [quantities(checked, ("verdict", result.verdict), ("limits asked for", result.limits_asked))]
     caption = f"{checked} Each row has its worst result in one kind of world, in bold if that refutes it."

@@ -25,7 +25,7 @@ def _write_section(number: int, section: Section) -> Iterator[str]:
     if section.figure:
         yield f"![The figure of step {number}]({quote(section.figure)})"
     if section.rows:
-        yield "\n".join(_fence(section.rows))
+        yield "\n".join(_write_fenced_block(section.rows))
     if section.caption:
         yield f"*{as_text(section.caption)}*"
     yield from _write_blocks(section.tasks)
@@ -52,7 +52,7 @@ def _write_list_items(blocks: Sequence[Block]) -> Iterator[str]:
 
 def _write_lines(block: Block) -> list[str]:
     if block.kind == "code":
-        return _fence([span.text for line in block.lines for span in line])
+        return _write_fenced_block([span.text for line in block.lines for span in line])
     lines = [_write_line(line) for line in block.lines]
     if block.kind == "heading":
         return [f"### {' '.join(lines)}"]
@@ -79,6 +79,6 @@ def _write_span(span: Span) -> str:
     return f"{before}{stars}{written}{stars}{after}"
 
 
-def _fence(rows: Sequence[str]) -> list[str]:
+def _write_fenced_block(rows: Sequence[str]) -> list[str]:
     ticks = backticks_around("\n".join(rows), 3)
     return [f"{ticks}text", *rows, ticks]

@@ -49,6 +49,7 @@ def rehearse(lesson: Lesson, progress: Progress) -> list[Shown]:
 
 
 async def _go_through(lesson: Lesson, progress: Progress) -> list[Shown]:
+    """Play the lesson in an explorer without a screen, and return what each step shows."""
     steps = (step._replace(scene=step.scene and step.scene.for_print()) for step in lesson.steps)
     lesson, shown = lesson._replace(steps=tuple(steps)), []
     explorer = Explorer(lesson=lesson)

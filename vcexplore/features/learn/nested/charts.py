@@ -11,11 +11,11 @@ from vcexplore.report.model.chart import Chart, Series, meaning_of_bound
 from vcexplore.report.model.pictures import Stripe, Stripes
 
 
-def _percent(rate: float | None, direction: numerals.Direction = "nearest") -> str:
+def _format_percent(rate: float | None, direction: numerals.Direction = "nearest") -> str:
     return "–" if rate is None else f"{numerals.fixed(Decimal(str(rate)) * 100, 0, direction)}%"
 
 
-def _setting(result: SelectResult, fits: NestedFits) -> str:
+def _describe_setting(result: SelectResult, fits: NestedFits) -> str:
     noise = numerals.percent(fits.error_rate)
     return f"l = {fits.train_size:,}, {noise} noise; limits by {result.declaration.name_with_warnings}"
 
@@ -24,7 +24,11 @@ def stripes(result: SelectResult, fits: NestedFits) -> Stripes:
     """Return where each class's best classifier is positive, with its errors and its limit."""
 
     def values(row: Candidate) -> tuple[str, ...]:
-        return _percent(row.train_error_rate), _percent(row.limit, "up"), _percent(row.test_error_rate)
+        return (
+            _format_percent(row.train_error_rate),
+            _format_percent(row.limit, "up"),
+            _format_percent(row.test_error_rate),
+        )
 
     rows = (
         Stripe(row.name, union.spans, values(row), row.name == result.chosen)
@@ -33,10 +37,10 @@ def stripes(result: SelectResult, fits: NestedFits) -> Stripes:
     return Stripes(
         "The best union of k intervals, in each class",
         "x",
-        (Stripe("truth", TRUTH, ("", "", _percent(fits.error_rate)), is_reference=True), *rows),
+        (Stripe("truth", TRUTH, ("", "", _format_percent(fits.error_rate)), is_reference=True), *rows),
         ("class", "train", "limit", "risk"),
         "positive",
-        _setting(result, fits),
+        _describe_setting(result, fits),
     )
 
 
@@ -51,5 +55,5 @@ def curves(result: SelectResult, fits: NestedFits) -> Chart:
         Series("training error", sizes, [row.train_error_rate for row in rows], meaning="measured"),
         Series("chosen", [chosen.vc_dim or 0], [limits[rows.index(chosen)]], "points", chosen=True),
     )
-    title, setting = "Structural risk minimisation", _setting(result, fits)
+    title, setting = "Structural risk minimisation", _describe_setting(result, fits)
     return Chart(title, "VC dimension h = 2k", "error", series, log_x=True, percent=True, setting=setting)

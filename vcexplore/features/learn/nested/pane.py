@@ -15,7 +15,7 @@ from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Figure, meaning_of_bound
 from vcexplore.report.wording.bounds import name_and_id
 from vcexplore.shared.parameters.common import DELTA, SEED
-from vcexplore.tui.exporting import Export, present
+from vcexplore.tui.exporting import Export, drop_missing
 from vcexplore.tui.fields import MORE, Action, Buttons, Spec
 from vcexplore.tui.pane import Pane
 from vcexplore.tui.question import Question
@@ -116,7 +116,7 @@ class NestedPane(Pane):
         return [stripes] if stripes and self.views.is_shown("classes") else super().charts_on_show()
 
     def exported(self) -> Export:
-        return Export(present(select=self.result(_JOB)), self.charts_on_show())
+        return Export(drop_missing(select=self.result(_JOB)), self.charts_on_show())
 
     def export_name(self) -> str:
         return "nested.svg"

@@ -17,7 +17,7 @@ MORAL = (
 _MOST_LINES = 10
 
 
-def _margin(margin: float) -> str:
+def _format_margin(margin: float) -> str:
     return numerals.number(margin, 3, "down")
 
 
@@ -26,7 +26,7 @@ def describe_fit(result: ShatterResult) -> str | None:
     if result.widest_margin is None:
         return None
     verdict = "A half-plane fits" if result.fits else "Too narrow"
-    return f"{verdict}: the widest margin is {_margin(result.widest_margin)}"
+    return f"{verdict}: the widest margin is {_format_margin(result.widest_margin)}"
 
 
 def describe_ratio(result: ShatterResult) -> str:
@@ -49,7 +49,7 @@ def listings(result: ShatterResult) -> list[Listing]:
         return []
     indices = np.unique(np.linspace(0, len(steps) - 1, _MOST_LINES).round().astype(int))
     lines = []
-    for margin in dict.fromkeys(_margin(steps[index].margin) for index in indices):
+    for margin in dict.fromkeys(_format_margin(steps[index].margin) for index in indices):
         reached = next(step.reachable for step in steps if step.margin >= float(margin))
         lines.append(Line((margin, numerals.number((radius / float(margin)) ** 2, 3), f"{reached:,}")))
     some = f" ({len(lines)} of its {len(steps)} steps)" if len(lines) < len(steps) else ""

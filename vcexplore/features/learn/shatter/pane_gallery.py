@@ -93,6 +93,7 @@ class GalleryView(ScrollView, can_focus=True):
         return max(1, (self.outer_size.height - 1) // (self._tile.height + 1))
 
     def _in_row(self, row: int) -> range:
+        """Return the labelings in that row of tiles."""
         across = self._tile.per_row(self._width)
         return range(2 ** len(self._tile.cells))[row * across : (row + 1) * across]
 
@@ -112,6 +113,7 @@ class GalleryView(ScrollView, can_focus=True):
         return Strip(segments).adjust_cell_length(self.size.width, plain)
 
     def _tiles(self, picture: Gallery, row: int, line: int) -> list[Segment]:
+        """Return one line of text through a row of tiles."""
         tile, plain, bold, segments = self._tile, self.rich_style, Style(bold=True), []
         # By whether the labeling is reached, and by whether the point is positive.
         verdicts = {True: ink_of(self, "reference"), False: ink_of(self, RULED_OUT_MEANING) + bold}
@@ -146,7 +148,7 @@ def _tile_for(points: tuple[Point, ...], width: int, height: int) -> _Tile:
         _Tile(columns, rows, cells)
         for rows in range(min(3, len({y for _, y in points})), PLANE_HEIGHT + 2)
         for columns in range(rows + 1, min(3 * rows + 2, PLANE_WIDTH + 1) + 1)
-        if len(set(cells := _scaled(points, columns, rows))) == len(points)
+        if len(set(cells := _scale_to_tile(points, columns, rows))) == len(points)
     ]
     if fitting := [tile for tile in tiles if tile.width <= width and tile.rows_needed(width) <= height]:
         return max(fitting, key=lambda tile: tile.width * tile.height)
@@ -154,7 +156,9 @@ def _tile_for(points: tuple[Point, ...], width: int, height: int) -> _Tile:
     return min(roomy, key=lambda tile: (tile.width + 1) * (tile.height + 1))
 
 
-def _scaled(points: tuple[Point, ...], columns: int, rows: int) -> tuple[Point, ...]:
+def _scale_to_tile(points: tuple[Point, ...], columns: int, rows: int) -> tuple[Point, ...]:
+    """Return the points as (column, row), stretched to fill a tile."""
+
     def spread(values: list[int], room: int) -> list[int]:
         low, extent = min(values), max(values) - min(values)
         return [round((value - low) / extent * (room - 1)) if extent else room // 2 for value in values]

@@ -25,7 +25,7 @@ def summary(result: ShatterResult) -> Summary:
         for row, last in ((row, row["points"] == len(result.labelled)) for row in _count_rows(result))
     )
     listings = [Listing(columns, lines, "Labelings of the first m points", (0, 1, 2, 3))]
-    claims, moral = [describe_fit(result), describe_count(result)], _moral(result)
+    claims, moral = [describe_fit(result), describe_count(result)], _explain_vc_dimension(result)
     if result.margin is not None and result.labelled:
         claims, moral = (
             [
@@ -68,21 +68,23 @@ def _describe_region(region: Region) -> str:
     if region in (EVERYWHERE, NOWHERE):
         return "nowhere" if region else "everywhere"
     if len(region) == 1:
-        return f"where {_inequality(region[0])}"
+        return f"where {_format_inequality(region[0])}"
     spans = zip("xy", region[::2], region[1::2], strict=False)
-    return "where " + " and ".join(f"{_number(low.c)} < {axis} < {_number(-high.c)}" for axis, low, high in spans)
+    return "where " + " and ".join(
+        f"{_format_number(low.c)} < {axis} < {_format_number(-high.c)}" for axis, low, high in spans
+    )
 
 
-def _inequality(side: Side) -> str:
+def _format_inequality(side: Side) -> str:
     terms = [f"{'' if abs(factor) == 1 else abs(factor)}{axis}" for factor, axis in ((side.a, "x"), (side.b, "y"))]
     first = f"−{terms[0]}" if side.a < 0 else terms[0]
     if not side.a or not side.b:
         alone = first if side.a else f"−{terms[1]}" if side.b < 0 else terms[1]
-        return f"{alone} > {_number(side.c)}"
-    return f"{first} {'−' if side.b < 0 else '+'} {terms[1]} > {_number(side.c)}"
+        return f"{alone} > {_format_number(side.c)}"
+    return f"{first} {'−' if side.b < 0 else '+'} {terms[1]} > {_format_number(side.c)}"
 
 
-def _number(value: Any) -> str:
+def _format_number(value: Any) -> str:
     return f"{float(value):g}".replace("-", "−")
 
 
@@ -100,7 +102,7 @@ def describe_count(result: ShatterResult) -> str:
     return f"Not shattered: {result.shape} reach {reached} of the {points}"
 
 
-def _moral(result: ShatterResult) -> str:
+def _explain_vc_dimension(result: ShatterResult) -> str:
     dimension, size = result.vc_dim, len(result.labelled)
     meaning = (
         f"VC dimension h = {dimension} means that {result.shape} shatter some set of "
@@ -138,6 +140,7 @@ def charts(result: ShatterResult) -> list[Figure]:
 
 
 def _at_margin(result: ShatterResult) -> str:
+    """Return a phrase such as " at M = 2", or nothing if no margin was given."""
     return "" if result.margin is None else f" at M = {numerals.given(result.margin)}"
 
 

@@ -75,7 +75,8 @@ def failure_bars(result: SimulateResult) -> IntervalChart:
     return IntervalChart(title, across, bars, percent=True, bars=True, setting=describe_setting(result))
 
 
-def _labelled(result: SimulateResult) -> list[tuple[str, BoundFailures]]:
+def _label_rows(result: SimulateResult) -> list[tuple[str, BoundFailures]]:
+    """Return each row that has figures, with its label for a chart."""
     named = []
     for group in group_by_target(result).values():
         for row in group:
@@ -86,7 +87,7 @@ def _labelled(result: SimulateResult) -> list[tuple[str, BoundFailures]]:
 
 def failure_intervals(result: SimulateResult) -> IntervalChart:
     """Return the bounds' failure rates. The uncorrected one would squeeze them into a corner, so the title has it."""
-    spans, labelled = [], _labelled(result)
+    spans, labelled = [], _label_rows(result)
     for name, row in labelled[1:] or labelled:
         low, high = row.failure_interval or (None, None)
         spans.append(Interval(name, low, high, row.failure_rate, meaning=meaning_of_bound(row.id)))
@@ -105,7 +106,7 @@ def failure_intervals(result: SimulateResult) -> IntervalChart:
 def limits_against_needed(result: SimulateResult) -> IntervalChart:
     """Return each bound's mean limit, and the least that would have done on these samples."""
     spans = []
-    for name, row in _labelled(result):
+    for name, row in _label_rows(result):
         if row.mean_limit is not None and row.mean_limit < 1:
             ends = (None, None) if row.least_limit is None else sorted((row.least_limit, row.mean_limit))
             spans.append(Interval(name, ends[0], ends[1], row.mean_limit, meaning=meaning_of_bound(row.id)))

@@ -35,7 +35,7 @@ from vcexplore.features.learn.simulate.wording import format_rate
 from vcexplore.report.model.chart import Figure
 from vcexplore.report.model.numerals import plural
 from vcexplore.shared.parameters.common import GROWTH_BOUND, PLUGIN, SEED
-from vcexplore.tui.exporting import Export, present
+from vcexplore.tui.exporting import Export, drop_missing
 from vcexplore.tui.fields import MORE, Action, Buttons, Item, Only, Spec, filled
 from vcexplore.tui.pane import Pane
 from vcexplore.tui.question import Question
@@ -311,4 +311,4 @@ class SimulatePane(Pane):
         return [self.question(SIMULATE, **shown)]
 
     def exported(self) -> Export:
-        return Export(present(simulate=self._scored), self.charts_on_show())
+        return Export(drop_missing(simulate=self._scored), self.charts_on_show())

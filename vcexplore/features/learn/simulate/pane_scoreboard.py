@@ -50,7 +50,7 @@ class Scoreboard(ScrollView, can_focus=True):
                 style = ink_of(self, "reference" if report.is_vacuous(row) else meaning) + Style(
                     bold=row.fails_too_often
                 )
-                self._lines += [(line, style) for line in _lay_out(width, _name(result, row), _figures(row))]
+                self._lines += [(line, style) for line in _lay_out(width, _name_row(result, row), _format_figures(row))]
         asides = [
             f"{name_and_id(row.id, row.declaration)} does not apply: {row.reason}."
             for row in result.bounds
@@ -73,15 +73,20 @@ class Scoreboard(ScrollView, can_focus=True):
         return Strip([Segment(text, plain + style)]).adjust_cell_length(self.size.width, plain)
 
 
-def _name(result: SimulateResult, row: BoundFailures) -> str:
+def _name_row(result: SimulateResult, row: BoundFailures) -> str:
     name = "The uncorrected limit" if row is result.uncorrected else name_and_id(row.id, row.declaration)
     return one_line(", ".join((name, *report.remarks(result, row))))
 
 
-def _figures(row: BoundFailures) -> tuple[str, ...]:
+def _format_figures(row: BoundFailures) -> tuple[str, ...]:
     low, high = row.failure_interval or (0, 1)
-    interval = f"{_percent(low, 'down')}–{_percent(high, 'up')}"
-    return _percent(row.failure_rate), interval, _percent(row.mean_limit), _percent(row.least_limit)
+    interval = f"{_format_percent(low, 'down')}–{_format_percent(high, 'up')}"
+    return (
+        _format_percent(row.failure_rate),
+        interval,
+        _format_percent(row.mean_limit),
+        _format_percent(row.least_limit),
+    )
 
 
 def _lay_out(width: int, name: str, figures: tuple[str, ...]) -> list[str]:
@@ -94,7 +99,7 @@ def _lay_out(width: int, name: str, figures: tuple[str, ...]) -> list[str]:
     return [*lines, last + cells.rjust(width - len(last))]
 
 
-def _percent(rate: float | None, direction: numerals.Direction = "nearest") -> str:
+def _format_percent(rate: float | None, direction: numerals.Direction = "nearest") -> str:
     """Format a rate in four characters, without showing a positive one as 0."""
     if rate is None:
         return "–"

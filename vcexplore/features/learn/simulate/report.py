@@ -33,12 +33,14 @@ def summary(result: SimulateResult) -> Summary:
     )
     columns = ("bound", "failures", "rate", "95% interval", "mean limit", "would do", "")
     listings = [
-        Listing(columns, tuple(_line(result, row) for row in group), f"Limits on {target.meaning}", (1, 2, 3, 4, 5))
+        Listing(
+            columns, tuple(_make_line(result, row) for row in group), f"Limits on {target.meaning}", (1, 2, 3, 4, 5)
+        )
         for target, group in group_by_target(result).items()
     ]
     reasons = [(row.id, row.reason) for row in result.bounds if row.reason]
     asides = unanswered([*reasons, *result.not_applied.items()])
-    return Summary(headline(result), (setting, *listings), _sentence(result), tuple(asides))
+    return Summary(headline(result), (setting, *listings), _explain_result(result), tuple(asides))
 
 
 def name_of(result: SimulateResult, row: BoundFailures) -> str:
@@ -83,7 +85,7 @@ def _describe_worst_bound(result: SimulateResult) -> str:
     return f"No bound fails on more than {most.failures:,} ({format_rate(most.failure_rate)}, {most.id}), {within}"
 
 
-def _sentence(result: SimulateResult) -> str:
+def _explain_result(result: SimulateResult) -> str:
     sentences = [
         f"{_describe_uncorrected(result)}. {_describe_worst_bound(result)}.",
         "The uncorrected limit is Clopper–Pearson for one classifier fixed in advance. It fails for such a classifier "
@@ -99,7 +101,7 @@ def _sentence(result: SimulateResult) -> str:
     return " ".join(sentences)
 
 
-def _line(result: SimulateResult, row: BoundFailures) -> Line:
+def _make_line(result: SimulateResult, row: BoundFailures) -> Line:
     assert row.failure_interval is not None
     low, high = row.failure_interval
     cells = (
@@ -115,6 +117,7 @@ def _line(result: SimulateResult, row: BoundFailures) -> Line:
 
 
 def is_vacuous(row: BoundFailures) -> bool:
+    """Return whether the bound's mean limit is 1 or more."""
     return row.mean_limit is not None and row.mean_limit >= 1
 
 
@@ -146,7 +149,7 @@ def tables(result: SimulateResult) -> list[ValueTable]:
 
     return [
         ValueTable(
-            f"Limits on {target.meaning}. {describe_setting(result)}: {result.description}. {_sentence(result)}",
+            f"Limits on {target.meaning}. {describe_setting(result)}: {result.description}. {_explain_result(result)}",
             columns,
             tuple(map(entry, group)),
             cited=tuple(dict.fromkeys(row.id for row in group)),

@@ -90,7 +90,7 @@ def typed_grid(texts: Texts) -> Text:
         lines.append(f"[{section}]")
         for axis, field in fields.items():
             if typed := texts[field].strip().lower():
-                lines.append(f"{axis} = {_values(f'the grid: [{section}] {axis}', axis, typed)}")
+                lines.append(f"{axis} = {_format_toml_values(f'the grid: [{section}] {axis}', axis, typed)}")
             elif axis == "train_size":
                 # Left out of [epsilon], it would give way to the default pool sizes.
                 lines.append(f"{axis} = {list(default_grid().surfaces[axis])}")
@@ -116,14 +116,16 @@ def _fields_in_use(texts: Texts) -> dict[str, dict[str, str]]:
     }
 
 
-def _values(where: str, axis: str, text: str) -> str:
+def _format_toml_values(where: str, axis: str, text: str) -> str:
     """Return a typed list or range as TOML. `where` begins any error message."""
     if span := _SPAN.fullmatch(text):
-        return "{{ start = {}, stop = {}, step = {} }}".format(*(_value(where, axis, word) for word in span.groups()))
-    return f"[{', '.join(_value(where, axis, word) for word in re.findall(r'[^,; ]+', text))}]"
+        return "{{ start = {}, stop = {}, step = {} }}".format(
+            *(_format_toml_value(where, axis, word) for word in span.groups())
+        )
+    return f"[{', '.join(_format_toml_value(where, axis, word) for word in re.findall(r'[^,; ]+', text))}]"
 
 
-def _value(where: str, axis: str, word: str) -> str:
+def _format_toml_value(where: str, axis: str, word: str) -> str:
     if axis == "side":
         return json.dumps(word)
     # 1,000 would otherwise be read as 1 and 0.

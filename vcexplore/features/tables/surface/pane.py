@@ -28,7 +28,7 @@ from vcexplore.shared.command import Command
 from vcexplore.shared.inputs.table import open_chosen_table
 from vcexplore.shared.result import plain
 from vcexplore.store.tables.table import TableFile
-from vcexplore.tui.exporting import Export, present
+from vcexplore.tui.exporting import Export, drop_missing
 from vcexplore.tui.fields import MORE, Action, Buttons, Spec
 from vcexplore.tui.form import Form
 from vcexplore.tui.pane import Pane
@@ -290,7 +290,7 @@ class SurfacesPane(Pane):
         return [heat_map] if heat_map and self.views.is_shown("map") else []
 
     def exported(self) -> Export:
-        return Export(present(surface=self._surface()))
+        return Export(drop_missing(surface=self._surface()))
 
     def export_name(self) -> str:
         return "table.csv"

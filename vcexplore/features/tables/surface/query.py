@@ -170,6 +170,7 @@ def read_surface(question: SurfaceQuestion) -> SurfaceResult:
 
 
 def _provenance(bound: Bound) -> dict[str, Any]:
+    """Return what a result says of a bound: its target, scope, origin and caveat."""
     return {
         "target": bound.target,
         "holds_for": _HOLDS_FOR,

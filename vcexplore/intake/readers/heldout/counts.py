@@ -105,4 +105,5 @@ def _may_be_counts(table: Table, index: int, is_named_so: bool) -> bool:
 
 
 def _all_differ(columns: Sequence[Ints]) -> bool:
+    """Return whether no two rows are equal in all these columns."""
     return len(np.unique(np.column_stack(columns), axis=0)) == len(columns[0])

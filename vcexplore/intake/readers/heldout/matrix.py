@@ -45,7 +45,7 @@ def matrix_in(table: Table, true_side: str | None, *, has_label: bool) -> Matrix
     if true_side is None and table.rows > 2 * table.width:
         return None
     table = _with_headings(table)
-    if table.header is None or (sides := _headings(table)) is None:
+    if table.header is None or (sides := _find_headings(table)) is None:
         return _read_bare_square(table, true_side, has_label)
     rows, columns = sides
     stated = _stated_side(table.header[0], rows.mark, columns.mark)
@@ -55,17 +55,17 @@ def matrix_in(table: Table, true_side: str | None, *, has_label: bool) -> Matrix
         table.notes.append(
             Fact(f"{table.name}: its headings put the true classes in its {stated}, but --matrix overrules them.")
         )
-    spelling = {_key(name): name for name in rows.classes}
+    spelling = {_match_key(name): name for name in rows.classes}
     names = columns.classes
-    if len(spelling) == len(rows.classes) and len(set(map(_key, names))) == len(names):
-        names = [spelling.get(_key(name), name) for name in names]
+    if len(spelling) == len(rows.classes) and len(set(map(_match_key, names))) == len(names):
+        names = [spelling.get(_match_key(name), name) for name in names]
     kept = [index for index, name in enumerate(names, 1) if not _is_rate(table, index, name, rows.classes)]
     return _build_matrix(
         table, rows.classes, [names[index - 1] for index in kept], kept, true_side or stated or "", true_side
     )
 
 
-def _key(heading: str) -> float | str:
+def _match_key(heading: str) -> float | str:
     """Return what two spellings of one class on the two axes have in common."""
     number = plain_number(heading)
     return heading.casefold() if number is None else number
@@ -86,13 +86,13 @@ def _with_headings(table: Table) -> Table:
     frame = table.frame
     if frame is not None and frame.index.nlevels == 1 and frame.index.name not in frame.columns:
         indexed = read_table(frame.reset_index(names=frame.index.name or "", allow_duplicates=True), name=table.name)
-        if _headings(table) is None and _headings(indexed) is not None:
+        if _find_headings(table) is None and _find_headings(indexed) is not None:
             return indexed
     if table.header is None and table.rows > 1 and table.width > 1:
         # Classes that are numbers make a header look like a row.
         header = [table.cell(0, index) for index in range(table.width)]
         below = replace(table.take(np.arange(table.rows) > 0), header=header)
-        if _is_numbered(below) or (plain_number(header[0]) is None and _headings(below) is not None):
+        if _is_numbered(below) or (plain_number(header[0]) is None and _find_headings(below) is not None):
             return below
     return table
 
@@ -101,7 +101,7 @@ def _is_numbered(table: Table) -> bool:
     return table.rows == table.width and table.header == list(map(str, range(table.width)))
 
 
-def _headings(table: Table) -> tuple[_Headings, _Headings] | None:
+def _find_headings(table: Table) -> tuple[_Headings, _Headings] | None:
     """Return the headings of the rows and of the columns if they are mostly the same classes, or else None."""
     if table.header is None or table.width < 2:
         return None
@@ -112,7 +112,7 @@ def _headings(table: Table) -> tuple[_Headings, _Headings] | None:
     # R puts an X before a name that begins with a digit.
     if all(re.fullmatch(r"X\d+", name) for name in columns.classes) and rows.classes[0].isdecimal():
         columns = _Headings([name[1:] for name in columns.classes])
-    own, others = (set(map(_key, side.classes)) for side in (rows, columns))
+    own, others = (set(map(_match_key, side.classes)) for side in (rows, columns))
     is_alike = 2 * len(own & others) > min(len(own), len(others)) and 2 * len(own & others) >= len(others)
     return (rows, columns) if is_alike and (len(others) > 1 or len(own) > 1) else None
 
@@ -174,7 +174,7 @@ def _unclear_axis_error(table: Table) -> InputError:
     )
 
 
-def _counts(table: Table, index: int) -> Ints:
+def _read_counts(table: Table, index: int) -> Ints:
     """Return a column of counts, with 0 for a blank."""
     values = np.nan_to_num(table.numbers(index, missing_allowed=True))
     is_count = (values >= 0) & (values == np.floor(values)) & (values <= 4 * MAX_COUNTED_CASES)
@@ -211,7 +211,7 @@ def _build_matrix(
     table: Table, rows: list[str], columns: list[str], indexes: list[int], true_side: str, given: str | None
 ) -> Matrix:
     """Return the matrix whose counts are in these columns of the table. `given` is the argument `matrix`."""
-    counts = np.column_stack([_counts(table, index) for index in indexes])
+    counts = np.column_stack([_read_counts(table, index) for index in indexes])
     total_row, total_column = _find_totals(table, rows, columns, counts)
     if total_row is None and total_column is None:
         # Only totals show that a blank stands for 0.

@@ -75,7 +75,7 @@ def _normalise_name(name: str) -> str:
 
 def _are_scores(start: Table, columns: list[int], further: list[int]) -> bool:
     """Return whether columns are one model's class scores, and not the outputs of several models."""
-    scores = _matrix(start, [*columns, *further])
+    scores = _stack_columns(start, [*columns, *further])
     scores = scores[~np.isnan(scores).any(axis=1)]
     if scores.shape[1] < 2 or not len(scores):
         return False
@@ -95,11 +95,11 @@ def predict_likeliest(table: Table, scores: ClassScores, labels: Classes) -> Int
     for index in columns:
         require_present(table, index, table.column(index).missing, "the probability is missing", "fill it in")
     shown = listed([table.names[index] for index in columns])
-    values = _matrix(table, columns)
+    values = _stack_columns(table, columns)
     # Where no other class could have the most of what is left, the further columns do not matter.
     if scores.further and not _sum_to_one(values):
         columns = [*columns, *scores.further]
-        values = np.nan_to_num(_matrix(table, columns), nan=-np.inf)
+        values = np.nan_to_num(_stack_columns(table, columns), nan=-np.inf)
         if scores.name == _UNNAMED and table.header and not _sum_to_one(values) and not _are_numbered(table, columns):
             raise InputError(
                 f"{table.name}: {listed([table.names[index] for index in scores.further])} may be classes that no "
@@ -137,14 +137,14 @@ def _check_order(table: Table, shown: str, labels: Classes, predicted: Ints) -> 
 def is_one_hot(start: Table, columns: list[int]) -> bool:
     """Return whether the columns hold shares that add up to 1 in each row, as a one-hot encoding does."""
     is_numeric = all(start.column(index).words is None for index in columns)
-    return is_numeric and start.rows >= _LEAST_ONE_HOT_ROWS and _sum_to_one(_matrix(start, columns))
+    return is_numeric and start.rows >= _LEAST_ONE_HOT_ROWS and _sum_to_one(_stack_columns(start, columns))
 
 
 def _are_numbered(table: Table, columns: list[int]) -> bool:
     return all(table.names[index].isdecimal() for index in columns)
 
 
-def _matrix(table: Table, columns: list[int]) -> Floats:
+def _stack_columns(table: Table, columns: list[int]) -> Floats:
     return np.array([table.column(index).values for index in columns], dtype=np.float64).T
 
 

@@ -89,57 +89,63 @@ def subject(result: CompareResult, target: Target) -> str:
 
 
 def title_of(result: CompareResult, target: Target) -> str:
+    """Return the title of a target's table or figure, with any proviso on the count."""
     most_assuming = TARGETS["true_risk" if shares_a_scale(result, target) else target]
     return subject(result, target) + proviso(result, most_assuming)
 
 
-def _axis(result: SweepResult) -> str:
+def _name_axis(result: SweepResult) -> str:
     known = axes()
     return known[result.sweep].words if result.sweep in known else result.sweep
 
 
-def _words(result: SweepResult) -> SideWords:
+def _side_words(result: SweepResult) -> SideWords:
+    """Return the words for an upper or a lower limit, whichever the sweep has."""
     return SIDE_WORDS[result.points[0].side]
 
 
 def summary(result: SweepResult) -> Summary:
     def cells(best: BoundLimit | None) -> tuple[str, str]:
-        return ("–", "") if best is None else (numerals.percent(best.limit or 0, _words(result).rounding), best.id)
+        return ("–", "") if best is None else (numerals.percent(best.limit or 0, _side_words(result).rounding), best.id)
 
     result = result.as_ranked
-    answering = _answering(result)
+    answering = _group_answered_rows(result)
     kinds = [(target, approach) for target in answering for approach in ASSUMPTIONS]
     kinds = [kind for kind in kinds if any(bound.approach == kind[1] for bound in answering[kind[0]])]
-    bests = [[_best(point, *kind) for kind in kinds] for point in result.points]
+    bests = [[_find_tightest(point, *kind) for kind in kinds] for point in result.points]
     lines = tuple(
         Line((numerals.given(value), *(cell for best in row for cell in cells(best))))
         for value, row in zip(result.values, bests, strict=True)
     )
-    columns = (_axis(result), *(text for target, approach in kinds for text in (TARGETS[target].name, approach)))
+    columns = (_name_axis(result), *(text for target, approach in kinds for text in (TARGETS[target].name, approach)))
     listing = Listing(columns, lines, "", (0, *range(1, len(columns), 2)))
-    headline = f"The tightest {_words(result).limits.lower()} along the {_axis(result)}"
+    headline = f"The tightest {_side_words(result).limits.lower()} along the {_name_axis(result)}"
     sentence = (
-        f"{headline}, for {_setting(result)}. Each limit holds on its own with confidence 1 − δ, if you chose its "
-        f"bound before seeing the errors. {_assumed(result, kinds)} CSV and JSON have every bound."
+        f"{headline}, for {_describe_setting(result)}. Each limit holds on its own with confidence 1 − δ, "
+        "if you chose its "
+        f"bound before seeing the errors. {_describe_assumptions(result, kinds)} CSV and JSON have every bound."
     )
     named = [best for row in bests for best in row]
     dashes = ["At a dash, every bound is vacuous or does not apply."] if None in named else []
-    return Summary(headline, (listing,), sentence, (*dashes, *_scopes(result, [best for best in named if best])))
+    return Summary(
+        headline, (listing,), sentence, (*dashes, *_describe_scopes(result, [best for best in named if best]))
+    )
 
 
-def _best(point: CompareResult, target: Target, approach: Approach) -> BoundLimit | None:
+def _find_tightest(point: CompareResult, target: Target, approach: Approach) -> BoundLimit | None:
+    """Return the tightest row of that target and approach that is not vacuous, or None."""
     own = (bound for bound in point.bounds if (bound.target, bound.approach) == (target, approach))
     return next((bound for bound in own if bound.limit is not None and not bound.vacuous), None)
 
 
-def _assumed(result: SweepResult, kinds: Sequence[tuple[Target, Approach]]) -> str:
+def _describe_assumptions(result: SweepResult, kinds: Sequence[tuple[Target, Approach]]) -> str:
     if result.points[0].on_test:
         return ASSUMED_ON_ONE_SCALE
     approaches = dict.fromkeys(approach for _, approach in kinds)
     return " ".join(f"A {approach} limit assumes {ASSUMPTIONS[approach].plain}." for approach in approaches)
 
 
-def _scopes(result: SweepResult, named: Sequence[BoundLimit]) -> tuple[str, ...]:
+def _describe_scopes(result: SweepResult, named: Sequence[BoundLimit]) -> tuple[str, ...]:
     """Return what each bound of the table holds for, and its warnings. A varying scope is given for the first row."""
     first = {bound.id: bound for bound in reversed(named)}
     everywhere = (bound for point in result.points for bound in point.bounds if bound.id in first)
@@ -154,7 +160,9 @@ def _scopes(result: SweepResult, named: Sequence[BoundLimit]) -> tuple[str, ...]
     if result.sweep == "vc_dim" and any(point.heuristic for point in result.points):
         cautions.append("Where h is an estimate, a limit is a heuristic, not a guarantee.")
     if result.sweep in bound_inputs().keys() - {kind.key.name for kind in KINDS.values() if kind.key}:
-        cautions.append(f"Each row holds on its own: choosing the {_axis(result)} by your errors voids the guarantee.")
+        cautions.append(
+            f"Each row holds on its own: choosing the {_name_axis(result)} by your errors voids the guarantee."
+        )
     return (*other_scopes(steady, ()), *examples, *cautions)
 
 
@@ -163,8 +171,8 @@ def rows(result: SweepResult) -> list[dict[str, Any]]:
 
 
 def tables(result: SweepResult) -> list[ValueTable]:
-    made, words, result = [], _words(result), result.as_ranked
-    answering, rows_by_id, setting = _answering(result), _by_id(result), _setting(result)
+    made, words, result = [], _side_words(result), result.as_ranked
+    answering, rows_by_id, setting = _group_answered_rows(result), _index_rows_by_id(result), _describe_setting(result)
     for target, bounds in answering.items():
         lines = tuple(
             Row(
@@ -175,7 +183,7 @@ def tables(result: SweepResult) -> list[ValueTable]:
             )
             for point, rows in zip(result.points, rows_by_id, strict=True)
         )
-        first = f"{_axis(result)} = {numerals.given(result.values[0])}"
+        first = f"{_name_axis(result)} = {numerals.given(result.values[0])}"
         varies = any(rows[bound.id].holds_for != bound.holds_for for rows in rows_by_id for bound in bounds)
         scopes = " ".join(scopes_by_name(bounds))
         caption = (
@@ -185,7 +193,7 @@ def tables(result: SweepResult) -> list[ValueTable]:
         is_shared = shares_a_scale(result.points[0], target)
         caption += f" {ASSUMED_ON_ONE_SCALE}" if is_shared else ""
         names = (f"{bound.approach}: " * is_shared + bound_name(bound.id) for bound in bounds)
-        columns = (_axis(result), *names)
+        columns = (_name_axis(result), *names)
         made.append(ValueTable(caption, columns, lines, cited=tuple(bound.id for bound in bounds)))
     answered = {bound.id for bounds in answering.values() for bound in bounds}
     return made + unanswered_table((row, row.reason) for row in result.points[0].bounds if row.id not in answered)
@@ -198,7 +206,7 @@ def charts(result: SweepResult) -> list[Figure]:
 def charts_showing(result: SweepResult, show_as: ShownAs) -> list[Figure]:
     """Return one chart for each target, since limits on different things are not to be compared."""
     first = result.points[0].as_ranked
-    groups = _answering(result.as_ranked) or {first.bounds[0].target: []}
+    groups = _group_answered_rows(result.as_ranked) or {first.bounds[0].target: []}
     return [
         curves(
             result,
@@ -220,13 +228,13 @@ def curves(
     show_as: ShownAs = "limit",
 ) -> Chart:
     """Return a chart with a curve for each of the bounds. With `log_x` None, the scale is chosen to suit the axis."""
-    along, label = result.values, _axis(result)
+    along, label = result.values, _name_axis(result)
     if log_x is None:
         log_x = result.sweep != "train_error_rate" and all(isinstance(value, str) or value > 0 for value in along)
     if any(isinstance(value, str) for value in along):
         along = [log_of(DELTA.check(value)) / math.log(10) for value in along]
         label, log_x = "log10 δ", False
-    shown, points = _SHOWN[show_as], _by_id(result.as_ranked)
+    shown, points = _SHOWN[show_as], _index_rows_by_id(result.as_ranked)
     on_test = result.points[0].on_test
     rows = [points[0][name] for name in bound_ids]
     # Where kinds are mixed, a figure's legend says what each curve limits.
@@ -245,12 +253,12 @@ def curves(
     return Chart(
         title,
         label,
-        shown.label or _words(result).margin,
+        shown.label or _side_words(result).margin,
         series,
         log_x,
         log_y,
         shown.ceiling,
-        setting=_setting(result) + ("; classical: i.i.d. data, test points unseen" if on_test else ""),
+        setting=_describe_setting(result) + ("; classical: i.i.d. data, test points unseen" if on_test else ""),
         percent=show_as != "ratio",
         percent_x=result.sweep == "train_error_rate",
     )
@@ -278,14 +286,14 @@ def setting_of(point: CompareResult, varying: str | None = None, rates: Sequence
     parts = {
         "sizes": sizes,
         "train_error_rate": f"training error {rate}",
-        **_capacity(point, varying),
+        **_describe_capacity(point, varying),
         "delta": f"δ = {numerals.given(point.delta)}",
         **inputs_in_words(point),
     }
     return ", ".join(text for name, text in parts.items() if name != varying)
 
 
-def _capacity(point: CompareResult, varying: str | None) -> dict[str, str]:
+def _describe_capacity(point: CompareResult, varying: str | None) -> dict[str, str]:
     """Return the capacity in words by name, in several parts if one of its sizes varies."""
     if varying == "vc_dim":
         return {"growth_bound": f"growth bound {point.growth_bound}"}
@@ -296,17 +304,17 @@ def _capacity(point: CompareResult, varying: str | None) -> dict[str, str]:
     return {"capacity": numerals.capacity(point)} if "class" in point.kinds else {}
 
 
-def _setting(result: SweepResult) -> str:
+def _describe_setting(result: SweepResult) -> str:
     # At the largest size, rounding n to a whole number has moved n/l least.
     largest = max(result.points, key=lambda point: point.train_size)
     return setting_of(largest, result.sweep, [point.train_error_rate for point in result.points])
 
 
-def _by_id(result: SweepResult) -> list[dict[str, BoundLimit]]:
+def _index_rows_by_id(result: SweepResult) -> list[dict[str, BoundLimit]]:
     return [{bound.id: bound for bound in point.bounds} for point in result.points]
 
 
-def _answering(result: SweepResult) -> dict[Target, list[BoundLimit]]:
+def _group_answered_rows(result: SweepResult) -> dict[Target, list[BoundLimit]]:
     """Return, for each target, the first point's rows of the bounds that have a limit at some point."""
     answered = {bound.id for point in result.points for bound in point.bounds if bound.limit is not None}
     groups: dict[Target, list[BoundLimit]] = {}

@@ -13,6 +13,7 @@ from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.bounds.samples import report as samples
 from vcexplore.features.bounds.samples.power.result import PlannedSamples
+from vcexplore.features.bounds.samples.report import format_rate
 from vcexplore.params.numbers import as_exact
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Chart, Figure, Series
@@ -28,7 +29,7 @@ _MOST_CHARTED_SIZE = 10**6
 
 
 def summary(result: PlannedSamples) -> Summary:
-    own = _plan_summary(result)
+    own = _summarise_plan(result)
     if not _is_about_training(result):
         return own
     training = samples.summary(result)
@@ -42,8 +43,12 @@ def _is_about_training(result: PlannedSamples) -> bool:
     return not (capacity.tried or capacity.is_one_classifier) or bool(result.given_inputs)
 
 
-def _plan_summary(result: PlannedSamples) -> Summary:
-    rate, goal, power = _exactly(result.plan.rate), _exactly(result.plan.goal), _exactly(result.power)
+def _summarise_plan(result: PlannedSamples) -> Summary:
+    rate, goal, power = (
+        format_rate(result.plan.rate),
+        format_rate(result.plan.goal),
+        format_rate(result.power),
+    )
     size = result.holdout_size
     cases = f"over {MAX_POOL_SIZE:,}" if size is None else f"{size:,}"
     headline = (
@@ -82,13 +87,10 @@ def _plan_summary(result: PlannedSamples) -> Summary:
 
 
 def _size_if_as_assumed(result: PlannedSamples) -> int | None:
+    """Return the size that would do if the held-out error rate were just the assumed one, or None."""
     if _is_about_training(result):
         return None
     return next((bound.train_size for bound in result.bounds if bound.id == _BINOMIAL), None)
-
-
-def _exactly(rate: float | str) -> str:
-    return numerals.percent(float(as_exact(rate) or 0), digits=12)
 
 
 def rows(result: PlannedSamples) -> list[dict[str, Any]]:
@@ -98,7 +100,7 @@ def rows(result: PlannedSamples) -> list[dict[str, Any]]:
 def tables(result: PlannedSamples) -> list[ValueTable]:
     return [
         quantities(
-            _plan_summary(result).sentence,
+            _summarise_plan(result).sentence,
             ("held-out cases needed", result.holdout_size),
             ("errors allowed on them", result.holdout_errors),
             ("chance of success", share(result.holdout_chance, "down")),
@@ -127,13 +129,13 @@ def iterate_charts(result: PlannedSamples) -> Iterator[Figure]:
     if result.holdout_size is not None and result.holdout_chance is not None:
         series.append(Series("needed", [result.holdout_size], [result.holdout_chance], "points", chosen=True))
     chance = Chart(
-        f"The chance to certify at most {_exactly(result.plan.goal)}",
+        f"The chance to certify at most {format_rate(result.plan.goal)}",
         "held-out cases",
         "chance",
         tuple(series),
         ceiling=1.0,
         percent=True,
-        setting=f"true error rate {_exactly(result.plan.rate)}, confidence {numerals.confidence(result.delta)}",
+        setting=f"true error rate {format_rate(result.plan.rate)}, confidence {numerals.confidence(result.delta)}",
     )
     yield chance
     yield from _search_chart(result, chance.setting)
@@ -141,6 +143,7 @@ def iterate_charts(result: PlannedSamples) -> Iterator[Figure]:
 
 
 def _search_chart(result: PlannedSamples, setting: str) -> list[Figure]:
+    """Return the chart of the cases needed against the models tried, unless the size is too large to chart."""
     if result.holdout_size is None or result.holdout_size > _MOST_CHARTED_SIZE:
         return []
     power, level = float(as_exact(result.power) or 0), Level.of(DELTA.check(result.delta))

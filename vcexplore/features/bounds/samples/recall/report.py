@@ -7,6 +7,7 @@ import numpy as np
 
 from vcexplore.base.types import MAX_POOL_SIZE
 from vcexplore.features.bounds.samples.recall.planning import PlannedRecall
+from vcexplore.features.bounds.samples.report import format_rate
 from vcexplore.params.numbers import as_exact
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Chart, Figure, Series
@@ -18,14 +19,14 @@ _POINTS = 120
 
 
 def summary(result: PlannedRecall) -> Summary:
-    recall, goal, power = map(_format_rate, (result.recall, result.min_recall, result.power))
+    recall, goal, power = map(format_rate, (result.recall, result.min_recall, result.power))
     in_all, of_class = _format_size(result.holdout_size), _format_size(result.class_cases)
     lines = [("held-out cases needed", f"{in_all}, drawn at random"), ("or cases of the class", of_class)]
     if result.holdout_errors is not None:
         lines.append(("misses allowed on those", f"{result.holdout_errors:,}"))
     lines += [
         ("true recall", f"{recall}, assumed"),
-        ("share of the class", f"{_format_rate(result.class_share)}, assumed"),
+        ("share of the class", f"{format_rate(result.class_share)}, assumed"),
         ("models tried", numerals.given(result.tried or 1)),
         ("confidence", numerals.confidence(result.delta)),
     ]
@@ -34,7 +35,7 @@ def summary(result: PlannedRecall) -> Summary:
         f"recall is {recall}; or {of_class} cases of the class"
     )
     sentence = (
-        f"If the class is {_format_rate(result.class_share)} of all cases and the true recall is {recall}, {in_all} "
+        f"If the class is {format_rate(result.class_share)} of all cases and the true recall is {recall}, {in_all} "
         f"random cases certify a recall of at least {goal} with a chance of {power}. So do {of_class} cases of the "
         f"class, if you can draw them alone at random. The certificate has confidence "
         f"{numerals.confidence(result.delta)}, and holds for {result.holdout_holds_for}. Fix the size before you see "
@@ -45,10 +46,6 @@ def summary(result: PlannedRecall) -> Summary:
 
 def _format_size(size: int | None) -> str:
     return f"over {MAX_POOL_SIZE:,}" if size is None else f"{size:,}"
-
-
-def _format_rate(rate: float | str) -> str:
-    return numerals.percent(float(as_exact(rate) or 0), digits=12)
 
 
 def rows(result: PlannedRecall) -> list[dict[str, Any]]:
@@ -86,10 +83,10 @@ def iterate_charts(result: PlannedRecall) -> Iterator[Figure]:
     if cases is not None:
         series.append(Series("needed", [cases], [result.plan.chance(cases)], "points", chosen=True))
     yield Chart(
-        f"The chance to certify a recall of at least {_format_rate(result.min_recall)}",
+        f"The chance to certify a recall of at least {format_rate(result.min_recall)}",
         "cases of the class",
         "chance",
         tuple(series),
         percent=True,
-        setting=f"true recall {_format_rate(result.recall)}, confidence {numerals.confidence(result.delta)}",
+        setting=f"true recall {format_rate(result.recall)}, confidence {numerals.confidence(result.delta)}",
     )

@@ -41,14 +41,14 @@ def tables(result: SideBySide) -> list[ValueTable]:
 
 
 def charts(result: SideBySide) -> list[Figure]:
-    intervals = tuple(_interval(name, each) for name, each in result.measurements.items())
+    intervals = tuple(_make_interval(name, each) for name, each in result.measurements.items())
     ends = [end for each in intervals for end in (each.low, each.value, each.high) if end is not None]
     is_wide = bool(ends) and max(ends) >= WIDE_RATIO * min(ends) > 0
     return [IntervalChart("Measurements side by side", "effective h", intervals, "95% interval", "h", log_x=is_wide)]
 
 
-def _interval(name: str, result: FitResult) -> Interval:
-    """Return a measurement's row. A status comes before the name, where a label that is cut short still has it."""
+def _make_interval(name: str, result: FitResult) -> Interval:
+    """Return a measurement's row of the chart. A status comes first, where a label that is cut short still has it."""
     fit = estimate_of(result)
     if result.status == "ok":
         return Interval(name, fit.low, fit.high, fit.vc_dim, meaning="measured")

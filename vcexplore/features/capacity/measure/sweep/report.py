@@ -43,7 +43,12 @@ def summary(result: MeasureSweep) -> Summary:
     best = find_best_point(result)
     lines = tuple(
         Line(
-            (point.value_text, *dimension_cells(point), format_dimension(_other_reading(point)), *_rates(point)),
+            (
+                point.value_text,
+                *dimension_cells(point),
+                format_dimension(_other_reading(point)),
+                *_format_error_rates(point),
+            ),
             "best" if point is best else "plain",
         )
         for point in result.sweep
@@ -52,7 +57,9 @@ def summary(result: MeasureSweep) -> Summary:
     numbers = (1, 2, 4, 5, 6) if best else (1, 2, 4)
     listing = Listing((*_first_columns(result), *errors), lines, _describe_setting(result), numbers)
     findings = [describe_course(result), *([_describe_best(result, best)] if best else [])]
-    return Summary("\n".join(findings), (listing,), " ".join([*(f"{each}." for each in findings), _explain(result)]))
+    return Summary(
+        "\n".join(findings), (listing,), " ".join([*(f"{each}." for each in findings), _explain_sweep(result)])
+    )
 
 
 def _first_columns(result: MeasureSweep) -> tuple[str, ...]:
@@ -69,7 +76,7 @@ def find_best_point(result: MeasureSweep) -> SweepPoint | None:
     return min(result.sweep, key=lambda point: point.test_error or 0) if result.folds else None
 
 
-def _rates(point: SweepPoint) -> list[str]:
+def _format_error_rates(point: SweepPoint) -> list[str]:
     return [numerals.percent(rate, digits=3) for rate in (point.train_error, point.test_error) if rate is not None]
 
 
@@ -82,10 +89,10 @@ def describe_course(result: MeasureSweep) -> str:
 
 def _describe_best(result: MeasureSweep, best: SweepPoint) -> str:
     values = numerals.listed([point.value_text for point in result.sweep if point.test_error == best.test_error])
-    return f"The cross-validated error is least at {result.parameter} = {values}: {_rates(best)[1]}"
+    return f"The cross-validated error is least at {result.parameter} = {values}: {_format_error_rates(best)[1]}"
 
 
-def _explain(result: MeasureSweep) -> str:
+def _explain_sweep(result: MeasureSweep) -> str:
     return f"{explain_readings(result.sweep)} {_CHOOSING if result.examples else _NO_LABELS}"
 
 
@@ -114,7 +121,7 @@ def tables(result: MeasureSweep) -> list[ValueTable]:
         )
 
     columns = (*_first_columns(result), *(("training error", "cross-val. error") if best else ()))
-    caption = f"{_describe_setting(result)}. {_explain(result)}"
+    caption = f"{_describe_setting(result)}. {_explain_sweep(result)}"
     return [ValueTable(caption, columns, tuple(map(row, result.sweep)), cited=("effective-dimension",))]
 
 

@@ -79,7 +79,7 @@ def _make_learner(model: Any, fixed: dict[str, Any], name: str, value: Any) -> L
 
 
 def _blame_sweep(error: InputError) -> InputError:
-    """Return the same error, naming `sweep` in number of `param`."""
+    """Return the same error, naming `sweep` wherever it named `param`."""
     return InputError(error.spelled(lambda name: "`sweep`" if name == "param" else f"`{name}`"))
 
 

@@ -135,7 +135,7 @@ def _search_above(
 ) -> _Search:
     """Find the lowest cut-off above which few enough of the cases are `wrong`."""
     size, most = table.cases.rows, float(1 - Fraction(required) if as_precision else required)
-    candidates = threshold.candidate_cutoffs(_scores(table), wrong, most, level)
+    candidates = threshold.candidate_cutoffs(_get_scores(table), wrong, most, level)
 
     def describe(cutoff: threshold.Cutoff) -> Threshold:
         errors = CountedRate(cutoff.errors, cutoff.cases)
@@ -164,7 +164,7 @@ def _search_above(
 
 def _search_for_recall(table: Predictions, belongs: Bools, what: str, least: Exact, level: Level) -> _Search:
     """Find the highest cut-off that misses few enough of the cases that belong to the class."""
-    scores, size = _scores(table), table.cases.rows
+    scores, size = _get_scores(table), table.cases.rows
     own = np.sort(scores[belongs])
 
     def describe(allowed: int) -> Threshold:
@@ -192,14 +192,14 @@ def _search_for_recall(table: Predictions, belongs: Bools, what: str, least: Exa
     )
 
 
-def _scores(table: Predictions) -> Floats:
+def _get_scores(table: Predictions) -> Floats:
     assert table.scores is not None
     return table.scores
 
 
 def _note_if_reversed(table: Predictions, wanted: Bools, words: str) -> list[Fact]:
     """Return a note if the `wanted` cases tend to score lower. The limits hold for any score, so it is no doubt."""
-    scores = _scores(table)
+    scores = _get_scores(table)
     if wanted.all() or not wanted.any() or np.median(scores[wanted]) >= np.median(scores[~wanted]):
         return []
     return [Fact(f"A higher score was taken to speak for {words}. Their median score is lower than the others'.")]

@@ -84,6 +84,7 @@ def _format_rule(result: ThresholdCertificate, cutoff: Threshold) -> str:
 
 
 def _observed_facts(result: ThresholdCertificate, found: Threshold) -> list[tuple[str, str]]:
+    """Return rows of (label, text) on the held-out cases that the cut-off accepts."""
     accepted = (f"held out and {_verb(result)}", _format_share(found.cases, result.holdout_size))
     if result.class_cases is None:
         return [accepted, ("errors among them", _format_share(found.cases - found.correct, found.cases))]
@@ -105,11 +106,11 @@ def _describe_method(result: ThresholdCertificate) -> str:
     )
 
 
-def _columns(result: ThresholdCertificate) -> tuple[str, ...]:
+def _trade_off_columns(result: ThresholdCertificate) -> tuple[str, ...]:
     return ("cut-off", f"cases {_verb(result)}", "share", f"held-out {result.aim}", "limit")
 
 
-def _title(result: ThresholdCertificate) -> str:
+def _trade_off_title(result: ThresholdCertificate) -> str:
     if result.aim == "recall":
         return "The trade-off; only the limit at the cut-off for the requirement is certified"
     return "The trade-off; these limits hold all at once"
@@ -126,8 +127,8 @@ def _trade_off_listing(result: ThresholdCertificate, most_rows: int) -> Listing:
     every = result.trade_off
     index = every.index(result.threshold) if result.threshold in every else len(every)
     start = max(0, min(index - most_rows // 2, len(every) - most_rows))
-    title = shorten_title(_title(result), most_rows, len(every), "nearest")
-    return Listing(_columns(result), tuple(map(line, every[start : start + most_rows])), title, (1, 2, 3, 4))
+    title = shorten_title(_trade_off_title(result), most_rows, len(every), "nearest")
+    return Listing(_trade_off_columns(result), tuple(map(line, every[start : start + most_rows])), title, (1, 2, 3, 4))
 
 
 def rows(result: ThresholdCertificate) -> list[dict[str, Any]]:
@@ -149,7 +150,11 @@ def tables(result: ThresholdCertificate) -> list[ValueTable]:
         )
         for each in result.trade_off
     )
-    return [ValueTable(f"{result.statement} {_title(result)}.", _columns(result), rows, cited=("threshold",))]
+    return [
+        ValueTable(
+            f"{result.statement} {_trade_off_title(result)}.", _trade_off_columns(result), rows, cited=("threshold",)
+        )
+    ]
 
 
 def charts(result: ThresholdCertificate) -> list[Figure]:

@@ -47,7 +47,7 @@ def describe(result: ModelCertificate) -> Description:
         assurance=statement.assurance(result.delta),
         limit=upper(result.risk_limit),
         further=[f"For {best.holds_for}", *statement.future_lines(result)],
-        terms=[*_terms(result, best), *reasons],
+        terms=[*_list_terms(result, best), *reasons],
         tables=[*methods, *classes_report.classes_tables(result.classes, _classes_title(result))],
         sentences=claim_sentences(result, best, subject),
         conditions=list_conditions(result, best),
@@ -64,7 +64,8 @@ def _count_rows(result: ModelCertificate) -> str:
     return numerals.plural(best.certifying_size or 0, "training case")
 
 
-def _terms(result: ModelCertificate, best: MethodLimit) -> list[tuple[str, str]]:
+def _list_terms(result: ModelCertificate, best: MethodLimit) -> list[tuple[str, str]]:
+    """Return rows of (label, text) on the models tried, the method and any refitted model."""
     terms = statement.search_facts(result)
     if best.groups is not None:
         terms.append(statement.PREPRINT)

@@ -47,7 +47,10 @@ class Subject:
 
     @classmethod
     def of(cls, question: TrainingQuestion, is_split: bool) -> "Subject":
-        """`is_split` tells whether a method that is asked for depends on the order of the rows."""
+        """Read the question's learner and data, and return them ready for training.
+
+        `is_split` tells whether a method that is asked for depends on the order of the rows.
+        """
         model, data, unlabelled = question.model, question.data, question.unlabelled
         learner, reading = learner_of(model, question.param), question.reading
         if data is None:
@@ -57,7 +60,7 @@ class Subject:
         kinds = row_kinds(dataset.case_features)
         is_fresh = question.seed is None and is_split and _has_few_distinct_rows(dataset, kinds)
         seed = secrets.randbelow(2**32) if is_fresh else question.seed or 0
-        dataset, order = _shuffled(dataset, seed)
+        dataset, order = _shuffle_rows(dataset, seed)
         only = BUILT_IN[model].inputs if isinstance(model, str) and model in BUILT_IN else None
         if only is not None and (len(dataset.columns) != only or dataset.categorical):
             raise InputError(f"`data` must have {only} input, a number, for {model}; stump takes any inputs")
@@ -83,7 +86,7 @@ class Subject:
         categories = len(dataset.categorical)
         name = learner.name if isinstance(model, str) or given is None else describe_estimator(given)
         doubts = [*doubts_of_data(dataset, kinds, question), *doubts_of_functions(classifier, len(order))]
-        doubts += [doubt for cases in others if (doubt := _not_new(dataset, cases, notes))]
+        doubts += [doubt for cases in others if (doubt := _doubt_repeated_cases(dataset, cases, notes))]
         return cls(
             dataset=dataset,
             order=order,
@@ -94,7 +97,12 @@ class Subject:
             kinds=kinds,
             has_fresh_seed=is_fresh,
             doubts=tuple(doubts),
-            notes=(*dataset.notes, *(note for each in others for note in each.notes), *notes, *_lost_words(dataset)),
+            notes=(
+                *dataset.notes,
+                *(note for each in others for note in each.notes),
+                *notes,
+                *_note_lost_categories(dataset),
+            ),
         )
 
     def class_indices(self, answers: np.ndarray) -> Ints:
@@ -117,8 +125,11 @@ def _has_few_distinct_rows(dataset: Dataset, kinds: Ints) -> bool:
     return len(set(zip(kinds.tolist(), dataset.labels.tolist(), strict=True))) < _LEAST_HASHED_ROWS
 
 
-def _shuffled(dataset: Dataset, seed: int) -> tuple[Dataset, Ints]:
-    """It is not stratified, and the order in which the rows came has no part in it."""
+def _shuffle_rows(dataset: Dataset, seed: int) -> tuple[Dataset, Ints]:
+    """Return the data set with any groups renumbered at random, and a random order of its rows.
+
+    It is not stratified, and the order in which the rows came has no part in it.
+    """
     values = (dataset.comparable, dataset.labels)
     if dataset.groups is None:
         return dataset, shuffled_rows(*values, seed=seed)
@@ -127,7 +138,7 @@ def _shuffled(dataset: Dataset, seed: int) -> tuple[Dataset, Ints]:
     return replace(dataset, groups=groups), order[np.argsort(groups[order], kind="stable")]
 
 
-def _lost_words(dataset: Dataset) -> list[Fact]:
+def _note_lost_categories(dataset: Dataset) -> list[Fact]:
     """Return a note for each column with categories that pandas would read as missing values."""
     return [
         Fact(
@@ -139,8 +150,8 @@ def _lost_words(dataset: Dataset) -> list[Fact]:
     ]
 
 
-def _not_new(dataset: Dataset, cases: Dataset, notes: list[Fact]) -> Doubt | None:
-    """The limit on the refitted model holds only for new cases."""
+def _doubt_repeated_cases(dataset: Dataset, cases: Dataset, notes: list[Fact]) -> Doubt | None:
+    """Return a doubt if unlabelled cases repeat labelled rows: the refitted model's limit holds only for new ones."""
     both, labelled = np.concatenate([dataset.features, cases.features]), len(dataset.features)
     kinds = row_kinds(both)
     own = kinds[labelled:]
