@@ -18,7 +18,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler, scale
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -120,9 +120,9 @@ def test_a_method_that_is_ruled_out_in_advance_takes_no_share():
 
 
 def test_a_method_that_fails_keeps_its_share_and_leaves_the_others():
-    model = make_pipeline(FunctionTransformer(scale), NearestCentroid())
-    result = certify(model=model, data=blobs(200), method="holdout,compression", set_aside=0.5)
-    assert "not stable" in result.methods[1].reason and "rows beside it" in result.doubts[0].shows
+    model = KNeighborsClassifier(n_neighbors=120)
+    result = certify(model=model, data=blobs(200), method="holdout,compression", set_aside=0.5, max_picks=2)
+    assert "n_neighbors" in result.methods[1].reason
     assert result.risk_limit == pytest.approx(oracle.binomial_limit(result.errors, 60, 0.025))
 
 

@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler, scale
 
 from tests.features.certify.test_trained import blobs
-from vcexplore import InputError, LearnerError, certify
+from vcexplore import InputError, certify
 from vcexplore.learning.learners.cut_classifiers import IntervalClassifier
 
 
@@ -182,7 +182,8 @@ def test_labels_apart_with_missing_values_and_groups(rng):
 
 def test_padding_and_twins(rng):
     frame = noise(rng)
-    assert "--ignore-label=-1" in doubts(frame.assign(label=[0, 1, -1] * 100))
+    assert "--ignore-label=-1" in doubts(frame.assign(label=[0, 1, -1, -1, -1] * 60))
+    assert "--ignore-label=-1" in doubts(frame.assign(label=[0, 1, 2, -1] * 75))
     twins = frame.assign(label=["fraud", "Fraud", "ok"] * 100)
     assert "also spelled" in doubts(twins, min_recall="fraud=10%") and not doubts(twins)
     assert "letter case" in doubts(
@@ -197,8 +198,10 @@ def test_a_model_that_scales_by_its_batch_gets_no_guarantee_by_any_method(rare_s
     asked["model"] = make_pipeline(FunctionTransformer(scale), LogisticRegression())
     assert (certify(**asked).guaranteed, certify(**asked).passed) == (False, False)
     assert certify(**asked, method="growth").passed is False
-    with pytest.raises(LearnerError, match="rows beside it"):
-        certify(**asked, method="compression", set_aside=0.5)
+    compressed = certify(**asked, method="compression", set_aside=0.5)
+    assert compressed.passed is False and "rows beside it" in compressed.doubts[0].shows
+    with pytest.raises(InputError, match="random needs method holdout alone"):
+        certify(**asked, method="compression", assume="random")
 
 
 def test_a_model_that_answers_at_random():

@@ -86,7 +86,7 @@ BITS = np.random.default_rng(0).integers(2, size=(1000, 10))
 
 @pytest.mark.parametrize(
     "data",
-    [load_iris(return_X_y=True), load_digits(return_X_y=True), (BITS, BITS[:, 0]), few_kinds(0.2)],
+    [load_iris(return_X_y=True), load_digits(return_X_y=True), (BITS, BITS[:, 0] | BITS[:, 1]), few_kinds(0.2)],
     ids=["iris", "digits", "bits that agree by chance", "few kinds, with labels that differ"],
 )
 def test_rows_that_happen_to_agree_raise_no_alarm(data):

@@ -1,30 +1,41 @@
 """Find proof, inside a fitted model, that it was trained on the rows that are to judge it.
 
-Only some models carry any: scalers, trees, and those that store rows, as nearest neighbours and SVMs do.
+Only some models carry any: scalers, trees, logistic and ridge models with many inputs, and those that store rows, as
+nearest neighbours and SVMs do.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-from scipy.special import betainc, gammaln
+from scipy.special import betainc, chdtr, gammaln
 from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.pipeline import Pipeline
 
+from vcexplore.base.types import Bools
 from vcexplore.core.data.dataset import MAX_DATA_CELLS
 from vcexplore.core.data.repeats import count_shared_rows
 
 _MOST_LOG_CHANCE = math.log(1e-9)
 _LEAST_VALUES = 30
+# About a second of arithmetic.
+_MOST_OPERATIONS = 1e9
 
 
-def find_training_rows(model: Any, rows: Any, classes: int) -> str | None:
-    """Return a clause that says how the model shows that it was trained on these rows, or None."""
+def find_training_rows(model: Any, rows: Any, classes: int, has_label: Callable[[Any], Bools]) -> str | None:
+    """Return a clause that says how the model shows that it was trained on these rows, or None.
+
+    `has_label` takes one of the model's classes, and returns a mask of the rows that belong to it.
+    """
     try:
         for step, inputs in _steps_with_inputs(model, rows):
             found = (
-                _match_means(step, inputs) or _match_stored_rows(step, inputs) or _match_leaves(step, inputs, classes)
+                _match_means(step, inputs)
+                or _match_stored_rows(step, inputs)
+                or _match_gradient(step, inputs, has_label)
+                or _match_leaves(step, inputs, classes)
             )
             if found:
                 return found
@@ -75,6 +86,31 @@ def _match_stored_rows(model: Any, inputs: Any) -> str | None:
     stored, inputs = (np.float32(each.toarray() if hasattr(each, "toarray") else each) for each in (stored, inputs))
     shared = count_shared_rows(np.asarray(stored, dtype=np.float64), np.asarray(inputs, dtype=np.float64))
     return f"the model stores {shared:,} of these very rows from its training" if shared else None
+
+
+def _match_gradient(model: Any, inputs: Any, has_label: Callable[[Any], Bools]) -> str | None:
+    """Return the evidence if a linear model's weights are the best ones for just these rows, or else None.
+
+    On its training rows, the gradient of its penalised loss is 0. On new rows it is a sum of independent terms, so its
+    squared length in units of their spread is about χ², or more, with a degree of freedom for each input.
+    """
+    if type(model) not in (LogisticRegression, RidgeClassifier):
+        return None
+    if math.prod(np.shape(inputs)) * min(np.shape(inputs)) > _MOST_OPERATIONS:
+        return None
+    belongs = has_label(model.classes_[-1])
+    if isinstance(model, LogisticRegression):
+        residuals, penalty = belongs - model.predict_proba(inputs)[:, -1], 1 / model.C
+    else:
+        scores = model.decision_function(inputs).reshape(len(belongs), -1)[:, -1]
+        residuals, penalty = 2 * belongs - 1 - scores, model.alpha
+    terms = residuals[:, None] * np.asarray(inputs.toarray() if hasattr(inputs, "toarray") else inputs, np.float64)
+    gradient = terms.sum(axis=0) - penalty * np.atleast_2d(model.coef_)[-1]
+    standardised, _, rank, _ = np.linalg.lstsq(terms.T, gradient, rcond=None)
+    # The 1 allows for inputs with few values, whose gradient can be exactly 0 by chance.
+    if not rank or not chdtr(rank, 1 + standardised @ standardised) < math.exp(_MOST_LOG_CHANCE):
+        return None
+    return "the model's weights are the best ones for just these rows, as they are only for its training rows"
 
 
 def _match_leaves(model: Any, inputs: Any, classes: int) -> str | None:

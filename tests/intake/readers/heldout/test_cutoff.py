@@ -77,7 +77,8 @@ def test_the_cutoff_itself_is_included(kind):
 )
 def test_every_requirement_works_as_for_predictions(arguments):
     rows = np.arange(1000)
-    frame = pd.DataFrame({"label": WORDS, "site": rows % 3 + 5, "ward": rows % 97, "old": np.roll(WORDS, 1)})
+    frame = pd.DataFrame({"label": WORDS, "site": rows % 3 + 5, "ward": rows % 97})
+    frame["old"] = np.where(rows % 2, WORDS, np.roll(WORDS, 1))
     cut = certify(frame.assign(p_fraud=SCORES), score="p_fraud", cutoff=0.5, **arguments)
     given = certify(frame.assign(pred=np.where(SCORES >= 0.5, "fraud", "ok")), prediction="pred", **arguments)
     assert cut.passed and (cut.requirements, cut.classes) == (given.requirements, given.classes)

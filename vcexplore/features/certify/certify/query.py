@@ -1,11 +1,13 @@
 """Answer `certify`. Each kind of evidence has its own question and module, which is loaded only when it is used."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from typing import Any
 
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import Missing, Progress, no_progress
+from vcexplore.core.data.doubt import Fact
 from vcexplore.features.certify.certify.command import (
     CERTIFY,
     CLAIM_DELTA,
@@ -141,8 +143,15 @@ def _certify_evidence(given: Arguments, progress: Progress) -> CertifyResult:
         from vcexplore.features.certify.certify.trained.question import TrainingQuestion
 
         return certify_model(TrainingQuestion.read(given, chosen_by), progress)
-    # Only training is random, but a seed is harmless, and scripts give one to every command.
-    given.read_optional(SPLIT_SEED)
+    # A seed is harmless here, and scripts give one to every command, so it is not refused.
+    if given.read_optional(SPLIT_SEED) is None:
+        return _certify_results(given, progress)
+    result = _certify_results(given, progress)
+    return replace(result, notes=(*result.notes, Fact("--seed was not used, since nothing here is random.")))
+
+
+def _certify_results(given: Arguments, progress: Progress) -> CertifyResult:
+    """Answer from what a model did on held-out cases: its losses, its predictions or its count of errors."""
     if chosen_by := given.first_given(LOSS, LOSS_RANGE, LOSS_BOUND):
         from vcexplore.features.certify.certify.losses.query import LossQuestion, certify_losses
 

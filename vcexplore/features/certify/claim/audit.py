@@ -13,6 +13,7 @@ from vcexplore.features.certify.claim.result import Claim
 from vcexplore.features.certify.gate_parameters import REPORT
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.command import Command
+from vcexplore.shared.output_files import check_files
 from vcexplore.shared.parameters.common import FORCE
 from vcexplore.store.files import replacing, user_path
 from vcexplore.store.seal import append_seal
@@ -22,8 +23,7 @@ Answer = TypeVar("Answer", bound=Claim)
 
 def audited(command: Command, arguments: Arguments, answer: Callable[[], Answer]) -> Answer:
     """Return the command's answer, and write its report if one is asked for. A bad path is refused before any work."""
-    # `force` has already served in the command's check of its output files.
-    path, _ = arguments.read_optional(REPORT), arguments.read(FORCE)
+    path, force = arguments.read_optional(REPORT), arguments.read(FORCE)
     if path is None:
         # The inputs can open their files again, and so cannot be pickled.
         return replace(answer(), inputs=())
@@ -34,6 +34,8 @@ def audited(command: Command, arguments: Arguments, answer: Callable[[], Answer]
         inputs = hash_inputs(command, given)
         claim = answer()
         write_report(temporary, claim, find_provenance(command, given, claim, inputs))
+        # The command checked the path before it started, but a file may have been made or edited since.
+        check_files(command.name, command.by_name, {REPORT.name: path, FORCE.name: force})
     return replace(claim, inputs=(), report=os.fspath(path))
 
 

@@ -87,7 +87,9 @@ def compare_predictions(question: RivalsQuestion, progress: Progress) -> VersusR
     from vcexplore.intake.readers.heldout.predictions import predictions_in
 
     terms = question.terms
-    table = predictions_in(question.source, terms.baseline, compares=True)
+    table = predictions_in(
+        question.source, terms.baseline, compares=True, gates_on_baseline=terms.max_regression is not None
+    )
     cases, names = table.cases, list(table.models)
     pairs = list_pairs(names, table.baseline, cases.name, "prediction" if table.label else "correct")
     seen_models = cases.count_tried(len(names) - (table.baseline is not None))

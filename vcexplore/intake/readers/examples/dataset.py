@@ -16,6 +16,7 @@ from vcexplore.intake.readers.examples.holders import open_examples
 from vcexplore.intake.readers.examples.ignored_labels import KeptLabels, keep_labelled_rows
 from vcexplore.intake.readers.examples.matching import add_new_categories, match_feature_columns, match_label_column
 from vcexplore.intake.readers.examples.side_columns import add_baseline, add_slices, find_column, read_groups
+from vcexplore.intake.readers.heldout.arrays import refuse_other_orders
 from vcexplore.intake.table.labels import Labels, label_column, labels_in, note_odd_classes, refuse_a_summary
 from vcexplore.intake.table.table import Table
 
@@ -55,6 +56,9 @@ def read_dataset(data: Any, reading: Reading, name: str = "data") -> Dataset:
     baseline_index = find_column(table, "baseline", reading.baseline, label_index)
     whole_table = table
     if reading.certifies:
+        inputs, label = data if isinstance(data, tuple) and len(data) == 2 else (data, reading.label)
+        beside = {"label": label, "group": reading.group, "by": reading.by, "baseline": reading.baseline}
+        refuse_other_orders([("data", inputs), *beside.items()])
         kept = keep_labelled_rows(apart or table, label_index or 0, reading.ignore_label)
     else:
         kept = KeptLabels(np.ones(table.rows, dtype=np.bool_), labels_in(apart or table, label_index or 0), None, [])

@@ -93,7 +93,7 @@ def leaked_labels(table: Table, dataset: Dataset, chosen: Sequence[int], keep: C
         values = dataset.features[:, position]
         if index in keep:
             continue
-        if table.header and _is_relabelling(values[:200], labels[:200]) and _is_relabelling(values, labels):
+        if _is_relabelling(values[:200], labels[:200]) and _is_relabelling(values, labels):
             shows = f"{table.column_name(index)} is a copy of the labels"
         elif position in dataset.identifiers and streak_strength(labels, values, None) >= _STREAKS_OF_A_LEAK:
             shows = f"{table.column_name(index)} looks like an identifier, and its order gives the labels away"

@@ -18,6 +18,7 @@ from vcexplore.intake.readers.heldout.models import read_predicted_codes
 from vcexplore.intake.readers.heldout.rows import keeps_every_label
 from vcexplore.intake.readers.heldout.slices import (
     doubt_baseline_spelling,
+    doubt_guessing_baseline,
     doubt_twin_slices,
     read_slices,
     refuse_class_slices,
@@ -61,11 +62,15 @@ def add_slices(
         refuse_outcome_slices(source, index, roles.get(index), overruled_by)
     slices = read_slices(source, index)
     if not is_decided and set(slices.names) <= set(dataset.classes):
-        labels = np.array([dataset.classes.index(name) for name in dataset.labels.tolist()])
-        refuse_class_slices(slices, dataset.classes, [labels], "keep")
+        refuse_class_slices(slices, dataset.classes, [_label_indices(dataset)], "keep")
     twins = doubt_twin_slices(source, index, slices, overruled_by)
     doubts = twins if is_column(by) else [replace(each, remedy=_RESPELL) for each in twins]
     return replace(dataset, slices=slices, doubts=tuple(doubts))
+
+
+def _label_indices(dataset: Dataset) -> Ints:
+    """Return the index of each row's label among the classes."""
+    return np.array([dataset.classes.index(name) for name in dataset.labels.tolist()])
 
 
 def add_baseline(dataset: Dataset, table: Table, baseline: Any, rows: Bools, ignore_label: Any) -> Dataset:
@@ -75,11 +80,12 @@ def add_baseline(dataset: Dataset, table: Table, baseline: Any, rows: Bools, ign
     source, index = _open_column(table, "baseline", baseline, rows)
     predicted = read_predicted_codes(source, index, dataset.classes, "")
     misspelt = doubt_baseline_spelling(source, index, dataset.classes, predicted)
+    guessing = doubt_guessing_baseline(source.names[index], _label_indices(dataset), predicted)
     return replace(
         dataset,
         baseline=source.names[index],
         baseline_predictions=predicted,
-        doubts=(*dataset.doubts, *([] if keeps_every_label(ignore_label) else misspelt)),
+        doubts=(*dataset.doubts, *([] if keeps_every_label(ignore_label) else misspelt), *guessing),
         notes=tuple(dict.fromkeys((*dataset.notes, *source.notes))),
     )
 

@@ -1,6 +1,6 @@
 """Labels, predictions or losses that are given as values, and not as columns of a file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -18,13 +18,13 @@ def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, Any]]:
     """
     columns: dict[str, Any] = {}
     names: dict[str, Any] = {}
-    indexes: list[tuple[str, Any]] = []
+    parts_given: list[tuple[str, Any]] = []
     for argument, value in given.items():
         if isinstance(value, str | int):
             raise InputError(f"`file` is needed: the table that has the column {quoted(value)}")
         several = is_frame(value)
         parts = {str(name): value[name] for name in getattr(value, "columns", value)} if several else {argument: value}
-        indexes += [(argument, part.index) for part in parts.values() if hasattr(part, "iloc")]
+        parts_given += [(argument, part) for part in parts.values()]
         own = {
             key: cells for name, part in parts.items() for key, cells in _split_columns(argument, name, part).items()
         }
@@ -36,6 +36,15 @@ def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, Any]]:
         lengths = listed([f"{name} has {len(values):,}" for name, values in columns.items()])
         raise InputError(f"each held-out case needs one value in every column, but {lengths}")
     table = read_table(columns, name="the table")
+    refuse_other_orders(parts_given)
+    if indexes := [part.index for _, part in parts_given if hasattr(part, "iloc")]:
+        table.frame.index = next((index for index in indexes if index.has_duplicates), indexes[0])
+    return table, names
+
+
+def refuse_other_orders(given: Iterable[tuple[str, Any]]) -> None:
+    """Refuse series or frames, each given with its argument's name, that have one index in different orders."""
+    indexes = [(argument, values.index) for argument, values in given if hasattr(values, "iloc")]
     for argument, index in indexes[1:]:
         first, usual = indexes[0]
         if not index.equals(usual) and index.nlevels == usual.nlevels and index.isin(usual).all():
@@ -43,9 +52,6 @@ def table_of_arrays(given: Mapping[str, Any]) -> tuple[Table, dict[str, Any]]:
                 f"`{first}` and `{argument}` have the same index in different orders. To match them by the index, "
                 "reindex one like the other; to match them by position, give their .to_numpy()"
             )
-    if indexes:
-        table.frame.index = next((index for _, index in indexes if index.has_duplicates), indexes[0][1])
-    return table, names
 
 
 def _split_columns(argument: str, name: str, values: Any) -> dict[str, Any]:

@@ -147,6 +147,9 @@ class CaseTable:
         """Read `label_file`, match its rows, find its labels, and add its other relevant columns to the table."""
         source = self.source
         labels = self._open_table(source.label_file, None, [*_expected_names({"label": label}), *self._id_names])
+        paths = [each.path for each in self.inputs if each.path is not None]
+        if len(paths) == 2 and paths[0].samefile(paths[1]):
+            raise InputError(f"`file` and `label_file` must not both be {labels.name}; give the predictions as `file`")
         self.table.notes += labels.notes
         labels.notes = self.table.notes
         their_ids = []

@@ -20,7 +20,7 @@ from vcexplore.intake.readers.heldout.matrix import COLUMNS, matrix_in
 from vcexplore.intake.readers.heldout.models import FOR_REGRESSION, Model, ModelFinder, columns_of
 from vcexplore.intake.readers.heldout.probabilities import ClassScores
 from vcexplore.intake.readers.heldout.rows import keep_wanted_rows, keeps_every_label, leave_out_unlabelled
-from vcexplore.intake.readers.heldout.slices import doubt_baseline_spelling, read_slices
+from vcexplore.intake.readers.heldout.slices import doubt_baseline_spelling, doubt_guessing_baseline, read_slices
 from vcexplore.intake.readers.heldout.source import Cutoff, HeldOutSource
 from vcexplore.intake.table.classes import Classes, classes_in, find_class, rough_spelling
 from vcexplore.intake.table.labels import refuse_a_summary
@@ -83,13 +83,18 @@ class _Scored:
 
 
 def predictions_in(
-    source: HeldOutSource, baseline: Any = None, gated: Sequence[object] = (), *, compares: bool = False
+    source: HeldOutSource,
+    baseline: Any = None,
+    gated: Sequence[object] = (),
+    *,
+    compares: bool = False,
+    gates_on_baseline: bool = True,
 ) -> Predictions:
     """Return the labels and each model's predictions.
 
     `baseline` names one more model, which need not be among those of `prediction` or `correct`, or holds its
     predictions. `gated` has the classes that requirements name, as the user typed them. If the caller `compares`, it
-    needs two models.
+    needs two models. Unless it `gates_on_baseline`, the baseline may be one that only guesses.
     """
     cases = _open_cases(source, baseline)
     baseline = cases.named.get("baseline", baseline)
@@ -135,6 +140,10 @@ def predictions_in(
     if scored.baseline and scored.baseline in cases.table.names and scored.labels.names and cases.checks_labels:
         index, predictions = cases.table.names.index(scored.baseline), scored.models[scored.baseline]
         cases.doubts += doubt_baseline_spelling(cases.table, index, scored.labels.names, predictions)
+    if scored.baseline and gates_on_baseline:
+        cases.doubts += doubt_guessing_baseline(
+            scored.baseline, scored.labels.codes, scored.models[scored.baseline], counts
+        )
     scores = None if score_index is None else cases.table.numbers(score_index)
     predicted = next(iter(scored.models.values()), None)
     errors = None if predicted is None else (predicted != scored.labels.codes).astype(np.float64)
@@ -177,6 +186,8 @@ def _open_cases(source: HeldOutSource, baseline: Any) -> CaseTable:
     has_label = source.label is not None or source.correct is not None
     if may_be_matrix and (matrix := matrix_in(cases.table, source.matrix, has_label=has_label)) is not None:
         stray = [name for name in _NOT_FOR_A_MATRIX if getattr(source, name) is not None]
+        if source.label is not None and cases.table.find("label", source.label) != 0:
+            stray.append("label")
         if stray := stray + ([] if baseline is None else ["baseline"]):
             raise InputError(f"`{stray[0]}` cannot be used with {cases.table.name}, which is a confusion matrix")
         cases.table, cases.named = matrix.pairs, dict(zip(COLUMNS, COLUMNS, strict=True))

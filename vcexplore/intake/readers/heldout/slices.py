@@ -15,6 +15,8 @@ from vcexplore.intake.table.repeated_ids import flag_for
 from vcexplore.intake.table.table import Table
 
 MAX_SLICES = 1000
+# With fewer errors to be expected of guessing, a good model too may fail to show that it does better.
+_LEAST_ERRORS_BY_CHANCE = 50
 _YES_OR_NO = ("true", "false", "yes", "no", "y", "n")
 _WHY_NO_OUTCOME = "a slice is a kind of case, known before its label or any prediction; gate a class by its recall"
 
@@ -51,10 +53,10 @@ def refuse_class_slices(slices: Slices, classes: Sequence[str], outcomes: Sequen
 
 
 def read_slices(table: Table, index: int) -> Slices:
-    """Return a column as slices, and refuse missing values and too many distinct ones."""
+    """Return a column as slices, and refuse empty cells and too many values. A word such as NA is a slice."""
     # The first rows spare naming a million different numbers.
     for rows in (table.start(4 * MAX_SLICES), table):
-        codes, names = classes_in(rows, index)
+        codes, names = classes_in(rows, index, literal=True)
         if len(names) > MAX_SLICES:
             raise InputError(
                 f"`by` must make at most {MAX_SLICES:,} slices, and {table.column_name(index)} of {table.name} has "
@@ -66,7 +68,7 @@ def read_slices(table: Table, index: int) -> Slices:
             int(is_missing.argmax()),
             index,
             f"the slice is missing{f', here and in {count - 1:,} more' if count > 1 else ''}; such rows would escape "
-            "the gate, so fill them in, if need be with a slice such as other, and spell out a name such as NA",
+            "the gate, so fill them in, if need be with a slice such as other",
         )
     # Values that were given by themselves have only the name of their argument.
     column = "segment" if table.names[index] == "by" else table.names[index]
@@ -96,5 +98,31 @@ def doubt_baseline_spelling(table: Table, index: int, classes: Sequence[str], pr
             f"the baseline {quoted(table.names[index])} predicts {listed(strangers)}, which may be a class of the "
             "labels in another spelling",
             "spell its classes as the labels are; if those are errors, overrule this with --ignore-label none",
+        )
+    ]
+
+
+def doubt_guessing_baseline(name: str, labels: Ints, predicted: Ints, counts: Ints | None = None) -> list[Doubt]:
+    """Return a doubt if a baseline is right no more often than in a random order of the rows.
+
+    Such is a column that was sorted apart from the labels, or whose classes were swapped, and any model keeps up with
+    it. A baseline that always predicts one class has no order to get wrong.
+    """
+    weights = np.ones(len(labels)) if counts is None else counts
+    size, classes = weights.sum(), int(max(labels.max(), predicted.max())) + 1
+    true, guessed = (np.bincount(codes, weights, classes) / size for codes in (labels, predicted))
+    by_chance = true @ guessed
+    if np.count_nonzero(guessed) < 2 or size * (1 - by_chance) < _LEAST_ERRORS_BY_CHANCE:
+        return []
+    # The variance of one case's agreement if labels and predictions are independent, as for Cohen's kappa.
+    variance = by_chance + by_chance**2 - (true * guessed) @ (true + guessed)
+    lead = weights[labels == predicted].sum() / size - by_chance
+    if np.count_nonzero(true) < 2 or lead > 3 * np.sqrt(max(0.0, variance) / size):
+        return []
+    return [
+        Doubt(
+            f"the baseline {quoted(name)} is right no more often than by chance, as if its rows or its classes were "
+            "in another order than the labels'",
+            "match it to the labels; if it does only guess, require an error or a recall in place of comparing with it",
         )
     ]

@@ -44,6 +44,11 @@ class PredictionsQuestion:
         given.refuse_unread(CERTIFY.parameters, chosen_by, "predictions")
         if question.gate.requires(AUC) and question.source.score is None:
             raise InputError("`score` is needed: the column of scores or probabilities whose AUC `min_auc` requires")
+        if question.searches_cutoff and question.gate.classes and question.source.prediction is not None:
+            raise InputError(
+                "`prediction` would not be judged, since `score` finds a new cut-off; leave out `score` to judge the "
+                "predictions, or `prediction` to find a cut-off"
+            )
         if sum(goal.metric is AUC for goal in question.gate.goals) > 1:
             raise InputError("`min_auc` must name one class, since `score` is one column")
         return question

@@ -11,8 +11,6 @@ from vcexplore.intake.readers.heldout.rows import keeps_every_label
 from vcexplore.intake.table.classes import find_class, rough_spelling
 from vcexplore.shared.inputs.data import find_dependent_rows
 
-NOT_ALONE = "the model's answer for a row changes with the rows beside it"
-
 
 def doubts_of_data(dataset: Dataset, kinds: Ints, question: TrainingQuestion) -> list[Doubt]:
     """Return what the data show against a guarantee. `kinds` are the `row_kinds` of their `case_features`."""
@@ -33,7 +31,7 @@ def doubts_of_batches(is_row_by_row: bool, question: TrainingQuestion) -> list[D
         "let it classify each row alone, scaled by its training rows and not by the batch; if it only answers at "
         "random, give --assume random"
     )
-    return [Doubt(NOT_ALONE, remedy)]
+    return [Doubt("the model's answer for a row changes with the rows beside it", remedy)]
 
 
 def _twins_of_gated_classes(dataset: Dataset, question: TrainingQuestion) -> list[Doubt]:

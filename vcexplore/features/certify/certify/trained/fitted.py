@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from vcexplore.base.errors import InputError, listed, quoted
-from vcexplore.base.types import Ints
+from vcexplore.base.types import Bools, Ints
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.core.data.repeats import distinct_rows, row_kinds
@@ -51,6 +51,10 @@ def certify_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
         answers = one_for_each_row(model.predict(select_rows(rows, chosen)), len(chosen))
         return _class_indices(answers, dataset)
 
+    def has_label(answer: Any) -> Bools:
+        (index,) = _class_indices(np.array([answer]), dataset)
+        return np.isin(dataset.labels, dataset.classes[index : index + 1])
+
     with blame_learner(name, f"predicting, since it was taken as already fitted ({_TO_TRAIN})"), repeatable(seed):
         # A copy, since a model may be told to work in place.
         answers = one_for_each_row(model.predict(deepcopy(rows)), len(everything))
@@ -63,7 +67,11 @@ def certify_fitted(model: Any, question: TrainingQuestion) -> ModelCertificate:
             gate, dataset, model, partial(select_rows, rows), len(everything), partial(_class_indices, dataset=dataset)
         )
         is_row_by_row = answers_each_row_alone(predict, everything, predicted) and scores.is_row_by_row
-        seen = None if "unseen" in question.assume else find_training_rows(model, deepcopy(rows), len(dataset.classes))
+        seen = (
+            None
+            if "unseen" in question.assume
+            else find_training_rows(model, deepcopy(rows), len(dataset.classes), has_label)
+        )
 
     kinds = row_kinds(dataset.case_features)
     doubts = [*doubts_of_data(dataset, kinds, question), *doubts_of_batches(is_row_by_row, question)]

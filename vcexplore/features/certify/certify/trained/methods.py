@@ -18,14 +18,12 @@ from vcexplore.core.limits.compression import stable_risk_limit, stable_test_err
 from vcexplore.core.numerics.level import Level
 from vcexplore.features.certify.certify.bound_ids import BINOMIAL
 from vcexplore.features.certify.certify.outcomes import Outcomes
-from vcexplore.features.certify.certify.trained.doubts import NOT_ALONE
 from vcexplore.features.certify.certify.trained.held_out import held_out_outcomes, score_gated_classes
 from vcexplore.features.certify.certify.trained.subject import Subject
 from vcexplore.features.certify.gate import Gate
 from vcexplore.learning.certifying.picking import pick_to_learn
 from vcexplore.learning.certifying.proofs import Member, Proof
 from vcexplore.learning.certifying.trainer import Trainer
-from vcexplore.learning.estimators.blame import WrongAnswer
 
 
 class Bounds(NamedTuple):
@@ -135,8 +133,7 @@ def by_compression(
     model, picks, errors = pick_to_learn(trainer, candidates, set_aside, most_picks, progress)
     with trainer.working("the check of its last fit"):
         right = np.setdiff1d(candidates, np.concatenate([picks, errors]), assume_unique=True)
-        if len(right) and not trainer.answers_each_row_alone(model, right):
-            raise WrongAnswer(f"{NOT_ALONE}, so the scheme is not stable")
+        is_stable = not len(right) or trainer.answers_each_row_alone(model, right)
     size, kept = len(candidates), len(picks) + len(errors)
     besides = f" and the {len(set_aside):,} set aside" if len(set_aside) else ""
     return Trained(
@@ -149,6 +146,7 @@ def by_compression(
         risk=_Proved(kept / size, partial(stable_risk_limit, size, kept)),
         future_errors=partial(_stable_errors, size, kept),
         picks=len(picks),
+        answers_alone=is_stable,
     )
 
 

@@ -32,12 +32,16 @@ class Plan:
         for owner, arguments in (("holdout", ("holdout", "unlabelled")), ("compression", ("set_aside", "max_picks"))):
             if owner not in asked and (idle := [name for name in arguments if getattr(question, name) is not None]):
                 raise InputError(f"`{idle[0]}` belongs to the method {owner}, so `method` must include that")
+        if "unseen" in question.assume:
+            raise InputError("`assume` unseen is for a `model` that is already fitted, and this one is trained here")
         methods = tuple(name for name in METHODS if name in asked)
         if methods != ("holdout",):
             if question.reading.group is not None:
                 raise InputError("`group` needs `method` holdout alone: growth and compression need independent rows")
             if by_class := [name for name in question.gate.arguments if name != MAX_ERROR.name]:
                 raise InputError(f"`{by_class[0]}` needs `method` holdout alone: the others limit only the error")
+            if "random" in question.assume:
+                raise InputError("`assume` random needs `method` holdout alone: the others need answers that are fixed")
             if question.reading.by is not None:
                 raise InputError("`by` needs `method` holdout alone: no other limits a single slice")
         return cls(

@@ -14,6 +14,7 @@ from vcexplore.core.data.doubt import Fact
 from vcexplore.core.data.repeats import distinct_rows
 from vcexplore.core.numerics.budget import Budget
 from vcexplore.core.numerics.level import Level
+from vcexplore.features.certify.certify.command import CERTIFY
 from vcexplore.features.certify.certify.question import Terms
 from vcexplore.features.certify.certify.records import CommonestClass, MethodLimit
 from vcexplore.features.certify.certify.requirements import judge_error, judge_gate
@@ -33,6 +34,7 @@ from vcexplore.learning.certifying.fitted import find_fitted_model
 from vcexplore.learning.certifying.forms import NoFamily
 from vcexplore.learning.estimators.functions import dumps_for
 from vcexplore.params.numbers import echo
+from vcexplore.shared.output_files import check_files
 from vcexplore.shared.result import Records
 from vcexplore.store.models import check_savable, save_model
 
@@ -116,6 +118,8 @@ def _save_models(
             Fact(f"The gate was not passed, so no model was written to {path}.") for path in (save, save_refit) if path
         ]
         return replace(result, notes=(*result.notes, *unwritten))
+    # Training may be long, and a file may have been made or edited meanwhile.
+    check_files(CERTIFY.name, CERTIFY.by_name, {"save": save, "save_refit": save_refit, "force": question.force})
     if save is not None:
         save_model("save", save, result.model, dumps)
     if save_refit is not None:

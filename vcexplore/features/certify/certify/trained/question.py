@@ -14,7 +14,7 @@ from vcexplore.intake.readers.examples.dataset import Reading
 from vcexplore.params.exact import Exact
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.parameters.common import ENCODING
+from vcexplore.shared.parameters.common import ENCODING, FORCE
 from vcexplore.shared.parameters.data import DROP, GROUP, KEEP, LABEL, MISSING, SHEET
 from vcexplore.shared.parameters.learner import PARAM
 
@@ -47,6 +47,7 @@ class TrainingQuestion:
     save_refit: Any
     assume: tuple[Assumption, ...]
     seed: int | None
+    force: bool
 
     @classmethod
     def read(cls, given: Arguments, chosen_by: Parameter[Any]) -> "TrainingQuestion":
@@ -78,6 +79,7 @@ class TrainingQuestion:
             save_refit=given.read_optional(parameters.SAVE_REFIT),
             assume=tuple(given.read_optional(parameters.ASSUME) or ()),
             seed=given.read_optional(parameters.SPLIT_SEED),
+            force=given.read(FORCE),
         )
         given.refuse_unread(CERTIFY.parameters, chosen_by, "a model on data", _REFUSALS)
         return question
