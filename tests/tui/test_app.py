@@ -11,7 +11,7 @@ from tests import oracle
 from tests.tui.driving import driven, explorer
 from vcexplore.cli.explore import make_explorer
 from vcexplore.cli.parser import build_parser
-from vcexplore.core.numerics.interruption import checking, checkpoint
+from vcexplore.core.numerics.interruption import checkpoint, interrupt_with
 from vcexplore.features.capacity.fit.command import FIT
 from vcexplore.intake.text import Text
 from vcexplore.machine.parallel import on_cores
@@ -299,7 +299,7 @@ def test_a_wait_for_workers_can_be_stopped():
         raise vcexplore.Cancelled("stopped")
 
     release, finished = threading.Event(), []
-    with checking(stop), pytest.raises(vcexplore.Cancelled):
+    with interrupt_with(stop), pytest.raises(vcexplore.Cancelled):
         next(on_cores(lambda task: finished.append(release.wait(60)), [1, 2], 2, threads=True))
     assert not finished
     release.set()

@@ -1,6 +1,5 @@
 """From a path to the bytes that it holds, unpacked if they are compressed."""
 
-import hashlib
 import io
 import os
 import stat
@@ -80,14 +79,6 @@ class InputFile:
         # The text is held beside the bytes while they are decoded.
         check_spare(self.name, 2 * self.size)
         return self.start(self.size)
-
-    def sha256(self) -> str:
-        """Return what `sha256sum` gives for the file that the user named."""
-        digest = hashlib.sha256()
-        with self.open_given() as stream:
-            while block := stream.read(_STEP_BYTES):
-                digest.update(block)
-        return digest.hexdigest()
 
     @cached_property
     def encoding(self) -> str | None:

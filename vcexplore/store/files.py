@@ -46,7 +46,7 @@ def is_read_only(path: Path) -> bool:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replace_atomically(path: Path) -> Iterator[Path]:
     """Yield a temporary path to write to, and move it onto `path` if the block ends without an error.
 
     The new file gets the permissions of the one that it replaces.
@@ -75,7 +75,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def write_text(path: Path, text: str) -> None:
     """Write text to a file as UTF-8, replacing the file in one step."""
-    with replacing(path) as temporary:
+    with replace_atomically(path) as temporary:
         temporary.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from vcexplore.base.errors import InputError
-from vcexplore.store.files import check_writable, replacing, user_path
+from vcexplore.store.files import check_writable, replace_atomically, user_path
 from vcexplore.store.seal import append_seal
 
 # Format 1 is a bare pickle, 2 begins with a title, and 3 also ends with a seal. Any loader of pickles reads them all.
@@ -24,7 +24,7 @@ def save_model(argument: str, path: Any, model: Any, dumps: Callable[[Any], byte
     title = _TITLE + str(FORMAT).encode()
     # Any loader of pickles reads the title, and drops it.
     heading = pickle.PROTO + bytes([4]) + pickle.SHORT_BINUNICODE + bytes([len(title)]) + title + pickle.POP
-    with replacing(user_path(path)) as temporary:
+    with replace_atomically(user_path(path)) as temporary:
         temporary.write_bytes(heading + _pickle_model(argument, model, dumps))
         append_seal(temporary, "certify", argument)
 

@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from vcexplore.base.errors import Cancelled
 from vcexplore.base.types import Progress
-from vcexplore.core.numerics.interruption import checking
+from vcexplore.core.numerics.interruption import interrupt_with
 from vcexplore.machine.parallel import start_in_background
 
 Work = Callable[[Progress], Any]
@@ -89,7 +89,7 @@ class Job:
 
         def run() -> None:
             try:
-                with checking(stop_if_stale):
+                with interrupt_with(stop_if_stale):
                     outcome = work(report)
             except (Exception, SystemExit) as error:
                 outcome = error if isinstance(error, Exception) else RuntimeError(f"the work called sys.exit({error})")

@@ -24,7 +24,7 @@ class Visit:
     #: What each of the visited pane's fields held before, or None if it had not been set.
     before: Mapping[str, str | None]
 
-    def undone(self) -> dict[str, str]:
+    def values_without_visit(self) -> dict[str, str]:
         """Return a copy of the values as they would be without the visit."""
         return {name: text for name, text in {**self.values, **self.before}.items() if text is not None}
 
@@ -51,7 +51,7 @@ class Session:
     def own_values(self) -> dict[str, str]:
         """The texts that the user set, without those of a lesson or a visit."""
         own = self.values if self.put_aside is None else self.put_aside
-        return self.visit.undone() if self.visit and self.visit.values is own else own
+        return self.visit.values_without_visit() if self.visit and self.visit.values is own else own
 
     def begin_visit(self, origin: str, fields: Iterable[str]) -> None:
         """Remember what these fields hold, so that `end_visit` can put it back."""
@@ -60,7 +60,7 @@ class Session:
     def end_visit(self) -> None:
         """Put back what the visited pane's fields held, if there is a visit."""
         if self.visit is not None:
-            own = self.visit.undone()
+            own = self.visit.values_without_visit()
             self.visit.values.clear()
             self.visit.values.update(own)
             self.visit = None

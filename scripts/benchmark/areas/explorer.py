@@ -11,7 +11,7 @@ from contextlib import suppress
 import numpy as np
 
 from vcexplore.base.errors import Cancelled
-from vcexplore.core.numerics.interruption import checking
+from vcexplore.core.numerics.interruption import interrupt_with
 from vcexplore.features.bounds.compare.command import COMPARE
 from vcexplore.features.bounds.samples.command import SAMPLES
 from vcexplore.features.capacity.growth.command import GROWTH
@@ -126,7 +126,7 @@ def _delay(question: Question, after: float) -> float:
             raise Cancelled("stopped")
 
     def work() -> None:
-        with suppress(Cancelled), checking(stop_if_stale):
+        with suppress(Cancelled), interrupt_with(stop_if_stale):
             question.ask(stop_if_stale)
 
     thread = threading.Thread(target=work)

@@ -91,7 +91,7 @@ class Thresholds(Shape):
     name, singular, vc_dim = "thresholds", "threshold", 1
 
     def reachable(self, points: Sequence[Point]) -> set[int]:
-        return {0} | {_to_bit_mask(x >= start for x, _ in points) for start, _ in points}
+        return {0} | {to_bit_mask(x >= start for x, _ in points) for start, _ in points}
 
     def _closest_fit(self, positives: list[Point], negatives: list[Point]) -> Region:
         return _enclosing_band(positives, axis=0)[:1]
@@ -157,7 +157,7 @@ SHAPES: dict[str, Shape] = {shape.name: shape for shape in (Thresholds(), Interv
 
 def labeling_of(region: Region, points: Sequence[Point]) -> int:
     """Return the bit mask of the points that lie in the region."""
-    return _to_bit_mask(all(side.holds(*point) for side in region) for point in points)
+    return to_bit_mask(all(side.holds(*point) for side in region) for point in points)
 
 
 class Gap(NamedTuple):
@@ -190,7 +190,8 @@ def gaps_between(points: Sequence[Point]) -> Iterator[Gap]:
                 yield Gap(below, (-a, -b), high - low)
 
 
-def _to_bit_mask(labels: Iterator[bool]) -> int:
+def to_bit_mask(labels: Iterator[bool]) -> int:
+    """Return the number in which bit i is set if label i is positive."""
     return sum(label << index for index, label in enumerate(labels))
 
 
@@ -198,7 +199,7 @@ def _interval_labelings(points: Sequence[Point], axis: int) -> set[int]:
     """Return the labelings that intervals on one axis give the points."""
     values = {point[axis] for point in points}
     return {0} | {
-        _to_bit_mask(low <= point[axis] <= high for point in points) for low, high in product(values, repeat=2)
+        to_bit_mask(low <= point[axis] <= high for point in points) for low, high in product(values, repeat=2)
     }
 
 

@@ -88,7 +88,7 @@ def fit_dimension(data: Measurements, scale: float, seed: int, progress: Progres
     fits["linear"] = _widen_for_curve_bias(fits["linear"])
     supported = {name: fit for name, fit in fits.items() if fit.vc_dim is not None and fit.vc_dim >= least}
     # One size shows no slope, so the larger means have to serve.
-    drift, error = _drift(data, used if used.sum() > 1 else unsaturated)
+    drift, error = _fit_drift(data, used if used.sum() > 1 else unsaturated)
     if "linear" not in supported:
         return Fit("drifting", no_estimate, drift, error, np.zeros_like(used), least)
     status: Status = "drifting" if drift is not None and abs(drift) > MOST_DRIFT else "ok"
@@ -134,7 +134,9 @@ def _least_squares(
             found = problems[name].scores(data.sizes, data.means[part] + widenings[name] * noise, part, grid)
             scores[name] = scores[name] + found if name in scores else found
     for name, resampled in scores.items():
-        low, high = (problems[name].floor + np.exp(np.quantile(_minima(resampled, grid), _interval_ends()))).tolist()
+        low, high = (
+            problems[name].floor + np.exp(np.quantile(_locate_minima(resampled, grid), _interval_ends()))
+        ).tolist()
         estimate = estimates[name]
         fits[name] = CurveFit(estimate, min(estimate, low), max(estimate, high))
     return fits
@@ -145,7 +147,7 @@ def _estimate(data: Measurements, problem: _Problem, parts: list[slice], grid: F
 
     def best(among: Floats) -> float:
         scores = np.sum([problem.scores(data.sizes, data.means[None, part], part, among) for part in parts], axis=0)
-        return float(_minima(scores, among)[0])
+        return float(_locate_minima(scores, among)[0])
 
     return problem.floor + math.exp(best(best(grid) + (grid[1] - grid[0]) * np.linspace(-1, 1, 41)))
 
@@ -174,7 +176,7 @@ def _interval_ends() -> tuple[float, float]:
     return (1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2
 
 
-def _minima(scores: Floats, grid: Floats) -> Floats:
+def _locate_minima(scores: Floats, grid: Floats) -> Floats:
     """Return where on the grid each row of scores is least, by a parabola through its best three points."""
     best = scores.argmin(axis=1).clip(1, grid.size - 2)
     before, middle, after = (scores[np.arange(best.size), best + step] for step in (-1, 0, 1))
@@ -205,7 +207,7 @@ def _least_dimension(data: Measurements, rng: np.random.Generator | None) -> tup
     return estimate, CurveFit(estimate, min(estimate, low), max(estimate, high))
 
 
-def _drift(data: Measurements, compared: Bools) -> tuple[float | None, float | None]:
+def _fit_drift(data: Measurements, compared: Bools) -> tuple[float | None, float | None]:
     """Return the slope of ln h on ln l and its standard error, with h read from each size alone."""
     kept = compared & (data.means > 0)
     if kept.sum() < 2:

@@ -40,10 +40,10 @@ def reach_verdict(fit: Fit, count: Count, reading: Reading, proved_vc_dim: int |
     if reading == "linear" and linear is not None and math.ceil(linear) < least:
         # The learner has memorised more than a class of that dimension could.
         status, fits = "drifting", fits | {"linear": CurveFit(), "vll": CurveFit()}
-    return Verdict(status, {name: _cap(each, most) for name, each in fits.items()}, least)
+    return Verdict(status, {name: _cap_fit(each, most) for name, each in fits.items()}, least)
 
 
-def _cap(fit: CurveFit, most: float) -> CurveFit:
+def _cap_fit(fit: CurveFit, most: float) -> CurveFit:
     """Return the fit with none of its three numbers above `most`."""
     values = (fit.vc_dim, fit.low, fit.high)
     return CurveFit(*(float(most) if value is not None and value > most else value for value in values))

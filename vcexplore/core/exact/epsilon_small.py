@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from vcexplore.base.types import Bools, Floats, Ints, Side
-from vcexplore.core.exact.epsilon_sums import LEAST_PLAIN, SPARE_DEPTH, mirrored, read_off
+from vcexplore.core.exact.epsilon_sums import LEAST_PLAIN, SPARE_DEPTH, mirror_errors, read_off
 
 #: Up to here, a float holds C(m,p).
 LARGEST_SMALL_POOL = 1000
@@ -18,7 +18,7 @@ def whole_pool(
     if side == "two":
         errors = np.minimum(errors, pool - errors)
     rows = np.arange(pool // 2 + 1 if side == "two" else pool + 1)[:, None]
-    counts = mirrored(pool, train, rows, side)
+    counts = mirror_errors(pool, train, rows, side)
     centre, nearest = np.divmod(counts * train, pool)
 
     # Serfling's inequality limits the mass beyond this width.

@@ -96,7 +96,7 @@ def _list_cells(law_count: int, law_index: Ints, level_index: Ints) -> tuple[Int
 
 def _distinct_laws(pool: Ints, train: Ints, errors: Ints, side: Side) -> tuple[Ints, Ints]:
     """Return the distinct mirrored laws as rows m, l, p in order of variance, and each input's index in them."""
-    errors = mirrored(pool, train, errors, side)
+    errors = mirror_errors(pool, train, errors, side)
     laws = np.array([pool, train, errors])
     order = np.lexsort((errors, train, pool, variances(pool, train, errors)))
     laws = laws.take(order, axis=1)
@@ -107,8 +107,8 @@ def _distinct_laws(pool: Ints, train: Ints, errors: Ints, side: Side) -> tuple[I
     return laws.compress(is_new, axis=1), index
 
 
-def mirrored(pool: Ints | int, train: Ints | int, errors: Ints, side: Side) -> Ints:
-    """p or m − p, whichever turns side `lower` into `upper`.
+def mirror_errors(pool: Ints | int, train: Ints | int, errors: Ints, side: Side) -> Ints:
+    """Return the errors on the pool, p, or else m − p, whichever turns side `lower` into `upper`.
 
     For side `two`, whichever makes the count just below the mean the nearest to it. That also merges p with m − p.
     """
@@ -119,7 +119,7 @@ def mirrored(pool: Ints | int, train: Ints | int, errors: Ints, side: Side) -> I
 
 
 def variances(pool: Ints | int, train: Ints | int, errors: Ints) -> Floats:
-    """`Law.variance` for arrays."""
+    """Return each law's variance, as `Law.variance` does for one."""
     variance: Floats = train * (pool - train) / (pool * pool * (pool - 1.0)) * (errors * (pool - errors))
     return variance
 

@@ -11,12 +11,12 @@ SAFETY = 2e-10
 
 def rate_with_at_most(errors: int, trials: int, log_level: float) -> float:
     """Return the q at which Pr{Binomial(trials, q) ≤ errors} falls to the level."""
-    return 1.0 if errors >= trials else rate_of(_root(errors, trials, log_level) + SAFETY)
+    return 1.0 if errors >= trials else rate_of(_solve_log_odds(errors, trials, log_level) + SAFETY)
 
 
 def rate_with_at_least(errors: int, trials: int, log_level: float) -> float:
     """Return the q at which Pr{Binomial(trials, q) ≥ errors} rises to the level, for errors ≥ 1."""
-    return 1.0 if errors > trials else rate_of(SAFETY - _root(trials - errors, trials, log_level))
+    return 1.0 if errors > trials else rate_of(SAFETY - _solve_log_odds(trials - errors, trials, log_level))
 
 
 def log_at_most(errors: int, trials: int, rate: float) -> float:
@@ -33,7 +33,7 @@ def rate_of(log_odds: float) -> float:
     return min(1.0, math.nextafter(math.exp(-log_add(0.0, -log_odds)), 2))
 
 
-def _root(errors: int, trials: int, log_level: float) -> float:
+def _solve_log_odds(errors: int, trials: int, log_level: float) -> float:
     """Return the log-odds at which the lower tail equals the level. Its log is concave, so Newton's steps converge."""
     log_level = min(log_level, -1e-12)
     rest = trials - errors

@@ -54,7 +54,7 @@ def candidate_cutoffs(scores: Floats, wrong: Bools, most_error: float, level: Le
     of all that score higher. This is Learn then Test (Angelopoulos et al. 2021) on a grid of ranks.
     """
     rising, rising_wrong = np.sort(scores), np.sort(scores[wrong])
-    values = [*(float(rising[-1 - rank]) for rank in _ranks(len(scores), most_error, level)), -math.inf]
+    values = [*(float(rising[-1 - rank]) for rank in _candidate_ranks(len(scores), most_error, level)), -math.inf]
     each, candidates = Budget(level).each_of(len(values)), []
     for value in values:
         cases, errors = (len(some) - int(np.searchsorted(some, value, side="right")) for some in (rising, rising_wrong))
@@ -84,7 +84,7 @@ def cutoff_missing(rising_scores: Floats, allowed: int, level: Level) -> Cutoff:
     return Cutoff(value, size, int(np.searchsorted(rising_scores, value)), risk_limit(allowed, size, level), level)
 
 
-def _ranks(size: int, most_error: float, level: Level) -> list[int]:
+def _candidate_ranks(size: int, most_error: float, level: Level) -> list[int]:
     """Return the candidates' ranks: the fewest cases that could pass, and then each a quarter more than the last."""
     if not 0 < most_error < 1:
         return []

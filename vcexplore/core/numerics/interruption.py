@@ -8,7 +8,7 @@ _check: ContextVar[Callable[[], None] | None] = ContextVar("check", default=None
 
 
 @contextmanager
-def checking(check: Callable[[], None]) -> Iterator[None]:
+def interrupt_with(check: Callable[[], None]) -> Iterator[None]:
     """Within this context, make each `checkpoint` on this thread call `check`, which raises to stop the work."""
     token = _check.set(check)
     try:

@@ -74,7 +74,7 @@ def lucky_stop_leads(claim: Claim, most_kept: int, limit_at: LimitAt) -> Iterato
 
 
 def log_ever_late(limits: Sequence[float], train_size: int, test_size: int | None) -> float:
-    """ln Pr{for some c, the share of the line, or of the test set, left of the c-th training point passes limit c}."""
+    """Return ln Pr{for some c, the share of the line or test set left of the c-th training point passes limit c}."""
     # Those shares rise with c, so a limit is passed whenever a later and lower one is.
     lowest = np.minimum.accumulate(np.array(limits)[::-1])[::-1]
     if test_size is None:

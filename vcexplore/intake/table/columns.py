@@ -151,14 +151,9 @@ def _only_look_numeric(words: list[str]) -> bool:
 
 def _factorize(cells: Any) -> tuple[NDArray[Any], list[str]]:
     """Return each cell's code, which is −1 for a missing value, and the distinct cells as stripped text."""
-    import pandas as pd
-
-    try:
-        is_coded = hasattr(cells, "cat")
-        codes, values = (cells.cat.codes.to_numpy(), cells.cat.categories) if is_coded else pd.factorize(cells)
-    except (TypeError, NotImplementedError):
-        # Lists and the like cannot be hashed.
-        codes, values = pd.factorize(np.array([str(cell) for cell in cells], dtype=object))
+    codes, values = (
+        (cells.cat.codes.to_numpy(), cells.cat.categories) if hasattr(cells, "cat") else factorize_values(cells)
+    )
     words = [value.decode(errors="replace") if isinstance(value, bytes) else str(value) for value in values.tolist()]
     return codes, [word.strip() for word in words]
 
@@ -210,3 +205,15 @@ def _find_decimal_mark(words: list[str], file_mark: DecimalMark | None) -> Decim
     if not shown:
         return file_mark
     return shown.pop() if len(shown) == 1 else None
+
+
+def factorize_values(values: Any) -> tuple[Ints, Any]:
+    """Return `pandas.factorize` of the values, comparing them as text if they cannot be hashed."""
+    import pandas as pd
+
+    try:
+        codes, distinct = pd.factorize(values)
+    except (TypeError, NotImplementedError):
+        # Lists and the like cannot be hashed.
+        codes, distinct = pd.factorize(np.array([str(value) for value in values], dtype=object))
+    return codes, distinct

@@ -11,7 +11,7 @@ from vcexplore.base.errors import quoted
 from vcexplore.base.types import Ints
 from vcexplore.core.data.cells import ALWAYS_MISSING
 from vcexplore.core.data.doubt import Doubt
-from vcexplore.intake.table.columns import Column
+from vcexplore.intake.table.columns import Column, factorize_values
 from vcexplore.intake.table.names import names_cases
 from vcexplore.intake.table.table import Table
 
@@ -55,7 +55,7 @@ def find_repeats(table: Table, index: int, groups: Ints | None) -> Repeats | Non
     values = _raw_values(table, index)
     if _are_surely_distinct(values):
         return None
-    codes, distinct = _factorize(values)
+    codes, distinct = factorize_values(values)
     if len(distinct) == table.rows:
         return None
     sizes = np.bincount(codes + 1, minlength=len(distinct) + 1)[1:]
@@ -86,7 +86,7 @@ def find_copies(table: Table, index: int, labels: Ints, predicted: Ints | None) 
     values = _raw_values(table, index)
     if _are_surely_distinct(values):
         return None
-    codes, distinct = _factorize(values)
+    codes, distinct = factorize_values(values)
     if len(distinct) < _LEAST_CLUSTERS or codes.min() < 0:
         return None
     count, sizes = len(distinct), np.bincount(codes)
@@ -117,7 +117,7 @@ def doubt_stems(start: Table, index: int, labels: Ints) -> Doubt | None:
     """
     names = list(_raw_values(start, index)) if _PART.fullmatch(str(np.asarray(_raw_values(start, index))[0])) else []
     stems = [match[1] if (match := _PART.fullmatch(str(name))) else str(name) for name in names]
-    if not stems or not _are_clusters(_factorize(np.array(stems, dtype=object))[0], labels[: start.rows]):
+    if not stems or not _are_clusters(factorize_values(np.array(stems, dtype=object))[0], labels[: start.rows]):
         return None
     return Doubt(
         f"the names in {start.column_name(index)} come in families, such as {quoted(stems[0])}, that each have one "
@@ -131,12 +131,12 @@ def sample_values(table: Table, index: int) -> list[str]:
     """Return the distinct values, as text, in rows that are spread evenly over a column. Missing ones are left out."""
     values = _raw_values(table, index)
     spread = getattr(values, "iloc", values)[:: max(1, table.rows // _SAMPLE_ROWS)]
-    return [str(value).strip() for value in _factorize(spread)[1].tolist()]
+    return [str(value).strip() for value in factorize_values(spread)[1].tolist()]
 
 
 def factorize_column(table: Table, index: int) -> tuple[Ints, Any]:
     """Return `pandas.factorize` of a column's cells, without parsing them."""
-    return _factorize(_raw_values(table, index))
+    return factorize_values(_raw_values(table, index))
 
 
 def _are_clusters(codes: Ints, labels: Ints) -> bool:
@@ -191,15 +191,3 @@ def _raw_values(table: Table, index: int) -> Any:
     if not isinstance(cells, Column):
         return cells
     return cells.values if cells.words is None else np.array([*cells.words, None], dtype=object)[cells.values]
-
-
-def _factorize(values: Any) -> tuple[Ints, Any]:
-    """Return `pandas.factorize` of the values, comparing them as text if they cannot be hashed."""
-    import pandas as pd
-
-    try:
-        codes, distinct = pd.factorize(values)
-    except (TypeError, NotImplementedError):
-        # Lists and the like cannot be hashed.
-        codes, distinct = pd.factorize(np.array([str(value) for value in values], dtype=object))
-    return codes, distinct

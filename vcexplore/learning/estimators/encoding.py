@@ -43,7 +43,7 @@ class Encoding:
         }
         return cls(numeric, fills, levels)
 
-    def standardising(self, training: Floats) -> Self:
+    def with_scaling(self, training: Floats) -> Self:
         """Return a copy that also scales this training set's numbers to mean 0 and variance 1."""
         numbers = self(training)[:, : len(self.numeric)]
         varying = numbers.max(axis=0) > numbers.min(axis=0)

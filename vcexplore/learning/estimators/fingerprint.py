@@ -13,7 +13,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vcexplore.learning.estimators.parts import KNOWN_PACKAGES, captured_by, is_estimator, is_installed
+from vcexplore.learning.estimators.parts import (
+    KNOWN_PACKAGES,
+    captured_by,
+    is_estimator,
+    is_installed,
+    nested_code_objects,
+)
 
 _SIMPLE = (type(None), type(...), bool, int, float, complex, str, bytes)
 _MOST_VALUES = 1_000_000
@@ -177,7 +183,7 @@ class _Reader:
     def _read_function(self, function: FunctionType) -> str:
         module, name = function.__globals__.get("__name__", ""), function.__name__
         self._note_module(module)
-        names = sorted(_names_used_by(function.__code__))
+        names = sorted({name for code in nested_code_objects(function.__code__) for name in code.co_names})
         found = {f"the variable {key} of {name}": value for key, value in captured_by(function).items()}
         if is_installed(module):
             # A library's decorator may wrap the user's function.
@@ -210,11 +216,6 @@ def _used_part(value: Any, names: list[str]) -> Any:
     if isinstance(value, ModuleType) and not is_installed(value.__name__):
         return {name: vars(value)[name] for name in names if name in vars(value)}
     return value
-
-
-def _names_used_by(code: CodeType) -> set[str]:
-    """Return the global and attribute names that the code uses, nested functions included."""
-    return set(code.co_names).union(*(_names_used_by(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
 
 
 def _is_bookkeeping(name: str, member: Any) -> bool:

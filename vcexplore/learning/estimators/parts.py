@@ -92,7 +92,7 @@ def _found_by_name(values: Mapping[str, Any]) -> Iterator[Found]:
 
 def _globals_read_by(function: FunctionType) -> dict[str, Any]:
     """Return the globals that a function reads, and the attributes that it names of any user's module among them."""
-    codes, found = list(_nested_code_objects(function.__code__)), {}
+    codes, found = list(nested_code_objects(function.__code__)), {}
     for step in (step for code in codes for step in dis.get_instructions(code)):
         if step.opname == "LOAD_GLOBAL" and step.argval in function.__globals__:
             found[step.argval] = value = function.__globals__[step.argval]
@@ -102,12 +102,12 @@ def _globals_read_by(function: FunctionType) -> dict[str, Any]:
     return found
 
 
-def _nested_code_objects(code: CodeType) -> Iterator[CodeType]:
+def nested_code_objects(code: CodeType) -> Iterator[CodeType]:
     """Yield a code object and all those nested in it."""
     yield code
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
-            yield from _nested_code_objects(inner)
+            yield from nested_code_objects(inner)
 
 
 def captured_by(function: Any) -> dict[str, Any]:

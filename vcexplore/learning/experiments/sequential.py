@@ -73,7 +73,7 @@ def add_points(experiment: Experiment, count: _Count) -> _Count:
     # Each labeling travels as the answers of a classifier that fits it, which extend it by a point for free.
     answers = _train(experiment, points, np.pad(count.labelings, ((0, 0), (0, stop - start))), max(1, start))
     for size in range(start + 1, stop + 1):
-        others, fitted = _switch(experiment, points, answers, size, np.full(len(answers), size - 1))
+        others, fitted = _train_with_switch(experiment, points, answers, size, np.full(len(answers), size - 1))
         answers = np.concatenate([answers, others[fitted]])
         kept = min(_MOST_LABELINGS, max(_FEWEST_LABELINGS, _LABELINGS_TIMES_SIZE // size))
         complete = complete and len(answers) <= kept * (1 + _SWITCHES)
@@ -83,7 +83,7 @@ def add_points(experiment: Experiment, count: _Count) -> _Count:
         answers = rng.permutation(answers)[:kept]
         switched = 0
         for indices in rng.integers(size, size=(_SWITCHES, len(answers))):
-            others, fitted = _switch(experiment, points, answers, size, indices)
+            others, fitted = _train_with_switch(experiment, points, answers, size, indices)
             answers[fitted] = others[fitted]
             switched += int(fitted.sum())
         log_counts.append(log_counts[-1] + _estimate_log_factor(switched, _SWITCHES * len(answers)))
@@ -97,7 +97,9 @@ def _train(experiment: Experiment, points: Any, labels: Bools, size: int) -> Boo
     return experiment.predictions(points, labels, trained, experiment.seed, f"pool size {size}")
 
 
-def _switch(experiment: Experiment, points: Any, answers: Bools, size: int, indices: Ints) -> tuple[Bools, Bools]:
+def _train_with_switch(
+    experiment: Experiment, points: Any, answers: Bools, size: int, indices: Ints
+) -> tuple[Bools, Bools]:
     """Train with one label of each row switched. Return the new answers, and which fit all `size` labels."""
     labels = answers.copy()
     labels[np.arange(len(labels)), indices] ^= True

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from vcexplore.base.errors import InputError, VcexploreError, quoted
 from vcexplore.report.model.chart import Figure
-from vcexplore.store.files import replacing
+from vcexplore.store.files import replace_atomically
 
 if TYPE_CHECKING:
     from vcexplore.report.drawing.page import Page
@@ -39,7 +39,7 @@ def save_figure(charts: Sequence[Figure], path: Path, slide_title: str | None = 
     """Write the charts in the format that the path's ending names, and return any notes for the user."""
     check_figure_path(path)
     page = draw_figure(charts, slide_title)
-    with replacing(path) as temporary:
+    with replace_atomically(path) as temporary:
         page.savefig(temporary, format=path.suffix[1:].lower())
     return page.notes
 

@@ -12,7 +12,7 @@ import numpy as np
 from vcexplore.base.types import Progress, no_progress
 from vcexplore.core.bounds import tabled_bounds
 from vcexplore.machine.parallel import on_cores
-from vcexplore.store.files import replacing
+from vcexplore.store.files import replace_atomically
 from vcexplore.store.seal import append_seal
 from vcexplore.store.tables.cells import Slab, compute_slab, slabs
 from vcexplore.store.tables.grid import Axes, Grid
@@ -25,7 +25,7 @@ _BARE_DIMENSION = "This is a netCDF dimension but not a netCDF variable."
 
 def build_table(grid: Grid, path: Path, jobs: int | None = None, progress: Progress = no_progress) -> None:
     """Compute a grid into a table file. The same grid and engine always give the same bytes."""
-    with replacing(path) as temporary:
+    with replace_atomically(path) as temporary:
         _write_table(grid, temporary, jobs, progress)
         append_seal(temporary, "tables build", "out")
 

@@ -33,7 +33,7 @@ _Identity = tuple[int, int, int, int]
 def open_table(path: Path) -> "TableFile":
     """Return the table at a path. It is cached, and parsed again whenever the file has changed."""
     try:
-        return _open_table(path, _identity(path.stat()))
+        return _open_table(path, _file_version(path.stat()))
     except OSError as error:
         raise _unreadable_error(path, error) from None
 
@@ -43,7 +43,7 @@ def _open_table(path: Path, identity: _Identity) -> "TableFile":
     return TableFile(path)
 
 
-def _identity(status: os.stat_result) -> _Identity:
+def _file_version(status: os.stat_result) -> _Identity:
     """Return what tells one version of a file from another: its inode, size and times."""
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
@@ -213,7 +213,7 @@ class TableFile:
         except OSError as error:
             raise _unreadable_error(self.path, error) from None
         with raw:
-            identity = _identity(os.fstat(raw.fileno()))
+            identity = _file_version(os.fstat(raw.fileno()))
             self._identity = self._identity or identity
             if identity != self._identity:
                 raise TableError(f"{self.path} was replaced while it was being read; ask again")

@@ -32,9 +32,9 @@ _KEYS_OF_A_SCENE = ("pane", "view", "focus", "values", "curves", "keep", "form",
 _KEYS_NEW_IN_FORMAT_3 = ("question", "answer", "form", "headline", "run")
 
 
-def open_lesson(name: PathLike, encoding: str | None = None) -> Lesson:
+def open_lesson(name: PathLike) -> Lesson:
     """Read the file of that name, or else the shipped lesson."""
-    return shipped_lesson(str(name)) if name in SHIPPED and not Path(name).is_file() else read_lesson(name, encoding)
+    return shipped_lesson(str(name)) if name in SHIPPED and not Path(name).is_file() else read_lesson(name)
 
 
 @cache
@@ -94,6 +94,7 @@ class _Table:
         return one_line(" ".join(self.text(key).split()))
 
     def markdown(self, key: str) -> str:
+        """Return a key's text, after checking that it is Markdown which a lesson may use."""
         text = printable(self.text(key).expandtabs(4))
         try:
             parse_markdown(text)
@@ -102,6 +103,7 @@ class _Table:
         return text
 
     def switch(self, key: str, default: bool) -> bool:
+        """Return a key's value, which must be true or false."""
         if not isinstance(value := self.content.get(key, default), bool):
             raise self.error(key, "it must be true or false")
         return value

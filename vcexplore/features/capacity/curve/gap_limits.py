@@ -27,7 +27,7 @@ def compute_gap_limits(
     """Return the margins of each drawn bound at each dimension, along the curve."""
     limits = []
     for vc_dim, origin in dimensions:
-        margins = zip(*(_margins(point, vc_dim, delta) for point in curve), strict=True)
+        margins = zip(*(_compute_margins(point, vc_dim, delta) for point in curve), strict=True)
         limits += [
             GapLimits(id=bound, vc_dim=vc_dim, vc_dim_is=origin, margins=own)
             for bound, own in zip(DRAWN, margins, strict=True)
@@ -35,7 +35,7 @@ def compute_gap_limits(
     return tuple(limits)
 
 
-def _margins(point: CurvePoint, vc_dim: float, delta: Exact) -> list[float | None]:
+def _compute_margins(point: CurvePoint, vc_dim: float, delta: Exact) -> list[float | None]:
     """Return how far above the training error each drawn bound lies at one point, or None where it has no value."""
     if math.isnan(point.train_error) or 2 * point.size > MAX_POOL_SIZE:
         return [None] * len(DRAWN)

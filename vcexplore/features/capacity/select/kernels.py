@@ -94,7 +94,7 @@ def _list_cautions(question: KernelQuestion, candidates: list[Candidate], chosen
 def _fit_encoding(question: KernelQuestion, training: Floats) -> Encoding:
     """Return the encoding of the columns, fitted on these rows alone."""
     encoding = Encoding.fitted(question.data.columns, training)
-    return encoding.standardising(training) if question.standardise else encoding
+    return encoding.with_scaling(training) if question.standardise else encoding
 
 
 def _scales_differ(data: Dataset) -> bool:

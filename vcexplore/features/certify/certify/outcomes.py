@@ -263,6 +263,7 @@ class GroupedOutcomes(Outcomes):
 
     @cached_property
     def error(self) -> MeanLoss:
+        """The estimate of a group's mean error rate, in which each group counts once."""
         return MeanLoss.of(group_means(self.wrong, self.groups))
 
     def recall(self, index: int) -> MeanLoss:

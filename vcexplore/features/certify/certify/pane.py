@@ -18,7 +18,7 @@ from vcexplore.features.certify.claim.audit import write_report
 from vcexplore.features.certify.claim.result import Claim
 from vcexplore.report.model.chart import Figure
 from vcexplore.shared.command import Command
-from vcexplore.store.files import replacing, user_path
+from vcexplore.store.files import replace_atomically, user_path
 from vcexplore.tui.exporting import Export, drop_missing
 from vcexplore.tui.fields import Action
 from vcexplore.tui.form import Form
@@ -200,5 +200,5 @@ class CertifyPane(FormPane):
 
 def _save_report(shown: Shown, path: Path) -> None:
     assert isinstance(shown.result, Claim) and shown.provenance is not None
-    with replacing(path) as temporary:
+    with replace_atomically(path) as temporary:
         write_report(temporary, shown.result, shown.provenance)

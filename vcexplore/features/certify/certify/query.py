@@ -21,7 +21,7 @@ from vcexplore.features.certify.certify.counts import CountsQuestion, certify_co
 from vcexplore.features.certify.certify.question import refuse_unproved
 from vcexplore.features.certify.certify.result import CertifyResult
 from vcexplore.features.certify.certify.trained.parameters import DATA, MODEL, SPLIT_SEED
-from vcexplore.features.certify.claim.audit import audited
+from vcexplore.features.certify.claim.audit import answer_and_report
 from vcexplore.features.certify.file_parameters import CORRECT, HELD_OUT_FILE, PREDICTION
 from vcexplore.features.certify.gate_parameters import SCORE
 from vcexplore.features.certify.positional import move_labels
@@ -132,7 +132,7 @@ def certify(
     (171, True)
     """
     given = move_labels(Arguments(locals()))
-    return audited(CERTIFY, given, lambda: _certify_evidence(given, progress))
+    return answer_and_report(CERTIFY, given, lambda: _certify_evidence(given, progress))
 
 
 def _certify_evidence(given: Arguments, progress: Progress) -> CertifyResult:

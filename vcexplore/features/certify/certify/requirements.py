@@ -82,7 +82,7 @@ def judge(
         for estimate, name in zip(estimates, [None, *(slices.names if slices else ())], strict=True):
             if (limit := next(limits)) is not None and side == "at least":
                 limit = complement(limit)
-            one = Requirement.judged(what, side, required, limit, estimate.observed, is_rate=is_rate, bound=bound)
+            one = Requirement.judge(what, side, required, limit, estimate.observed, is_rate=is_rate, bound=bound)
             judged.append(one if slices is None else replace(one, slice=name, by=slices.column))
         most_risk = float(required if side == "at most" else 1 - Fraction(required))
         for index in _worth_planning(judged):

@@ -15,13 +15,13 @@ from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.command import Command
 from vcexplore.shared.output_files import check_files
 from vcexplore.shared.parameters.common import FORCE
-from vcexplore.store.files import replacing, user_path
+from vcexplore.store.files import replace_atomically, user_path
 from vcexplore.store.seal import append_seal
 
 Answer = TypeVar("Answer", bound=Claim)
 
 
-def audited(command: Command, arguments: Arguments, answer: Callable[[], Answer]) -> Answer:
+def answer_and_report(command: Command, arguments: Arguments, answer: Callable[[], Answer]) -> Answer:
     """Return the command's answer, and write its report if one is asked for. A bad path is refused before any work."""
     path, force = arguments.read_optional(REPORT), arguments.read(FORCE)
     if path is None:
@@ -30,7 +30,7 @@ def audited(command: Command, arguments: Arguments, answer: Callable[[], Answer]
     if path in ("", "-"):
         raise InputError("`report` must be the path of a file, such as report.md")
     given = arguments.changed(command.parameters)
-    with replacing(user_path(path)) as temporary:
+    with replace_atomically(user_path(path)) as temporary:
         inputs = hash_inputs(command, given)
         claim = answer()
         write_report(temporary, claim, find_provenance(command, given, claim, inputs))

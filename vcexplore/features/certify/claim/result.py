@@ -46,7 +46,7 @@ class Requirement:
     by: str | None = field(default=None, metadata=INTERNAL, repr=False)
 
     @classmethod
-    def judged(
+    def judge(
         cls,
         what: str,
         side: Side,

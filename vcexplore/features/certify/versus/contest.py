@@ -155,13 +155,13 @@ def table_fields(cases: "HeldOut", terms: VersusTerms) -> TableFields:
     )
 
 
-def list_pairs(names: list[str], baseline: str | None, place: str, argument: str) -> list[tuple[str, str]]:
+def list_pairs(names: list[str], baseline: str | None, table_name: str, argument: str) -> list[tuple[str, str]]:
     """Return the pairs to compare, or refuse too few or too many models."""
     if len(names) < 2 or (baseline is None and len(names) > MAX_COMPARED):
         remedy = "more need a `baseline`" if len(names) > 1 else "give each model a column, with a row for each case"
         raise InputError(
-            f"`{argument}` must be from 2 to {MAX_COMPARED} columns to compare, and {place} gives {len(names):,}; "
-            + remedy
+            f"`{argument}` must be from 2 to {MAX_COMPARED} columns to compare, and {table_name} gives "
+            f"{len(names):,}; {remedy}"
         )
     if baseline is None:
         return list(combinations(names, 2))
@@ -178,11 +178,11 @@ class CoverageFields(TypedDict):
     holds_for: str
 
 
-def count_tests(terms: VersusTerms, models: int, baseline: str | None, place: str, seen: int = 0) -> CoverageFields:
+def count_tests(terms: VersusTerms, models: int, baseline: str | None, where: str, seen: int = 0) -> CoverageFields:
     """Return how many models and tests share δ. The `seen` models were tried, unless the user gave `tried`."""
     least, beside = (models, "") if baseline is None else (models - 1, " beside the baseline")
     if (tried := terms.tried or seen or least) < least:
-        raise InputError(f"`tried` must be at least the {least:,} models {place}{beside}, not {tried:,}")
+        raise InputError(f"`tried` must be at least the {least:,} models {where}{beside}, not {tried:,}")
     covered = f"{tried:,} models that were all" if baseline is None else f"a baseline and {tried:,} more, all"
     return CoverageFields(
         delta=echo(terms.delta),

@@ -6,7 +6,7 @@ from typing import Any
 from vcexplore.base.errors import InputError
 from vcexplore.base.types import Progress, no_progress
 from vcexplore.features.certify.certify.command import CLAIM_DELTA, HOLDOUT_SIZE, LOSS_RANGE
-from vcexplore.features.certify.claim.audit import audited
+from vcexplore.features.certify.claim.audit import answer_and_report
 from vcexplore.features.certify.file_parameters import CORRECT, HELD_OUT_FILE, PREDICTION
 from vcexplore.features.certify.positional import move_labels
 from vcexplore.features.certify.versus.command import LOSSES, ONLY_FIRST, ONLY_SECOND, VERSUS
@@ -81,7 +81,7 @@ def versus(
     True
     """
     given = move_labels(Arguments(locals()))
-    return audited(VERSUS, given, lambda: _compare_evidence(given, progress))
+    return answer_and_report(VERSUS, given, lambda: _compare_evidence(given, progress))
 
 
 def _compare_evidence(given: Arguments, progress: Progress) -> VersusResult:

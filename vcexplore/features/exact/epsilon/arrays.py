@@ -78,7 +78,9 @@ def compute_arrays(question: ArrayQuestion, progress: Progress) -> EpsilonResult
     """Return ε for each cell, with every array of the result in the question's whole shape."""
     pool, train, errors, levels = question.pool_size, question.train_size, question.pool_errors, question.levels
     found = find_epsilons(pool, train, errors, levels.distinct, levels.indices, question.side, question.table, progress)
-    pool, train, errors, etas = (_fill(array, question.shape) for array in (pool, train, errors, levels.echoed))
+    pool, train, errors, etas = (
+        _broadcast_copy(array, question.shape) for array in (pool, train, errors, levels.echoed)
+    )
     all_stored = 0 < int(np.count_nonzero(found.from_table)) == found.from_table.size
     denominator = train * (pool - train)
     return EpsilonResult(
@@ -145,7 +147,7 @@ def _broadcast_shape(arrays: dict[str, np.ndarray]) -> tuple[int, ...]:
         raise InputError(f"these shapes do not broadcast together: {shapes}") from None
 
 
-def _fill(array: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+def _broadcast_copy(array: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     """Return a copy broadcast to that shape. `np.full` takes twice as long on small arrays."""
     full = np.empty(shape, array.dtype)
     full[...] = array

@@ -113,10 +113,10 @@ def epsilon(
     >>> epsilon(pool_size=100, train_size=30, pool_errors=range(5, 12)).numerator.tolist()
     [150, 220, 210, 260, 270, 300, 270]
     """
-    return _answer(Arguments(locals()), progress)
+    return _read_and_answer(Arguments(locals()), progress)
 
 
-def _answer(given: Arguments, progress: Progress) -> "AnyEpsilon | BatchResult":
+def _read_and_answer(given: Arguments, progress: Progress) -> "AnyEpsilon | BatchResult":
     """Read and answer the kind of question that was asked. A single lookup loads no code for the other kinds."""
     if given.has(BATCH):
         from vcexplore.features.exact.epsilon.batch.query import BatchQuestion, compute_batch

@@ -24,7 +24,7 @@ from vcexplore.shared.output_files import check_files
 from vcexplore.shared.parameters.common import FORCE, PLUGIN
 from vcexplore.shared.plugins import Plugins, read_plugins
 from vcexplore.shared.result import Result
-from vcexplore.store.files import replacing, user_path
+from vcexplore.store.files import replace_atomically, user_path
 from vcexplore.store.seal import append_seal
 from vcexplore.tui.lessons.lesson import Lesson
 from vcexplore.tui.lessons.reading import open_lesson
@@ -185,7 +185,7 @@ def _save_sealed_figure(charts: list[Figure], path: Path) -> tuple[str, ...]:
     """Save the charts with a seal, so that a later handout may replace them, and return any notes for the user."""
     page = draw_figure(charts)
     path.parent.mkdir(exist_ok=True)
-    with replacing(path) as temporary:
+    with replace_atomically(path) as temporary:
         page.savefig(temporary, format=path.suffix[1:])
         append_seal(temporary, HANDOUT.name, FIGURES.name)
     return page.notes

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from vcexplore.base.errors import InputError
+from vcexplore.core.capacity.shattering import to_bit_mask
 from vcexplore.features.learn.shatter.command import LABELLED
 from vcexplore.params.domains import refusal
 from vcexplore.report.model.plane import MOST_LABELLED, PLANE_HEIGHT, PLANE_WIDTH
@@ -26,7 +27,7 @@ class LabelledPoint(NamedTuple):
 
 def mask_of(points: Iterable[LabelledPoint]) -> int:
     """Return the labeling as a number in which bit i is set if point i is positive."""
-    return sum(point.positive << index for index, point in enumerate(points))
+    return to_bit_mask(point.positive for point in points)
 
 
 def parse_points(labelled: object) -> tuple[LabelledPoint, ...]:

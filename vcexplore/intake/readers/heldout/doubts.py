@@ -11,7 +11,7 @@ from vcexplore.base.types import Floats, Ints
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.intake.readers.heldout.splits import doubt_split
 from vcexplore.intake.readers.heldout.weights import doubt_weights
-from vcexplore.intake.table.classes import Classes, classes_in, first_twins
+from vcexplore.intake.table.classes import Classes, classes_in, find_class, first_twins, rough_spelling
 from vcexplore.intake.table.names import Role, is_index_name, role_of
 from vcexplore.intake.table.records import plain_name
 from vcexplore.intake.table.repeated_ids import doubt_stems, find_copies, find_repeats, flag_for, sample_values
@@ -71,6 +71,17 @@ def twin_groups(table: Table, index: int) -> list[Doubt]:
         return []
     remedy = "spell each group in one way; if these are two, number the groups, and give that column as --group"
     return [Doubt(f"{table.column_name(index)} has the groups {pair}, which differ only in letter case", remedy)]
+
+
+def doubt_twin_classes(gated: Sequence[object], classes: list[str], spellings: list[str], remedy: str) -> list[Doubt]:
+    """Return a doubt for each of the `spellings` that looks like a class of a requirement, but is not that class."""
+    names = [classes[code] for typed in gated if (code := find_class(typed, classes)) is not None]
+    return [
+        Doubt(f"the class {quoted(name)} of a requirement is also spelled {quoted(twin)}", remedy)
+        for name in dict.fromkeys(names)
+        for twin in dict.fromkeys(spellings)
+        if twin != name and rough_spelling(twin) == rough_spelling(name)
+    ]
 
 
 def repeated_labels(table: Table, columns: Sequence[int], labels: Classes, groups: Ints | None) -> list[Doubt]:

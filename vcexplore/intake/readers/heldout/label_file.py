@@ -160,8 +160,8 @@ def _check_order(table: Table, labels: Table, without: Collection[int], *, is_jo
     The labels' columns `without` are no identifiers to check. Once the rows are joined, only namesakes must agree.
     """
     is_proved, conflicts = is_joined, []
-    their_columns = _identifiers(labels, without)
-    for index, own in _identifiers(table).items() if their_columns else ():
+    their_columns = _find_identifiers(labels, without)
+    for index, own in _find_identifiers(table).items() if their_columns else ():
         for other, theirs in their_columns.items():
             name, their_name = (
                 (each.header or each.names)[column_index] for each, column_index in ((table, index), (labels, other))
@@ -184,7 +184,7 @@ def _check_order(table: Table, labels: Table, without: Collection[int], *, is_jo
         raise UnclearColumns(table.error(row, index, f"{problem}; {remedy}").args[0], [{"id": names}])
 
 
-def _identifiers(table: Table, without: Collection[int] = ()) -> dict[int, NDArray[np.object_]]:
+def _find_identifiers(table: Table, without: Collection[int] = ()) -> dict[int, NDArray[np.object_]]:
     """Return the text of each column that is named like an identifier, or that hardly repeats and has no fractions."""
     start, found = table.start(_SAMPLE_ROWS), {}
     for index in range(table.width):

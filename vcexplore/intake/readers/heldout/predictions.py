@@ -15,6 +15,7 @@ from vcexplore.intake.readers.heldout.cases import CaseTable
 from vcexplore.intake.readers.heldout.categories import note_lookalikes, require_present
 from vcexplore.intake.readers.heldout.counts import counts_in, find_count_column, grand_total, refuse_totals
 from vcexplore.intake.readers.heldout.cutoff import classify_scores
+from vcexplore.intake.readers.heldout.doubts import doubt_twin_classes
 from vcexplore.intake.readers.heldout.held_out import HeldOut
 from vcexplore.intake.readers.heldout.matrix import COLUMNS, matrix_in
 from vcexplore.intake.readers.heldout.models import FOR_REGRESSION, Model, ModelFinder, columns_of
@@ -22,7 +23,7 @@ from vcexplore.intake.readers.heldout.probabilities import ClassScores
 from vcexplore.intake.readers.heldout.rows import keep_wanted_rows, keeps_every_label, leave_out_unlabelled
 from vcexplore.intake.readers.heldout.slices import doubt_baseline_spelling, doubt_guessing_baseline, read_slices
 from vcexplore.intake.readers.heldout.source import Cutoff, HeldOutSource
-from vcexplore.intake.table.classes import Classes, classes_in, find_class, rough_spelling
+from vcexplore.intake.table.classes import Classes, classes_in
 from vcexplore.intake.table.labels import refuse_a_summary
 from vcexplore.intake.table.names import says_prediction, says_result, says_wrong
 from vcexplore.intake.table.table import Table
@@ -136,7 +137,7 @@ def predictions_in(
         cases.doubts += grand_total(scored.labels, next(iter(scored.models.values())), counts)
     if source.prediction is None and source.correct is None and source.cutoff is None:
         _note_unused_columns(cases)
-    cases.doubts += _twins_of(cases, scored.labels.names, gated)
+    cases.doubts += _doubt_gated_classes(cases, scored.labels.names, gated)
     if scored.baseline and scored.baseline in cases.table.names and scored.labels.names and cases.checks_labels:
         index, predictions = cases.table.names.index(scored.baseline), scored.models[scored.baseline]
         cases.doubts += doubt_baseline_spelling(cases.table, index, scored.labels.names, predictions)
@@ -258,7 +259,7 @@ def _read_predictions(cases: CaseTable, baseline: Any, gated: Sequence[object], 
     return _Scored(labels, models, name(standard[0]) if standard else None, cutoff)
 
 
-def _twins_of(cases: CaseTable, classes: list[str], gated: Sequence[object]) -> list[Doubt]:
+def _doubt_gated_classes(cases: CaseTable, classes: list[str], gated: Sequence[object]) -> list[Doubt]:
     """Return a doubt for each gated class that is also spelled in another way, since those rows would not count."""
     if not gated or keeps_every_label(cases.source.ignore_label):
         return []
@@ -267,13 +268,7 @@ def _twins_of(cases: CaseTable, classes: list[str], gated: Sequence[object]) -> 
         if table.column(index).words is not None:
             spellings += classes_in(table, index, classes).names
     remedy = "spell each class in one way; if these are two classes, overrule this with --ignore-label none"
-    names = [classes[code] for typed in gated if (code := find_class(typed, classes)) is not None]
-    return [
-        Doubt(f"the class {quoted(name)} of a requirement is also spelled {quoted(twin)}", remedy)
-        for name in dict.fromkeys(names)
-        for twin in dict.fromkeys(spellings)
-        if twin != name and rough_spelling(twin) == rough_spelling(name)
-    ]
+    return doubt_twin_classes(gated, classes, spellings, remedy)
 
 
 def _note_unused_columns(cases: CaseTable) -> None:

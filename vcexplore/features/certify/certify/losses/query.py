@@ -86,7 +86,7 @@ def certify_losses(question: LossQuestion, progress: Progress) -> LossCertificat
     cases, losses = losses_in(question.source, question.loss, span)
     check_one_model(question.gate, list(losses), "loss")
     terms = question.terms.with_models(len(losses), cases.count_tried(len(losses)), cases.name)
-    if reason := _why_not(bound, cases.group_count or cases.rows):
+    if reason := _find_obstacle(bound, cases.group_count or cases.rows):
         raise InputError(f"`loss_bound` {bound.id} {reason}")
 
     risks = {}
@@ -99,7 +99,7 @@ def certify_losses(question: LossQuestion, progress: Progress) -> LossCertificat
     risk = risks[models[0].name]
     rows = [LossLimit(id=bound.id, limit=models[0].risk_limit, origin=bound.origin)]
     for other in others:
-        reason = _why_not(other, round(risk.tally.size))
+        reason = _find_obstacle(other, round(risk.tally.size))
         limit = None if reason else replace(risk, bound=other).limit(terms.level)
         rows.append(LossLimit(id=other.id, limit=limit, reason=reason, origin=other.origin))
     measurements = []
@@ -119,6 +119,6 @@ def certify_losses(question: LossQuestion, progress: Progress) -> LossCertificat
     )
 
 
-def _why_not(bound: LossBound, size: int) -> str | None:
+def _find_obstacle(bound: LossBound, size: int) -> str | None:
     """Return why a bound does not apply to so many losses, or None if it does."""
     return f"needs at least {bound.least_size} independent losses" if size < bound.least_size else None

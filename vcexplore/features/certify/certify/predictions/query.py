@@ -65,16 +65,16 @@ def certify_predictions(question: PredictionsQuestion, progress: Progress) -> Ce
     shares = _shares_in_use(question.prevalence, table.classes) if question.prevalence else None
     if not candidates:
         # The AUC looks at no prediction, so the labels stand in for them.
-        return certify_ranking(question, table, terms, _outcomes(question, table, table.labels, shares), progress)
+        return certify_ranking(question, table, terms, _make_outcomes(question, table, table.labels, shares), progress)
 
     risks, errors = {}, {}
     for done, name in enumerate(candidates):
         progress(done, len(candidates))
-        outcomes = _outcomes(question, table, table.models[name], shares)
+        outcomes = _make_outcomes(question, table, table.models[name], shares)
         risks[name], errors[name] = outcomes.error, outcomes.errors
     models = rank_models(risks, errors, terms, progress)
     if models[0].name != candidates[-1]:
-        outcomes = _outcomes(question, table, table.models[models[0].name], shares)
+        outcomes = _make_outcomes(question, table, table.models[models[0].name], shares)
     requirements = judge_gate(question.gate, outcomes, terms.level, progress)
     classes = outcomes.class_limits(terms.level, progress)
     return PredictionsCertificate(
@@ -126,7 +126,7 @@ def _find_candidates(question: PredictionsQuestion, table: Predictions) -> list[
     return candidates
 
 
-def _outcomes(
+def _make_outcomes(
     question: PredictionsQuestion, table: Predictions, predicted: Ints, shares: list[float] | None
 ) -> Outcomes:
     """Return a model's outcomes, of the kind that fits how the cases were drawn."""

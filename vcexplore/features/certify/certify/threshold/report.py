@@ -66,7 +66,7 @@ def describe(result: ThresholdCertificate) -> Description:
 
 
 def _verb(result: ThresholdCertificate) -> str:
-    """Return what happens to the cases that a cut-off accepts."""
+    """Return the word for what happens to the cases that a cut-off accepts: answered or flagged."""
     return "answered" if result.aim == "error" else "flagged"
 
 

@@ -2,19 +2,18 @@
 
 from dataclasses import replace
 
-from vcexplore.base.errors import quoted
 from vcexplore.base.types import Ints
 from vcexplore.core.data.dataset import Dataset
 from vcexplore.core.data.doubt import Doubt
 from vcexplore.features.certify.certify.trained.question import TrainingQuestion
+from vcexplore.intake.readers.heldout.doubts import doubt_twin_classes
 from vcexplore.intake.readers.heldout.rows import keeps_every_label
-from vcexplore.intake.table.classes import find_class, rough_spelling
 from vcexplore.shared.inputs.data import find_dependent_rows
 
 
 def doubts_of_data(dataset: Dataset, kinds: Ints, question: TrainingQuestion) -> list[Doubt]:
     """Return what the data show against a guarantee. `kinds` are the `row_kinds` of their `case_features`."""
-    doubts = [*dataset.doubts, *_twins_of_gated_classes(dataset, question)]
+    doubts = [*dataset.doubts, *_doubt_gated_classes(dataset, question)]
     if "independent" in question.assume:
         return doubts
     overruling = "if every row is a separate, independent case, give --assume independent"
@@ -34,17 +33,8 @@ def doubts_of_batches(is_row_by_row: bool, question: TrainingQuestion) -> list[D
     return [Doubt("the model's answer for a row changes with the rows beside it", remedy)]
 
 
-def _twins_of_gated_classes(dataset: Dataset, question: TrainingQuestion) -> list[Doubt]:
+def _doubt_gated_classes(dataset: Dataset, question: TrainingQuestion) -> list[Doubt]:
     if keeps_every_label(question.reading.ignore_label):
         return []
-    indices = (find_class(typed, dataset.classes) for typed in question.gate.classes)
-    gated = dict.fromkeys(dataset.classes[index] for index in indices if index is not None)
-    return [
-        Doubt(
-            f"the class {quoted(name)} of a requirement is also spelled {quoted(twin)}",
-            "spell each class in one way; if they are two classes, give --ignore-label none",
-        )
-        for name in gated
-        for twin in dataset.classes
-        if twin != name and rough_spelling(twin) == rough_spelling(name)
-    ]
+    remedy = "spell each class in one way; if they are two classes, give --ignore-label none"
+    return doubt_twin_classes(question.gate.classes, dataset.classes, dataset.classes, remedy)

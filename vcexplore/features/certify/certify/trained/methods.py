@@ -110,6 +110,7 @@ def by_holdout(subject: Subject, gate: Gate, training: Ints, held_out: Ints) -> 
 
 
 def by_growth(trainer: Trainer, rows: Ints, proof: Proof) -> Trained:
+    """Fit on all the rows, and limit the error by the growth function of the model's proved family."""
     with trainer.working("the fit on all the rows"):
         model = trainer.fit(rows)
         errors, size = int(trainer.wrong(model, rows).sum()), len(rows)
@@ -130,6 +131,7 @@ def by_growth(trainer: Trainer, rows: Ints, proof: Proof) -> Trained:
 def by_compression(
     trainer: Trainer, candidates: Ints, set_aside: Ints, most_picks: int | None, progress: Progress
 ) -> Trained:
+    """Fit on rows that are picked from the candidates, and limit the error by the number of picks and errors."""
     model, picks, errors = pick_to_learn(trainer, candidates, set_aside, most_picks, progress)
     with trainer.working("the check of its last fit"):
         right = np.setdiff1d(candidates, np.concatenate([picks, errors]), assume_unique=True)
@@ -151,13 +153,16 @@ def by_compression(
 
 
 def _family_limit(member: Member, errors: int, size: int, delta: Level) -> float:
+    """Return the limit on the true risk of a member of a proved family."""
     return hti_sharp(Setting(size, size, errors, member.capacity, member.level(delta)))
 
 
 def _family_errors(member: Member, errors: int, size: int, future_size: int, delta: Level) -> int:
+    """Return the most errors that a member of a proved family makes on the next cases."""
     level = member.capacity.share(member.level(delta), size + future_size)
     return error_rate.future_errors(errors, size, future_size, level)
 
 
 def _stable_errors(size: int, kept: int, future_size: int, delta: Level) -> int:
+    """Return the most errors on the next cases of a stable scheme that kept so many rows."""
     return stable_test_errors(size, future_size, kept, delta)

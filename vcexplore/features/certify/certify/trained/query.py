@@ -138,7 +138,7 @@ def _judge_chosen(gate: Gate, chosen: Trained | None, level: Level) -> Records[R
     if chosen is not None:
         return judge_error(gate, chosen.risk, chosen.certifying_size, level, chosen.bounds.risk)
     most = gate.max_error
-    return Records([] if most is None else [Requirement.judged("error", "at most", most, None, None)])
+    return Records([] if most is None else [Requirement.judge("error", "at most", most, None, None)])
 
 
 def _commonest_class(dataset: Dataset) -> CommonestClass:
@@ -202,6 +202,7 @@ def _run_jobs(
 
 
 def _method_limit(name: Method, trained: Trained, subject: Subject, terms: Terms, level: Level) -> MethodLimit:
+    """Return a trained method's row, with its limits at that level."""
     future_size = terms.future_size
     return MethodLimit(
         id=name,
@@ -235,6 +236,7 @@ def _chosen_limits(best: MethodLimit, trained: Trained, terms: Terms, sharing: i
 
 
 def _shared_limit(limit_at: Callable[[Level], float], sharing: int, level: Level) -> float:
+    """Return a method's limit when `sharing` methods divide the level equally."""
     return limit_at(_level_per_method(level, sharing))
 
 
