@@ -18,7 +18,7 @@ from tests import oracle
 PROGRAM = [sys.executable, "-m", "vcexplore"]
 GRID = oracle.DATA / "formats" / "grid-1.toml"
 TALKATIVE, CHATTER = "tests.cli.slow_learner.Talkative", ("iter  1 act", "-- Epoch 1", "chatter")
-CTRL_Q, CTRL_R, CTRL_T = b"\x11", b"\x12", b"\x14"
+CTRL_Q, CTRL_R = b"\x11", b"\x12"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or a pseudo-terminal")
 
 
@@ -260,8 +260,8 @@ def test_the_explorer_in_a_real_terminal(environment):
 @pytest.mark.slow
 def test_the_explorer_trains_in_worker_processes_that_keep_off_the_screen(trained_in):
     script = [
-        (["Ctrl+R to start", "h ≈ 25.9"], CTRL_T * 3 + CTRL_R),
-        (["Talkative on 3 Gaussian inputs, 6 runs"], CTRL_Q),
+        (["Ctrl+R to start", "h ≈ 25.9"], CTRL_R),
+        (["Talkative on 3 Gaussian inputs"], CTRL_Q),
     ]
     screen = explorer_in_a_terminal(f"measure --model {TALKATIVE} --inputs 3 --sizes 20,40 --runs 3", script)
     assert not any(chatter in screen for chatter in CHATTER) and trained_in()

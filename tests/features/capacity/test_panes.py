@@ -108,7 +108,7 @@ async def test_a_measured_h_reaches_compare_as_a_heuristic():
         await ui.focus("send")
         await ui.press("enter")
         assert 0 <= float(ui.text("vc_dim")) - expected < 0.1
-        assert "Heuristic, not a guarantee" in ui.screen
+        assert "a heuristic, no guarantee" in ui.screen
 
 
 async def test_a_measurement_shows_its_points_and_can_be_cancelled(monkeypatch):

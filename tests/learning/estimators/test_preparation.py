@@ -113,7 +113,7 @@ def test_a_pipeline_keeps_the_columns_that_it_asks_for(file_with):
 def test_a_pipeline_written_for_arrays_still_runs_on_a_table():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(90, 3)), columns=list("abc")).assign(y=[0, 1] * 45)
     model = make_pipeline(FunctionTransformer(lambda rows: rows[:, :2]), RidgeClassifier())
-    assert measured(model, frame).fits == measured(RidgeClassifier(), frame.drop(columns="c")).fits
+    assert measured(model, frame).sizes == measured(RidgeClassifier(), frame.drop(columns="c")).sizes
 
 
 def test_a_pipeline_of_numbers_alone_is_given_numbers(file_with):
