@@ -8,6 +8,7 @@ from scipy import stats
 from sklearn.metrics import f1_score, roc_auc_score
 
 from vcexplore.core.heldout.auc import Auc
+from vcexplore.core.heldout.error_rate import complement
 from vcexplore.core.heldout.estimates import CountedRate, WeightedRate, upper_limits
 from vcexplore.core.heldout.paired import Disagreements
 from vcexplore.core.heldout.sample import Sample
@@ -15,6 +16,10 @@ from vcexplore.core.heldout.tally import Tally
 from vcexplore.core.numerics.level import Level
 
 FIVE_PERCENT = Level(math.log(0.05))
+
+
+def lower_limit(estimate):
+    return complement(estimate.opposite.limit(FIVE_PERCENT))
 
 
 @pytest.mark.parametrize("kind", ["rows", "counts", "groups"])
@@ -51,7 +56,7 @@ def test_a_set_without_cases_has_no_limit():
 
 @pytest.mark.parametrize(("size", "both"), [(30, 0.9), (110, 0.7), (400, 0.5)])
 def test_the_limit_on_f1_fails_at_most_as_often_as_allowed(size, both):
-    limits = np.array([WeightedRate(CountedRate(hits, size), 2).least(FIVE_PERCENT) for hits in range(size + 1)])
+    limits = np.array([lower_limit(WeightedRate(CountedRate(hits, size), 2)) for hits in range(size + 1)])
     failure = stats.binom.pmf(np.arange(size + 1), size, both)[limits > 2 * both / (1 + both)].sum()
     assert 0.03 < failure <= 0.05
 
@@ -61,5 +66,5 @@ def test_the_limit_on_auc_holds_where_it_varies_most(positives, auc):
     """Each positive scores above every negative or below every one, so that the AUC is a binomial share."""
     negatives = Tally(np.array([0.5]), np.array([1e6]))
     samples = (Tally(np.array([0.0, 1.0]), np.array([positives - high, high], float)) for high in range(positives + 1))
-    limits = np.array([Auc(sample, negatives).least(FIVE_PERCENT) for sample in samples])
+    limits = np.array([lower_limit(Auc(sample, negatives)) for sample in samples])
     assert 0.003 < stats.binom.pmf(np.arange(positives + 1), positives, auc)[limits > auc].sum() <= 0.05

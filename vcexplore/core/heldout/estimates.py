@@ -53,10 +53,6 @@ class RateEstimate(Estimate):
     def opposite(self) -> "RateEstimate":
         """The estimate of 1 − the rate."""
 
-    def least(self, level: Level) -> float:
-        """Return the one-sided lower limit on the true rate."""
-        return error_rate.complement(self.opposite.limit(level))
-
     def interval(self, level: Level) -> tuple[float, float]:
         """Return the two-sided interval, with half the level in each tail."""
         return error_rate.two_sided(self.limit, self.opposite.limit, level)
