@@ -109,3 +109,10 @@ def test_a_file_that_appears_during_the_run_is_kept(argument, tmp_path):
     assert path.read_text() == "mine" and list(tmp_path.iterdir()) == [path]
     certify(**asked, force=True)
     assert path.read_bytes() != b"mine"
+
+
+def test_the_words_say_what_a_requirement_was_judged_on():
+    table = cases(600).rename(columns={"new": "pred"}).assign(ward=np.arange(600) // 6)
+    grouped = certify(table, group="ward", min_recall="fraud=50%")
+    assert "mean over the groups" in str(grouped) and "mean over the groups" in grouped.statement
+    assert "pred were not judged" in certify(table, score="score", min_recall="fraud=90%").notes[-1]

@@ -142,7 +142,9 @@ async def test_labels_are_planned_for_a_recall_in_place_of_the_error():
 
 
 async def test_a_gate_against_a_baseline_in_slices(file_with):
-    rows = "label,a,b,site\n" + "".join(f"{row % 2},{row % 2},{row % 3 % 2},s{row // 100}\n" for row in range(200))
+    rows = "label,a,b,site\n" + "".join(
+        f"{row % 2},{row % 2},{(row + (row % 5 == 0)) % 2},s{row // 100}\n" for row in range(200)
+    )
     values = {"certify_task": "predictions", "certify_file": str(file_with(rows)), "prediction": "a", "by": "site"}
     values |= {"certify_baseline": "b", "certify_max_recall_drop": "1=2%", "min_f1": "1=90%"}
     async with explorer(pane="certify", values=values) as ui:

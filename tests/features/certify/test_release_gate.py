@@ -257,3 +257,55 @@ def test_the_labels_needed_for_a_slice_count_the_whole_set():
     sizes = np.arange(1, missed.new_set_size)
     chances = stats.binom.cdf(stats.binom.ppf(0.05, sizes, 0.07) - 1, sizes, 0.04)
     assert missed.slice == "a" and 0.8 <= stats.binom.pmf(sizes, missed.new_set_size, 0.1) @ chances < 0.83
+
+
+@pytest.mark.parametrize("evidence", ["predictions", "score alone", "fitted model", "trained model"])
+def test_the_models_tried_share_delta_in_every_requirement_and_slice(evidence):
+    table = cases(600)
+    model = LogisticRegression()
+    if evidence == "fitted model":
+        model.fit(table[["score"]], table.label)
+    asked = EVERYTHING | {"model": model, "data": table.drop(columns="new"), "baseline": "old"}
+    if evidence == "predictions":
+        asked = EVERYTHING | {"file": table, "baseline": "old", "score": "score"}
+    elif evidence == "score alone":
+        asked = {"file": table[["label", "score", "site"]], "score": "score", "min_auc": "fraud=0.7"}
+    shared, alone = certify(**asked, by="site", tried=10), certify(**asked, by="site", delta=0.005)
+    assert limits(shared) == pytest.approx(limits(alone), abs=1e-6)
+
+
+@pytest.mark.parametrize("sizes", [(400, 20), (20, 400)])
+def test_the_smaller_class_limits_the_auc(sizes):
+    (auc,) = certify(label=np.repeat([1, 0], sizes), score=np.repeat([2.5, 1.5], sizes), min_auc=0.9).requirements
+    assert not auc.met and auc.limit == pytest.approx(0.05 ** (1 / 20))
+
+
+def test_the_auc_of_one_class_among_three_has_no_limit_at_other_shares():
+    asked = {"label": list("abc") * 30, "score": np.arange(90) / 7, "min_auc": "a=0.5"}
+    with pytest.raises(InputError, match="more than two classes"):
+        certify(**asked, prevalence="a=0.1,b=0.1")
+
+
+def test_a_trained_model_meets_its_baseline_and_its_slices_on_the_same_rows():
+    table = cases(600)
+    inputs = table[["score"]].to_numpy() + np.random.default_rng(0).random((600, 2))
+    old = table.label.where(table.site != "west", table.label.map({"ok": "fraud", "fraud": "ok"}))
+    asked = {"baseline": old, "by": table.site, "max_error": 0.3, "max_regression": 0.3}
+    result = certify(model=LogisticRegression(), data=(inputs, table.label), **asked)
+    seen = {(each.what, each.slice): each.observed for each in result.requirements}
+    assert seen["regression", "north"] == pytest.approx(seen["error", "north"])
+    assert seen["regression", "west"] == pytest.approx(seen["error", "west"] - 1)
+
+
+def test_scores_that_depend_on_the_batch_get_no_guarantee_for_their_auc():
+    class Centred(LinearSVC):
+        def predict(self, rows):
+            return self.classes_[(super().decision_function(rows) > 0) * 1]
+
+        def decision_function(self, rows):
+            return stats.zscore(super().decision_function(rows))
+
+    labels = np.random.default_rng(0).integers(2, size=400)
+    inputs = np.random.default_rng(1).normal(size=(400, 2)) + labels[:, None]
+    asked = {"model": Centred().fit(inputs[:200], labels[:200]), "data": (inputs[200:], labels[200:])}
+    assert certify(**asked).guaranteed and "rows beside it" in certify(**asked, min_auc=0.5).doubts[0].shows

@@ -36,6 +36,10 @@ class GateReport:
         if result.bound != PAIRS and any(each.bound == PAIRS for each in result.requirements):
             terms.append(("AUC", f'of the scores in "{result.score}"'))
             sentences.append(f'The AUC is that of the scores in "{result.score}", with Hoeffding\'s (1963) limit.')
+        if getattr(result, "group", None) and any(each.what not in ("error", "loss") for each in result.requirements):
+            averaged = "a mean over the groups that have a case for it"
+            terms.append(("each requirement", averaged))
+            sentences.append(f"Each requirement is about {averaged}.")
         if result.by is not None:
             sentences.append(f"Nothing is claimed for a value of {result.by} that the data lack.")
             conditions.append(_condition("the slices and the requirements were chosen before any result was seen"))

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from vcexplore.base.errors import InputError, quoted
+from vcexplore.base.errors import InputError, listed, quoted
 from vcexplore.base.types import Bools, Floats
 from vcexplore.core.data.doubt import Fact
 from vcexplore.core.heldout import threshold
@@ -92,6 +92,9 @@ def certify_cutoff(question: PredictionsQuestion) -> ThresholdCertificate:
             what = f"precision of {flagged_class}"
             search = _search_above(table, ~belongs, what, least, terms.level, as_precision=True)
         notes = _note_if_reversed(table, belongs, f"the cases of {quoted(flagged_class)}")
+        if table.models:
+            unjudged = listed(list(table.models))
+            notes.append(Fact(f"The predictions in {unjudged} were not judged; without --score, they would be."))
     class_sizes = np.bincount(table.labels, minlength=len(table.classes)).tolist()
     return ThresholdCertificate(
         **terms_fields(terms),
