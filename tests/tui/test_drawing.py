@@ -29,7 +29,7 @@ async def test_drawn_widgets_follow_the_theme_and_the_focus():
             corner = ui.app.pane.query_one(kind).region.offset + (2, 4)  # noqa: RUF005
             return ui.app.screen.get_style_at(*corner).bgcolor.get_truecolor()
 
-        await ui.click_on("Ranking")
+        await ui.click_on("Rank")
         cursor = paper("Ranking")
         await ui.focus("Ranking")
         assert paper("Ranking") != cursor

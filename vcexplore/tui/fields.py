@@ -174,17 +174,17 @@ CAPACITY_KIND = Parameter(
     example=BY_DIMENSION,
 )
 _BY_DIMENSION = {CAPACITY_KIND.name: BY_DIMENSION}
-#: The one field, or the few, of the kind of capacity that is chosen.
+#: The one field of the kind of capacity that is chosen.
 CAPACITY_AMOUNT: tuple[Item, ...] = (
     Only(_BY_DIMENSION, Spec(shared.VC_DIM, if_empty="none")),
-    Only(
-        {CAPACITY_KIND.name: BY_FAMILY},
-        Spec(FAMILY, FAMILY.domain.suggestions[0]),
-        *(Only({FAMILY.name: families_with(size)}, size) for size in FAMILY_SIZES),
-    ),
+    Only({CAPACITY_KIND.name: BY_FAMILY}, Spec(FAMILY, FAMILY.domain.suggestions[0])),
     Only({CAPACITY_KIND.name: BY_TRIED}, Spec(shared.TRIED, "100", if_empty="none")),
     Only({CAPACITY_KIND.name: BY_CARD}, Spec(shared.CARD, "1000", if_empty="none")),
 )
-#: What few need to change about a VC dimension. It belongs under `MORE`.
-CAPACITY_DETAILS = Only(_BY_DIMENSION, Spec(shared.ESTIMATED, states=("proved", "estimated")), shared.GROWTH_BOUND)
+#: What few need to change about a VC dimension, and the sizes of a family. They follow the kind, under `MORE`.
+CAPACITY_DETAILS = Only(
+    {},
+    Only(_BY_DIMENSION, Spec(shared.ESTIMATED, states=("proved", "estimated")), shared.GROWTH_BOUND),
+    Only({CAPACITY_KIND.name: BY_FAMILY}, *(Only({FAMILY.name: families_with(size)}, size) for size in FAMILY_SIZES)),
+)
 CAPACITY: tuple[Item, ...] = (CAPACITY_KIND, *CAPACITY_AMOUNT, CAPACITY_DETAILS)

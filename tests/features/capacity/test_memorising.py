@@ -45,6 +45,24 @@ def test_an_exact_learner_gets_its_true_dimension(model, inputs, vc_dim):
     assert result.memorises == pytest.approx(2 * vc_dim, rel=0.05, abs=1)
 
 
+def interval_or_nothing(points, labels):
+    """The tightest interval around the positive labels. If that holds a negative one, it gives up."""
+    positive = points[labels == 1, 0]
+    low, high = positive.min(initial=np.inf), positive.max(initial=-np.inf)
+
+    def inside(new):
+        return (low <= new[:, 0]) & (new[:, 0] <= high)
+
+    fits = np.array_equal(inside(points), labels == 1)
+    return lambda new: (inside(new) & fits).astype(int)
+
+
+def test_a_function_that_gives_up_is_counted_and_not_likened_to_least_squares():
+    result = measure(model=interval_or_nothing, inputs=1, jobs=1)
+    assert (result.status, result.exact) == ("ok", True) and result.vc_dim == pytest.approx(2, rel=0.1)
+    assert "overfits like" not in result.statement
+
+
 def test_no_reading_exceeds_a_proved_dimension_and_the_first_sentence_gives_both():
     result = measure(model="interval", jobs=1)
     assert max(each.high for each in result.fits.values()) == 2 and result.overfits_like > 6

@@ -18,6 +18,7 @@ TRIALS_PER_BATCH = 4
 _ROUNDS = (2, 6, 8, 11, 15, 25)
 # A learner that misses now and then gets this many trials.
 _MOST_TRIALS = 60
+_FEWEST_SHOWN = 2
 # Keeps these draws apart from those of every other experiment.
 _STREAM = 7001
 
@@ -26,7 +27,8 @@ def is_exact(experiment: Experiment, points: int) -> bool:
     """Return whether the learner gives back its own answers on so many points, in at least 90% of the trials.
 
     Take about four times as many points as it can memorise, or more: on fewer, every learner passes. The test takes
-    16 to 200 trainings, in this process. A learner that raises an error, or mostly answers one class, is not exact.
+    16 to 200 trainings as a rule, in this process. A learner that raises an error, or answers one class however few
+    labels it is given, is not exact.
     """
     return decide_exactness(
         lambda batches: add_up(run_exactness_batch(experiment, points, number) for number in batches)
@@ -49,9 +51,20 @@ def decide_exactness(tally_of: Callable[[range], Tally]) -> bool:
 def run_exactness_batch(experiment: Experiment, points: int, batch_number: int) -> Tally:
     """Run one batch of trials: train on random labels, then on the answers, and see whether they stay the same.
 
-    Constant answers are left out, since any learner gives those back.
+    Constant answers are left out, since any learner gives those back. A function that gives up on labels that it
+    cannot fit has only such answers, so it is then first trained on fewer of the points.
     """
     rng = experiment.rng(points, batch_number, _STREAM)
+    tally, shown = _run_trials(experiment, points, points, rng), points
+    while not tally.trials and shown >= 2 * _FEWEST_SHOWN:
+        shown //= 2
+        tally = _run_trials(experiment, points, shown, rng)
+    return tally
+
+
+def _run_trials(experiment: Experiment, points: int, shown: int, rng: np.random.Generator) -> Tally:
+    """Return the tally of a batch whose first training sees only `shown` of the points, and answers for all."""
+    trained = None if shown == points else np.arange(points)[None] < shown
     where = f"{points:,} examples"
     tallies = [Tally()]
     for _ in range(TRIALS_PER_BATCH):
@@ -59,7 +72,7 @@ def run_exactness_batch(experiment: Experiment, points: int, batch_number: int) 
         inputs, _labels = experiment.source.draw(points, rng)
         labels, seed = rng.random((1, points)) < 0.5, int(rng.integers(2**31))
         try:
-            answers = experiment.predictions(inputs, labels, None, seed, where)
+            answers = experiment.predictions(inputs, labels, trained, seed, where)
             if answers.any() and not answers.all():
                 again = experiment.predictions(inputs, answers, None, seed, where)
                 tallies.append(Tally(trials=1, fitted=int(np.array_equal(again, answers))))

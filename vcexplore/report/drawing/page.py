@@ -88,7 +88,10 @@ def draw_page(charts: Sequence[Figure]) -> Page:
         page = Page(figsize=(width, sum(heights)), layout="constrained")
         FigureCanvasAgg(page)
         grid = page.add_gridspec(len(heights), columns, height_ratios=heights)
-        panels = [page.add_subplot(grid[divmod(index, columns)]) for index in range(len(charts))]
+        cells = [grid[divmod(index, columns)] for index in range(len(charts))]
+        if len(charts) % columns:
+            cells[-1] = grid[-1, :]  # a last panel on its own takes the whole row
+        panels = [page.add_subplot(cell) for cell in cells]
         room = _LONE_WIDTH if stacked else width / columns
         for axes, chart in zip(panels, charts, strict=True):
             if entries := draw_panel(axes, replace(chart, setting="") if shared else chart, lettering, room):

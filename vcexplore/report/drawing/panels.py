@@ -19,6 +19,7 @@ from vcexplore.report.wording.bounds import bound_name
 
 Entries = list[tuple[Artist, str]]
 
+_LONGEST_LEVEL_TICK = 4
 _MOST_TICKS = 13
 _MOST_CATEGORIES = 24
 _ROW_LABEL_WIDTH = 42
@@ -104,7 +105,11 @@ def draw_intervals(axes: Axes, chart: IntervalChart, lettering: Lettering) -> En
 def draw_heat_map(axes: Axes, heat: HeatMap, lettering: Lettering) -> Entries:
     """Draw a heat map with its colour bar, and return the entries of its legend."""
     norm = "log" if heat.logarithmic else "linear"
-    image = axes.imshow(heat.capped, origin="upper", aspect="auto", norm=norm, interpolation="nearest")
+    # A log scale has no colour for 0, which takes that of the least value and so cannot pass for a missing one.
+    values = heat.capped
+    if heat.logarithmic:
+        values = np.maximum(values, values[values > 0].min())
+    image = axes.imshow(values, origin="upper", aspect="auto", norm=norm, interpolation="nearest")
     capped = heat.ceiling is not None and bool((heat.values >= heat.ceiling).any())
     axes.figure.colorbar(image, ax=axes, extend="max" if capped else "neither")
     for set_ticks, ticks in ((axes.set_xticks, heat.x_ticks), (axes.set_yticks, heat.y_ticks)):
@@ -112,7 +117,8 @@ def draw_heat_map(axes: Axes, heat: HeatMap, lettering: Lettering) -> Entries:
         # A step that lands on the last value gives round ticks.
         step = next((step for step in range(least, 2 * least) if (len(ticks) - 1) % step == 0), least)
         set_ticks(range(0, len(ticks), step), ticks[::step])
-    axes.tick_params(axis="x", labelrotation=45)
+    if max(map(len, heat.x_ticks), default=0) > _LONGEST_LEVEL_TICK:
+        axes.tick_params(axis="x", labelrotation=45)
     axes.set_ylabel(lettering.lines(heat.y_label, 40), **lettering.style)
     return []
 

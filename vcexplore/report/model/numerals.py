@@ -105,6 +105,11 @@ def capacity(result: "CapacityResult") -> str:
     return "one fixed classifier" if result.card is None else f"a count of N = {given(result.card)}"
 
 
+def side(name: str) -> str:
+    """Return "two-sided", "upper side" or "lower side"."""
+    return "two-sided" if name == "two" else f"{name} side"
+
+
 def sizes(train_size: int, test_size: int) -> str:
     """Format the training and test sizes for a caption."""
     return f"l = {train_size:,} training, n = {test_size:,} test"

@@ -145,8 +145,9 @@ def spread_out(labels: Mapping[int, str], width: int) -> str:
 
 
 def _round_ticks(low: float, high: float, most: int) -> list[float]:
-    """Return the values in a range that are multiples of a round step, about `most` of them at most."""
+    """Return the values in a range that are multiples of a round step, about `most` of them and at least two."""
     least_step = (high - low) / most
     decade = 10.0 ** math.floor(math.log10(least_step))
     step = next(decade * digit for digit in (1, 2, 5, 10, 20) if decade * digit >= least_step)
-    return [tick * step for tick in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    ticks = [tick * step for tick in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return ticks if len(ticks) >= 2 else _round_ticks(low, high, most + 1)

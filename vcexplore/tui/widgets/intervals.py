@@ -16,7 +16,7 @@ from vcexplore.tui.widgets.axes import Axis, spread_out
 _STROKES = {"plain": "─", "best": "━", "approximate": "╌"}
 _POINT = "●"
 _EIGHTHS = " ▏▎▍▌▋▊▉"
-_MOST_ROWS_EACH = 10
+_MOST_ROWS_EACH, _AXIS_ROWS = 10, 2
 
 Row = list[Segment]
 
@@ -53,13 +53,17 @@ def interval_rows(chart: IntervalChart, width: int, height: int, inks: Inks) -> 
     if not np.isfinite(positions).any():
         return [[Segment("Nothing to draw.", inks.label)]]
     footer = _draw_footer(chart, width, inks)
-    free = height - 2 - len(footer)
+    free = height - _AXIS_ROWS - len(footer)
+    # Bars carry their numbers, so the axis gives way if that makes room for every bar, or for a label above each.
+    count = len(chart.intervals)
+    has_axis = not (chart.bars and any(free < needed <= free + _AXIS_ROWS for needed in (count, 2 * count)))
+    free += 0 if has_axis else _AXIS_ROWS
     lines = chart.intervals if len(chart.intervals) <= free else chart.intervals[: max(0, free - 1)]
     rows_each = min(_MOST_ROWS_EACH, max(1, free // max(1, len(chart.intervals))))
     # With rows to spare, a label stands above its line, which then has the whole width.
     labels_above = rows_each >= (2 if chart.bars else 3)
     longest = max((cell_len(one_line(line.label)) for line in chart.intervals), default=0)
-    margin = 0 if labels_above else min(width // 2, longest + 1)
+    margin = 0 if labels_above else min(width // 2 + 1, longest + 1)
     tail = 1 + max(cell_len(_bar_text(chart, line)) for line in chart.intervals) if chart.bars else 0
     room = max(2, width - margin - tail)
     axis = Axis.around(positions[np.isfinite(positions)], chart.log_x, padding=0)
@@ -75,7 +79,7 @@ def interval_rows(chart: IntervalChart, width: int, height: int, inks: Inks) -> 
             else _draw_interval(ruler, line, rows_each, ink, band, inks)
         )
         if labels_above:
-            block = [[Segment(one_line(line.label), ink)], *drawn]
+            block = [[Segment(_fit_label(one_line(line.label), width).rstrip(), ink)], *drawn]
         else:
             labels = [_fit_label(one_line(line.label), margin - 1) + " ", *[" " * margin] * (len(drawn) - 1)]
             block = [[Segment(label, inks.label), *row] for label, row in zip(labels, drawn, strict=True)]
@@ -84,6 +88,8 @@ def interval_rows(chart: IntervalChart, width: int, height: int, inks: Inks) -> 
     if left_out := len(chart.intervals) - len(lines):
         rows.append([Segment(f"and {left_out:,} more", inks.label)])
 
+    if not has_axis:
+        return [*rows, *footer]
     unit = "%" if chart.percent else ""
     marks = {round(share * (room - 1)): text + unit for share, text in ticks}
     rule = "".join("┬" if column in marks else "─" for column in range(room))
@@ -95,7 +101,7 @@ def _fit_label(label: str, width: int) -> str:
     """Return a label of exactly that width. If it is too long, a last part in brackets goes before the rest is cut."""
     if cell_len(label) > width and label.endswith(")"):
         label = label.rpartition(" (")[0] or label
-    return set_cell_size(label, width)
+    return set_cell_size(label, width) if cell_len(label) <= width else f"{set_cell_size(label, width - 1)}…"
 
 
 def _draw_footer(chart: IntervalChart, width: int, inks: Inks) -> list[Row]:

@@ -18,6 +18,7 @@ from vcexplore.base.types import Floats
 from vcexplore.core.bounds import BOUNDS
 from vcexplore.report.model.chart import Chart, Figure, IntervalChart, Series
 from vcexplore.report.model.palette import colour_of, colours_of
+from vcexplore.report.wording.bounds import marked_name
 from vcexplore.report.writers.console import one_line
 from vcexplore.tui.widgets.axes import Axis, spread_out
 from vcexplore.tui.widgets.drawn import Drawn
@@ -96,7 +97,10 @@ class Plot(Drawn):
         """Return the y axis' name, the axes, and below them the x axis' name and a legend of what has no label."""
         width, height = self.outer_size
         inks, heading = self._choose_styles(chart), self._draw_words(chart.y_label)[:2]
-        listed = [trace for trace in traces if trace.series.kind != "line"]
+        # The curves of bounds run close together, where a name written along one could be taken for its neighbour's.
+        longest = max((cell_len(_name_of(trace.series)) for trace in traces if trace.series.bound), default=0)
+        lists_bounds = not _fits_beside(longest, width)
+        listed = [trace for trace in traces if trace.series.kind != "line" or (lists_bounds and trace.series.bound)]
         # A line that finds no room for its label joins the legend, which may take a row from the axes.
         while True:
             footer = self._draw_footer(
@@ -169,7 +173,7 @@ class Plot(Drawn):
         at_edge = [
             line
             for line in lines
-            if across.share(line.x[line.visible][-1]) > 0.9 and cell_len(names[line.ink]) < width // 3
+            if across.share(line.x[line.visible][-1]) > 0.9 and _fits_beside(cell_len(names[line.ink]), width)
         ][: height - 2]
         gutter = max((1 + cell_len(names[line.ink]) for line in at_edge), default=0)
         raster = Raster(max(1, width - margin - 1 - gutter), height - 2)
@@ -243,6 +247,11 @@ def _make_traces(chart: Chart) -> list[_Trace]:
     return traces
 
 
+def _fits_beside(name_width: int, plot_width: int) -> bool:
+    """Return whether a name is short enough to stand to the right of the axes."""
+    return name_width < plot_width // 3
+
+
 def _bar_width(traces: Sequence[_Trace]) -> float:
     """Return the smallest distance between two bars of any series, or 0 if there are fewer than two."""
     x_values = np.sort(np.concatenate([[], *(each.x[each.visible] for each in traces if each.series.kind == "bars")]))
@@ -289,5 +298,10 @@ def _draw_legend(traces: Sequence[_Trace], inks: Sequence[Style], width: int, le
 
 
 def _name_of(series: Series) -> str:
-    is_yours = series.bound in BOUNDS and not BOUNDS[series.bound].built_in
-    return f"{series.label} (yours)" if is_yours else series.label
+    """Return a series' label, with a bound's name in words in place of its id."""
+    if series.bound not in BOUNDS:
+        return series.label
+    bound = BOUNDS[series.bound]
+    if not bound.built_in:
+        return f"{series.label} (yours)"
+    return marked_name(bound.description) if series.label == bound.id else series.label

@@ -1,10 +1,11 @@
-"""Say which bound to use, and pick the few that are shown until all are asked for."""
+"""Say which bound to use, in words and as bars."""
 
 from collections.abc import Mapping
 from itertools import takewhile
 from typing import Literal
 
 from vcexplore.core.bounds import BOUNDS, KINDS, TARGETS, Kind
+from vcexplore.features.bounds.compare.featured import featured_ids
 from vcexplore.features.bounds.compare.ranking import BoundLimit, CompareResult
 from vcexplore.features.bounds.compare.recommendation import Choice, limit_on_one_scale
 from vcexplore.features.bounds.compare.sweep.report import setting_of
@@ -12,28 +13,7 @@ from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Interval, IntervalChart, meaning_of_bound
 from vcexplore.report.wording.bounds import ASSUMPTIONS, SIDE_WORDS, name_and_id, name_with_remarks
 
-#: What a first course teaches. Of those on one target, the first that applies is meant.
-_TEXTBOOK_BOUNDS = ("hoeffding", "vc-original", "relative", "serfling", "compression", "pac-bayes-mcallester")
-# Up to this many bounds are all shown, asked for or not.
-_FEW = 6
 _ASSUMES_MORE = "assumes more: i.i.d. data and unseen test points"
-
-
-def featured_ids(result: CompareResult) -> list[str]:
-    """Return the ids of the bounds to show, of those that have a limit, in the order of the ranking.
-
-    Unless all were asked for, these are the recommended ones, the user's own, and for each target the tightest, the
-    tightest published one and the textbook's.
-    """
-    applying = [row for row in result.bounds if row.limit is not None]
-    if result.shows_all or len(applying) <= _FEW:
-        return [row.id for row in applying]
-    picked = {choice.id for choice in result.recommended} | {row.id for row in applying if not row.built_in}
-    for target in TARGETS:
-        ranked = [row for row in applying if row.target == target and row.built_in]
-        textbook = [row for name in _TEXTBOOK_BOUNDS for row in ranked if row.id == name]
-        picked |= {rows[0].id for rows in (ranked, [row for row in ranked if row.reviewed], textbook) if rows}
-    return [row.id for row in applying if row.id in picked]
 
 
 def useful_choices(result: CompareResult, kind: Kind | None = None) -> list[Choice]:
@@ -55,6 +35,24 @@ def advise(result: CompareResult) -> list[str]:
     return sentences
 
 
+def advise_briefly(result: CompareResult) -> str:
+    """Return the advice for one kind of evidence without its numbers, to stand below bars that have them."""
+    if not (choices := useful_choices(result)):
+        return ""
+    first, second = choices[0], choices[1] if len(choices) > 1 else None
+    advice = f"Use {name_with_remarks(result[first.id])}, {_describe_lead(result, first, second)}"
+    if second is None or first.approach != "classical":
+        return f"{advice}."
+    return f"{advice}; {result[second.id].declaration.name} assumes less."
+
+
+def _describe_lead(result: CompareResult, first: Choice, second: Choice | None) -> str:
+    """Return why the first choice is recommended."""
+    if second is not None and None in (first.test_error_limit, second.test_error_limit):
+        return f"for the {TARGETS[result[first.id].target].name}"
+    return "the tightest here" if _is_tightest(result, first, second) else "as a rule the tightest"
+
+
 def _compare_choices(result: CompareResult, first: Choice, second: Choice | None = None) -> str:
     """Return the words that complete "Use …"."""
     words, row = SIDE_WORDS[result.side], result[first.id]
@@ -65,8 +63,7 @@ def _compare_choices(result: CompareResult, first: Choice, second: Choice | None
     def claim(choice: Choice) -> str:
         return f"{TARGETS[result[choice.id].target].name} {words.relation} {percent(choice.limit)}"
 
-    merit = "the tightest here" if _is_tightest(result, first, second) else "as a rule the tightest"
-    lead = f"{name_with_remarks(row)}, {merit}"
+    lead = f"{name_with_remarks(row)}, {_describe_lead(result, first, second)}"
     assumption = ASSUMPTIONS[first.approach].short
     if second is None:
         return f"{lead}: {claim(first)}, assuming {assumption}"
@@ -80,7 +77,7 @@ def _compare_choices(result: CompareResult, first: Choice, second: Choice | None
         percent(choice.test_error_limit) + (f" (true risk {percent(choice.limit)})" * (choice.approach == "classical"))
         for choice in (first, second)
     )
-    link = "but it" if first.approach == "classical" else "which"
+    link = "though the first" if first.approach == "classical" else "which"
     return (
         f"{lead}: test error {words.relation} {own}, against {other} by the {second.approach} "
         f"{name_with_remarks(result[second.id])}, {link} {_ASSUMES_MORE}"

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
 from vcexplore.core.bounds import KINDS
-from vcexplore.features.bounds.compare.advice import advise, bars_on_one_scale, featured_ids
+from vcexplore.features.bounds.compare.advice import advise, advise_briefly, bars_on_one_scale
 from vcexplore.features.bounds.compare.command import ALL, SWEEP
+from vcexplore.features.bounds.compare.featured import featured_ids
 from vcexplore.features.bounds.compare.pane_form import axes_by_label, setting_items
 from vcexplore.features.bounds.compare.pane_ranked import (
     NO_CURVES,
@@ -120,9 +121,7 @@ class ComparePane(RankedPane):
             "whole counts, a slightly larger one can miss the margin again.",
             Plot("planner"),
             Words(id="all-sizes"),
-            Caption(
-                "Blue: for the test error, with n = l. Orange: for the true risk.", id="about-sizes", classes="remark"
-            ),
+            Caption("Blue: test error, n = l. Orange: true risk.", id="about-sizes", classes="remark"),
             needs_headline=True,
         )
         yield details_view()
@@ -167,7 +166,7 @@ class ComparePane(RankedPane):
         result = self.ranking
         if self.views.is_shown("best"):
             self.query_one("#best", Plot).show(bars_on_one_scale(result) if result else None)
-            self.query_one("#advice", Caption).say(one_line(" ".join(advise(result))) if result else "")
+            self.query_one("#advice", Caption).say(self._advice(result) if result else "")
         if result is None or not self.drawn or not self.views.is_shown("curves"):
             self.forget("curves")
             self._show_curves(None)
@@ -182,6 +181,20 @@ class ComparePane(RankedPane):
         else:
             sizes = self.question_for("planner", result)
             self.ask("planner", sizes, sizes.ask, self._show_planner)
+
+    def _advice(self, result: CompareResult) -> str:
+        """Return which bound to use. In a small window the numbers are left to the bars, which need the room."""
+        if not self.screen.has_class("-short"):
+            return one_line(" ".join(advise(result)))
+        return one_line(advise_briefly(result)) if len(result.kinds) == 1 else "Details says which to use of each kind."
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._reword)
+
+    def _reword(self) -> None:
+        if self.ranking is not None:
+            self.query_one("#advice", Caption).say(self._advice(self.ranking))
+            self.refresh_messages()
 
     def on_field_edited(self, event: Field.Edited) -> None:
         if event.field.spec.name == "axis":

@@ -58,7 +58,7 @@ class ChosenFormula(Formula):
 def ranking_view() -> View:
     return View(
         "ranking",
-        "Ranking",
+        "Rank",
         "Move with ↑ and ↓ to choose a bound. Enter shows its formula, Space or a click switches its curve on (✓) or "
         "off (·), and a lists all the bounds. † marks one that is not peer-reviewed. The margin is the distance from "
         "the training error to the limit, and ÷ best says how many times the least margin it is.",

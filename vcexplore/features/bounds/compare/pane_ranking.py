@@ -17,7 +17,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from vcexplore.core.bounds import TARGETS, Target
-from vcexplore.features.bounds.compare.advice import featured_ids
+from vcexplore.features.bounds.compare.featured import featured_ids
 from vcexplore.features.bounds.compare.ranking import BoundLimit, CompareResult
 from vcexplore.features.bounds.compare.report import ranked_cells
 from vcexplore.features.bounds.compare.sweep.report import shares_a_scale
@@ -28,6 +28,8 @@ from vcexplore.report.writers.console import STYLES, one_line
 from vcexplore.tui.widgets.drawn import Drawn
 
 _ROOM_FOR_RATIO, _LIMIT_WIDTH = 64, 7
+#: In a wide list, each limit is also drawn as a bar, in the columns that the names leave.
+_NAME_WIDTH, _LEAST_BAR_WIDTH = 46, 12
 
 
 class _Note(NamedTuple):
@@ -88,7 +90,7 @@ class Ranking(Drawn, ScrollView, can_focus=True):
                     *(bound for bound in self._bounds if bound.target == target),
                 ]
             if hidden := len(asked) - len(self._bounds):
-                self._rows.append(_Note(f"{hidden} more: press a", is_heading=False))
+                self._rows.append(_Note(f"▸ {hidden} more: press a in this list, or click", is_heading=False))
         self.virtual_size = Size(1, len(self._rows))
         self.current = next((bound for bound in self._bounds if bound.id == chosen), next(iter(self._bounds), None))
         self._keep_cursor_in_view()
@@ -146,6 +148,8 @@ class Ranking(Drawn, ScrollView, can_focus=True):
             limit, "tightest" if row.tightest else "vacuous" if row.vacuous else wider, width
         )
         room = max(0, width - len(numbers) - 2)
+        bar = self._draw_bar(row, room - _NAME_WIDTH)
+        room -= len(bar)
         name = one_line(marked_name(row.declaration))
         # Where both do not fit, the id gives way. The text below the list has both.
         beside = f" {row.id}" if cell_len(f"{name} {row.id}") <= room and row.declaration.name.lower() != row.id else ""
@@ -154,9 +158,18 @@ class Ranking(Drawn, ScrollView, can_focus=True):
             Segment("✓ " if row.id in self._drawn else "· ", ground + mark),
             Segment(name if beside else set_cell_size(name, room), ground + mark),
             Segment(beside and set_cell_size(beside, room - cell_len(name)), ground + Style(dim=True)),
+            Segment(bar, ground + mark),
             Segment(numbers, ground),
         ]
         return Strip(segments).adjust_cell_length(width, ground)
+
+    def _draw_bar(self, row: BoundLimit, width: int) -> str:
+        """Return a bar as long as the limit, where the longest in the list fills the width; or "" if that is small."""
+        if width < _LEAST_BAR_WIDTH:
+            return ""
+        longest = max(min(1.0, bound.limit or 0) for bound in self._bounds) or 1.0
+        cells, half = divmod(round(2 * width * min(1.0, row.limit or 0) / longest), 2)
+        return ("━" * cells + "╸" * half).ljust(width)
 
     def _colour(self, meaning: Meaning | None) -> str | None:
         return meaning and colour_of(meaning, on_dark=self.app.current_theme.dark)

@@ -5,7 +5,8 @@ from typing import Any
 
 from vcexplore.base.errors import VcexploreError
 from vcexplore.core.bounds import BOUNDS, TARGETS, Target, bound_inputs
-from vcexplore.features.bounds.compare.advice import advise, featured_ids, useful_choices
+from vcexplore.features.bounds.compare.advice import advise, useful_choices
+from vcexplore.features.bounds.compare.featured import featured_ids
 from vcexplore.features.bounds.compare.query import compare
 from vcexplore.features.bounds.compare.ranking import BoundLimit, CompareResult
 from vcexplore.features.bounds.compare.sweep import report as sweep

@@ -175,7 +175,8 @@ class CurvePane(FormPane):
     def headline(self) -> str:
         if isinstance(result := self.result(self.COMMAND.name), CurveResult):
             doubt = ["The measured curve rises, so trust the forecast less."] if result.rising else []
-            return "\n".join([*doubt, *about_the_data(result, "Details")])
+            subject = [f"{result.model} on {result.data}"] if result.model else []
+            return "\n".join([*(doubt or subject), *about_the_data(result, "Details")])
         if self._is_empty():
             return "Type or paste a row such as 1000 4% 10% for each of three or more sizes."
         return super().headline()

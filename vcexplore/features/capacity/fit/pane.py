@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, cast
 
 from vcexplore.base.types import Progress
-from vcexplore.features.capacity.dimension_wording import format_dimension
 from vcexplore.features.capacity.fit import report
 from vcexplore.features.capacity.fit.charts import deviation_chart, estimate_chart, residual_chart
 from vcexplore.features.capacity.fit.command import CALIBRATE, FIT, KNOWN_VC_DIM, RUNS_FILE, SCALE
@@ -112,12 +111,14 @@ class FitPane(Pane):
             "The mean deviations and three curves: that of least squares (linear), that of Vapnik, Levin and Le Cun "
             "(vll), and the envelope, above which no learner of its h can lie.",
             Plot("curves"),
+            Caption("linear is the curve of least squares, and vll Vapnik, Levin and Le Cun's.", classes="remark"),
         )
         yield View(
             "residuals",
             "Misfit",
             "The residuals: each mean minus the fitted curve. A trend, or many bars that miss zero, shows a poor fit.",
             Plot("residuals"),
+            Caption("Where a curve fits, its points scatter around zero with no trend.", classes="remark"),
         )
         yield self._side_by_side
         yield View("words", "Details", "Every reading of h, and what it means.", self._words)
@@ -330,8 +331,8 @@ def _explain(result: FitResult) -> str:
     readings = []
     if result.memorises is not None:
         readings.append(f"memorises about {result.memorises:,} random labels")
-    if result.overfits_like is not None:
-        readings.append(f"overfits like least squares with {format_dimension(result.curves['linear'])} parameters")
+    if overfits := report.describe_overfitting(result):
+        readings.append(overfits)
     if result.reading == "linear":
         readings.reverse()
     found = f"It {', and '.join(readings)}." if readings else "Only a large h can fit switched labels so well."

@@ -69,7 +69,7 @@ def _usual_name(result: FitResult) -> str:
 
 
 class SideBySideView(View):
-    DEFAULT_CSS = "SideBySideView > Plot { max-height: 55%; }"
+    DEFAULT_CSS = "SideBySideView > Plot { max-height: 55%; margin-bottom: 1; }"
 
     def __init__(self) -> None:
         self._plot, self._table = Plot("side-by-side"), Words()

@@ -69,6 +69,17 @@ def _describe_memorising(result: FitResult) -> str:
     return f"can memorise about {labels}, like a class of VC dimension {format_dimension(result.fits['counted'])}"
 
 
+def describe_overfitting(result: FitResult) -> str:
+    """Return the words "overfits like least squares with … parameters", or "" where they would mean nothing.
+
+    A function that gives up on labels that it cannot fit hardly overfits, however large its class is.
+    """
+    if result.overfits_like is None or (result.reading == "counted" and result.overfits_like < result.least_vc_dim):
+        return ""
+    fit = result.fits["linear"] if result.reading == "linear" else result.curves["linear"]
+    return f"overfits like least squares with {format_dimension(fit)} parameters"
+
+
 def _describe_estimate(result: FitResult) -> tuple[str, str]:
     """Return the headline and the sentence for the status ok."""
     estimate = estimate_of(result)
@@ -78,10 +89,10 @@ def _describe_estimate(result: FitResult) -> tuple[str, str]:
         interval = "the most that is proved; the measurement was higher"
     memorises = "" if result.memorises is None else _describe_memorising(result)
     if result.reading == "counted":
-        overfits = f", and overfits like least squares with {format_dimension(result.curves['linear'])} parameters"
+        overfits = describe_overfitting(result)
         return (
             f"h ≈ {figure} ({interval}), by counting",
-            f"The learner {memorises} ({interval}){overfits if result.overfits_like else ''}. The count is the "
+            f"The learner {memorises} ({interval}){overfits and f', and {overfits}'}. The count is the "
             "estimate, because the learner is exact: trained on its own answers, it gives them back. That is a "
             f"measurement and {_HEURISTIC}",
         )

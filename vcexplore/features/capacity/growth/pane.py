@@ -61,7 +61,7 @@ class GrowthPane(FormPane):
             "degree. No count can lie above Sauer's sum, and a learner without any limit would reach all 2^m.",
             Plot("counts"),
             Caption(
-                "The count leaves 2^m for a power of m: at most h, and h − 1 for half-spaces.",
+                "A learner fits all 2^m labelings of a few points. Later its count is a power of m.",
                 classes="remark",
             ),
             needs_headline=True,

@@ -1,6 +1,7 @@
 """The report of `growth`."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -11,7 +12,7 @@ import numpy as np
 from vcexplore.base.types import Floats
 from vcexplore.features.capacity.growth.result import GrowthResult, PoolCount
 from vcexplore.report.model import numerals
-from vcexplore.report.model.chart import Chart, Figure, Series
+from vcexplore.report.model.chart import Chart, Figure, Interval, IntervalChart, Series
 from vcexplore.report.model.palette import Meaning
 from vcexplore.report.model.summary import Line, Listing, Summary
 from vcexplore.report.model.table import Row, ValueTable, rounded, times
@@ -81,7 +82,7 @@ def _describe_setting(result: GrowthResult) -> str:
 
 
 def _describe_levels(result: GrowthResult) -> str:
-    return f"η = {numerals.given(result.eta)}, δ = {numerals.given(result.delta)}, side {result.side}"
+    return f"η = {numerals.given(result.eta)}, δ = {numerals.given(result.delta)}, {numerals.side(result.side)}"
 
 
 def describe_growth(result: GrowthResult) -> str:
@@ -219,16 +220,22 @@ def tables(result: GrowthResult) -> list[ValueTable]:
 
 def charts(result: GrowthResult) -> list[Figure]:
     counts = _curve_series(result) if result.curve else _pool_series(result)
-    made = [Chart("Error vectors reached", "pool size m", "error vectors (Card Δ)", counts, log_x=True, log_y=True)]
+    made: list[Chart | IntervalChart] = [
+        Chart("Error vectors reached", "pool size m", "error vectors (Card Δ)", counts, log_x=True, log_y=True)
+    ]
     if checked := _checked_pools(result):
-        sizes = [pool.pool_size for pool in checked]
-        shares = [pool.union_probability_at_delta or np.nan for pool in checked]
-        bound = Series(
-            "union bound δ", sizes, [float(Fraction(str(result.delta)))] * len(sizes), meaning="transductive"
-        )
-        union = bound, Series("real share", sizes, shares, "points")
-        made.append(Chart("The union bound", "pool size m", "share of splits beyond ε", union, log_x=True, log_y=True))
+        made.append(_union_chart(result, checked))
     return [replace(chart, setting=f"{_describe_setting(result)}; {_describe_levels(result)}") for chart in made]
+
+
+def _union_chart(result: GrowthResult, checked: Sequence[PoolCount]) -> IntervalChart:
+    """Return the union bound's δ as a bar, above the share of splits that really fail in each pool."""
+    bars = [Interval("union bound δ", high=float(Fraction(str(result.delta))), meaning="transductive")]
+    for pool in checked:
+        share = pool.union_probability_at_delta or 0.0
+        text = ("" if pool.union_exhaustive else "≈") + numerals.percent(share, digits=2)
+        bars.append(Interval(f"real share, m = {pool.pool_size:,}", high=share, meaning="measured", text=text))
+    return IntervalChart("The union bound", "share of splits beyond ε", tuple(bars), percent=True, bars=True)
 
 
 def _curve_series(result: GrowthResult) -> tuple[Series, ...]:

@@ -179,7 +179,7 @@ class DeviationPane(Pane):
         if (result := self._result) is None:
             return "" if self.working or _JOB in self._problems else "Press Ctrl+R to train on every split."
         unseen = ["Count incomplete: ≥ marks a lower estimate"] if misses_many(result) else []
-        return "\n".join([*unseen, *about_the_data(result, "Details")])
+        return "\n".join([*(unseen or [f"{result.model} on {result.data}"]), *about_the_data(result, "Details")])
 
     def exported(self) -> Export:
         return Export(drop_missing(deviation=self._result), self.charts_on_show())

@@ -42,7 +42,7 @@ def summary(result: DeviationResult) -> Summary:
         ("error vectors", f"{result.card:,}" if result.exhaustive else f"at least {result.card:,}"),
         ("VC dimension", dimension),
         ("eq. 6 failed", f"on {numerals.percent(result.failure_share, digits=2)} of the splits, with this count"),
-        ("level", f"δ = {numerals.given(result.delta)}, side {result.side}"),
+        ("level", f"δ = {numerals.given(result.delta)}, {numerals.side(result.side)}"),
         best=-1,
     )
     by_id = {rung.id: label_gap(rung) for rung in result.rungs}

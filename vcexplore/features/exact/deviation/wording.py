@@ -101,7 +101,7 @@ def describe_setting(result: DeviationResult) -> str:
     return (
         f"{result.model} on {result.data}, {numerals.plural(result.splits, 'split')}, "
         f"l = {result.train_size:,}, n = {result.test_size:,}{dimension}, "
-        f"δ = {numerals.given(result.delta)}, side {result.side}"
+        f"δ = {numerals.given(result.delta)}, {numerals.side(result.side)}"
     )
 
 

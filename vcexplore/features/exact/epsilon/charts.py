@@ -24,7 +24,7 @@ def epsilon_charts(result: AnyEpsilon) -> list[Figure]:
     spread = distribution_chart(law, result.side, result.numerator + 1, ("within ε", "beyond ε"))
     setting = (
         f"{numerals.sizes(result.train_size, result.test_size)}, p = {result.pool_errors:,} pool errors, "
-        f"η = {numerals.given(result.eta)}, side {result.side}"
+        f"η = {numerals.given(result.eta)}, {numerals.side(result.side)}"
     )
     return [replace(chart, setting=setting) for chart in (spread, _chart_by_pool_error(result))]
 

@@ -35,7 +35,7 @@ def summary(result: AnyEpsilon) -> Summary:
             "pool errors",
             f"p = {result.pool_errors:,} of {result.pool_size:,} (μ = {numerals.number(result.mu, 6)})",
         ),
-        ("level", f"η = {numerals.given(result.eta)}, side {result.side}"),
+        ("level", f"η = {numerals.given(result.eta)}, {numerals.side(result.side)}"),
         ("source", numerals.origin(result.source)),
     )
     sentence = (

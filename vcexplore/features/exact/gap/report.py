@@ -30,7 +30,7 @@ def summary(result: GapResult) -> Summary:
         ),
         ("test errors", f"{numerals.errors(result.test_errors, result.test_size)} of {result.test_size:,}"),
         ("capacity", numerals.capacity(result)),
-        ("level", f"δ = {numerals.given(result.delta)}, side {result.side}"),
+        ("level", f"δ = {numerals.given(result.delta)}, {numerals.side(result.side)}"),
         ("source", numerals.origin(result.source)),
     )
     if result.least_vc_dim:
@@ -84,6 +84,6 @@ def charts(result: GapResult) -> list[Figure]:
     chart = distribution_chart(law, result.side, observed, ("smaller gaps", "as large as yours"))
     setting = (
         f"One fixed classifier, with {result.train_errors:,} errors on l = {result.train_size:,} "
-        f"and {result.test_errors:,} on n = {result.test_size:,}, side {result.side}"
+        f"and {result.test_errors:,} on n = {result.test_size:,}, {numerals.side(result.side)}"
     )
     return [replace(chart, setting=setting)]

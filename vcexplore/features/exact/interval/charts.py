@@ -69,7 +69,7 @@ def interval_charts(
     fixed = _fixed_interval(observed, result.delta)
     setting = (
         f"{numerals.sizes(observed.train_size, observed.test_size)}, training errors {observed.train_errors:,}, "
-        f"{numerals.capacity(result)}, δ = {numerals.given(result.delta)}, side {observed.side}"
+        f"{numerals.capacity(result)}, δ = {numerals.given(result.delta)}, {numerals.side(observed.side)}"
     )
     reasons = (
         _law_chart(observed, delta, fixed, test_errors),

@@ -94,7 +94,7 @@ class IntervalPane(Pane):
         )
         yield View(
             "capacity",
-            "Capacity",
+            "Cost",
             "The cut-off of the tails at each capacity. It grows roughly like the square root of h, and "
             "later like h itself. Where it crosses the observed gap is the least capacity that explains that gap.",
             Plot("capacity"),
@@ -127,7 +127,7 @@ class IntervalPane(Pane):
 
     def _show_pictures(self, answer: tuple[IntervalResult, IntervalCharts] | None) -> None:
         self.show_plots(answer[1] if answer else ())
-        self.query_one("#shares", Caption).say(describe_shares(answer[0]) if answer else "")
+        self.query_one("#shares", Caption).say(f"{describe_shares(answer[0])}." if answer else "")
         self.query_one("#explanation", Caption).say(describe_interval(answer[0]) if answer else "")
         self._show_words(None)
         self._update_formula()

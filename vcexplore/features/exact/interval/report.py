@@ -23,7 +23,7 @@ def summary(result: IntervalResult) -> Summary:
         ("training errors", numerals.errors(result.train_errors, result.train_size)),
         ("sizes", numerals.sizes(result.train_size, result.test_size)),
         ("capacity", numerals.capacity(result)),
-        ("level", f"δ = {numerals.given(result.delta)}, side {result.side}"),
+        ("level", f"δ = {numerals.given(result.delta)}, {numerals.side(result.side)}"),
         ("source", numerals.origin(result.source)),
     )
     vacuous = ", which rules nothing out" if high - low == result.test_size else ""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from vcexplore.core.bounds import TARGETS
-from vcexplore.features.tables.axes import SYMBOLS
+from vcexplore.features.tables.axes import LABELS, SYMBOLS
 from vcexplore.features.tables.surface.query import SurfaceResult
 from vcexplore.report.model import numerals
 from vcexplore.report.model.chart import Figure, HeatMap
@@ -103,7 +103,9 @@ def tables(result: SurfaceResult) -> list[ValueTable]:
 
 
 def charts(result: SurfaceResult) -> list[Figure]:
-    return [replace(heat_map(result), setting=_describe_limits(result) if result.bounds else "One fixed classifier")]
+    setting = _describe_limits(result) if result.bounds else "One fixed classifier"
+    x_label, y_label = (LABELS[result.x], LABELS[result.y])
+    return [replace(heat_map(result), x_label=x_label, y_label=y_label, setting=setting)]
 
 
 def heat_map(result: SurfaceResult) -> HeatMap:

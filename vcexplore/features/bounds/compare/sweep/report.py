@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from vcexplore.base.types import MAX_POOL_SIZE, MAX_VC_DIM
 from vcexplore.core.bounds import KINDS, TARGETS, Approach, Target, bound_inputs
+from vcexplore.features.bounds.compare.featured import featured_ids
 from vcexplore.features.bounds.compare.ranking import BoundLimit, CompareResult
 from vcexplore.features.bounds.compare.sweep.axes import axes, range_around
 from vcexplore.features.bounds.compare.sweep.result import SweepResult
@@ -204,13 +205,17 @@ def charts(result: SweepResult) -> list[Figure]:
 
 
 def charts_showing(result: SweepResult, show_as: ShownAs) -> list[Figure]:
-    """Return one chart for each target, since limits on different things are not to be compared."""
+    """Return one chart for each target, since limits on different things are not to be compared.
+
+    Unless all bounds were asked for, it has those that are featured at some point of the sweep.
+    """
     first = result.points[0].as_ranked
+    featured = {name for point in result.as_ranked.points for name in featured_ids(point)}
     groups = _group_answered_rows(result.as_ranked) or {first.bounds[0].target: []}
     return [
         curves(
             result,
-            [bound.id for bound in bounds],
+            [bound.id for bound in bounds if bound.id in featured] or [bound.id for bound in bounds],
             title_of(first, target),
             log_y=show_as != "limit",
             show_as=show_as,

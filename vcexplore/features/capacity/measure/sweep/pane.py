@@ -102,7 +102,7 @@ class SweepPane(FormPane):
             return super().headline()
         lead = describe_course(result)
         if best := find_best_point(result):
-            lead = f"There the error is least: {numerals.percent(best.test_error or 0, digits=3)}"
+            lead = f"Least cross-validated error: {numerals.percent(best.test_error or 0, digits=3)}"
         return "\n".join([lead, *about_the_data(result, "Details")])
 
     def charts_on_show(self) -> list[Figure]:
