@@ -24,7 +24,7 @@ from vcexplore.tui.ordering import OrderedApp, wait_for_queues
 from vcexplore.tui.pages import PANES
 from vcexplore.tui.pane import Pane
 from vcexplore.tui.session import Session, restore_values
-from vcexplore.tui.tabs import Tabs, bar_of_pages
+from vcexplore.tui.tabs import Tabs, bar_of_pages, pages_of
 from vcexplore.tui.widgets.bar import Bar, Item
 from vcexplore.tui.widgets.containers import CachedLines, Column
 
@@ -238,7 +238,9 @@ class Explorer(OrderedApp):
             await self.show(pane)
 
     async def action_tab(self, tab: str) -> None:
-        await self.show(self._bar.page_for(tab))
+        """Open the tab, or its next page. A visit did not come by the tab's first page, so it goes there."""
+        is_visited = self.session.visit is not None and self._bar.active in pages_of(tab)
+        await self.show(pages_of(tab)[0] if is_visited else self._bar.page_for(tab))
 
     async def action_next_pane(self) -> None:
         names = list(PANES)

@@ -1,5 +1,7 @@
 import math
+from itertools import pairwise
 
+import pytest
 from scipy import stats
 
 from tests import oracle
@@ -31,9 +33,28 @@ async def test_compare_ranks_describes_and_draws():
         assert "must be a number" in ui.problem("range")
 
 
+def bar_of(ui, name):
+    """The row of the bar whose label, in the row above it, has that name."""
+    return next(bar for label, bar in pairwise(ui.lines) if name in label and set(bar) & set("█▉▊▋▌▍▎▏"))
+
+
+@pytest.mark.parametrize("values", [{}, {"bound_kind": "compression", "stable": "yes"}, {"bound_kind": "PAC-Bayes"}])
+async def test_a_small_window_has_room_for_every_bar(values):
+    async with explorer("compare", values) as ui:
+        (chart,) = ui.app.pane.charts_on_show()
+        assert len(chart.intervals) > 2 and all(bar.text in ui.screen for bar in chart.intervals)
+
+
+async def test_curves_are_named_in_words_and_a_family_adds_no_field():
+    async with explorer("compare", {"capacity_kind": "model family", "family": "polynomial"}) as ui:
+        assert len([field for field in ui.app.pane.fields.values() if field.region]) == 6
+        await ui.click_on("Curves")
+        assert "── Tail inversion" in ui.screen and "hti" not in ui.screen
+
+
 async def test_the_planner():
     async with explorer("samples", {"train_errors": "0", "growth_bound": "power"}) as ui:
-        assert any("VC, original" in line and "452,957" in line for line in ui.lines)
+        assert "452,957" in bar_of(ui, "VC, original")
         least = min(size.train_size for size in ui.app.pane.result("planner").bounds)
         assert f"{least:,} training points" in ui.headline
 
@@ -57,7 +78,7 @@ async def test_the_first_view_recommends_and_has_five_bars_on_one_scale():
     async with explorer("compare") as ui:
         bars = {"Hypergeometric": "21.1%", "Sharp tail inversion†": "19.4%", "VC, original": f"{textbook:.1%}"}
         for name, limit in bars.items():
-            assert any(name in line and limit in line for line in ui.lines), name
+            assert limit in bar_of(ui, name), name
         assert len(ui.app.pane.charts_on_show()[0].intervals) == 5
         assert "Test error at most 19.4%" in ui.headline and "Use Sharp tail inversion" in ui.screen
         await ui.fill(published="yes")

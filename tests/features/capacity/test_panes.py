@@ -161,7 +161,8 @@ async def test_effective_marks_its_example_and_says_what_is_proved():
         await ui.fill(model="interval")
         await ui.press("ctrl+r")
         assert "An example" not in ui.screen and " Inputs " not in ui.screen
-        assert "Effective h ≈" in ui.headline and "proved to be at most 2" in " ".join(ui.screen.split())
+        assert "Effective h ≈" in ui.headline
+        assert "proved to be at most 2" in str(ui.app.pane.views.current.query_one(".remark").content)
         await ui.app.show("effective", {"file": str(RUNS / "1nn.csv")})
         await ui.settle()
         assert "saturated" in ui.headline
@@ -209,7 +210,7 @@ async def test_the_sweep_and_the_curve_answer_on_ctrl_r():
     values = {"model_sweep": "alpha=1,100", "sizes": "20,40", "runs": "2", "data": "sklearn:iris"}
     async with explorer(pane="sweep", values=values) as ui:
         await ui.press("ctrl+r")
-        assert "at alpha = 1" in ui.headline and "error is least" in ui.headline
+        assert "at alpha = 1" in ui.headline and "Least cross-validated error" in ui.headline
         await ui.app.show("curve", {"model": "ridge", "curve_repeats": "1"})
         await ui.press("ctrl+r")
         assert "the rows" in ui.headline and "heuristic" in ui.headline

@@ -102,9 +102,7 @@ async def test_opening_a_cell_changes_no_question_that_was_typed(kind, tmp_path)
         assert ui.app.session.own_values == before
         await ui.press("escape")
         assert ui.app.pane.id == "surfaces" and "for this page only" not in ui.screen
-        await ui.press("enter")
-        await ui.app.show("interval")
-        await ui.settle()
+        await ui.press("enter", "f2")
         assert (ui.headline, ui.app.session.values) == (answer, before)
 
         await ui.press("f4", "enter")
