@@ -17,10 +17,10 @@ _NAME_WIDTH = 10
 _LEAST_FILLED = 0.7
 
 
-def short(value: float) -> str:
+def format_tick(value: float) -> str:
     """Format a number for a tick, in about six characters at most.
 
-    >>> [short(value) for value in (0.05, 2500.0, 1e6, 3e-7, -0.25)]
+    >>> [format_tick(value) for value in (0.05, 2500.0, 1e6, 3e-7, -0.25)]
     ['0.05', '2.5k', '1M', '3e-7', '-0.25']
     """
     for unit, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
@@ -127,7 +127,7 @@ class Axis(NamedTuple):
         if self.names:
             return set_cell_size(one_line(self.names[round(tick)]), _NAME_WIDTH).rstrip()
         value = float(f"{10**tick:.6g}") if self.logarithmic else tick
-        return f"{short(100 * value)}%" if self.percent else short(value)
+        return f"{format_tick(100 * value)}%" if self.percent else format_tick(value)
 
 
 def spread_out(labels: Mapping[int, str], width: int) -> str:

@@ -138,7 +138,7 @@ class ComparePane(RankedPane):
         if view == "curves":
             axis, span = axes_by_label()[self.fields["axis"].text], self.fields["range"].text.strip()
             sweep = f"{axis}={span}" if span else sweep_report.around(axis, result)
-            return self.compared(sweep=sweep, bounds=",".join(self.drawn))
+            return self.compare_question(sweep=sweep, bounds=",".join(self.drawn))
         if view == "planner":
             typed = self.fields["train_errors"].text.strip()
             rate = typed if is_percentage(typed) else f"{result.train_errors}/{result.train_size}"

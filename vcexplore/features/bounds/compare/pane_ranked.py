@@ -101,7 +101,7 @@ class RankedPane(Pane):
         if self.fields[FORMULA.name].text:
             self.views.select("formula")
 
-    def compared(self, **changes: Any) -> Question:
+    def compare_question(self, **changes: Any) -> Question:
         """Return the question of `compare` that the fields ask, with those changes."""
         return self.question(COMPARE, **{"sweep": None, "formula": None} | changes)
 
@@ -112,7 +112,7 @@ class RankedPane(Pane):
     def question_for(self, view: str, result: CompareResult) -> Question:
         """Return the command that gives what a view shows."""
         chosen = self.chosen
-        return self.compared(formula=chosen.id) if view == "formula" and chosen else self.compared()
+        return self.compare_question(formula=chosen.id) if view == "formula" and chosen else self.compared()
 
     @property
     def ranking(self) -> CompareResult | None:
@@ -158,7 +158,7 @@ class RankedPane(Pane):
         return work
 
     def recompute(self) -> None:
-        question = self.compared()
+        question = self.compare_question()
         self.ask("ranking", (question, self.fields[KIND.name].text), self._rank(question), self.show_views)
         if self.jobs["ranking"].wanted:
             self.postpone(*self.FOLLOWING, "formula")
@@ -286,7 +286,7 @@ class RankedPane(Pane):
 
     def questions(self) -> list[Question]:
         result = self.ranking
-        return [self.compared() if result is None else self.question_for(self.views.current.key, result)]
+        return [self.compare_question() if result is None else self.question_for(self.views.current.key, result)]
 
     def exported(self) -> Export:
         view = self.views.current.key

@@ -94,8 +94,8 @@ class OneScalePane(RankedPane):
         if event.field.spec.name in _AXES:
             self.views.select(event.field.spec.name)
 
-    def compared(self, **changes: Any) -> Question:
-        return super().compared(on_test=True, **changes)
+    def compare_question(self, **changes: Any) -> Question:
+        return super().compare_question(on_test=True, **changes)
 
     @property
     def drawn(self) -> list[str]:
@@ -107,7 +107,7 @@ class OneScalePane(RankedPane):
             return super().question_for(view, result)
         span = self.fields[view].text.strip()
         sweep = f"{_AXES[view]}={span}" if span else sweep_report.around(_AXES[view], result)
-        return self.compared(sweep=sweep, bounds=",".join(self.drawn))
+        return self.compare_question(sweep=sweep, bounds=",".join(self.drawn))
 
     def follow_up(self) -> None:
         result = self.ranking

@@ -168,7 +168,7 @@ class FitPane(Pane):
     def field_to_blame(self, job: str, error: Exception) -> str | None:
         return super().field_to_blame(job, error) or (ROWS.name if job == "fit" else None)
 
-    def _fitted(self) -> FitResult | None:
+    def _current_fit(self) -> FitResult | None:
         """Return the fit of the rows; or the measurement that they came from, which also knows its learner."""
         fit = cast(FitResult | None, self.result("fit"))
         kept = self._kept.find_same(fit)
@@ -180,7 +180,7 @@ class FitPane(Pane):
 
     def _unkept_answer(self) -> FitResult | None:
         """Return the answer on show, if it is the user's own and has not been kept."""
-        fit = self._fitted()
+        fit = self._current_fit()
         return None if self._kept.find_same(fit) or self._shows_the_example() else fit
 
     def _all_measurements(self) -> SideBySide:
@@ -188,7 +188,7 @@ class FitPane(Pane):
 
     def _show(self, _: object = None) -> None:
         """Draw the view that is on show. The others are drawn when they are chosen."""
-        result, view = self._fitted(), self.views.current
+        result, view = self._current_fit(), self.views.current
         if view is self._side_by_side:
             self._side_by_side.show(self._all_measurements())
         elif view.key in _CHARTS:
@@ -205,10 +205,10 @@ class FitPane(Pane):
         self.refresh_messages()
 
     def big_answer(self) -> BigAnswer | None:
-        return dimension_answer(result) if (result := self._fitted()) else None
+        return dimension_answer(result) if (result := self._current_fit()) else None
 
     def headline(self) -> str:
-        if (result := self._fitted()) is None:
+        if (result := self._current_fit()) is None:
             return "Type a row such as 100 0.28 for each run, or press Ctrl+R to measure." if self._is_empty() else ""
         if self._shows_the_example():
             return "An example: least squares on 25 inputs"
@@ -273,7 +273,7 @@ class FitPane(Pane):
         return name
 
     def action_keep(self) -> None:
-        if (result := self._fitted()) is None or self.working:
+        if (result := self._current_fit()) is None or self.working:
             self.notify("There is no finished answer to keep yet.", severity="warning")
             return
         self._kept.keep(result, self._take_name() or ("the example" if self._shows_the_example() else ""))
@@ -297,12 +297,12 @@ class FitPane(Pane):
         clear_rows(self.fields[ROWS.name])
 
     def offered(self) -> dict[str, str]:
-        if (result := self._fitted()) is None or result.vc_dim is None:
+        if (result := self._current_fit()) is None or result.vc_dim is None:
             return {}
         return {"vc_dim": f"{math.ceil(result.vc_dim * 10) / 10:.1f}", "estimated": "estimated"}
 
     def action_send(self) -> None:
-        if (result := self._fitted()) is None or not self.offered():
+        if (result := self._current_fit()) is None or not self.offered():
             self.notify("There is no estimate of h to send.", severity="warning")
             return
         if result.status == "drifting":
@@ -322,7 +322,7 @@ class FitPane(Pane):
         together = self._all_measurements()
         is_alone = len(together.measurements) < 2 and self.views.current is not self._side_by_side
         if is_alone or not together.measurements:
-            return Export(drop_missing(fit=self._fitted()), self.charts_on_show())
+            return Export(drop_missing(fit=self._current_fit()), self.charts_on_show())
         return Export({"measurements": together}, self.charts_on_show())
 
 

@@ -25,10 +25,10 @@ _HEURISTIC = "not a proved VC dimension, so a bound computed from it is a heuris
 def summary(result: FitResult) -> Summary:
     lines = tuple(
         Line(
-            (name, format_dimension(fit), _interval_cell(result, fit), _meaning(result, name)),
+            (name, format_dimension(fit), _interval_cell(result, fit), _describe_reading(result, name)),
             "best" if _is_trusted(result, name) else "plain",
         )
-        for name, fit in _readings(result)
+        for name, fit in _list_readings(result)
     )
     listing = Listing(("curve", "h", "95% interval", ""), lines, describe_runs(result), (1, 2))
     headline, sentence = _VERDICTS[result.status](result)
@@ -39,7 +39,7 @@ def summary(result: FitResult) -> Summary:
     return Summary(headline, (listing,), sentence)
 
 
-def _readings(result: FitResult) -> list[tuple[str, CurveFit]]:
+def _list_readings(result: FitResult) -> list[tuple[str, CurveFit]]:
     """Return the readings by name, the estimate first. The count is left out where there is none."""
     names = dict.fromkeys([result.reading, *_MEANINGS])
     return [(name, result.fits[name]) for name in names if name != "counted" or result.memorises is not None]
@@ -49,7 +49,7 @@ def _is_trusted(result: FitResult, name: str) -> bool:
     return result.status == "ok" and name == result.reading
 
 
-def _meaning(result: FitResult, name: str) -> str:
+def _describe_reading(result: FitResult, name: str) -> str:
     """Return what a reading is, or that it was lowered to the proved h."""
     if name == result.reading:
         return f"the estimate: {_MEANINGS[name]}"
@@ -160,13 +160,17 @@ _VERDICTS = {"ok": _describe_estimate, "saturated": _describe_saturated, "drifti
 
 
 def rows(result: FitResult) -> list[dict[str, Any]]:
-    return with_scalars(result, ({"curve": name} | plain(fit) for name, fit in _readings(result)))
+    return with_scalars(result, ({"curve": name} | plain(fit) for name, fit in _list_readings(result)))
 
 
 def tables(result: FitResult) -> list[ValueTable]:
     fits = tuple(
-        Row((name, rounded(fit.vc_dim), outwards(fit.low, fit.high)), _is_trusted(result, name), _meaning(result, name))
-        for name, fit in _readings(result)
+        Row(
+            (name, rounded(fit.vc_dim), outwards(fit.low, fit.high)),
+            _is_trusted(result, name),
+            _describe_reading(result, name),
+        )
+        for name, fit in _list_readings(result)
     )
     sizes = tuple(
         Row((size.train_size, size.runs, rounded(size.mean), rounded(size.standard_error, digits=2)))

@@ -123,8 +123,8 @@ def summary(result: SweepResult) -> Summary:
     headline = f"The tightest {_side_words(result).limits.lower()} along the {_name_axis(result)}"
     sentence = (
         f"{headline}, for {_describe_setting(result)}. Each limit holds on its own with confidence 1 − δ, "
-        "if you chose its "
-        f"bound before seeing the errors. {_describe_assumptions(result, kinds)} CSV and JSON have every bound."
+        f"if you chose its bound before seeing the errors. {_describe_assumptions(result, kinds)} "
+        "CSV and JSON have every bound."
     )
     named = [best for row in bests for best in row]
     dashes = ["At a dash, every bound is vacuous or does not apply."] if None in named else []
