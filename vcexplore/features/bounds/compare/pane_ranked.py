@@ -112,7 +112,7 @@ class RankedPane(Pane):
     def question_for(self, view: str, result: CompareResult) -> Question:
         """Return the command that gives what a view shows."""
         chosen = self.chosen
-        return self.compare_question(formula=chosen.id) if view == "formula" and chosen else self.compared()
+        return self.compare_question(formula=chosen.id) if view == "formula" and chosen else self.compare_question()
 
     @property
     def ranking(self) -> CompareResult | None:
