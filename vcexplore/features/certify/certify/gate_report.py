@@ -27,7 +27,7 @@ class GateReport:
         terms, sentences, conditions = list(own.terms), list(own.sentences), list(own.conditions)
         if result.baseline is not None:
             terms += [("baseline", f'the model in column "{result.baseline}"')]
-            terms += [] if statement.PREPRINT in terms else [statement.PREPRINT]
+            terms += [] if statement.PREPRINT in terms else [("compared by", statement.PREPRINT[1])]
             sentences.append(
                 f'How far it falls behind the baseline in column "{result.baseline}" is limited case by case, by '
                 f"Gaffke's limit ({GAFFKE.origin})."
