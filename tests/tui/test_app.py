@@ -44,6 +44,15 @@ async def test_the_stored_sample_of_format_1_opens(tmp_path):
         assert (ui.app.theme, result.train_size, result.vc_dim) == ("textual-light", 2000, 7)
 
 
+async def test_format_1_opens_with_a_bound_that_is_gone(tmp_path, file_with):
+    losses = file_with("error\n" + "0.1\n0.3\n0.2\n" * 20, "losses.csv")
+    values = {"certify_task": "losses", "certify_file": str(losses), "loss": "error", "loss_range": "0,1"}
+    settings = tmp_path / "settings.json"
+    settings.write_text(json.dumps({"format": 1, "pane": "certify", "values": values | {"loss_bound": "betting"}}))
+    async with explorer(settings_file=settings) as ui:
+        assert ui.app.pane.result("certify").bound == ui.app.session.values["loss_bound"] == "gaffke"
+
+
 async def test_format_1_restores_the_fields_that_have_changed_since(tmp_path):
     values = {"vc_dim": "", "card": "500", "axis": "risk δ", "range": "0.01,0.1", "curves": "hti,serfling"}
     values |= {"surface_show": "hti", "surface_x": "delta", "learner_vc_dim": "3", "among": "kernels"}

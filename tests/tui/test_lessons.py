@@ -105,6 +105,21 @@ def test_every_view_field_and_choice_that_a_released_lesson_can_name_is_there(na
         ]
 
 
+@pytest.mark.parametrize(
+    ("pane", "name", "value", "words"),
+    [("interval", "delta", "0.9", "90%"), ("certify", "max_regression", "0.5", "percent sign")],
+)
+async def test_a_released_lesson_opens_with_a_rate_that_is_refused_today(pane, name, value, words, file_with):
+    steps = f'[[step]]\ntitle = "a"\ntext = "b"\npane = "{pane}"\nvalues = {{ {name} = {value} }}\n'
+    lesson = read_lesson(file_with("format = 2\n" + steps, "old.toml"))
+    assert lesson.steps[0].scene.values == {name: value}
+    if pane == "interval":
+        async with explorer(lesson=lesson) as ui:
+            assert ui.app.pane.fields[name].problem and not ui.app.pane.answers
+    with pytest.raises(InputError, match=f"key {name}: .*{words}"):
+        read_lesson(file_with("format = 3\n" + steps, "new.toml"))
+
+
 def test_a_released_step_without_a_view_opens_the_one_that_it_did(file_with):
     opened = {name: pane["views"][0] for name, pane in RELEASED.items()} | {"interval": "tails"}
     step = '[[step]]\ntitle = "a"\ntext = "b"\npane = "{}"\n'.format

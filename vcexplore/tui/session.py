@@ -11,6 +11,8 @@ from vcexplore.tui.fields import BY_CARD, CAPACITY_KIND, Texts
 
 #: These are given once, on the command line, and have no fields.
 FOR_THE_SESSION = (PLUGIN.name, TABLES.name)
+#: Choices that stored settings and lessons may name, by field, with what has taken their place.
+REPLACED_CHOICES = {("loss_bound", "betting"): "gaffke"}
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ class Session:
 
 def restore_values(stored: Texts) -> dict[str, str]:
     """Return stored values as today's fields take them, converting those of earlier releases."""
-    values = dict(stored)
+    values = {name: REPLACED_CHOICES.get((name, text), text) for name, text in stored.items()}
     if values.get(CARD.name) and values.get(VC_DIM.name) == "":
         values.setdefault(CAPACITY_KIND.name, BY_CARD)
     if values.get("axis") == "risk δ":

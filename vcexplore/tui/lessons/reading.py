@@ -10,6 +10,7 @@ from vcexplore.base.paths import PathLike
 from vcexplore.core.bounds import BOUNDS
 from vcexplore.intake.formats.toml import Document, Place
 from vcexplore.intake.text import read_text
+from vcexplore.params.numbers import as_exact
 from vcexplore.report.model.markdown import escape_markdown, parse_markdown
 from vcexplore.report.writers.console import one_line, printable
 from vcexplore.shared.parameters.common import DELTA, ESTIMATED, VC_DIM
@@ -30,6 +31,8 @@ _MOST_CHARACTERS = 200_000
 _KEYS_OF_TEXT = ("title", "text", "change", "watch", "question", "answer")
 _KEYS_OF_A_SCENE = ("pane", "view", "focus", "values", "curves", "keep", "form", "headline", "run")
 _KEYS_NEW_IN_FORMAT_3 = ("question", "answer", "form", "headline", "run")
+#: Before format 3, these fields took any rate. Such a lesson still opens, and the field itself says what to change.
+_ONCE_ANY_RATE = ("delta", "max_regression")
 
 
 def open_lesson(name: PathLike) -> Lesson:
@@ -166,7 +169,7 @@ def _read_scene(given: _Table, version: int, views: dict[str, str]) -> Scene | N
     specs = {spec.parameter.name: spec for spec in reversed(pane.form.specs.values())} | pane.form.specs
     view = given.name("view", pane.views.views) or views.get(pane_id, pane.views.current.key)
     focus = given.name("focus", sorted(specs))
-    texts = _read_values(given.table("values"), pane, specs)
+    texts = _read_values(given.table("values"), version, pane, specs)
     if focus and not pane.form.is_shown(specs[focus].name, pane.form.setting(texts, {})):
         raise given.error("focus", f"the field {focus} is not on show; give it a value in this step")
     keep = given.names("keep", sorted(specs))
@@ -188,7 +191,7 @@ def _read_scene(given: _Table, version: int, views: dict[str, str]) -> Scene | N
     )
 
 
-def _read_values(given: _Table, pane: Pane, specs: dict[str, Spec]) -> dict[str, str]:
+def _read_values(given: _Table, version: int, pane: Pane, specs: dict[str, Spec]) -> dict[str, str]:
     """Return the text for each field that a step sets, by the field's stored name."""
     values = given.content
     if DELTA.name in specs:
@@ -203,12 +206,20 @@ def _read_values(given: _Table, pane: Pane, specs: dict[str, Spec]) -> dict[str,
         try:
             texts[specs[name].name] = field_text(specs[name], value)
         except InputError as error:
-            raise given.error(name, str(error)) from None
+            if not (version < 3 and name in _ONCE_ANY_RATE and _is_large_rate(value)):
+                raise given.error(name, str(error)) from None
+            texts[specs[name].name] = one_line(str(value))
     on_opening = pane.form.setting(texts, {})
     for name in values:
         if texts[specs[name].name] and not pane.form.is_shown(specs[name].name, on_opening):
             raise given.error(name, "it does not go with the step's other values")
     return texts
+
+
+def _is_large_rate(value: object) -> bool:
+    """Return whether a value is a number from 0.5 to 1."""
+    number = as_exact(value)
+    return number is not None and 0.5 <= number <= 1
 
 
 def _read_curves(given: _Table, pane: Pane) -> dict[str, str]:

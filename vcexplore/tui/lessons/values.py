@@ -13,13 +13,12 @@ from vcexplore.shared.parameters.learner import PARAM
 from vcexplore.tui.fields import Spec
 from vcexplore.tui.form import Form
 from vcexplore.tui.pages import PANES
+from vcexplore.tui.session import REPLACED_CHOICES
 
 #: A model's parameter could name a class or a file, unless it is a number.
 _OF_A_MODEL = (PARAM.name, "sweep")
 _NUMBER = r"-?[0-9.]+(e-?[0-9]+)?"
 _NUMBERS_BY_NAME = re.compile(rf"\w+ ?= ?{_NUMBER}(, ?{_NUMBER})*")
-#: Choices that stored lessons may name, by field, with what has taken their place.
-_REPLACED_CHOICES = {("loss_bound", "betting"): "gaffke"}
 
 
 def field_text(spec: Spec, value: object) -> str:
@@ -35,7 +34,7 @@ def field_text(spec: Spec, value: object) -> str:
         raise InputError("it takes one value, and not a list")
     # A Decimal would show 1e4 as 1E+4.
     text = spec.text_of(value).lower().replace("e+", "e") if isinstance(value, Decimal) else spec.text_of(value)
-    text = _REPLACED_CHOICES.get((parameter.name, text), text)
+    text = REPLACED_CHOICES.get((parameter.name, text), text)
     if spec.rows or text in spec.choices or (not text.strip() and not spec.is_needed):
         return text
     if parameter.name == DATA.name:
