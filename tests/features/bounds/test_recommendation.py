@@ -36,7 +36,7 @@ def test_the_sentence_keeps_to_the_choice_where_another_bound_is_tighter():
 
 def test_one_sentence_puts_both_kinds_on_one_scale(cli):
     sentence = cli(FLAGS).out.splitlines()[-1].partition(" With confidence")[0]
-    for words in ("Use Sharp tail inversion (hti-sharp, not peer-reviewed)", "19.4%", "21.1%", "it assumes more"):
+    for words in ("Use Sharp tail inversion (hti-sharp, not peer-reviewed)", "19.4%", "21.1%", "first assumes more"):
         assert words in sentence
     choices = json.loads(cli(FLAGS, "--json").out)["recommended"]
     assert [(each["id"], each["test_error_limit"]) for each in choices] == [

@@ -24,19 +24,18 @@ class BoundLimit(BoundRow):
     """One bound's row in a `CompareResult`."""
 
     approach: Approach
-    #: None where the bound does not apply.
     limit: float | None
     #: With `on_test`, its limit on the error on the test points, at the same confidence. PAC-Bayes bounds have none.
     test_error_limit: float | None
-    #: An upper limit of 1 or more says nothing, and nor does a lower limit of 0.
+    #: Whether the limit says nothing, as an upper limit of 1 or more does, or a lower limit of 0.
     vacuous: bool
-    #: Why the bound does not apply.
     reason: str | None
     #: How far the limit lies from the training error.
     margin: float | None
     #: The margin over the least margin of the same target.
     times_wider: float | None
     tightest: bool
+    #: 2 if the bound's theorem limits the gap in both directions at once, and otherwise 1.
     sides: int
     #: What the bound chose for itself from l, h and δ, such as its ghost size.
     constants: dict[str, int]
@@ -61,7 +60,7 @@ class CompareResult(BoundsResult):
     side: LimitSide
     on_test: bool
     published: bool
-    #: By target, the tightest first; those that do not apply come last.
+    #: A row for each bound, by target and the tightest first. Those that do not apply come last.
     bounds: tuple[BoundLimit, ...]
     shown_bounds: tuple[BoundLimit, ...] = field(metadata=INTERNAL, repr=False)
     #: The bound to use, and then the best of the other approach; and so on, if several kinds of evidence were given.
@@ -69,7 +68,7 @@ class CompareResult(BoundsResult):
     recommended: tuple[Choice, ...] = field(compare=False)
     #: Whether words and figures show every bound, or only a few.
     shows_all: bool = field(metadata=INTERNAL, repr=False, compare=False)
-    #: "table" only if every limit was read from it.
+    #: "table" only if every limit was read from the table.
     source: Source
 
     @property
@@ -162,7 +161,7 @@ def rank_bounds(question: CompareQuestion, point: Point, evaluate: Evaluate = Bo
         kinds=tuple(setting.kinds),
         bounds=ranked,
         shown_bounds=_rank_entries(on_one_scale, setting) if question.on_test else ranked,
-        recommended=recommend(question.bounds, setting) if question.sweep is None else (),
+        recommended=recommend(question.bounds, setting, point.delta) if question.sweep is None else (),
         shows_all=question.shows_all,
         source="table" if stored and not is_computed else "computed",
         notes=(*point.notes, *dict.fromkeys(failures)),
