@@ -4,23 +4,25 @@
 import inspect
 import pkgutil
 import re
+import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import Field, fields, is_dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from vcexplore.core.bounds import TARGETS, built_in_bounds
 from vcexplore.params.parameter import Parameter
 from vcexplore.report.writers.outputs import output_flags
 from vcexplore.shared.catalog import all_commands
 from vcexplore.shared.command import Command, capitalised
-from vcexplore.shared.result import INTERNAL, SPREAD, Result
+from vcexplore.shared.result import INTERNAL, JSON_KEY, SPREAD, Result
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 START, END = "<!-- written by scripts/document.py -->", "<!-- end -->"
 _FLAG_HEADINGS = ("flag", "meaning")
+_LINE_WIDTH = 120
 _JSON_WORDS = {"None": "null", "True": "true", "False": "false"}
 _WRITTEN = re.compile(f"{re.escape(START)}.*?{re.escape(END)}", re.DOTALL)
 
@@ -103,81 +105,131 @@ def _describe_flag(parameter: Parameter[Any]) -> tuple[str, str]:
 
 
 def write_json_keys() -> list[str]:
-    """Return the lines of a table of JSON keys for each command, from the fields of its result classes."""
+    """Return the lines that list each command's JSON keys, from the fields of its result classes.
+
+    A class is listed once: a result under its command, and a part or base with several uses under "Shared parts".
+    """
+    results = {command.name: _find_results(command) for command in all_commands().values()}
+    homes = {kind: name for name, kinds in results.items() for kind in kinds}
+    homes |= {kind: name for name, kinds in results.items() for kind in kinds if _is_defined_in(kind, name)}
+    uses = _count_uses(homes)
+    shared = [kind for kind in uses if kind not in homes and (uses[kind] > 1 or kind.__subclasses__())]
+    anchors = {kind: kind.__name__.lower() for kind in (*homes, *shared)}
+    anchors |= {kinds[0]: name.replace(" ", "-") for name, kinds in results.items() if homes[kinds[0]] == name}
+    links = {kind: f"[{kind.__name__}](#{anchor})" for kind, anchor in anchors.items()}
+
     lines: list[str] = []
-    first_uses: dict[type, str] = {Result: ""}
-    for command in all_commands().values():
-        rows: list[tuple[str, str]] = []
-        for index, result in enumerate(_find_results(command)):
-            if index:
-                rows.append((f"**{result.__name__}**", _read_summary(result)))
-            rows += _list_keys(result, "", command, first_uses)
-        lines += ["", f"## {command.name}", *_table(("key", "meaning"), rows)]
+    for name, (first, *others) in results.items():
+        arguments = all_commands()[name].by_name
+        lines += ["", f"## {name}"]
+        if homes[first] == name:
+            lines += _describe_class(first, "", arguments, links)
+        else:
+            lines += ["", f"Keys as in {links[first]}."]
+        for kind in others:
+            lines += ["", f"### {kind.__name__}", *_describe_class(kind, _read_summary(kind), arguments, links)]
+    lines += ["", "## Shared parts"]
+    for kind in shared:
+        lines += ["", f"### {kind.__name__}", *_describe_class(kind, "", (), links)]
     return lines
+
+
+def _find_folder(command: Command) -> str:
+    """Return the name of a command's package, with a dot at its end."""
+    module: str = inspect.unwrap(command.function).__module__
+    return module.rpartition(".")[0] + "."
+
+
+def _is_defined_in(kind: type, command_name: str) -> bool:
+    return kind.__module__.startswith(_find_folder(all_commands()[command_name]))
 
 
 def _find_results(command: Command) -> list[type]:
     """Return the classes that a command's function can return, each before its subclasses in the command's folder."""
-    folder = inspect.unwrap(command.function).__module__.rpartition(".")[0]
+    folder = _find_folder(command)
     names: dict[str, Any] = {}
-    for module in pkgutil.walk_packages(import_module(folder).__path__, f"{folder}."):
+    for module in pkgutil.walk_packages(import_module(folder.rstrip(".")).__path__, folder):
         if not module.name.rpartition(".")[2].startswith("pane"):
             names |= vars(import_module(module.name))
     found = list(_find_classes(get_type_hints(inspect.unwrap(command.function), localns=names)["return"]))
     for result in found:
         subclasses: list[type] = result.__subclasses__()
-        own = (each for each in subclasses if each.__module__.startswith(f"{folder}."))
+        own = (each for each in subclasses if each.__module__.startswith(folder))
         found += sorted(own, key=lambda each: each.__name__)
-    return found
+    return list(dict.fromkeys(found))
 
 
-def _list_keys(kind: type, path: str, command: Command, first_uses: dict[type, str]) -> list[tuple[str, str]]:
-    """Return a row for each key of a class at `path`, with those of its parts. An echoed argument gets none.
+def _count_uses(results: Iterable[type]) -> Counter[type]:
+    """Return how often each class is a base or a part of the results, at any depth."""
+    uses: Counter[type] = Counter()
+    classes = list(results)
+    for kind in classes:
+        parts = (part for field in _list_own_fields(kind) for part in _find_classes(field.type))
+        for used in (*_find_bases(kind), *parts):
+            uses[used] += 1
+            if used not in classes:
+                classes.append(used)
+    return uses
 
-    A class is listed once, and noted in `first_uses`; after that it gets one row, which points there.
+
+def _describe_class(kind: type, summary: str, arguments: Collection[str], links: Mapping[type, str]) -> list[str]:
+    """Return the lines of a class's section: a paragraph, and a table of the keys that need explaining."""
+    sentences, rows = _list_keys(kind, "", arguments, links)
+    paragraph = textwrap.wrap(f"{summary} {sentences}".strip(), _LINE_WIDTH, break_on_hyphens=False)
+    return [*(["", *paragraph] if paragraph else []), *(_table(("key", "meaning"), rows) if rows else [])]
+
+
+def _list_keys(
+    kind: type, path: str, arguments: Collection[str], links: Mapping[type, str]
+) -> tuple[str, list[tuple[str, str]]]:
+    """Return sentences that name a class's bases and plain keys, and a table row for each of its other keys.
+
+    A plain key has no `#:` comment. One that only echoes one of the `arguments` is left out.
     """
-    if kind in first_uses:
-        return [(f"`{path}…`", f"{_list_first_keys(kind)}, as {first_uses[kind]}.")] if first_uses[kind] else []
-    section = f"[`{command.name}`](#{command.name.replace(' ', '-')})"
-    first_uses[kind] = f"in `{path.rstrip('.')}` of {section}" if path else f"in {section}"
+    comments = _read_comments(kind)
+    plain: list[str] = []
     rows: list[tuple[str, str]] = []
-    comments, is_bare = _read_comments(kind), False
     for field in _list_own_fields(kind):
-        key = path + ("…" if field.metadata == SPREAD else field.name)
-        parts = list(_find_classes(field.type))
-        if not path and field.name in command.by_name and field.name not in comments and not parts:
-            continue
-        if meaning := comments.get(field.name) or _list_choices(field.type):
-            rows.append((f"`{key}`", meaning))
-        elif not parts:
-            # Neighbours without a comment share a row.
-            earlier = f"{rows.pop()[0]}, " if is_bare else ""
-            rows.append((f"{earlier}`{key}`", ""))
-        is_bare = not (meaning or parts)
-        for part in parts:
-            inner = path if field.metadata == SPREAD else f"{key}{_mark_container(field.type)}."
-            rows += _list_keys(part, inner, command, first_uses)
-    for base in (base for base in kind.__bases__ if is_dataclass(base)):
-        if path or first_uses.get(base) != first_uses[kind]:
-            rows += _list_keys(base, path, command, first_uses)
-    return rows
-
-
-def _list_first_keys(kind: type) -> str:
-    """Return the first few keys that a class adds, by which a reader can find it."""
-    names = [f"`{field.name}`" for field in _list_own_fields(kind) if field.metadata != SPREAD]
-    return ", ".join(names[:3]) + (" and more" if names[3:] else "") if names else "More keys"
+        key, comment = field.metadata.get(JSON_KEY, field.name), comments.get(field.name, "")
+        part, choices = next(_find_classes(field.type), None), _list_choices(field.type)
+        if part is not None:
+            key += _mark_container(field.type)
+            if part not in links:
+                sentences, inner_rows = _list_keys(part, f"{path}{key}.", (), links)
+                rows += [(f"`{path}{key}`", f"{comment} {sentences}".strip())] if comment or sentences else []
+                rows += inner_rows
+            elif comment:
+                rows.append((f"`{path}{key}`", f"{comment} Keys as in {links[part]}."))
+            else:
+                plain.append(f"`{key}` ({links[part]})")
+        elif comment:
+            unnamed_choices = f" It is {choices}." if choices and '"' not in comment else ""
+            rows.append((f"`{path}{key}`", comment + unnamed_choices))
+        elif key not in arguments:
+            plain.append(f"`{key}` ({choices})" if choices else f"`{key}`")
+    listed = [f"Keys as in {links[base]}." for base in _find_bases(kind)]
+    return " ".join(listed + ([f"Plain keys: {', '.join(plain)}."] if plain else [])), rows
 
 
 def _list_own_fields(kind: type) -> list[Field[Any]]:
-    """Return the fields that a class itself adds to the JSON."""
+    """Return the fields for which a class itself adds a key to the JSON."""
     own = inspect.get_annotations(kind)
-    return [field for field in fields(kind) if field.name in own and field.metadata != INTERNAL]
+    return [field for field in fields(kind) if field.name in own and field.metadata not in (INTERNAL, SPREAD)]
+
+
+def _find_bases(kind: type) -> list[type]:
+    """Return the classes whose keys stand beside a class's own, by inheritance or from a field that is spread."""
+    spread = (part for field in fields(kind) if field.metadata == SPREAD for part in _find_classes(field.type))
+    bases: list[type] = []
+    for base in (*kind.__bases__, *spread):
+        if is_dataclass(base) and base is not Result:
+            bases += [base] if _list_own_fields(base) else _find_bases(base)
+    return bases
 
 
 def _read_summary(kind: type) -> str:
-    """Return the first paragraph of a class's docstring, on one line."""
-    return _reword_for_json((kind.__doc__ or "").partition("\n\n")[0])
+    """Return a class's docstring on one line, without its examples."""
+    return _reword_for_json(re.split(r">>>|Examples\n", kind.__doc__ or "")[0])
 
 
 def _read_comments(kind: type) -> dict[str, str]:
@@ -193,9 +245,10 @@ def _reword_for_json(text: str) -> str:
 
 
 def _list_choices(annotation: Any) -> str:
-    """Return the values of a `Literal`, or an empty text for any other annotation."""
-    values = get_args(annotation) if get_origin(annotation) is Literal else ()
-    return ", ".join(f"`{value}`" for value in values)
+    """Return the values of a `Literal` that may be optional, or an empty text for any other annotation."""
+    options = get_args(annotation) if get_origin(annotation) is Union else (annotation,)
+    values = [f'"{value}"' for option in options if get_origin(option) is Literal for value in get_args(option)]
+    return " or ".join(filter(None, (", ".join(values[:-1]), *values[-1:])))
 
 
 def _mark_container(annotation: Any) -> str:

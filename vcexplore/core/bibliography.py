@@ -17,16 +17,14 @@ class Source:
     'Cover 1965'
     """
 
-    #: What `\\cite` calls it.
     key: str
-    #: Each as "Surname, Given names".
+    #: Each author as "Surname, Given names".
     authors: tuple[str, ...]
     title: str
     year: int | None = None
     kind: Kind = "article"
     #: The journal, the proceedings, the collection, a book's publisher or a report's institution.
     venue: str = ""
-    #: Of a collection or of proceedings.
     publisher: str = ""
     volume: str = ""
     number: str = ""

@@ -30,6 +30,8 @@ INEXACT_NOTE = (
 INTERNAL = {"internal": True}
 #: Marks a mapping whose items stand in the JSON beside the other fields.
 SPREAD = {"spread": True}
+#: The entry of a field's metadata that holds its key in the JSON, if that is not its name.
+JSON_KEY = "json_key"
 
 
 class _Outputs(Protocol):
@@ -145,8 +147,8 @@ def plain(value: Any) -> Any:
     if isinstance(value, str):
         return str(value)
     if is_dataclass(value):
-        names, spread = _json_fields(value.__class__)
-        content = {name: plain(getattr(value, name)) for name in names}
+        keys, spread = _json_fields(value.__class__)
+        content = {key: plain(getattr(value, name)) for name, key in keys.items()}
         for field_name in spread:
             content |= {name: item for name, item in content.pop(field_name).items() if name not in content}
         return content
@@ -160,10 +162,11 @@ def plain(value: Any) -> Any:
 
 
 @cache
-def _json_fields(kind: Any) -> tuple[list[str], list[str]]:
-    """Return the names of the fields that JSON shows, and those of them that are spread."""
+def _json_fields(kind: Any) -> tuple[dict[str, str], list[str]]:
+    """Return the key of each field that JSON shows, by the field's name, and the names of those that are spread."""
     shown = [field for field in fields(kind) if field.metadata != INTERNAL]
-    return [field.name for field in shown], [field.name for field in shown if field.metadata == SPREAD]
+    keys = {field.name: field.metadata.get(JSON_KEY, field.name) for field in shown}
+    return keys, [field.name for field in shown if field.metadata == SPREAD]
 
 
 def log10(natural_log: float) -> float:

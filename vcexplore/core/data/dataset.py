@@ -63,14 +63,13 @@ class Examples:
     """What was used of a data set."""
 
     rows: int
-    #: Names, or numbers from 1 where the columns have no names.
+    #: The columns that were used, by name, or by number from 1 where they have no names.
     columns: tuple[str, ...]
-    #: The columns that were left out, named in the same way.
     dropped: tuple[str, ...]
     classes: tuple[str, ...]
     label: str | None
-    #: Those of `columns` that are categories, and those that have missing values.
     categorical: tuple[str, ...]
+    #: The columns that have missing values.
     incomplete: tuple[str, ...]
     dropped_rows: int
 

@@ -22,9 +22,8 @@ class Doubt:
     the column fold has several values; pick one with --where
     """
 
-    #: Completes "This is not a guarantee: …".
+    #: What in the input breaks a condition. It completes "This is not a guarantee: …".
     shows: str
-    #: What to do about it, and how to overrule a wrong guess.
     remedy: str
 
     def __str__(self) -> str:

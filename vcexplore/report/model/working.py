@@ -12,9 +12,9 @@ class Step:
 
     symbol: str
     about: str
-    #: Unrounded. It is text where it lies outside the range of a float.
+    #: The unrounded value, as text if it lies outside the range of a float.
     value: float | str
-    #: Each equals the symbol: its formula, that with numbers, its sums term by term, and last the rounded value.
+    #: Expressions that each equal the symbol: its formula, that with numbers, its sums, and the rounded value.
     lines: tuple[str, ...]
     #: The symbol, and then each of the lines.
     latex: tuple[str, ...] = field(metadata=INTERNAL, repr=False)
@@ -25,15 +25,13 @@ class Working:
     """One bound, worked out from the user's numbers down to its limit."""
 
     id: str
-    #: Its name, id and warnings.
     title: str
     target: Target
-    #: The claim in symbols, such as "true risk ≤ r + √(8E)"; and the same as LaTeX, if it is no mere text.
+    #: The claim in symbols, such as "true risk ≤ r + √(8E)".
     formula: str
     formula_latex: str = field(metadata=INTERNAL, repr=False)
-    #: The numbers that it starts from.
     given: tuple[Step, ...] = ()
-    #: Each uses only what stands before it. The last is the limit. There are none if the bound does not apply.
+    #: The terms in the order of their use, with the limit last. There are none if the bound does not apply.
     steps: tuple[Step, ...] = ()
     limit: float | None = None
     #: The claim with its limit, rounded to the safe side, such as "true risk ≤ 77.27%"; or why there is none.

@@ -24,9 +24,8 @@ class BoundRow:
     #: For which classifiers the number holds. It completes "This holds for …".
     holds_for: str
     origin: str
-    #: Whether its theorem comes from the published literature.
+    #: Whether the bound's theorem comes from the published literature.
     reviewed: bool
-    #: False for a user's own.
     built_in: bool
     #: A warning that must travel with the number.
     caveat: str | None

@@ -33,7 +33,7 @@ class CapacityResult(Result):
     """An answer that depends on a confidence and a capacity, and repeats them."""
 
     delta: float | str
-    #: For a family, an upper limit on its VC dimension.
+    #: The VC dimension that was given, or an upper limit on that of the `family`.
     vc_dim: float | None
     family: str | None
     inputs: int | None

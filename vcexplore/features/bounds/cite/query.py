@@ -36,7 +36,6 @@ class CiteResult(Result):
 
     #: For each bound or method, the keys of its sources.
     keys: dict[str, list[str]]
-    #: Each work once.
     sources: tuple[Source, ...]
     bibtex: str
 

@@ -13,10 +13,9 @@ from vcexplore.shared.inputs.problem import CapacityFields
 class BoundSize(BoundRow):
     """One bound's row in a `SamplesResult`."""
 
-    #: None where the bound does not apply, or no allowed size is enough.
+    #: The size that reaches the margin. None where the bound does not apply, or no allowed size is enough.
     train_size: int | None
     reason: str | None = None
-    #: The bound's limit at that size.
     limit: float | None = None
     #: No size from here up to `train_size` − 1 reaches the margin.
     searched_from: int | None = None
@@ -31,7 +30,6 @@ class SamplesResult(BoundsResult):
     margin: float | str
     train_error_rate: float | str
     published: bool
-    #: By target, the smallest size first.
     bounds: tuple[BoundSize, ...]
 
     def __getitem__(self, bound_id: str) -> BoundSize:

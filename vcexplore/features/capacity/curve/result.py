@@ -12,7 +12,6 @@ class MeasuredErrors:
     """The mean error rates after training on `size` rows."""
 
     size: int
-    #: None where a file leaves it out.
     train_error: float | None
     test_error: float
 
@@ -24,7 +23,7 @@ class Forecast:
     times: float
     size: int
     error: float
-    #: (low, high). In trials it held the error about 80% of the time. None on a rising curve, where it did not.
+    #: The range that held the error in about 80% of trials. None on a rising curve, where it did not.
     range: tuple[float, float] | None
     #: How far `error` lies below the test error at the largest measured size.
     gain: float
@@ -36,9 +35,8 @@ class GapLimits:
 
     id: str
     vc_dim: float
-    #: Where the dimension came from: a proof for the model, the user, or an experiment.
     vc_dim_is: Literal["proved", "given", "measured"]
-    #: One for each measured size; None where the bound does not apply, or there is no training error.
+    #: The gap at each measured size; None where the bound does not apply, or there is no training error.
     margins: tuple[float | None, ...]
 
 
@@ -46,22 +44,21 @@ class GapLimits:
 class CurveResult(Result):
     """What `curve` returns. The forecasts are a heuristic, and no guarantee."""
 
-    #: By rising size.
     measured: tuple[MeasuredErrors, ...]
+    #: The test `error` to expect at `times` the largest measured size.
     forecasts: tuple[Forecast, ...]
     heuristic: bool = True
     #: Whether the measured test error rises at its end, which the forecast never does.
     rising: bool
-    #: The independent cases on which the test errors were counted.
+    #: The number of independent cases on which the test errors were counted.
     cases: int
+    #: What each bound allows the gap between test and training error to be, at each h that is known.
     gap_limits: tuple[GapLimits, ...]
     delta: float | str
-    #: None for a curve that was measured here, or given in memory.
     file: str | None = None
-    #: The file's columns that were named and the rows that were chosen, each as NAME=VALUE.
     columns: tuple[str, ...] = ()
     where: tuple[str, ...] = ()
-    #: This and the fields below are None for a curve that was measured elsewhere.
+    #: None for a curve that was measured elsewhere, as are `data`, `examples` and `folds`.
     model: str | None = None
     data: str | None = None
     examples: Examples | None = None

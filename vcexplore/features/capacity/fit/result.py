@@ -32,9 +32,10 @@ class SizeSummary:
 class FitResult(Result):
     """What `fit` returns."""
 
+    #: The file of runs that was read or written, if any.
     file: str | None
     status: Status
-    #: The estimate, which is measured and not proved. None if the runs support none.
+    #: The estimate of h, which is measured and not proved. None if the runs support none.
     vc_dim: float | None
     #: Which of `fits` the estimate is: the count for an exact learner, and otherwise the linear curve.
     reading: Reading
@@ -42,7 +43,7 @@ class FitResult(Result):
     least_vc_dim: int
     #: A proved upper limit on the learner's VC dimension, where one is known. No estimate is above it.
     proved_vc_dim: int | None
-    #: The curves linear, vll and envelope, and the counted h unless only deviations were given.
+    #: Each reading of h with its 95% interval: linear, vll, envelope and, if trials were made, counted.
     fits: dict[str, CurveFit]
     #: Whether the learner, trained on its own answers, gives them back. None if that was not tested.
     exact: bool | None
@@ -56,7 +57,7 @@ class FitResult(Result):
     trials: tuple[tuple[Batch, Tally], ...] = field(metadata=INTERNAL, repr=False)
     #: The slope of ln(h from each size alone) on ln l; None with fewer than two usable sizes.
     drift: float | None
-    #: Its standard error; None also where the data show no spread.
+    #: The standard error of `drift`. None also where the data show no spread.
     drift_error: float | None
     #: The factor s of the vll curve.
     scale: float

@@ -16,28 +16,30 @@ class PoolCount:
 
     pool_size: int
     train_size: int
-    #: Whether every split was tried, or a sample of them, or the labelings were counted point by point.
     method: CountMethod
-    #: Card Δ, averaged over the pools: a lower count if sampled, and an estimate if sequential. None past 1e304.
+    #: The mean number of error vectors (Card Δ), which may be too low if sampled, and is an estimate if sequential.
+    #: None above 1e304.
     card: float | None
     log10_card: float
     #: The count of each pool. Empty for a sequential count, which tries no splits.
     cards: tuple[int, ...] = ()
     exhaustive: bool = False
     splits: int = 0
-    #: Good–Turing: the share of splits whose error vector was never seen.
+    #: The Good–Turing estimate of the share of splits whose error vector was never seen.
     unseen_share: float | None = None
-    #: The four limits of eq. 7 on the count; empty unless h is known.
+    #: The limit on the count by each growth bound. Empty unless h is known.
     growth_limits: dict[str, float | None]
-    #: The largest ε over μ at level δ/Card (eq. 9), and at level δ/G(m) with Sauer's sum.
+    #: The largest ε over all error rates, at the level δ/`card` (the paper's eq. 9).
     epsilon_from_card: float
+    #: The largest ε at the level δ/G(m), where G is Sauer's sum at `vc_dim`.
     epsilon_from_vc_dim: float | None
-    #: The share of splits on which any vector exceeds its ε at level η, and the union bound η·Card on it.
+    #: The share of splits on which any error vector exceeds its ε at the level η.
     union_probability: float | None = None
+    #: η·`card`, which is the union bound on `union_probability`.
     union_bound: float | None = None
-    #: The same share at level δ/Card, where the union bound is δ.
+    #: The share of splits on which any error vector exceeds its ε at the level δ/`card`. Its union bound is δ.
     union_probability_at_delta: float | None = None
-    #: Whether those shares are over every split.
+    #: Whether the union probabilities were counted over every split.
     union_exhaustive: bool = False
 
 
@@ -57,7 +59,6 @@ class GrowthResult(Result):
 
     model: str
     data: str
-    #: What was used of the data. None for Gaussian inputs.
     examples: Examples | None = None
     inputs: int
     training: Training
@@ -65,7 +66,6 @@ class GrowthResult(Result):
     delta: float | str
     side: Side
     seed: int
-    #: Pools of each size.
     repeats: int
     #: The h behind `growth_limits`: the one given, or else a proved upper limit.
     vc_dim: float | None
@@ -73,13 +73,13 @@ class GrowthResult(Result):
     exact: bool | None = None
     #: For an exact learner: the h from the random labels that it can memorise, as `measure` counts it.
     counted_vc_dim: float | None = None
-    #: The larger of that and the h that the degree shows, as a whole number. It is never above a proved h.
+    #: The larger of `counted_vc_dim` and the h that `degree` shows, as a whole number. It is never above a proved h.
     estimated_vc_dim: int | None = None
-    #: A 95% lower limit on the VC dimension of any learner, from those same trials.
+    #: A 95% lower limit on the VC dimension, from the trials behind `counted_vc_dim`.
     least_vc_dim: int | None = None
     #: The slope of ln E[Card Δ] on ln m; for a sequential count, over the last two doublings. None if unsupported.
     degree: float | None
-    #: Its 95% interval over the choice of pools. None unless the pools of some size gave different counts.
+    #: With `degree_high`, a 95% interval over the choice of pools. None unless pools of one size differed in count.
     degree_low: float | None
     degree_high: float | None
     #: Why there is no degree, in words.
@@ -87,5 +87,5 @@ class GrowthResult(Result):
     #: Whether the count is still near the number of splits or of labelings, so that the degree is not the learner's.
     saturated: bool
     pools: tuple[PoolCount, ...]
-    #: Empty unless some pool was counted sequentially.
+    #: The count at the sizes on the way to the largest pool. Empty unless a pool was counted point by point.
     curve: tuple[GrowthPoint, ...] = ()

@@ -35,12 +35,9 @@ class MeasureResult(FitResult):
     """What `measure` returns."""
 
     model: str
-    #: Where the examples came from.
     data: str
-    #: What was used of the data. None for Gaussian inputs.
     examples: Examples | None = None
     inputs: int
-    #: The runs that `out` already held.
     resumed_runs: int
 
 

@@ -13,17 +13,16 @@ class Candidate:
     """One class or kernel in a `SelectResult`."""
 
     name: str
-    #: Given, or implied by the score. None if a kernel leaves no margin at all.
+    #: The h that was given, or that the score implies. None if a kernel leaves no margin at all.
     vc_dim: float | None
     train_errors: int
     train_error_rate: float
     #: The limit minus the training error.
     capacity_term: float | None
-    #: None where the bound does not apply.
     limit: float | None
     vacuous: bool
     reason: str | None = None
-    #: R²|w|², for a kernel; the mean over the machines, as `squared_norm` is.
+    #: R²|w|² of a kernel. With more than two classes, it and `squared_norm` are means over the machines.
     score: float | None = None
     squared_radius: float | None = None
     squared_norm: float | None = None
@@ -43,21 +42,20 @@ class SelectResult(Result):
     delta: float | str
     bound: str
     target: Target
-    #: This, `origin`, `reviewed` and `caveat` describe the bound, as in a row of `compare`.
+    #: For which classifiers the limits hold. `origin`, `reviewed` and `caveat` describe the bound, as in `compare`.
     holds_for: str
     origin: str
     reviewed: bool
     caveat: str | None
     declaration: Description = field(metadata=INTERNAL, repr=False, compare=False)
-    #: The number of test points, if the bound limits the error on them.
     test_size: int | None
     growth_bound: str
     #: True if the limits rest on an h that was estimated, or taken from the data.
     heuristic: bool
     candidates: tuple[Candidate, ...]
-    #: What was used of the data. This and the fields below describe a choice among kernels.
     examples: Examples | None = None
     test_examples: Examples | None = None
+    #: The number of classes, in a choice among kernels.
     classes: int | None = None
     coef0: float | None = None
     standardise: bool | None = None

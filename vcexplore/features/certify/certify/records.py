@@ -27,11 +27,11 @@ class ClassLimits:
     """The chosen model on one class. Each interval holds with confidence 1 − δ on its own."""
 
     label: str
-    #: The cases that have this label, that are predicted to have it, and both.
+    #: The number of cases with this label. `predicted` counts those that the model gives it, and `correct` both.
     cases: int
     predicted: int
     correct: int
-    #: (low, high). It is (0, 1) where there is no case to go by.
+    #: An interval on the true recall, 0 to 1 if there is no case. It and `precision` each hold on their own at 1 − δ.
     recall: tuple[float, float]
     precision: tuple[float, float]
     observed_recall: float | None
@@ -43,7 +43,6 @@ class LossLimit:
     """What one bound gives for the chosen model. The least of several, picked afterwards, is no guarantee."""
 
     id: str
-    #: None where the bound does not apply.
     limit: float | None
     reason: str | None = None
     origin: str
@@ -56,16 +55,16 @@ Rule = Literal["above", "at or above", "every case"]
 class Threshold:
     """A cut-off, and the held-out cases that it accepts: those that are answered, or flagged as the class."""
 
-    #: Where every case is accepted, it is the lowest float, so that a comparison with it still works.
+    #: The cut-off. Where every case is accepted, it is the lowest float, so that a comparison with it still works.
     value: float
-    #: Which scores are accepted.
     rule: Rule
     cases: int
     share: float
-    #: The accepted cases that are answered rightly, or that belong to the class.
+    #: How many of the `cases` that the cut-off accepts are answered rightly, or belong to the class.
     correct: int
-    #: The error, precision or recall on the held-out cases, and the one-sided limit on the true one.
+    #: The error, precision or recall on the held-out cases.
     observed: float | None
+    #: The one-sided limit on the true error, precision or recall.
     limit: float
 
 
@@ -79,19 +78,17 @@ class MethodLimit:
     reason: str | None = None
     #: The fitted model that it certifies. It completes "This holds for …".
     holds_for: str | None = None
-    #: The ids of the bounds that give `risk_limit` and `future_errors`.
+    #: The id of the bound that gives `risk_limit`. `future_bound` gives `future_errors`.
     bound: str | None = None
     future_bound: str | None = None
-    #: The rows that the model was fitted on.
     training_size: int | None = None
-    #: The rows that the limit rests on, and the model's errors among them. Picks are not counted as errors.
+    #: The number of rows that the limit rests on.
     certifying_size: int | None = None
+    #: The model's errors on the certifying rows. Picks do not count as errors.
     errors: int | None = None
-    #: For growth, the family that is proved to hold the model.
     family: str | None = None
-    #: For compression, the number of rows that were picked.
     picks: int | None = None
-    #: Where the rows come in groups: how many were held out, and the mean of their error rates.
+    #: The number of groups that were held out. `group_error_rate` is the mean of their error rates.
     groups: int | None = None
     group_error_rate: float | None = None
     model: Any = field(default=None, metadata=INTERNAL, repr=False, compare=False)

@@ -29,22 +29,19 @@ class CertifyResult(Claim):
     risk_limit: float
     #: With confidence 1 − δ, at most this many of the next `future_size` cases are errors.
     future_errors: int | None = None
-    #: None where the loss is no count of errors.
     errors: int | None
     holdout_size: int
     #: The error rate, or the mean loss, on the held-out cases.
     observed_risk: float
-    #: The limits as if no other model had been tried. They are no guarantee if one was.
+    #: `risk_limit` as if no other model had been tried. Like `uncorrected_future_errors`, it is no guarantee if one
+    #: was.
     uncorrected_limit: float
     uncorrected_future_errors: int | None = None
     future_size: int | None
     tried: float | str
     delta: float | str
-    #: Whether the limits hold at every size of the held-out set at once.
     sequential: bool = False
-    #: None where the classes are not known.
     commonest_class: CommonestClass | None = None
-    #: The names of the columns of slices, of the baseline's predictions and of scores, where they were used.
     by: str | None = None
     baseline: str | None = None
     score: str | None = None

@@ -24,14 +24,13 @@ from vcexplore.shared.result import Records
 class TableCertificate(CertifyResult):
     """A certificate from a row for each held-out case. Its own limits are those of the `chosen` model."""
 
-    #: None for values in memory.
     file: str | None
     group: str | None
-    #: How many there are. Each counts once, however many rows it has.
+    #: The number of groups. Each counts once, however many rows it has.
     groups: int | None
     #: The model with the lowest limit.
     chosen: str
-    #: The lowest limit first.
+    #: A row for each model, the lowest limit first. The limits of all rows hold together.
     models: Records[ModelLimit]
 
 

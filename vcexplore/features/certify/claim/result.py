@@ -19,7 +19,7 @@ Side = Literal["at most", "at least"]
 class Requirement:
     """One thing that a release must show. A gate passes only if all are shown, so each may spend the whole δ."""
 
-    #: Such as "error", "loss" or "recall of cat".
+    #: The quantity, such as "error", "loss" or "recall of cat".
     what: str
     #: The slice that it is about, as its column spells it. None for all the cases together.
     slice: str | None = None
@@ -27,18 +27,16 @@ class Requirement:
     required: float
     #: The one-sided limit. None if there is none, as in a slice that lacks the cases.
     limit: float | None
-    #: The id of the bound that gives it.
     bound: str | None = None
-    #: Never true in an answer that is no guarantee.
+    #: Whether the requirement is shown. It never is in an answer that is no guarantee.
     met: bool
-    #: On the held-out cases.
     observed: float | None
     #: How far the limit lies on the wrong side of what is required.
     missed_by: float | None = None
     #: The size of a new set that would show it with a chance of about 80%, if the true rates are those that were seen.
     #: None if it is shown, or if no size would. Of many slices, only those that need the most labels have it.
     new_set_size: int | None = None
-    #: The same for labels that are added to this set. None unless the limit is sequential, which alone allows that.
+    #: How many labels added to this set would show it. None unless the limit is sequential, which alone allows that.
     more_labels: int | None = None
     #: The numbers are shares of 1, to be shown as percentages.
     is_rate: bool = field(default=True, metadata=INTERNAL, repr=False)
@@ -108,7 +106,7 @@ class SlicedRequirement(NamedTuple):
 class Claim(Result):
     """The base of what `certify` and `versus` return. Every output shows its doubts and its requirements."""
 
-    #: How the input was read. Anything that casts doubt on the limits is among `doubts`, and never here.
+    #: How the input was read. Whatever casts doubt on the limits is among `doubts`, and never here.
     notes: tuple[Fact, ...] = ()
     #: False where the input itself shows that a condition of the guarantee is broken. `doubts` say how.
     guaranteed: bool = field(init=False)
@@ -118,7 +116,6 @@ class Claim(Result):
     requirements: Records[Requirement] = field(default_factory=Records)
     #: The cases that it is about, if not all: such as "the cases whose label is not Null".
     subset: str | None = None
-    #: Where its report was written, if one was.
     report: str | None = None
     #: The files that were read, on their way to the report.
     inputs: "tuple[InputFile, ...]" = field(default=(), metadata=INTERNAL, repr=False, compare=False)

@@ -35,7 +35,6 @@ class Contender:
     """One model in a `VersusResult`."""
 
     name: str
-    #: None for losses.
     errors: int | None
     #: Its held-out error rate or mean loss; with groups, the mean of theirs.
     observed_risk: float
@@ -45,16 +44,16 @@ class Contender:
 class VersusResult(Claim):
     """What `versus` returns."""
 
-    #: In the order of the columns. A baseline that is a column is the second of each.
+    #: The pairs, in the order of the columns, with a baseline's column second. A difference is first minus second.
     pairs: tuple[Pair, ...]
-    #: The fewest errors first. Counts of disagreements do not tell them.
+    #: The models, the fewest errors first. Empty if only counts of disagreements were given.
     models: Records[Contender] = field(default_factory=Records)
     #: "mcnemar", or "gaffke" for groups and for losses.
     test: str = "mcnemar"
     holdout_size: int
-    #: With a baseline, the models that were compared with it.
+    #: The number of models that count as tried. With a baseline, it counts those that were compared with it.
     tried: int
-    #: The pairs that share δ.
+    #: The number of pairs that share δ.
     tests: int
     baseline: str | None = None
     delta: float | str
@@ -64,7 +63,7 @@ class VersusResult(Claim):
     label: str | None = None
     group: str | None = None
     groups: int | None = None
-    #: None unless losses were compared. Every difference and requirement is then in the loss's units.
+    #: The range of the loss, if losses were compared. Every difference and requirement is then in its units.
     loss_range: tuple[float, float] | None = None
 
 

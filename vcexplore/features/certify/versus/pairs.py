@@ -23,21 +23,21 @@ class Pair:
 
     first: str
     second: str
-    #: The held-out cases that only this one of the two gets wrong; for losses, those on which its loss is higher.
+    #: The number of cases that only the first model gets wrong; for losses, those on which its loss is higher.
     only_first: int
     only_second: int
     observed_difference: float
-    #: Two-sided. It is text, such as "3.1e-602", if it is too small for a float.
+    #: The two-sided p-value. It is text, such as "3.1e-602", if it is too small for a float.
     p_value: float | str
-    #: By Holm, over all pairs.
+    #: The p-value after Holm's adjustment for all pairs.
     adjusted_p_value: float | str
-    #: (low, high), proved for this pair on its own.
+    #: An interval on the true difference, proved for this pair on its own.
     difference: Ends
-    #: The same, proved for all pairs at once, and so for one that was picked by its result.
+    #: An interval that is proved for all pairs at once, and so for one that was picked by its result.
     joint_difference: Ends
-    #: Tango's, for this pair on its own. It is no guarantee, and None for groups and losses.
+    #: Tango's interval for this pair on its own. It is no guarantee, and None for groups and losses.
     approximate_difference: Ends | None
-    #: None if no difference is shown, which does not mean that there is none.
+    #: The better model. None if no difference is shown, which does not mean that there is none.
     better: str | None
     verdict: str
 

@@ -45,19 +45,19 @@ class DeviationResult(Result):
     test_size: int
     pool_size: int
     splits: int
-    #: Whether these were all the splits that there are. Otherwise `card` is a lower count.
+    #: Whether every split was tried. If not, `card` may be too low.
     exhaustive: bool
     delta: float | str
     side: Side
     seed: int
-    #: Without one, there are no rungs `capacity` and `textbook`.
+    #: The h behind the rungs `capacity` and `textbook`, which are absent if this is None.
     vc_dim: float | None
     vc_dim_source: Literal["proved", "given"] | None
     #: The number of distinct error vectors that the splits gave.
     card: int
     #: An estimate of the chance that one more split gives a new vector.
     unseen_share: float
-    #: The share of splits on which eq. 6 failed, each judged with the count that the other splits gave.
+    #: The share of splits on which the gap exceeded the ε that follows from the other splits' count of error vectors.
     failure_share: float
     rungs: tuple[RungGap, ...]
     ladder: Ladder = field(metadata=INTERNAL, repr=False, compare=False)

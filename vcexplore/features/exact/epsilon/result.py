@@ -21,16 +21,15 @@ class EpsilonResult(Result, Generic[Ratio, Count, Truth]):
     pool_errors: Count
     #: p/m, which is the μ asked for unless that was no multiple of 1/m.
     mu: Ratio
-    #: The level η, as text where no float equals it.
     eta: Ratio | str
     side: Side
     epsilon: Ratio
     numerator: Count
-    #: l·n, unreduced.
+    #: l·n. ε is `numerator` over this, and the fraction is not reduced.
     denominator: Count
     #: False where a tie was too costly to settle, and the larger ε was taken.
     exact: Truth
-    #: "table" only if every value was read from it.
+    #: "table" only if every value was read from the table.
     source: Source
 
 

@@ -59,9 +59,9 @@ class GapResult(CapacityResult):
     gap: float
     #: The logarithm of Pr{D ≥ observed}, times G(m) and capped at 1 where a capacity was given.
     log10_probability: float
-    #: The same for one classifier fixed before the split.
+    #: The logarithm of Pr{D ≥ observed} for one classifier that was fixed before the split.
     log10_probability_fixed: float
-    #: Whether the probability is at most δ.
+    #: Whether the probability in `log10_probability` is at most δ.
     significant: bool
     #: The smallest whole h for which G(m)·Pr{D ≥ observed} exceeds δ.
     least_vc_dim: int

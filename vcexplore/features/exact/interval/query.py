@@ -50,10 +50,10 @@ class IntervalResult(CapacityResult):
     pool_size: int
     train_errors: int
     side: Side
-    #: (low, high), both included.
+    #: The fewest and the most test errors to expect, both included.
     test_errors: tuple[int, int]
     test_error_rate: tuple[float, float]
-    #: The logarithm of η = δ/G(m), the level left to each error vector.
+    #: The logarithm of η = δ/G(m), the share of δ that each error vector gets.
     log10_eta: float
     #: False if a tie was too costly to settle, and the wider interval was taken.
     exact: bool

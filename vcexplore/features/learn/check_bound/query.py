@@ -54,12 +54,12 @@ class WorldFinding:
     world: str
     description: str
     refutes: bool
-    #: The bound fails there with at least this probability. It is None if the bound was never seen to fail.
+    #: The logarithm of a lower limit on the chance that the bound fails there. None if it was never seen to fail.
     log10_failure: float | None
     delta: float
     #: What the bound was told, as arguments of `compare`. Only the training errors are missing.
     told: dict[str, Any]
-    #: For a world that was sampled and not computed: the samples on which the bound failed, and all of them.
+    #: On how many of the `trials` the bound failed, in a world that was sampled and not computed.
     failures: int | None
     trials: int | None
 
@@ -74,15 +74,14 @@ class BoundCheck(Result):
     #: False if a world refutes the bound, or if it never applied. True is evidence, and no proof.
     sound: bool
     verdict: Literal["not refuted", "refuted", "never applied"]
-    #: The world that refutes it.
+    #: The world that refutes the bound.
     world: str | None
-    #: Why it never applied.
     reason: str | None
-    #: The most damning first.
+    #: The bound's worst result in each kind of world, the worst first.
     worlds: tuple[WorldFinding, ...]
-    #: How many limits were asked for, how many it gave, and how many of those were not vacuous.
     limits_asked: int
     limits_given: int
+    #: How many of the `limits_given` were not vacuous.
     limits_informative: int
     quick: bool
     seed: int

@@ -89,7 +89,6 @@ class HandoutResult(Result):
     latex: bool
     #: The files that were written, as the sheet names them.
     figures: tuple[str, ...]
-    #: The sheet itself.
     text: str
 
 

@@ -52,15 +52,15 @@ class SwitchedRun:
     """One run of the experiment that `measure` repeats. Points go by their indices in `labelled`, from 0."""
 
     run: int
-    #: The half whose labels were switched.
     switched: tuple[int, ...]
-    #: The points whose labels, after that, the best classifier does not fit.
+    #: The points whose labels, after the switch, the best classifier does not fit.
     misfitted: tuple[int, ...]
-    #: Its errors against the original labels, on the switched half and on the other.
+    #: The best classifier's errors on the switched half. Like `errors_on_others`, they are against the original labels.
     errors_on_switched: int
     errors_on_others: int
-    #: The first of those error rates minus the second, and its mean over every half that could be switched.
+    #: The error rate on the switched half minus that on the other.
     deviation: float
+    #: The mean deviation over every half that could be switched.
     mean_deviation: float
     region: Region | None = field(metadata=INTERNAL, repr=False)
 
@@ -74,30 +74,31 @@ class ShatterResult(Result):
     labelled: tuple[LabelledPoint, ...]
     #: Whether some classifier gives the points these labels.
     fits: bool
-    #: One that does, as rows (a, b, c). It is positive where a·x + b·y > c for all of them.
+    #: A classifier that fits, as rows (a, b, c). It is positive where a·x + b·y > c in every row.
     classifier: tuple[tuple[int, int, float], ...] | None
-    #: If none does: points whose labels alone are too much for the class, none of them needless.
+    #: If no classifier fits: some points whose labels alone rule all out, none of them needless.
     conflict: tuple[LabelledPoint, ...]
-    #: How many labelings of the points the class reaches, how many there are, and Sauer's limit on the first.
+    #: How many of the points' `labelings` the class reaches.
     reachable: int
     labelings: int
+    #: Sauer's limit on `reachable`.
     sauer: int
     shattered: bool
     #: The reachable labelings of the first m points, for m from 0 up.
     counts: tuple[int, ...]
-    #: M, if it was given. What follows on margins is for half-planes only.
     margin: float | str | None = None
     #: The widest margin that a line leaves these labels. None if no line parts them, or if they are all alike.
     widest_margin: float | None = None
-    #: The centre of the smallest circle that holds the points.
+    #: The centre of the smallest circle that holds the points. Its `radius` is R.
     centre: tuple[float, float] | None = None
     radius: float | None = None
     #: R²/M², or None if M is 0 or not given.
     squared_ratio: float | None = None
-    #: min(⌈R²/M²⌉, 2) + 1: no more points than this are shattered within that circle, at that margin.
+    #: min(⌈R²/M²⌉, 2) + 1: the most points that are shattered within a radius R at the margin M.
     margin_vc_dim: int | None = None
     #: How the count falls as the margin grows. Beyond the last entry, only the two constant labelings are left.
     by_margin: tuple[MarginCount, ...] = ()
+    #: The run of the label-switching experiment that `switch` asked for. Points go by their indices, from 0.
     switching: SwitchedRun | None = None
     region: Region | None = field(metadata=INTERNAL, repr=False)
     band: Band | None = field(default=None, metadata=INTERNAL, repr=False)

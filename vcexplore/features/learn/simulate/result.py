@@ -19,21 +19,20 @@ _LOG_BEYOND_CHANCE = math.log(1e-6)
 class BoundFailures(BoundRow):
     """How one bound fared in a `SimulateResult`. Its figures are None if it never applied."""
 
-    #: The samples on which some classifier's truth passed its limit.
+    #: The number of samples on which some classifier's real error exceeded its limit. None if the bound never applied.
     failures: int | None = None
     failure_rate: float | None = None
-    #: The sampling error of that rate, as a 95% Clopper–Pearson interval.
+    #: A 95% Clopper–Pearson interval on `failure_rate`.
     failure_interval: tuple[float, float] | None = None
-    #: A bound that fails with probability δ would fail this often in fewer than one simulation in a million.
+    #: Whether a valid bound would fail this often in fewer than one simulation in a million.
     fails_too_often: bool = False
-    #: The samples on which it gave the chosen classifier a limit, and the mean of those limits.
+    #: The number of samples on which the bound gave the chosen classifier a limit. `mean_limit` is over those.
     answers: int = 0
     mean_limit: float | None = None
     #: The least share of its margin with which it would have failed on at most δ of the samples.
     needed_share: float | None = None
-    #: Its mean limit with that share of its margin.
+    #: The mean limit with only `needed_share` of the margin.
     least_limit: float | None = None
-    #: Why it never applied.
     reason: str | None = None
 
 
@@ -76,15 +75,15 @@ class SimulateResult(Result):
     #: The mean training error of the chosen classifier, which is the one with the fewest training errors.
     mean_train_error: float
     mean_true_risk: float
-    #: The failure rate of the Clopper–Pearson limit at δ, used as if one classifier had been fixed.
+    #: The failure rate of the Clopper–Pearson limit at δ, used for every classifier as if it alone had been fixed.
     uncorrected_failure_rate: float
     uncorrected: BoundFailures
-    #: That of the same limit for one classifier alone: the chosen one, and one that really was fixed.
+    #: How often the uncorrected limit fails for the chosen classifier.
     chosen_failure_rate: float
+    #: How often the uncorrected limit fails for a classifier that really was fixed.
     fixed_failure_rate: float
-    #: By target, the tightest first.
     bounds: tuple[BoundFailures, ...]
-    #: Why each of the others never applied, if no bounds were named.
+    #: For each bound that never applied, the reason. Empty if bounds were named.
     not_applied: dict[str, str]
     chosen_gaps: Histogram = field(metadata=INTERNAL, repr=False, compare=False)
     #: Those of them that broke the uncorrected limit.

@@ -68,7 +68,7 @@ class SurfaceQuestion:
 class SurfaceResult(Result):
     """What `surface` returns."""
 
-    #: "epsilon", or a bound's id.
+    #: What the values are: "epsilon", or the id of a bound.
     show: str
     #: The bound whose limit divides each value.
     over: str | None
@@ -78,7 +78,7 @@ class SurfaceResult(Result):
     y_values: tuple[Any, ...]
     #: The value of each other axis.
     fixed: dict[str, Any]
-    #: values[y][x]; None where a bound does not apply.
+    #: The values, indexed as values[y][x]. One is None where a bound does not apply.
     values: tuple[tuple[float | None, ...], ...]
     #: For each bound that is shown: `target`, `holds_for`, `origin`, `reviewed` and `caveat`, as in `compare`.
     bounds: dict[str, dict[str, Any]]

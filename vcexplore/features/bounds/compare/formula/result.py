@@ -11,7 +11,6 @@ from vcexplore.shared.result import SPREAD, Result
 class FormulaResult(Result):
     """What `compare` returns for `formula`: one bound, worked out term by term."""
 
-    #: Its `steps` lead from the numbers `given` to its `limit`.
     working: Working
     #: The answer to the same question for that bound alone. It repeats the inputs.
     comparison: CompareResult = field(metadata=SPREAD)

@@ -12,10 +12,11 @@ class PlannedSamples(SamplesResult):
     """What `samples` returns if it is given a `power`."""
 
     power: float | str
-    #: From this size on, a held-out set certifies r + margin with at least that chance. None if it is over 1e9.
+    #: From this size on, a held-out set certifies r + margin with a chance of at least `power`. None above 1e9.
     holdout_size: int | None
-    #: The most errors with which a set of that size does so, and the chance of no more.
+    #: The most errors with which a set of `holdout_size` cases certifies r + margin.
     holdout_errors: int | None
+    #: The chance that such a set has at most `holdout_errors` errors.
     holdout_chance: float | None
     holdout_holds_for: str
     plan: SizePlan = field(metadata=INTERNAL, repr=False)

@@ -58,8 +58,8 @@ class PlannedRecall(PlannedSamples):
     class_share: float | str
     #: The recall that is to be certified.
     min_recall: float
-    #: From this many cases of the class on, they do so with a chance of at least `power`. They may have
-    #: `holdout_errors` misses. None if it is over 1e9.
+    #: From this many cases of the class on, `min_recall` is certified with a chance of at least `power`. They may have
+    #: `holdout_errors` misses. None above 1e9.
     class_cases: int | None
 
 

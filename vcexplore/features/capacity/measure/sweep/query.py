@@ -55,12 +55,12 @@ class SweepQuestion:
 class SweepPoint(FitResult):
     """One value in a `MeasureSweep`. It has all that `fit` returns."""
 
-    #: As text, if JSON has no such value.
     value: Any
     #: The value as tables and the file of runs write it.
     value_text: str
-    #: Shares of the rows, over all the folds. None for Gaussian inputs, which have no labels to learn.
+    #: The training error rate over all the folds. None for Gaussian inputs, which have no labels to learn.
     train_error: float | None
+    #: The cross-validated error rate. None for Gaussian inputs.
     test_error: float | None
 
 
@@ -68,18 +68,13 @@ class SweepPoint(FitResult):
 class MeasureSweep(Result):
     """What `measure` returns with `sweep`."""
 
-    #: With the parameters that stay fixed.
     model: str
-    #: The parameter that varies.
     parameter: str
     data: str
-    #: What was used of the data. None for Gaussian inputs.
     examples: Examples | None
-    #: The number of folds of the cross-validation. None without one.
     folds: int | None
     seed: int
     file: str | None
-    #: The runs that `out` already held.
     resumed_runs: int
     sweep: tuple[SweepPoint, ...]
 

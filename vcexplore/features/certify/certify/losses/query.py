@@ -75,7 +75,7 @@ class LossCertificate(TableCertificate):
     """What `certify` returns for losses. Every limit is in the loss's own units."""
 
     loss_range: tuple[float, float]
-    #: The one that certifies comes first.
+    #: Each bound's limit for the chosen model. Only the first certifies.
     bounds: Records[LossLimit]
 
 

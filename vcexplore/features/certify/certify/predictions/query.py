@@ -42,7 +42,7 @@ class PredictionsCertificate(TableCertificate):
     #: The column of labels. None if the file only says which cases are right.
     label: str | None
     classes: Records[ClassLimits]
-    #: If the classes came from `score`: one at or above `cutoff` predicted the class `positive`.
+    #: If the classes came from `score`: a score at or above this predicted the class `positive`.
     cutoff: float | None = None
     positive: str | None = None
     #: Each class's share in use, if given. The error rates and precisions are then weighted by these.

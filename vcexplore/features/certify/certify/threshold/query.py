@@ -40,15 +40,13 @@ class ThresholdCertificate(CertifyResult):
     `risk_limit` and `errors` are about the model if it answers every case. They are None for precision and recall.
     """
 
-    #: None if no cut-off is shown to meet the requirement.
+    #: The cut-off to use. None if none is shown to meet the requirement.
     threshold: Threshold | None
     #: The cut-offs that were tried, from the strictest. For recall, those for a range of requirements.
     trade_off: tuple[Threshold, ...]
-    #: What the requirement is about.
     aim: Aim
-    #: The column of predictions, for an error.
     chosen: str | None
-    #: The class, and its held-out cases, for precision and recall.
+    #: The class whose precision or recall is required. `class_cases` counts its held-out cases.
     flagged_class: str | None = None
     class_cases: int | None = None
     score: str

@@ -7,38 +7,38 @@ from vcexplore.core.data.dataset import Examples
 from vcexplore.features.certify.certify.records import ClassLimits, MethodLimit
 from vcexplore.features.certify.certify.result import CertifyResult
 from vcexplore.features.certify.certify.trained.parameters import Assumption, Method
-from vcexplore.shared.result import INTERNAL, Records
+from vcexplore.shared.result import INTERNAL, JSON_KEY, Records
 
 
 @dataclass(frozen=True, kw_only=True)
 class ModelCertificate(CertifyResult):
-    """The inherited fields are those of the `chosen` method, and None if no method applies.
+    """What `certify` returns for a `model` on `data`.
 
-    `holdout_size` is 0 if that method holds nothing out.
+    Its limits are those of the `chosen` method, and None if no method applies. `holdout_size` is 0 if that method holds
+    nothing out.
     """
 
-    #: The model, in words. In JSON this key is `model`.
-    model_name: str
-    #: Whether the user fitted the model, so that every row is held out.
+    model_name: str = field(metadata={JSON_KEY: "model"})
     already_fitted: bool = False
     data: str
     examples: Examples
-    #: The name of the column of groups. The limit is then on the mean error rate of a group.
     group: str | None
     #: The method with the lowest limit.
     chosen: Method | None
+    #: Each method's certificate, for a fitted model of its own. One that does not apply has only a `reason`.
     methods: Records[MethodLimit]
-    #: The methods among which δ is divided. One that is ruled out before any training takes no share.
+    #: The number of methods that share δ. One that is ruled out before any training takes no share.
     sharing_methods: int
     #: Recall and precision on the held-out rows, if holdout is the chosen method.
     classes: Records[ClassLimits]
-    #: The rows whose inputs are those of an earlier row; and the held-out rows whose inputs are a training row's.
+    #: The number of rows whose inputs are those of an earlier row.
     repeated_rows: int
+    #: The number of held-out rows whose inputs are those of a training row.
     repeated_across_split: int | None
     #: With confidence 1 − δ, the model refitted on all the rows errs on at most this many of the unlabelled cases.
     refit_errors: int | None = None
     unlabelled_size: int | None = None
-    #: The unlabelled cases on which that model and holdout's differ. They are part of `refit_errors`.
+    #: The unlabelled cases on which the refitted model and holdout's differ. They are part of `refit_errors`.
     refit_disagreements: int | None = None
     #: The estimator fitted on all the rows, if unlabelled cases were given.
     refit_model: Any = field(default=None, metadata=INTERNAL, repr=False, compare=False)
@@ -65,6 +65,3 @@ class ModelCertificate(CertifyResult):
     @property
     def drawn_arguments(self) -> dict[str, Any]:
         return {"seed": self.seed} if self.fresh_seed else {}
-
-    def to_dict(self) -> dict[str, Any]:
-        return {("model" if name == "model_name" else name): value for name, value in super().to_dict().items()}

@@ -37,9 +37,9 @@ class BatchResult(Result):
     PRINTED_AS = "csv"
 
     file: str
-    #: The file's own columns, and then the results.
+    #: The names of the file's own columns, and then those of the results.
     columns: tuple[str, ...]
-    #: The file's cells stay the text that they were.
+    #: Each question with its answer, by column. The file's own cells stay text.
     rows: tuple[dict[str, Any], ...]
 
 
