@@ -70,7 +70,8 @@ def interval_rows(chart: IntervalChart, width: int, height: int, inks: Inks) -> 
     axis, ticks = axis.snapped(room, most=min(8, room // 7))
     ruler = _Ruler(chart, axis, room)
 
-    rows: list[Row] = []
+    # Rows that are left over lie half above the picture, and half below.
+    rows: list[Row] = [[]] * (max(0, free - rows_each * count) // 2)
     for line, ink, band in zip(lines, inks.lines, inks.bands, strict=False):
         ink += Style(bold=line.style == "best")
         drawn = (
@@ -155,7 +156,9 @@ def _label_ends(ruler: _Ruler, line: Interval) -> str:
     if line.low is None or line.high is None:
         return ""
     first, last = ruler.column(line.low), ruler.column(line.high)
-    low, high = numerals.percent(line.low, "down"), numerals.percent(line.high, "up")
+    # Three digits, like a page's big answer, unless a short interval needs a fourth.
+    digits = 3 if line.high - line.low > 0.01 else 4
+    low, high = numerals.percent(line.low, "down", digits), numerals.percent(line.high, "up", digits)
     if last - first > len(low + high) + 2:
         return spread_out({first: low, last: high}, ruler.width)
     both = numerals.percent(line.low) if line.low == line.high else f"{low} to {high}"

@@ -241,7 +241,7 @@ class ComparePane(RankedPane):
         margin = "a heuristic, no guarantee" if sizes.heuristic else f"for a margin of {numerals.given(sizes.margin)}"
         details = (f"by {marked_name(least.declaration)}", margin)
         return BigAnswer(
-            str(least.train_size), f"{least.train_size:,} training points", details, meaning_of_bound(least.id)
+            f"{least.train_size:,}", f"{least.train_size:,} training points", details, meaning_of_bound(least.id)
         )
 
     def describe_scope(self, row: BoundLimit) -> str:

@@ -251,7 +251,7 @@ def _curve_series(result: GrowthResult) -> tuple[Series, ...]:
 
     limits = [series("all 2^m", sizes * math.log10(2))]
     if result.vc_dim is not None:
-        limits.append(series(f"Sauer, h = {numerals.given(result.vc_dim)}", sauer))
+        limits.append(series(f"Sauer, h = {numerals.given(result.vc_dim)}", sauer, "classical"))
     return (*limits, series("counted", counted, "measured"))
 
 
@@ -264,7 +264,7 @@ def _pool_series(result: GrowthResult) -> tuple[Series, ...]:
         series.append(Series(f"slope {result.degree:.2f}", sizes, np.exp(centre), chosen=True, meaning="measured"))
     if result.vc_dim is not None:
         sauer = [pool.growth_limits["sauer"] or np.nan for pool in result.pools]
-        series.append(Series(f"Sauer, h = {numerals.given(result.vc_dim)}", sizes, sauer, meaning="reference"))
+        series.append(Series(f"Sauer, h = {numerals.given(result.vc_dim)}", sizes, sauer, meaning="classical"))
     if sizes.min() <= _LARGEST_POOL_FOR_ALL:
         small = np.linspace(sizes.min(), min(sizes.max(), _LARGEST_POOL_FOR_ALL), 9)
         series.append(Series("all 2^m", small, 2.0**small, meaning="reference"))

@@ -86,7 +86,8 @@ class LessonsPane(Pane):
         if (plan := self.answers.get(_JOB)) is None:
             return None
         steps = plan.lesson.steps
-        size = f"{plural(len(steps), 'step')}, {plural(sum(bool(step.question) for step in steps), 'question')}"
+        questions = sum(bool(step.question) for step in steps)
+        size = plural(len(steps), "step") + (f", {plural(questions, 'question')}" if questions else "")
         return BigAnswer(str(len(steps)), plan.lesson.title, (size, "Ctrl+R starts; PgDn goes on"))
 
     def headline(self) -> str:

@@ -56,4 +56,4 @@ def curves(result: SelectResult, fits: NestedFits) -> Chart:
         Series("chosen", [chosen.vc_dim or 0], [limits[rows.index(chosen)]], "points", chosen=True),
     )
     title, setting = "Structural risk minimisation", _describe_setting(result, fits)
-    return Chart(title, "VC dimension h = 2k", "error", series, log_x=True, percent=True, setting=setting)
+    return Chart(title, "VC dimension h", "error", series, log_x=True, percent=True, setting=setting)

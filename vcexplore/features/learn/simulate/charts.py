@@ -69,7 +69,10 @@ def failure_bars(result: SimulateResult) -> IntervalChart:
     bars = (
         bar("The uncorrected limit", result.uncorrected_failure_rate, "measured"),
         bar("Allowed: δ", float(result.delta), "reference"),
-        *(bar(name_and_id(row.id, row.declaration), row.failure_rate or 0, meaning_of_bound(row.id)) for row in worst),
+        *(
+            bar(name_and_id(row.id, row.declaration, marked=True), row.failure_rate or 0, meaning_of_bound(row.id))
+            for row in worst
+        ),
     )
     title, across = "How often each limit fails", "share of the samples on which it fails"
     return IntervalChart(title, across, bars, percent=True, bars=True, setting=describe_setting(result))
