@@ -106,7 +106,8 @@ def bars_on_one_scale(result: CompareResult) -> IntervalChart:
         length = (row.limit or 0) if moved is None else moved
         text = "vacuous" if row.vacuous or length >= 1 else numerals.percent(length, words.rounding, 3)
         if moved is None:
-            text += f" ({TARGETS[row.target].name})" if len(result.kinds) > 1 else ""
+            quantity = "Gibbs" if row.declaration.kind == "posterior" else TARGETS[row.target].name
+            text += f" ({quantity})" if len(result.kinds) > 1 else ""
         label = name_and_id(row.id, row.declaration, marked=True)
         style: Literal["best", "plain"] = "best" if row.id in leading else "plain"
         return Interval(label, high=min(1.0, length), style=style, meaning=meaning_of_bound(row.id), text=text)

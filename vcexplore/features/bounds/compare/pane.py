@@ -247,8 +247,6 @@ class ComparePane(RankedPane):
     def describe_scope(self, row: BoundLimit) -> str:
         """Return the scope, in short where all its words would crowd the bars out of a small window."""
         result, is_tight = self.ranking, self.views.is_shown("best") and self.screen.has_class("-short")
-        if is_tight and result is not None and result.family is not None and result.kinds == ("class",):
-            return "For the family given, if fixed in advance"
         if is_tight and result is not None and result.kinds == ("posterior",):
             return "For the Gibbs classifier and a fixed prior"
         return super().describe_scope(row)
