@@ -15,9 +15,12 @@ from vcexplore.core.numerics.interruption import checkpoint, interrupt_with
 from vcexplore.features.capacity.fit.command import FIT
 from vcexplore.intake.text import Text
 from vcexplore.machine.parallel import on_cores
+from vcexplore.store.settings import load_settings
+from vcexplore.tui.form import Form
 from vcexplore.tui.pages import PANES
 from vcexplore.tui.palette import offers
 from vcexplore.tui.question import Question
+from vcexplore.tui.session import restore_values
 
 SIX_PANES = ["Interval", "Compare", "Tables", "Effective h", "Learn", "Certify"]
 
@@ -42,6 +45,17 @@ async def test_the_stored_sample_of_format_1_opens(tmp_path):
     async with explorer(settings_file=settings) as ui:
         result = ui.app.pane.result("ranking")
         assert (ui.app.theme, result.train_size, result.vc_dim) == ("textual-light", 2000, 7)
+
+
+def test_format_1_with_every_field_set_loses_no_value():
+    stored = load_settings(oracle.DATA / "formats" / "settings-1-every-field.json").values
+    restored = restore_values(stored)
+    assert len(stored) > 150 and restored == stored | {"loss_bound": "gaffke"}
+    specs = [spec for page in PANES.values() for spec in Form(page.load().items()).specs.values()]
+    assert {spec.name for spec in specs} >= set(stored)
+    for spec in specs:
+        if spec.choices and (text := restored.get(spec.name)):
+            assert text in spec.choices, spec.name
 
 
 async def test_format_1_opens_with_a_bound_that_is_gone(tmp_path, file_with):
