@@ -159,7 +159,9 @@ CLAIMS = {
             [round(seen.result.degree) for seen in (before, after)] == [2, 1]
             and before.result.pools[-1].method == "sequential"
         ),
-        "Is the union bound tight?": lambda before, _: (before.y("real share") < 0.05 / 4).all(),
+        "Is the union bound tight?": lambda before, _: (
+            max(before.bars[f"real share, m = {size}"] for size in (12, 14, 16, 18)) < 0.05 / 4
+        ),
         "Count h by memorising": lambda before, _: before.result.exact and round(before.result.vc_dim) == 2,
         "Switch half of the labels": lambda before, _: len(before.result.switching.switched) == 3,
         "Measure h": lambda before, _: before.result.vc_dim < 60 and before.result.proved_vc_dim == 65,

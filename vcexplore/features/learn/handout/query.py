@@ -119,8 +119,12 @@ def handout(
 
     Examples
     --------
-    >>> sheet = handout("classical", answers=True, figures="week-3")  # doctest: +SKIP
-    >>> Path("week-3.md").write_text(sheet.text, encoding="utf-8")  # doctest: +SKIP
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     lesson = Path(folder, "week-3.toml")
+    ...     _ = lesson.write_text("format = 3\\nstep = [{title = 'Luck', text = 'A learner can fit by luck.'}]")
+    ...     "A learner can fit by luck." in handout(lesson).text
+    True
     """
     return make_handout(HandoutQuestion.read(Arguments(locals())), progress)
 
