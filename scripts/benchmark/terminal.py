@@ -30,10 +30,10 @@ class Terminal(NamedTuple):
             drawn += os.read(self.keyboard, 1 << 20)
         return time.perf_counter()
 
-    def frames(self) -> list[tuple[float, bytes]]:
-        """Return all that is drawn before a lull, each piece with the moment at which it came."""
+    def frames(self, lull: float = _LULL_SECONDS) -> list[tuple[float, bytes]]:
+        """Return all that is drawn before a lull of so many seconds, each piece with the moment at which it came."""
         frames, busy = [], time.perf_counter()
-        while select.select([self.keyboard], [], [], max(0, busy + _LULL_SECONDS - time.perf_counter()))[0]:
+        while select.select([self.keyboard], [], [], max(0, busy + lull - time.perf_counter()))[0]:
             chunk, now = os.read(self.keyboard, 1 << 20), time.perf_counter()
             frames.append((now, chunk))
             # A blinking cursor draws less than this.
