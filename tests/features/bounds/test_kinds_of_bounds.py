@@ -60,7 +60,8 @@ def test_without_a_capacity_no_bound_takes_a_trained_model_for_a_fixed_one(own, 
 def test_whole_kinds_that_do_not_apply_are_not_listed_one_by_one(cli):
     out = " ".join(cli("compare -l 1000 -k 100 --kl 5").out.split())
     assert "the bounds for a class (each needs a capacity" in out and "hti" not in out and "campi" not in out
-    assert "the Gibbs risk is at most 15.21% (pac-bayes-kl); this holds for the randomised (Gibbs) classifier" in out
+    assert "(pac-bayes-kl): Gibbs risk at most 15.21%" in out
+    assert "this holds for the randomised (Gibbs) classifier" in out
 
 
 def test_beside_a_compression_size_the_bounds_for_a_class_say_which_errors_they_count():

@@ -34,6 +34,13 @@ def test_the_sentence_keeps_to_the_choice_where_another_bound_is_tighter():
     assert "hti-quantile" not in result.statement and "the tightest here" not in result.statement
 
 
+@pytest.mark.parametrize("on_test", [False, True])
+def test_the_statement_gives_each_limit_once_with_its_confidence_and_scope(on_test):
+    statement = vcexplore.compare(train_size=1000, train_errors=50, vc_dim=10, on_test=on_test).statement
+    for words in ("19.4%", "21.1%", "confidence 95%", "any learner of VC dimension at most 10"):
+        assert statement.count(words) == 1
+
+
 def test_one_sentence_puts_both_kinds_on_one_scale(cli):
     sentence = cli(FLAGS).out.splitlines()[-1].partition(" With confidence")[0]
     for words in ("Use Sharp tail inversion (hti-sharp, not peer-reviewed)", "19.4%", "21.1%", "first assumes more"):

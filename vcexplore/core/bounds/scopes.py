@@ -10,6 +10,9 @@ from vcexplore.params.numbers import written
 
 Scope = Callable[[Setting], str]
 
+#: With these words, the warning on an estimated h begins. It is a clause of its own in a scope.
+ESTIMATE_CAVEAT = "h is an estimate, so"
+
 
 def learners_within(capacity: Capacity) -> str:
     """Describe the learners that a capacity covers where only error vectors on the pool matter."""
@@ -19,8 +22,8 @@ def learners_within(capacity: Capacity) -> str:
         )
     if capacity.vc_dim is not None and capacity.estimated:
         return (
-            f"a learner whose VC dimension really is at most {written(capacity.vc_dim)}; "
-            "h is an estimate, so this is a heuristic, not a guarantee"
+            f"a learner whose VC dimension really is at most {written(capacity.vc_dim)}"
+            f"; {ESTIMATE_CAVEAT} this is a heuristic, not a guarantee"
         )
     if capacity.is_one_classifier:
         return "a classifier fixed before the split, and not for one trained on it"
@@ -77,7 +80,7 @@ def with_provisos(words: str, setting: Setting, kind: Kind, target: Target) -> s
     """Add to the scope of a user's bound the provisos that follow from this setting's inputs."""
     capacity = setting.capacity
     if kind == "class" and capacity.estimated:
-        words += "; h is an estimate, so a limit that rests on it is a heuristic, not a guarantee"
+        words += f"; {ESTIMATE_CAVEAT} a limit that rests on it is a heuristic, not a guarantee"
     if kind == "class" and _counts_error_vectors(capacity) and not TARGETS[target].needs_test_set:
         words += f"; a limit that rests on the count needs {_describe_finite_class(capacity)}"
     return words if kind == "compression" else _add_compression_proviso(setting, words)

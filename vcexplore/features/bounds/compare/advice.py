@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import takewhile
 from typing import Literal
 
-from vcexplore.core.bounds import BOUNDS, KINDS, TARGETS, Kind
+from vcexplore.core.bounds import BOUNDS, KINDS, TARGETS, Kind, Target
 from vcexplore.features.bounds.compare.featured import featured_ids
 from vcexplore.features.bounds.compare.ranking import BoundLimit, CompareResult
 from vcexplore.features.bounds.compare.recommendation import Choice, limit_on_one_scale
@@ -33,6 +33,18 @@ def advise(result: CompareResult) -> list[str]:
             opening = "Use" if len(result.kinds) == 1 else f"For {KINDS[kind].subject}, use"
             sentences.append(f"{opening} {_compare_choices(result, *choices)}.")
     return sentences
+
+
+def quoted_in_advice(result: CompareResult) -> dict[str, set[Target]]:
+    """Return, by each bound's id, the targets on which `advise` gives its limit."""
+    quoted: dict[str, set[Target]] = {}
+    for kind in result.kinds:
+        choices = useful_choices(result, kind)
+        on_one_scale = len(choices) > 1 and all(choice.test_error_limit is not None for choice in choices)
+        for choice in choices:
+            own = result[choice.id].target
+            quoted[choice.id] = {own, "test_error"} if on_one_scale else {own}
+    return quoted
 
 
 def advise_briefly(result: CompareResult) -> str:

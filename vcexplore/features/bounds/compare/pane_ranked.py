@@ -10,6 +10,7 @@ from textual.message import Message
 
 from vcexplore.base.types import Progress
 from vcexplore.core.bounds import BOUNDS, KINDS, TARGETS
+from vcexplore.core.bounds.scopes import ESTIMATE_CAVEAT
 from vcexplore.features.bounds.compare import report as compare_report
 from vcexplore.features.bounds.compare.advice import useful_choices
 from vcexplore.features.bounds.compare.command import ALL, COMPARE, FORMULA
@@ -269,7 +270,9 @@ class RankedPane(Pane):
 
     def describe_scope(self, row: BoundLimit) -> str:
         """Return the line that says for which classifiers the answer holds."""
-        return f"For {row.holds_for}"
+        # The big answer already says that it is a heuristic.
+        clauses = (clause for clause in row.holds_for.split("; ") if not clause.startswith(ESTIMATE_CAVEAT))
+        return f"For {'; '.join(clauses)}"
 
     def headline(self) -> str:
         result = self.ranking

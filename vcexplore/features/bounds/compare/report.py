@@ -5,7 +5,7 @@ from typing import Any
 
 from vcexplore.base.errors import VcexploreError
 from vcexplore.core.bounds import BOUNDS, TARGETS, Target, bound_inputs
-from vcexplore.features.bounds.compare.advice import advise, useful_choices
+from vcexplore.features.bounds.compare.advice import advise, quoted_in_advice, useful_choices
 from vcexplore.features.bounds.compare.featured import featured_ids
 from vcexplore.features.bounds.compare.query import compare
 from vcexplore.features.bounds.compare.ranking import BoundLimit, CompareResult
@@ -151,8 +151,10 @@ def _describe_claims(result: CompareResult, claimed: list[BoundLimit]) -> str:
         by = f"by a {bound.approach} bound " if sweep.shares_a_scale(result, bound.target) else ""
         return f"{by}the {TARGETS[bound.target].name} is {words.relation} {_format_limit_with_credit(bound)}"
 
-    claims = [(claim(bound), bound.holds_for) for bound in claimed]
-    sentences = advise(result) if len(featured_ids(result)) > 1 else []
+    is_advised = len(featured_ids(result)) > 1
+    quoted = quoted_in_advice(result) if is_advised else {}
+    sentences = [*advise(result), *_describe_scopes(result, [result[name] for name in quoted])] if quoted else []
+    claims = [(claim(bound), bound.holds_for) for bound in claimed if bound.target not in quoted.get(bound.id, ())]
     sentences += [claims_by_scope(numerals.confidence(result.delta), claims)] if claims else []
     if unlimited := [TARGETS[target].name for target in targets if ranked.tightest(target) is None]:
         sentences.append(f"No bound here limits the {' or the '.join(unlimited)}{words.whence}.")
@@ -166,6 +168,15 @@ def _describe_claims(result: CompareResult, claimed: list[BoundLimit]) -> str:
     elif claimed:
         sentences.append("Each limit holds on its own, if you chose its bound before seeing the errors.")
     return " ".join(sentences)
+
+
+def _describe_scopes(result: CompareResult, advised: list[BoundLimit]) -> list[str]:
+    """Return the sentences that give the confidence of the advice's limits, and what they hold for."""
+    confidence, scopes = numerals.confidence(result.delta), {bound.holds_for for bound in advised}
+    opening = f"With confidence {confidence}{' for each limit' * (len(advised) > 1)}, this holds for"
+    if len(scopes) == 1:
+        return [f"{opening} {advised[0].holds_for}."]
+    return [f"Each limit has confidence {confidence}.", *other_scopes(advised, ())]
 
 
 def headline(result: CompareResult) -> str:
