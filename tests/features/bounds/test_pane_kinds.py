@@ -69,3 +69,23 @@ async def test_explore_takes_every_kind(line, job, cli):
     drawn = "--bounds compression,campi-garatti,stable-hypergeometric" if job == "curves" else ""
     assert shown == json.loads(cli(line, drawn, "--json").out)
     assert shown == json.loads(cli(*shlex.split(copied)[1:], "--json").out)
+
+
+async def test_fields_beyond_the_sixth_fold_under_more_and_still_count():
+    async with explorer("compare", size=(80, 24)) as ui:
+        await ui.fill(delta="0.01", bound_kind="every kind")
+        ui.app.pane.query_one("#more").set_open(False)
+        await ui.press("tab")
+        above, _, below = ui.screen.partition("▸ More")
+        assert "Divergence KL" in above and "Confidence" not in above and "Published only" not in ui.screen
+        assert "Confidence" in below and ui.app.pane.ranking.delta == 0.01
+        await ui.fill(bound_kind="a class")
+        assert "Published only" in ui.screen.partition(" More")[0]
+
+
+async def test_an_estimated_h_is_called_a_heuristic_once_and_keeps_the_other_conditions():
+    async with explorer("compare", size=(80, 24)) as ui:
+        await ui.fill(vc_dim="25.9")
+        assert ui.screen.count("heuristic") == 1 and "█" in ui.screen
+        await ui.fill(bound_kind="every kind")
+        assert "k leaves out the points kept" in ui.headline

@@ -33,7 +33,7 @@ class Bar(CachedLines):
     """A row of labels to click, which wraps if it must."""
 
     ALLOW_SELECT = False
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"bar--key", "bar--active"}
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"bar--key", "bar--active", "bar--divider"}
 
     class Picked(Message):
         def __init__(self, bar: "Bar", name: str) -> None:
@@ -75,7 +75,11 @@ class Bar(CachedLines):
                 key, title = self.get_component_rich_style("bar--key"), plain
                 if item.name == self.active:
                     key = title = self.get_component_rich_style("bar--active")
-                segments.append(Segment(" " * (column - end), plain))
+                if column - end == 1:
+                    # With one blank between them, the labels would read as one phrase.
+                    segments.append(Segment("│", self.get_component_rich_style("bar--divider")))
+                else:
+                    segments.append(Segment(" " * (column - end), plain))
                 segments += [Segment(f"{item.key} " if item.key else "", key), Segment(item.title, title)]
                 end = column + item.width
         return Strip(segments).adjust_cell_length(self.size.width, plain)

@@ -16,6 +16,8 @@ from vcexplore.tui.form import Form, FormLine
 from vcexplore.tui.widgets.containers import CachedLines, Column, Row
 from vcexplore.tui.widgets.form import LABEL_WIDTH, ChoiceField, ConfidenceField, Field, LineField
 
+_MOST_FIELDS_ABOVE = 6
+
 
 class More(Static, can_focus=True):
     """Opens and closes the rest of a form. While closed it lists the values there that were changed."""
@@ -28,12 +30,23 @@ class More(Static, can_focus=True):
         self.fold = Column(*folded, classes="fold")
         self.fold.display = False
         self._fields = [widget for widget in folded if isinstance(widget, Field)]
+        #: The fields that found no room above More. They stand between it and its fold.
+        self.overflow: list[Field] = []
 
     def holds(self, field: Field) -> bool:
-        return field in self._fields
+        return field in self._fields or field in self.overflow
+
+    def take_overflow(self, fields: list[Field]) -> None:
+        """Fold these fields with the others, in place of the last overflow."""
+        for field in self.overflow:
+            field.remove_class("-folded")
+        self.overflow = fields
+        self.set_open(self.fold.display)
 
     def set_open(self, is_open: bool) -> None:
         self.fold.display = is_open
+        for field in self.overflow:
+            field.set_class(not is_open, "-folded")
         self.list_changes()
 
     def action_switch(self) -> None:
@@ -44,7 +57,8 @@ class More(Static, can_focus=True):
 
     def list_changes(self) -> None:
         """Update the label, which lists the changed fields while the fold is closed."""
-        changed = [field for field in self._fields if field.display and field.is_changed and not self.fold.display]
+        hidden = [] if self.fold.display else [*self.overflow, *self._fields]
+        changed = [field for field in hidden if field.display and field.is_changed]
         lines = [Content(f"{'▾' if self.fold.display else '▸'} {MORE}")]
         for field in changed:
             value = field.spec.shown(one_line(field.caption))
@@ -80,6 +94,21 @@ class FormPanel(VerticalScroll, CachedLines):
         if self._folded_lines:
             yield from (self._more, self._more.fold)
 
+    def on_mount(self) -> None:
+        self._fold_overflow()
+
+    def _fold_overflow(self) -> None:
+        """Move More up if too many fields stand above it, unless a button would go below it with them."""
+        if self._more not in self.children:
+            return
+        above = [widget for _, widget in self._lines[: self._fold_from] if widget.display]
+        overflow = [widget for widget in above if isinstance(widget, Field)][_MOST_FIELDS_ABOVE:]
+        if overflow and above[-len(overflow) :] != overflow:
+            overflow = []
+        if overflow != self._more.overflow:
+            self.move_child(self._more, before=overflow[0] if overflow else self._more.fold)
+            self._more.take_overflow(overflow)
+
     def reveal(self, field: Field) -> None:
         """Open More if the field lies under it."""
         if self._more.holds(field):
@@ -96,7 +125,8 @@ class FormPanel(VerticalScroll, CachedLines):
                 widget.set_shown(line.is_shown(texts))
             elif line.conditions:
                 widget.display = line.is_shown(texts)
-        self._more.display = any(line.is_shown(texts) for line in self._folded_lines)
+        self._fold_overflow()
+        self._more.display = bool(self._more.overflow) or any(line.is_shown(texts) for line in self._folded_lines)
         self._more.list_changes()
         counting = self.counting().values()
         for field in self.fields.values():

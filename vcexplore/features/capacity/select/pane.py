@@ -16,7 +16,13 @@ from vcexplore.features.capacity.select.command import (
     TEST_DATA,
     TEST_SHEET,
 )
-from vcexplore.features.capacity.select.report import CHOOSE_OTHERWISE, describe_agreement, describe_target, name_kernel
+from vcexplore.features.capacity.select.report import (
+    CHOOSE_OTHERWISE,
+    describe_agreement,
+    describe_target,
+    name_bound,
+    name_kernel,
+)
 from vcexplore.features.capacity.select.result import SelectResult
 from vcexplore.intake.text import Text
 from vcexplore.params.domains import Choice
@@ -193,8 +199,7 @@ def _explain(result: SelectResult) -> str:
     """Return why the candidates form a U, and for classes, which bound gave the limits."""
     if result.chosen_by == "score":
         return "A wide margin for the data's radius means little capacity. The least score wins."
-    bound = ", ".join((result.bound, *result.declaration.warnings))
-    return f"Richer classes err less, but pay for their capacity. Bound: {result.declaration.name} ({bound})."
+    return f"Richer classes err less, but pay for their capacity. Bound: {name_bound(result)}."
 
 
 def _as_rates(example: str) -> str:

@@ -45,10 +45,14 @@ _MARGIN: tuple[_Column, ...] = (
 )
 
 
+def name_bound(result: SelectResult) -> str:
+    """Return the bound's name, with its id and its warnings in brackets."""
+    return f"{result.declaration.name} ({', '.join((result.bound, *result.declaration.warnings))})"
+
+
 def summary(result: SelectResult) -> Summary:
     chosen = result[result.chosen]
-    credit = ", ".join((result.bound, *result.declaration.warnings))
-    limits = f"{describe_target(result)} by {credit}, δ = {numerals.given(result.delta)} shared out"
+    limits = f"{describe_target(result)} by {name_bound(result)}, δ = {numerals.given(result.delta)} shared out"
     if result.chosen_by == "limit":
         columns = (_DIMENSION, _TRAINING, ("capacity", "capacity_term", _format_limit), _LIMIT, _TEST)
         kind = "heuristic limit" if result.heuristic else "limit"
@@ -58,7 +62,7 @@ def summary(result: SelectResult) -> Summary:
         if not (chosen.vacuous or chosen.limit is None or result.heuristic):
             sentence += f" This holds for {result.holds_for}."
         if result.declaration.warnings:
-            sentence += f" The bound is {result.bound} ({', '.join(result.declaration.warnings)})."
+            sentence += f" The bound is {name_bound(result)}."
         headline = f"Chosen {chosen.name}: {claim}"
         if result.heuristic:
             headline += f"\n{CHOOSE_OTHERWISE}."
