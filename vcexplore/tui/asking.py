@@ -20,6 +20,8 @@ class Asking(Row):
         self._asked: dict[str, object] = {}
         self._shows: dict[str, Callable[[Any], None]] = {}
         self._problems: dict[str, Exception] = {}
+        #: The work of each job that waits for the screen to be drawn.
+        self._waiting: dict[str, Work] = {}
 
     def refresh_messages(self) -> None:
         """Bring the screen up to date after a job has finished or was stopped."""
@@ -28,7 +30,7 @@ class Asking(Row):
     @property
     def working(self) -> bool:
         """Whether an answer is still to come."""
-        return any(job.wanted for job in self.jobs.values())
+        return bool(self._waiting) or any(job.wanted for job in self.jobs.values())
 
     def on_unmount(self) -> None:
         for job in self.jobs.values():
@@ -55,6 +57,17 @@ class Asking(Row):
         self._shows[job] = show
         self.jobs[job].start(work, finish)
 
+    def ask_after_drawing(self, job: str, work: Work, show: Callable[[Any], None]) -> None:
+        """Run `work` once the screen has been drawn, so that a slow picture does not hold up the answer."""
+        self.forget(job)
+        self._waiting[job] = work
+
+        def start() -> None:
+            if self._waiting.get(job) is work:
+                self.ask(job, None, self._waiting.pop(job), show)
+
+        self.call_after_refresh(start)
+
     def result(self, job: str) -> Result | None:
         """Return a job's result, or None. If the job's answer is a tuple, the result is its first item."""
         answer = self.answers.get(job)
@@ -66,6 +79,7 @@ class Asking(Row):
         self._problems.pop(job, None)
         if not keep_question:
             self._asked.pop(job, None)
+            self._waiting.pop(job, None)
             self.jobs[job].stop()
 
     def postpone(self, *jobs: str) -> None:

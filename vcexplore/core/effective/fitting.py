@@ -63,8 +63,9 @@ class _Problem(NamedTuple):
         """Return the loss, up to a constant, of each row of means at each point of the grid."""
         shapes = self.curve(sizes[part, None], self.floor + np.exp(log_grid))
         weights = self.weights[part]
-        scores: Floats = -2 * (means * weights) @ shapes
-        scores += weights @ shapes**2
+        # A column of ones adds the squares within the one product, which saves a pass over the large result.
+        factors = np.column_stack([-2 * means * weights, np.ones(len(means))])
+        scores: Floats = factors @ np.vstack([shapes, weights @ shapes**2])
         return scores
 
 

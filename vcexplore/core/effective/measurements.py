@@ -1,6 +1,7 @@
 """Deviations from label-switching runs, grouped by the size of each half."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -48,6 +49,10 @@ class Measurements:
 
     def standard_errors(self) -> Floats:
         """Return each mean's standard error. A size with no spread borrows the others', scaled by 1/√l."""
+        return self._standard_errors
+
+    @cached_property
+    def _standard_errors(self) -> Floats:
         known = ~np.isnan(self.sds)
         varying = known & (np.nan_to_num(self.sds) > 1e-12)
         if not varying.any():

@@ -48,6 +48,10 @@ class BestOf(World):
     def log_classifiers(self) -> float:
         return math.log(self.tried)
 
+    @property
+    def draws_in_order(self) -> bool:
+        return self.tried <= ALL_WATCHED
+
     def training_errors(self, random: np.random.Generator, size: int, samples: int) -> Ints:
         if self.tried <= ALL_WATCHED or self.error_rate in (0, 1):
             return self.test_errors(random, size, samples)

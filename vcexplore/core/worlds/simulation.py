@@ -70,7 +70,7 @@ class Simulation:
         while self.trials < trials:
             progress(self.trials, trials)
             if not len(self._waiting):
-                self._waiting = self._draw_block()
+                self._waiting = self._draw_block(trials - self.trials)
             samples = self._waiting[: trials - self.trials]
             counts = np.flatnonzero(np.bincount(samples.train_errors.ravel()))
             for score in self.scores:
@@ -78,8 +78,11 @@ class Simulation:
             self._add(samples)
             self._waiting = self._waiting[len(samples) :]
 
-    def _draw_block(self) -> Samples:
+    def _draw_block(self, wanted: int) -> Samples:
+        """Return the next samples. A whole block is drawn where its size would change what a seed gives."""
         count = min(max(1, _BLOCK_NUMBERS // self.world.width), _MOST_BLOCK_SAMPLES)
+        if self.world.draws_in_order:
+            count = min(count, wanted)
         train_errors = self.world.training_errors(self._train_random, self.train_size, count)
         if not any(score.on_test_set for score in self.scores):
             return Samples(train_errors, None)

@@ -53,6 +53,11 @@ class World(ABC):
         """About how many numbers it takes to draw one sample."""
         return len(self.risks)
 
+    @property
+    def draws_in_order(self) -> bool:
+        """Whether a seed gives the same samples however many are drawn at a time."""
+        return False
+
     @abstractmethod
     def training_errors(self, random: np.random.Generator, size: int, samples: int) -> Ints: ...
 

@@ -12,7 +12,9 @@ import warnings
 from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -68,9 +70,11 @@ def read_delimited(file: InputFile, asked: Asked) -> Table:
     """Read a table in text: with pandas if it is regular, and otherwise line by line."""
     try:
         head, share = _read_head(file)
-        sheet = sheet_of(head, asked.names, asked.listing)
+        known, types = _inspect_head(head, frozenset(asked.names), asked.listing, asked.of_classes)
+        # The table's reader may change its header and add to its notes.
+        sheet = copy(known)
+        sheet.header, sheet.notes = copy(known.header), copy(known.notes)
         body = _Body(file, sheet, head.content.split("\n")[sheet.rows[0].line - 1])
-        types = [_choose_type(sheet, index, _may_be_label(sheet, index, asked)) for index in range(sheet.width)]
         needed = _check_room(file, len(sheet.rows) / share, types)
         try:
             return body.parse(types, needed)
@@ -80,6 +84,14 @@ def read_delimited(file: InputFile, asked: Asked) -> Table:
         raise
     except (ValueError, TypeError, csv.Error):
         return split_table(file, asked)
+
+
+# The explorer reads its file at each key. The text itself is the key of this cache, so it cannot be out of date.
+@lru_cache(maxsize=2)
+def _inspect_head(head: Text, names: frozenset[str], listing: bool, of_classes: bool) -> tuple[Sheet, list[str]]:
+    """Return the table in a file's first lines, and the type that pandas is to give each column."""
+    sheet, asked = sheet_of(head, names, listing), Asked(None, names, listing, of_classes)
+    return sheet, [_choose_type(sheet, index, _may_be_label(sheet, index, asked)) for index in range(sheet.width)]
 
 
 def split_table(file: InputFile, asked: Asked) -> Table:

@@ -125,6 +125,7 @@ def rank_bounds(question: CompareQuestion, point: Point, evaluate: Evaluate = Bo
     """Evaluate the question's bounds at one point, and rank them within each target."""
     setting, stored = point.setting, question.table.limits(point.setting, point.delta)
     entries, on_one_scale, is_computed = [], [], False
+    evaluate = _remember_outcomes(evaluate)
     for bound in question.bounds:
         outcome = evaluate(bound, setting) if stored.get(bound.id) is None else Outcome(stored[bound.id])
         is_computed |= outcome.limit is not None and bound.id not in stored
@@ -161,11 +162,23 @@ def rank_bounds(question: CompareQuestion, point: Point, evaluate: Evaluate = Bo
         kinds=tuple(setting.kinds),
         bounds=ranked,
         shown_bounds=_rank_entries(on_one_scale, setting) if question.on_test else ranked,
-        recommended=recommend(question.bounds, setting, point.delta) if question.sweep is None else (),
+        recommended=recommend(question.bounds, setting, point.delta, evaluate) if question.sweep is None else (),
         shows_all=question.shows_all,
         source="table" if stored and not is_computed else "computed",
         notes=(*point.notes, *dict.fromkeys(failures)),
     )
+
+
+def _remember_outcomes(evaluate: Evaluate) -> Evaluate:
+    """Return an `evaluate` for one point, whose settings differ only in δ, that computes each limit once."""
+    known: dict[tuple[Bound, float], Outcome] = {}
+
+    def evaluate_once(bound: Bound, setting: Setting) -> Outcome:
+        if (key := (bound, setting.delta.log)) not in known:
+            known[key] = evaluate(bound, setting)
+        return known[key]
+
+    return evaluate_once
 
 
 def _rank_entries(entries: Sequence[_Entry], setting: Setting) -> tuple[BoundLimit, ...]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from vcexplore.core.bounds import TARGETS, Approach, Bound, Kind, LimitSide, Setting
 from vcexplore.core.bounds.kinds import COMPRESSION_SIZE, KL
-from vcexplore.core.bounds.on_test import limit_on_test
+from vcexplore.core.bounds.on_test import Evaluate, limit_on_test
 from vcexplore.core.capacity.growth import Capacity
 from vcexplore.core.numerics.level import Level
 from vcexplore.params.exact import Exact
@@ -54,7 +54,7 @@ class _Contest:
         return replace(setting, train_errors=int(rate * setting.not_kept))
 
 
-def recommend(bounds: Sequence[Bound], setting: Setting, delta: Exact) -> tuple[Choice, ...]:
+def recommend(bounds: Sequence[Bound], setting: Setting, delta: Exact, evaluate: Evaluate) -> tuple[Choice, ...]:
     """Return, for each kind of evidence, the built-in bound to use and then the best of the other approach."""
     built_in = [bound for bound in bounds if bound.built_in]
     standard = {COMPRESSION_SIZE.name: int(_STANDARD_SHARE_KEPT * setting.train_size), KL.name: _STANDARD_KL}
@@ -67,19 +67,19 @@ def recommend(bounds: Sequence[Bound], setting: Setting, delta: Exact) -> tuple[
             id=bound.id,
             approach=TARGETS[bound.target].approach,
             kind=kind,
-            limit=bound.limit(setting),
-            test_error_limit=limit_on_one_scale(bound, setting),
+            limit=evaluate(bound, setting).limit,
+            test_error_limit=limit_on_one_scale(bound, setting, evaluate),
         )
         for kind in setting.kinds
         for bound in _choose(tuple(bound for bound in built_in if bound.kind == kind), contest)
     )
 
 
-def limit_on_one_scale(bound: Bound, setting: Setting) -> float | None:
+def limit_on_one_scale(bound: Bound, setting: Setting, evaluate: Evaluate = Bound.evaluate) -> float | None:
     """Return a bound's limit on the test error, or None if it gives none."""
     if bound.target == "true_risk":
-        return limit_on_test(bound, setting).limit
-    return bound.limit(setting) if bound.target == "test_error" else None
+        return limit_on_test(bound, setting, evaluate).limit
+    return evaluate(bound, setting).limit if bound.target == "test_error" else None
 
 
 # Choosing costs as much as the answer itself, and the choice stays the same while only the errors change.
@@ -98,6 +98,8 @@ def _choose(bounds: tuple[Bound, ...], contest: _Contest) -> tuple[Bound, ...]:
     def on_one_scale(bound: Bound) -> tuple[float, bool]:
         """Return the key to sort by. A tie goes to the bound that assumes less, but in PAC-Bayes to the usual one."""
         is_preferred = bound.target in ("test_error", "gibbs_risk")
+        if bound.target == "test_error":
+            return looseness[bound], not is_preferred
         return _looseness(limit_on_one_scale(bound, standard), contest.side), not is_preferred
 
     return tuple(sorted(best.values(), key=on_one_scale))

@@ -145,8 +145,12 @@ class CertifyPane(FormPane):
     def show(self, answer: object) -> None:
         """Show the latest answer, or clear the views if there is none."""
         shown = self._shown
-        instead = "There is no limit to draw; Details says why." if shown else ""
-        self.query_one("#limits", Plot).show(shown.chart if shown else None, instead)
+        plot = self.query_one("#limits", Plot)
+        if shown is None or isinstance(shown.result, Claim):
+            self.forget("plan's chart")
+            plot.show(shown.chart if shown else None, "There is no limit to draw; Details says why." if shown else "")
+        else:
+            self.ask_after_drawing("plan's chart", lambda _: next(iterate_charts(shown.result), None), plot.show)
         self.query_one("#explanation", Caption).say(explain_chart(shown) if shown else "")
         self.query_one(Words).show(shown.summary if shown else None, shown.result.notes if shown else ())
         self._ask_for_later_charts()

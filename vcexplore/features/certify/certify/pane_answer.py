@@ -29,7 +29,7 @@ class Shown(NamedTuple):
 
     result: Result
     summary: Summary
-    #: The picture of the first view.
+    #: The picture of the first view. A plan's takes long, and is left for later.
     chart: Figure | None
     big_answer: BigAnswer | None
     #: What the big answer leaves unsaid.
@@ -43,9 +43,10 @@ def answer_question(question: Question, progress: Progress) -> Shown:
     command, given = question.command, question.checked()
     inputs = hash_inputs(command, given)
     result = question.ask(progress)
-    summary, chart = report_of(result).summary(result), next(iterate_charts(result), None)
+    summary = report_of(result).summary(result)
     if isinstance(result, PlannedSamples):
-        return Shown(result, summary, chart, *_split_plan(result, summary))
+        return Shown(result, summary, None, *_split_plan(result, summary))
+    chart = next(iterate_charts(result), None)
     return Shown(
         result, summary, chart, *_split_claim(result, summary), find_provenance(command, given, result, inputs)
     )

@@ -1,7 +1,7 @@
 """The pane Deviation: the largest gap of a learner on real data, beside the bounds on it."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from vcexplore.base.types import Progress
 from vcexplore.features.exact.deviation.command import DEVIATION, LEARNER_VC_DIM, POOL, SPLITS, TRAINING_ROWS
@@ -13,7 +13,6 @@ from vcexplore.features.exact.deviation.wording import describe_looseness, forma
 from vcexplore.learning.learners.built_in import BUILT_IN
 from vcexplore.params.parameter import Parameter
 from vcexplore.report.model import numerals
-from vcexplore.report.model.chart import Figure
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.inputs.data import find_bundled
 from vcexplore.shared.parameters.common import DELTA, ENCODING, SEED, SIDE
@@ -46,11 +45,6 @@ def _needs_reading(texts: Texts) -> bool:
     """Return whether the data are a file, or something was typed about how to read them."""
     is_built_in = find_bundled(texts[_DATA.name].strip()) is not None
     return not is_built_in or any(texts[spec.name].strip() not in ("", spec.example) for spec in _READING)
-
-
-class _Answer(NamedTuple):
-    result: DeviationResult
-    figures: list[Figure]
 
 
 class _Kept(NamedTuple):
@@ -140,32 +134,32 @@ class DeviationPane(Pane):
     def _ask(self, question: Question) -> None:
         kept = self._kept_for(question)
 
-        def work(progress: Progress) -> _Answer:
+        def work(progress: Progress) -> DeviationResult:
             if kept is None:
-                result = question.ask(progress)
-            else:
-                terms = Arguments({term.name: question.given().get(term.name, term.default) for term in _TERMS})
-                result = measure_rungs(kept.trainings, Terms.read(terms), progress, kept.ladder)
-            return _Answer(result, charts(result))
+                return cast(DeviationResult, question.ask(progress))
+            terms = Arguments({term.name: question.given().get(term.name, term.default) for term in _TERMS})
+            return measure_rungs(kept.trainings, Terms.read(terms), progress, kept.ladder)
 
-        def keep_and_show(answer: _Answer | None) -> None:
-            if answer is not None:
-                self._kept = _Kept(_without_terms(question), answer.result)
-            self._show(answer)
+        def keep_and_show(result: DeviationResult | None) -> None:
+            if result is not None:
+                self._kept = _Kept(_without_terms(question), result)
+            self._show(result)
 
         self.ask(_JOB, question, work, keep_and_show)
 
-    def _show(self, answer: _Answer | None) -> None:
-        result = answer.result if answer else None
-        self.show_plots(answer.figures if answer else ())
+    def _show(self, result: DeviationResult | None) -> None:
+        if result is None:
+            self.forget("pictures")
+            self.show_plots(())
+        else:
+            self.ask_after_drawing("pictures", lambda _: charts(result), lambda made: self.show_plots(made or ()))
         self.query_one("#looseness", Caption).say(describe_looseness(result) if result else "")
         self.query_one("#crossing", Caption).say("Each curve falls to δ at its bar's end." if result else "")
         self.query_one(Words).show(summary(result) if result else None, result.notes if result else ())
 
     @property
     def _result(self) -> DeviationResult | None:
-        answer: _Answer | None = self.answers.get(_JOB)
-        return answer.result if answer else None
+        return self.answers.get(_JOB)
 
     def big_answer(self) -> BigAnswer | None:
         if (result := self._result) is None:

@@ -1,17 +1,18 @@
 """The pane Interval: the argument from one classifier's gap to a learner's interval."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from vcexplore.base.errors import InputError
-from vcexplore.base.types import Progress
 from vcexplore.features.exact.gap.command import GAP, TEST_ERRORS
-from vcexplore.features.exact.interval.charts import IntervalCharts, describe_interval, describe_shares, interval_charts
+from vcexplore.features.exact.interval.charts import describe_interval, describe_shares, interval_charts
 from vcexplore.features.exact.interval.command import INTERVAL
 from vcexplore.features.exact.interval.formula import work_out_interval
 from vcexplore.features.exact.interval.query import IntervalResult
 from vcexplore.report.finding import report_of
 from vcexplore.report.model import numerals
+from vcexplore.report.model.chart import Figure
 from vcexplore.report.wording.bounds import pointer_to_certify
 from vcexplore.shared.arguments import Arguments
 from vcexplore.shared.command import Command
@@ -112,25 +113,34 @@ class IntervalPane(Pane):
 
     def recompute(self) -> None:
         interval, *gaps = questions = self.questions()
-        typed = self.fields[TEST_ERRORS.name].text.strip()
-
-        def with_pictures(progress: Progress) -> tuple[IntervalResult, IntervalCharts]:
-            result = interval.ask(progress)
-            return result, interval_charts(result, _typed_test_errors(typed, result.test_size), progress)
-
-        self.ask("interval", questions, with_pictures, self._show_pictures)
+        self.ask("interval", questions, interval.ask, self._show_interval)
         for gap in gaps:
             self.ask("gap", gap, gap.ask, self._show_words)
         if not gaps:
             self.forget("gap")
             self._show_words(None)
 
-    def _show_pictures(self, answer: tuple[IntervalResult, IntervalCharts] | None) -> None:
-        self.show_plots(answer[1] if answer else ())
-        self.query_one("#shares", Caption).say(f"{describe_shares(answer[0])}." if answer else "")
-        self.query_one("#explanation", Caption).say(describe_interval(answer[0]) if answer else "")
+    def _show_interval(self, result: IntervalResult | None) -> None:
+        if result is None:
+            self.forget("pictures")
+            self.show_plots(())
+        else:
+            observed = _typed_test_errors(self.fields[TEST_ERRORS.name].text, result.test_size)
+            self.ask_after_drawing("pictures", partial(interval_charts, result, observed), self._show_pictures)
+        self.query_one("#shares", Caption).say(f"{describe_shares(result)}." if result else "")
+        self.query_one("#explanation", Caption).say(describe_interval(result) if result else "")
         self._show_words(None)
         self._update_formula()
+
+    def _show_pictures(self, pictures: Sequence[Figure] | None) -> None:
+        self.show_plots(pictures or ())
+
+    def stopped(self, job: str) -> None:
+        """Clear the answer with its pictures, so that Ctrl+R asks for both again."""
+        if job == "pictures":
+            job = "interval"
+            self.forget(job)
+        super().stopped(job)
 
     def on_views_changed(self, event: Views.Changed) -> None:
         self._update_formula()
