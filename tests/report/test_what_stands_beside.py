@@ -86,7 +86,8 @@ def test_select_names_its_test_size_and_its_bounds_warnings():
     result = vcexplore.select(**CLASSES, test_size=300, bound="hypergeometric")
     assert result.to_dict()["test_size"] == 300
     assert "test error on 300 points" in result.statement
-    assert "hti-sharp (not peer-reviewed)" in vcexplore.select(**CLASSES, bound="hti-sharp").statement
+    statement = vcexplore.select(**CLASSES, bound="hti-sharp").statement
+    assert "Sharp tail inversion (hti-sharp, not peer-reviewed)" in statement
 
 
 def test_a_table_of_sizes_carries_its_assumptions():

@@ -83,7 +83,8 @@ def test_an_input_may_have_the_name_of_a_built_in_one(name, cli, file_with):
 def test_the_sentence_never_rests_on_a_users_bound_alone(cli, file_with):
     printed = cli("compare --radius 2 --bounds ball,hti", FLAGS, "--plugin", file_with(WITH_AN_INPUT, "ball.py")).out
     assert "(ball, your own); this holds for planes on a ball of radius 2." in printed
-    assert "19.05% (hti); this holds for any learner of VC dimension at most 10." in printed
+    assert "Use Tail inversion (hti), as a rule the tightest: true risk at most 19.05%" in printed
+    assert "i.i.d. data. With confidence 95%, this holds for any learner of VC dimension at most 10." in printed
 
 
 @pytest.mark.parametrize("taken", ["hti", "tightest", "mine"])
