@@ -158,15 +158,24 @@ class Table:
         value = column.values[row]
         return str(value).removesuffix(".0") if column.words is None else column.words[value]
 
+    @cached_property
+    def _header_counts(self) -> Counter[str]:
+        return Counter(self.header or ())
+
+    @cached_property
+    def _index_by_name(self) -> dict[str, int]:
+        """The column of each name. A search of the list would be quadratic when every column is asked for."""
+        return {name: index for index, name in enumerate(self.names)}
+
     def find(self, argument: str, wanted: object) -> int:
         """Return the index of the column that an argument names, in any letter case, or numbers from 1 or from −1."""
         text = str(wanted).strip()
-        if self.header and text in self.header and self.header.count(text) > 1:
+        if self._header_counts[text] > 1:
             raise self._build_ambiguity_error(
-                argument, [index for index, name in enumerate(self.header) if name == text]
+                argument, [index for index, name in enumerate(self.header or ()) if name == text]
             )
-        if self.header and text in self.names:
-            return self.names.index(text)
+        if self.header and text in self._index_by_name:
+            return self._index_by_name[text]
         # pandas writes its index first and without a name. In a data frame, the same column is called so.
         if text == "index" and self.header and not self.header[0] and self.named(argument, [text]) is None:
             return 0
