@@ -150,8 +150,10 @@ class MeanLoss(RateEstimate):
     def of(cls, losses: Floats, span: tuple[float, float] = (0.0, 1.0), bound: LossBound = GAFFKE) -> "MeanLoss":
         """Return the estimate from losses that lie within the span."""
         (low, high), unscaled = span, Tally.of(losses)
+        values = unscaled.values - low
+        values /= high - low
         # The losses lie in the span. Only rounding can put a group's mean outside it.
-        scaled = Tally(np.clip((unscaled.values - low) / (high - low), 0, 1), unscaled.counts)
+        scaled = Tally(np.clip(values, 0, 1, out=values), unscaled.counts)
         return cls(scaled, unscaled.mean if len(losses) else None, span, bound)
 
     @property

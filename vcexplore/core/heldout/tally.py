@@ -31,7 +31,14 @@ class Tally:
         if repeats is not None:
             values, indices = np.unique(sample, return_inverse=True)
             return cls(values + 0.0, np.bincount(indices, repeats, len(values)).astype(np.float64))
-        values, counts = np.unique(sample, return_counts=True)
+        values = np.sort(sample)
+        differs = values[1:] != values[:-1]
+        # Real losses seldom repeat, and then there is nothing to count.
+        if differs.all():
+            values += 0.0
+            return cls(values, np.ones(len(values)))
+        starts = np.flatnonzero(np.append(True, differs))
+        values, counts = values[starts], np.diff(starts, append=len(values))
         return cls(values + 0.0, counts.astype(np.float64))
 
     @cached_property
@@ -40,7 +47,7 @@ class Tally:
 
     @cached_property
     def total(self) -> float:
-        return float((self.counts * self.values).sum())
+        return float(np.einsum("i,i", self.counts, self.values))
 
     @property
     def mean(self) -> float:
@@ -49,12 +56,15 @@ class Tally:
     @cached_property
     def variance(self) -> float:
         """The mean squared distance from the mean."""
-        return float((self.counts * (self.values - self.mean) ** 2).sum()) / self.size
+        squares = self.values - self.mean
+        squares *= squares
+        squares *= self.counts
+        return float(squares.sum()) / self.size
 
     @cached_property
     def is_binary(self) -> bool:
         """Whether every value that occurs is 0 or 1."""
-        return not (self.counts * self.values * (1 - self.values)).any()
+        return not ((self.counts > 0) & (self.values != 0) & (self.values != 1)).any()
 
     @cached_property
     def mirrored(self) -> "Tally":
