@@ -31,14 +31,55 @@ class Answer(NamedTuple):
     figures: Sequence[Figure]
 
 
-class FormPane(Pane):
+class CommandPane(Pane):
+    """A pane that asks one command's question: as you type if that is quick, and otherwise on Ctrl+R."""
+
+    #: Its name is also that of the pane's job.
+    COMMAND: ClassVar[Command]
+
+    def questions(self) -> list[Question]:
+        return [self.question(self.COMMAND)]
+
+    def recompute(self) -> None:
+        (question,) = self.questions()
+        if self._answers_at_once(question):
+            self._ask(question)
+        elif self._asked.get(self.COMMAND.name) != question:
+            self.forget(self.COMMAND.name)
+            self._clear()
+            self.refresh_messages()
+
+    def action_run(self) -> None:
+        """Ask the question, even if it has been answered: a file may have changed since."""
+        if not self.jobs[self.COMMAND.name].wanted:
+            self.forget(self.COMMAND.name)
+        self._ask(*self.questions())
+        self.refresh_messages()
+
+    def run_for_lesson(self) -> None:
+        """Ask the question, unless an earlier step has had it answered."""
+        self._ask(*self.questions())
+        self.refresh_messages()
+
+    def _answers_at_once(self, question: Question) -> bool:
+        """Return whether to ask the question without waiting for Ctrl+R."""
+        raise NotImplementedError
+
+    def _ask(self, question: Question) -> None:
+        """Start the job that answers the question and shows the answer."""
+        raise NotImplementedError
+
+    def _clear(self) -> None:
+        """Take the answer off the screen."""
+        raise NotImplementedError
+
+
+class FormPane(CommandPane):
     """A pane built from one command's declaration. It answers as you type, or on Ctrl+R if the command is slow.
 
-    A subclass sets its `COMMAND`, whose name is also that of its job. It may set `FORM`, or replace `make_views`,
-    `is_quick` and `show`.
+    A subclass sets its `COMMAND`. It may set `FORM`, or replace `make_views`, `is_quick` and `show`.
     """
 
-    COMMAND: ClassVar[Command]
     #: Shown while the question waits to be asked.
     INVITATION: ClassVar[str] = "Press Ctrl+R for the answer."
 
@@ -60,34 +101,16 @@ class FormPane(Pane):
         if self.COMMAND.has_figure:
             yield View("figure", "Figure", "What the command draws with --plot.", Plots())
 
-    def questions(self) -> list[Question]:
-        return [self.question(self.COMMAND)]
-
     def is_quick(self, question: Question) -> bool:
         """Return whether to answer as the user types. By default, a command that reports progress is too slow."""
         return "progress" not in self.COMMAND.callbacks
 
-    def recompute(self) -> None:
-        (question,) = self.questions()
+    def _answers_at_once(self, question: Question) -> bool:
         # In a lesson, the step decides whether a model runs.
-        if self.is_quick(question) and not (self.session.in_a_lesson and question.trains):
-            self._ask(question)
-        elif self._asked.get(self.COMMAND.name) != question:
-            self.forget(self.COMMAND.name)
-            self.show(None)
-            self.refresh_messages()
+        return self.is_quick(question) and not (self.session.in_a_lesson and question.trains)
 
-    def action_run(self) -> None:
-        """Ask the question, even if it has been answered: a file may have changed since."""
-        if not self.jobs[self.COMMAND.name].wanted:
-            self.forget(self.COMMAND.name)
-        self._ask(*self.questions())
-        self.refresh_messages()
-
-    def run_for_lesson(self) -> None:
-        """Ask the question, unless an earlier step has had it answered."""
-        self._ask(*self.questions())
-        self.refresh_messages()
+    def _clear(self) -> None:
+        self.show(None)
 
     def _ask(self, question: Question) -> None:
         def work(progress: Progress) -> Answer:

@@ -19,8 +19,8 @@ from vcexplore.shared.parameters.common import DELTA, ENCODING, SEED, SIDE
 from vcexplore.shared.parameters.learner import MODEL, PARAM
 from vcexplore.tui.exporting import Export, drop_missing
 from vcexplore.tui.fields import MORE, Action, Buttons, Only, Spec, Texts
+from vcexplore.tui.form_pane import CommandPane
 from vcexplore.tui.learner_fields import ON_THIS_MACHINE, READING, about_the_data
-from vcexplore.tui.pane import Pane
 from vcexplore.tui.question import Question
 from vcexplore.tui.widgets.answer import BigAnswer
 from vcexplore.tui.widgets.caption import Caption
@@ -54,7 +54,8 @@ class _Kept(NamedTuple):
     result: DeviationResult
 
 
-class DeviationPane(Pane):
+class DeviationPane(CommandPane):
+    COMMAND = DEVIATION
     ABOUT = (
         "The data are split at random many times, and the learner is trained on each training part. Every "
         "classifier that comes out is then scored on every split. That measures what the bounds are about: the "
@@ -103,30 +104,17 @@ class DeviationPane(Pane):
         )
         yield View("details", "Details", "The answer as the command prints it.", Words())
 
-    def questions(self) -> list[Question]:
-        return [self.question(DEVIATION)]
-
-    def recompute(self) -> None:
-        (question,) = self.questions()
-        if self._kept_for(question) or _is_quick(question):
-            self._ask(question)
-        elif self._asked.get(_JOB) != question:
-            self.forget(_JOB)
-            self._show(None)
-            self.refresh_messages()
-
     def action_run(self) -> None:
         """Train afresh, also after an answer: a file may have changed since."""
         if not self.jobs[_JOB].wanted:
-            self.forget(_JOB)
             self._kept = None
-        self._ask(*self.questions())
-        self.refresh_messages()
+        super().action_run()
 
-    def run_for_lesson(self) -> None:
-        """Ask the question, unless an earlier step has had it answered."""
-        self._ask(*self.questions())
-        self.refresh_messages()
+    def _answers_at_once(self, question: Question) -> bool:
+        return self._kept_for(question) is not None or _is_quick(question)
+
+    def _clear(self) -> None:
+        self._show(None)
 
     def _kept_for(self, question: Question) -> DeviationResult | None:
         return self._kept.result if self._kept and self._kept.question == _without_terms(question) else None
