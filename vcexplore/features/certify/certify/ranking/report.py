@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from vcexplore.features.certify.certify import statement
+from vcexplore.features.certify.certify import report, statement
 from vcexplore.features.certify.certify.charts import format_setting
 from vcexplore.features.certify.certify.ranking.query import RankingCertificate
 from vcexplore.features.certify.certify.statement import lower, seen
@@ -10,7 +10,6 @@ from vcexplore.features.certify.claim.conditions import NOT_COVERED, random_samp
 from vcexplore.features.certify.claim.description import Description, Subject, count_cases
 from vcexplore.report.model.chart import Figure, Interval, IntervalChart
 from vcexplore.report.model.table import ValueTable
-from vcexplore.report.writers.export import scalars
 
 
 def describe(result: RankingCertificate) -> Description:
@@ -37,7 +36,7 @@ def describe(result: RankingCertificate) -> Description:
 
 
 def rows(result: RankingCertificate) -> list[dict[str, Any]]:
-    return [{name: value for name, value in scalars(result).items() if name != "statement"}]
+    return report.rows(result)
 
 
 def tables(result: RankingCertificate) -> list[ValueTable]:

@@ -14,8 +14,9 @@ from vcexplore.intake.readers.examples.dataset import Reading
 from vcexplore.params.exact import Exact
 from vcexplore.params.parameter import Parameter
 from vcexplore.shared.arguments import Arguments
-from vcexplore.shared.parameters.common import ENCODING, FORCE
-from vcexplore.shared.parameters.data import DROP, GROUP, KEEP, LABEL, MISSING, SHEET
+from vcexplore.shared.inputs.data import read_data_options
+from vcexplore.shared.parameters.common import FORCE
+from vcexplore.shared.parameters.data import GROUP
 from vcexplore.shared.parameters.learner import PARAM
 
 _REFUSALS: dict[Parameter[Any], str] = {
@@ -55,13 +56,7 @@ class TrainingQuestion:
             model=given.read_optional(parameters.MODEL),
             param=given.read_optional(PARAM),
             data=given.read_optional(parameters.DATA),
-            reading=Reading(
-                label=given.read_optional(LABEL),
-                drop=given.read_optional(DROP),
-                keep=given.read_optional(KEEP),
-                missing=given.read_optional(MISSING) or MISSING.default,
-                sheet=given.read_optional(SHEET),
-                encoding=given.read_optional(ENCODING),
+            reading=read_data_options(given)._replace(
                 group=given.read_optional(GROUP),
                 by=given.read_optional(BY),
                 baseline=given.read_optional(BASELINE),
