@@ -33,7 +33,7 @@ class Tally:
             return cls(values + 0.0, np.bincount(indices, repeats, len(values)).astype(np.float64))
         values = np.sort(sample)
         differs = values[1:] != values[:-1]
-        # Real losses seldom repeat, and then there is nothing to count.
+        # Real losses seldom repeat, and `np.unique` would then spend longer on the counts than on the sort.
         if differs.all():
             values += 0.0
             return cls(values, np.ones(len(values)))
